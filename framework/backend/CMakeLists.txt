@@ -1,0 +1,1 @@
+target_link_libraries(ksweep_backend PRIVATE Boost::filesystem ${CMAKE_DL_LIBS})

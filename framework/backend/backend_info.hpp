@@ -1,0 +1,54 @@
+// What a plugin says of itself, as plain data that a worker can send to the host.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "ksweep/plugin.h"
+
+namespace ksweep {
+
+struct OptionInfo {
+  std::string name;
+  ksweep_option_kind kind = KSWEEP_OPTION_STANDARD;
+  std::string accepts;
+  std::string walk;
+  std::string default_value;
+  std::string help;
+  std::string unit;
+};
+
+struct FunctionInfo {
+  std::string name;
+  std::string note;
+  std::vector<OptionInfo> options;
+};
+
+struct SettingInfo {
+  std::string key;
+  std::string help;
+};
+
+struct BackendInfo {
+  // Known once the plugin has loaded.
+  std::string plugin;
+  std::string description;
+  std::vector<SettingInfo> settings;
+  // Why it did not load or open. The members below are then empty.
+  std::string unavailable;
+  bool is_misused = false;  // the cause is in the user's settings
+
+  std::string device;
+  std::string library;
+  std::string kernels;
+  std::vector<FunctionInfo> functions;
+  std::vector<std::string> traits;
+  std::vector<std::string> metrics;
+  bool has_device_memory = false;
+  bool is_model = false;
+
+  bool has_trait(std::string_view name) const { return std::ranges::count(traits, name) > 0; }
+};
+
+}  // namespace ksweep

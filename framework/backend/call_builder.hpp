@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "functions/problem.hpp"
+#include "ksweep/plugin.h"
+
+namespace ksweep {
+
+// A problem in the ABI's terms. It reuses its memory, and points into the problem.
+class CallBuilder {
+ public:
+  // The operands have no memory yet.
+  void build(const Problem& problem, size_t place_in_plugin);
+  void put_on_host(size_t operand, std::byte* buffer);
+  void put_on_device(size_t operand, ksweep_buffer* buffer, size_t byte_offset);
+  // The workspace is then the operand after the problem's last.
+  void add_workspace(const OperandSpec& workspace);
+
+  const ksweep_call& call() const { return call_; }
+
+ private:
+  struct Described {
+    ksweep_operand abi;
+    std::array<int64_t, 2> extents;
+    std::array<int64_t, 2> strides;
+    size_t element_bytes;
+  };
+
+  static void describe(const OperandSpec& spec, Described& into);
+  void name_arguments(const Function& function);
+
+  const Function* named_for_ = nullptr;
+  ksweep_call call_{};
+  std::vector<ksweep_argument> arguments_;
+  std::vector<const ksweep_argument*> argument_pointers_;
+  std::vector<Described> operands_;
+  std::vector<const ksweep_operand*> operand_pointers_;
+};
+
+}  // namespace ksweep

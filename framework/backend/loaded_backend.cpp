@@ -1,0 +1,134 @@
+#include "backend/loaded_backend.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/dll/shared_library.hpp>
+#include <cstring>
+
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+template <class Struct>
+Struct read_sized(const Struct* theirs) {
+  Struct ours{};
+  std::memcpy(&ours, theirs, std::min(theirs->struct_size, sizeof ours));
+  return ours;
+}
+
+template <class Struct>
+std::vector<Struct> read_array(const Struct* const* theirs) {
+  std::vector<Struct> ours;
+  for (; theirs != nullptr && *theirs != nullptr; ++theirs) ours.push_back(read_sized(*theirs));
+  return ours;
+}
+
+std::string text_of(const char* text) { return text != nullptr ? text : ""; }
+
+std::vector<std::string> read_texts(const char* const* theirs) {
+  std::vector<std::string> ours;
+  for (; theirs != nullptr && *theirs != nullptr; ++theirs) ours.emplace_back(*theirs);
+  return ours;
+}
+
+}  // namespace
+
+std::string message_of(const ksweep_error& error) {
+  std::string message(error.message, strnlen(error.message, sizeof error.message));
+  if (message.empty()) message = "no reason was given";
+  return error.vendor_code == 0 ? message : fmt::format("{} (code {})", message, error.vendor_code);
+}
+
+LoadedBackend::LoadedBackend(const std::filesystem::path& path, const std::map<std::string, std::string>& settings) {
+  try {
+    open(load(path), settings);
+    read_description();
+  } catch (const std::exception& error) {
+    info_.unavailable = error.what();
+    info_.is_misused = dynamic_cast<const UsageError*>(&error) != nullptr;
+  }
+}
+
+LoadedBackend::~LoadedBackend() {
+  if (backend_.close != nullptr) backend_.close(backend_.state);
+}
+
+ksweep_plugin LoadedBackend::load(const std::filesystem::path& path) {
+  // Never unloaded: drivers leave threads and exit handlers behind.
+  static std::vector<boost::dll::shared_library>& libraries = *new std::vector<boost::dll::shared_library>;  // NOLINT
+  boost::dll::fs::error_code failure;
+  const auto& library = libraries.emplace_back(path.string(), failure, boost::dll::load_mode::rtld_now);
+  if (failure)
+    throw std::runtime_error(fmt::format("cannot load {}: {}", path.filename().string(), text_of(dlerror())));
+  constexpr const char* entry_name = "ksweep_plugin_entry";
+  if (!library.has(entry_name)) {
+    throw std::runtime_error(fmt::format("{} is not a plugin: it does not export {}", path.string(), entry_name));
+  }
+  const ksweep_plugin* theirs = library.get<const ksweep_plugin*()>(entry_name)();
+  if (theirs == nullptr) throw std::runtime_error(fmt::format("{} returned NULL", entry_name));
+  if (theirs->abi_major != KSWEEP_ABI_MAJOR) {
+    throw std::runtime_error(
+        fmt::format("the plugin has ABI version {}.{}, and this ksweep has {}.{}; rebuild the plugin",
+                    theirs->abi_major, theirs->abi_minor, KSWEEP_ABI_MAJOR, KSWEEP_ABI_MINOR));
+  }
+  const auto plugin = read_sized(theirs);
+  if (plugin.open == nullptr) throw std::runtime_error("the plugin has no `open`, or its struct_size is too small");
+  info_.plugin = text_of(plugin.name);
+  info_.description = text_of(plugin.description);
+  for (const auto& setting : read_array(plugin.settings))
+    info_.settings.push_back({text_of(setting.key), text_of(setting.help)});
+  return plugin;
+}
+
+void LoadedBackend::open(const ksweep_plugin& plugin, const std::map<std::string, std::string>& settings) {
+  std::vector<std::string> keys;
+  for (const auto& setting : info_.settings) keys.push_back(setting.key);
+  std::vector<const char*> values(keys.size() + 1);
+  keys.emplace_back("label");
+  for (const auto& [key, value] : settings) {
+    const auto found = std::ranges::find(keys, key);
+    if (found == keys.end()) throw UsageError(unknown_name("setting", key, keys));
+    values[found - keys.begin()] = value.c_str();
+  }
+
+  struct {
+    ksweep_backend backend;
+    std::array<std::byte, KSWEEP_BACKEND_ROOM> for_a_newer_plugin;
+  } room{};
+  ksweep_error error{};
+  const ksweep_status status = plugin.open(values.data(), &room.backend, &error);
+  if (status == KSWEEP_INVALID) throw UsageError(message_of(error));
+  if (status != KSWEEP_OK) throw std::runtime_error(message_of(error));
+  backend_ = read_sized(&room.backend);
+  if (backend_.run == nullptr) throw std::runtime_error("the backend has no `run`, or its struct_size is too small");
+}
+
+template <class Extension>
+std::optional<Extension> LoadedBackend::extension(const char* name) const {
+  const void* theirs = backend_.extension != nullptr ? backend_.extension(backend_.state, name) : nullptr;
+  return theirs != nullptr ? std::optional(read_sized(static_cast<const Extension*>(theirs))) : std::nullopt;
+}
+
+void LoadedBackend::read_description() {
+  info_.device = text_of(backend_.device);
+  info_.library = text_of(backend_.library);
+  info_.kernels = text_of(backend_.kernels);
+  for (const auto& function : read_array(backend_.functions)) {
+    auto& info = info_.functions.emplace_back(FunctionInfo{text_of(function.name), text_of(function.note), {}});
+    for (const auto& option : read_array(function.options)) {
+      info.options.push_back({text_of(option.name), option.kind, text_of(option.accepts), text_of(option.walk),
+                              text_of(option.default_value), text_of(option.help), text_of(option.unit)});
+    }
+  }
+  device_memory_ = extension<ksweep_device_memory>(KSWEEP_DEVICE_MEMORY);
+  device_timer_ = extension<ksweep_device_timer>(KSWEEP_DEVICE_TIMER);
+  model_ = extension<ksweep_model>(KSWEEP_MODEL);
+  info_.has_device_memory = device_memory_.has_value();
+  info_.is_model = model_.has_value();
+  if (model_) info_.metrics = read_texts(model_->metrics);
+  if (const auto traits = extension<ksweep_traits>(KSWEEP_TRAITS)) info_.traits = read_texts(traits->names);
+}
+
+}  // namespace ksweep

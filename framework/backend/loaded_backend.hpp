@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "backend/backend_info.hpp"
+
+namespace ksweep {
+
+// A plugin loaded into this process and opened, which only a worker may do. The structs are this host's versions of the
+// plugin's, with zero in the members that it lacks. The library stays loaded until the process ends.
+class LoadedBackend {
+ public:
+  // A failure to load or open is in info().unavailable.
+  LoadedBackend(const std::filesystem::path& path, const std::map<std::string, std::string>& settings);
+  LoadedBackend(const LoadedBackend&) = delete;
+  LoadedBackend& operator=(const LoadedBackend&) = delete;
+  ~LoadedBackend();
+
+  const BackendInfo& info() const { return info_; }
+  const ksweep_backend& abi() const { return backend_; }
+  const std::optional<ksweep_device_memory>& device_memory() const { return device_memory_; }
+  const std::optional<ksweep_device_timer>& device_timer() const { return device_timer_; }
+  const std::optional<ksweep_model>& model() const { return model_; }
+
+ private:
+  ksweep_plugin load(const std::filesystem::path& path);
+  void open(const ksweep_plugin& plugin, const std::map<std::string, std::string>& settings);
+  void read_description();
+  template <class Extension>
+  std::optional<Extension> extension(const char* name) const;
+
+  BackendInfo info_;
+  ksweep_backend backend_{};
+  std::optional<ksweep_device_memory> device_memory_;
+  std::optional<ksweep_device_timer> device_timer_;
+  std::optional<ksweep_model> model_;
+};
+
+// The message of an error, with the library's own code if it gave one.
+std::string message_of(const ksweep_error& error);
+
+}  // namespace ksweep

@@ -1,0 +1,74 @@
+#include "backend/offering.hpp"
+
+#include <fmt/format.h>
+
+#include "functions/common_options.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+void narrow(Option& option, const OptionInfo& info) {
+  if (!info.accepts.empty()) option.accepted = parse_accepted(option, info.accepts);
+  if (option.role == Role::leading_dimension) return;  // its walk is of paddings
+  for (const auto& value : info.walk.empty() ? std::vector<Value>{} : parse_values(option, info.walk)) {
+    if (std::ranges::count(option.walk, value) == 0) option.walk.push_back(value);
+  }
+  std::erase_if(option.walk, [&](const Value& value) { return !option.accepted.contains(value); });
+  if (option.walk.empty()) option.walk = parse_values(option, info.accepts);
+}
+
+Option own_option(const OptionInfo& info) {
+  const auto kind = static_cast<Kind>(info.kind);
+  if (info.default_value.empty() && kind != Kind::text) throw UsageError("it has no default");
+  const auto& values = kind == Kind::choice ? info.accepts : info.default_value;
+  Option option = make_option(info.name, kind, Role::backend, "", values, info.help);
+  option.default_value = parse_value(option, info.default_value);
+  option.unit = info.unit;
+  if (!info.accepts.empty() && kind != Kind::choice) option.accepted = parse_accepted(option, info.accepts);
+  if (!info.walk.empty()) option.walk = parse_values(option, info.walk);
+  return option;
+}
+
+void apply_options(const FunctionInfo& info, OptionSpace& space) {
+  for (const auto& option : info.options) {
+    try {
+      if (const auto standard = space.find(option.name)) {
+        narrow(space.options[*standard], option);
+      } else if (option.kind != KSWEEP_OPTION_STANDARD) {
+        space.options.push_back(own_option(option));
+      }
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("the plugin's option {} of {} is wrong: {}", option.name, info.name, error.what()));
+    }
+  }
+}
+
+}  // namespace
+
+Offering::Offering(const std::vector<FunctionInfo>& advertised) {
+  std::unordered_map<std::string_view, size_t> by_name;
+  for (const auto& function : catalogue()) {
+    by_name[function.space.function] = entries_.size();
+    entries_.push_back({&function});
+  }
+  for (size_t place = 0; place < advertised.size(); ++place) {
+    const FunctionInfo& info = advertised[place];
+    const auto [found, is_own] = by_name.try_emplace(info.name, entries_.size());
+    if (is_own) entries_.emplace_back();
+    Entry& entry = entries_[found->second];
+    if (is_own || !info.options.empty()) {
+      auto& changed = changed_.emplace_back(is_own ? Function{{info.name, {}}, info.name} : *entry.function);
+      apply_options(info, changed.space);
+      entry.function = &changed;
+    }
+    entry.place_in_plugin = place;
+    entry.note = info.note;
+  }
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    indices_[&entries_[i].function->space] = i;
+    names_.add(entries_[i].function->space, entries_[i].function->family);
+  }
+}
+
+}  // namespace ksweep

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <unordered_map>
+
+#include "backend/backend_info.hpp"
+#include "functions/function.hpp"
+#include "space/binding.hpp"
+
+namespace ksweep {
+
+// The catalogue as one backend changes it: narrowed and added options, and functions of its own.
+class Offering {
+ public:
+  struct Entry {
+    const Function* function;
+    std::optional<size_t> place_in_plugin{};  // none if the backend lacks the function
+    std::string note{};
+  };
+
+  // Throws UsageError if the backend describes an option wrongly.
+  explicit Offering(const std::vector<FunctionInfo>& advertised = {});
+  Offering(const Offering&) = delete;
+  Offering& operator=(const Offering&) = delete;
+
+  // The same for the host and its workers.
+  const std::vector<Entry>& entries() const { return entries_; }
+  size_t index_of(const OptionSpace& space) const { return indices_.at(&space); }
+  const Entry& entry_of(const OptionSpace& space) const { return entries_[index_of(space)]; }
+  const FunctionNames& names() const { return names_; }
+
+ private:
+  std::deque<Function> changed_;
+  std::vector<Entry> entries_;
+  std::unordered_map<const OptionSpace*, size_t> indices_;
+  FunctionNames names_;
+};
+
+}  // namespace ksweep

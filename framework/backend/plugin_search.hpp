@@ -1,0 +1,22 @@
+// A plugin is NAME.so, in a folder of KSWEEP_PLUGIN_PATH or in the installation. One that is built for several
+// platforms is NAME.PLATFORM.so for each; the first of them that opens is used.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace ksweep {
+
+std::filesystem::path program_path();
+// The folder above the program's.
+std::filesystem::path installation_root();
+
+using PluginBuilds = std::vector<std::filesystem::path>;
+
+std::map<std::string, PluginBuilds> installed_plugins();
+// Takes a name or a path. Throws UsageError if there is no such plugin.
+PluginBuilds find_plugin(const std::string& name);
+
+}  // namespace ksweep

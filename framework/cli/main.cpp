@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "run/worker/serve.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+std::vector<const Command*>& registered() {
+  static std::vector<const Command*> commands;
+  return commands;
+}
+
+std::string usage() {
+  std::string text = "ksweep tests compute backends.\n\nUsage: ksweep COMMAND [ARGUMENTS]\n\n";
+  for (const auto* command : Command::all()) text += fmt::format("  {:<16}{}\n", command->name, command->summary);
+  return text + "\n`ksweep COMMAND --help` describes a command.\n";
+}
+
+ExitStatus dispatch(Invocation invocation) {
+  // A link that is named after one of the replaced tools, such as make-ktest, runs that command.
+  const auto called = std::filesystem::path(invocation.program).filename().string();
+  if (std::ranges::count(Command::all(), called, &Command::name) > 0)
+    invocation.arguments.insert(invocation.arguments.begin(), called);
+  if (invocation.arguments.empty()) {
+    std::cerr << usage();
+    return ExitStatus::error;
+  }
+  const auto& name = invocation.arguments[0];
+  if (name == worker_command) serve();
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    std::cout << (name == "--version" ? "ksweep " KSWEEP_VERSION "\n" : usage());
+    return ExitStatus::ok;
+  }
+  std::vector<std::string> names;
+  for (const auto* command : Command::all()) {
+    if (command->name == name) return command->run(invocation);
+    names.emplace_back(command->name);
+  }
+  throw UsageError(unknown_name("command", name, names));
+}
+
+}  // namespace
+
+Command::Command(int listed_rank, std::string_view command_name, std::string_view one_line, Run function) noexcept
+    : rank(listed_rank), name(command_name), summary(one_line), run(function) {
+  registered().push_back(this);
+}
+
+std::vector<const Command*> Command::all() {
+  auto commands = registered();
+  std::ranges::sort(commands, {}, &Command::rank);
+  return commands;
+}
+
+}  // namespace ksweep
+
+int main(int argc, char** argv) {
+  using ksweep::ExitStatus;
+  try {
+    const ExitStatus status = ksweep::dispatch({argv[0], {argv + 1, argv + argc}});
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    return static_cast<int>(status);
+  } catch (const ksweep::HelpShown&) {
+    return static_cast<int>(ExitStatus::ok);
+  } catch (const std::exception& error) {
+    std::cerr << "ksweep: " << error.what() << '\n';
+    return static_cast<int>(ExitStatus::error);
+  }
+}

@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+#include "space/value.hpp"
+
+namespace ksweep {
+namespace {
+
+class Binder {
+ public:
+  Binder(CLI::App& app, const Flag& flag) : app_(&app), flag_(&flag) {}
+
+  CLI::Option* operator()(bool* target) const { return app_->add_flag(flag_->names, *target, flag_->help); }
+  CLI::Option* operator()(std::string* target) const {
+    return each([target](const std::string& text) { *target = text; });
+  }
+  CLI::Option* operator()(std::vector<std::string>* target) const {
+    auto* option = each([target](const std::string& text) { target->push_back(text); });
+    return flag_->names.starts_with('-') ? option : option->expected(0, -1)->allow_extra_args();
+  }
+  CLI::Option* operator()(std::optional<int64_t>* target) const {
+    return each([target](const std::string& text) { *target = parse_integer(text); });
+  }
+  CLI::Option* operator()(std::optional<double>* target) const {
+    return each([target](const std::string& text) { *target = parse_real(text); });
+  }
+
+ private:
+  CLI::Option* each(const std::function<void(const std::string&)>& take) const {
+    const auto take_all = [take, name = std::string(split(flag_->names, ',').back())](const CLI::results_t& texts) {
+      try {
+        std::ranges::for_each(texts, take);
+      } catch (const UsageError& error) {
+        throw UsageError(name, error.what());
+      }
+      return true;
+    };
+    auto* option = app_->add_option(flag_->names, take_all, flag_->help)->type_name(flag_->value_name);
+    return flag_->names.starts_with('-') ? option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll) : option;
+  }
+
+  CLI::App* app_;
+  const Flag* flag_;
+};
+
+}  // namespace
+
+std::vector<std::string> names_of(const std::vector<Flag>& flags) {
+  std::vector<std::string> names{"--help"};
+  for (const auto& flag : flags) {
+    if (flag.names.starts_with('-')) names.emplace_back(split(flag.names, ',').back());
+  }
+  return names;
+}
+
+std::vector<std::string> Invocation::parse(std::string_view description, const std::vector<Flag>& flags,
+                                           bool takes_cases) const {
+  CLI::App app{std::string(description), "ksweep " + arguments[0]};
+  app.allow_extras();
+  for (const auto& flag : flags) std::visit(Binder(app, flag), flag.target);
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::CallForHelp&) {
+    std::cout << app.help();
+    throw HelpShown();
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  auto rest = app.remaining();
+  if (takes_cases || rest.empty()) return rest;
+  if (!rest[0].starts_with('-')) throw UsageError(fmt::format("unexpected argument '{}'", rest[0]));
+  throw UsageError(unknown_name("option", rest[0].substr(0, rest[0].find('=')), names_of(flags)));
+}
+
+}  // namespace ksweep

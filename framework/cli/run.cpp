@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include "cli/run_flags.hpp"
+#include "cli/selection.hpp"
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+ExitStatus run_command(const Invocation& invocation) {
+  RunFlags common;
+  std::vector<std::string> earlier;
+  auto flags = common.flags();
+  flags.push_back({"--after", "CASE", "run this case first, in the same process; repeatable", &earlier});
+  const auto selection = Selection::from(invocation.parse(
+      fmt::format("Runs suites, or the cases that the options name. An option that is not named takes its default.\n"
+                  "A suite is a TOML file, a file of case lines (- for standard input) or an installed name.\n{}",
+                  case_options_help),
+      flags, true));
+  auto settings = common.settings(invocation, {});
+  if (!earlier.empty()) settings.jobs = 1;
+
+  Suite prelude;
+  for (const auto& line : earlier) prelude.push_back(parse_case_words(shell_words(line), "--after"));
+  auto assignments = open_backends(common.backends);
+  const auto names = function_names_of(assignments);
+  auto walks = bind_suite(selection.suite, selection.command_line, names, names_of(flags));
+  for (size_t i = 0; i < assignments.size(); ++i) {
+    if (!prelude.empty()) {
+      const auto first = bind_suite(prelude, {}, names)[i];
+      walks[i].insert(walks[i].begin(), first.begin(), first.end());
+    }
+    assignments[i].functions = functions_in(walks[i]);
+    assignments[i].walk = product_of_each(std::move(walks[i]));
+  }
+  return common.execute(assignments, settings, invocation, selection.files, true);
+}
+
+const Command command(20, "run", "run suites, or the cases that the options name", run_command);
+
+}  // namespace
+}  // namespace ksweep

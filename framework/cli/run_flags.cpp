@@ -1,0 +1,94 @@
+#include "cli/run_flags.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "formats/baseline_file.hpp"
+#include "formats/suite_file.hpp"
+#include "report/console.hpp"
+#include "report/writers.hpp"
+#include "results/output_file.hpp"
+#include "run/interruption.hpp"
+#include "run/replay.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+
+std::vector<Flag> RunFlags::flags() {
+  return {
+      {"-b,--backend", "NAME[:KEY=VALUE,...]", "a backend; repeatable (default: KSWEEP_BACKEND, else cpu_blas)",
+       &backends},
+      {"--out", "FILE", "write the results in the format that the extension names; repeatable", &outputs_},
+      {"-j,--jobs", "N", "worker processes (default: one for each core, or one for a device)", &jobs_},
+      {"--timeout", "SECONDS", "how long one call may take (default: by its size)", &timeout_},
+      {"--seed", "N", fmt::format("for all random choices (default: {})", CaseSettings::default_seed), &seed_},
+      {"--strict", "", "fail on traits, the legitimate differences from reference BLAS", &strict_},
+      {"--estimate", "", "take a model's figures alone, with no operands", &estimate_},
+      {"--time", "", "time each case that passes", &time_},
+      {"--cold", "", "with --time: evict the operands from the caches before each call", &cold_},
+      {"--time-limit", "SECONDS",
+       fmt::format("with --time: the most to spend on one case (default: {})", CaseSettings().timing_seconds),
+       &timing_seconds_},
+      {"--no-shrink", "", "do not run further cases to find the causes of failures", &no_shrink_},
+      {"--baseline", "FILE", "the failures to expect; a file, or the name of an installed baseline", &baseline_},
+      {"--write-baseline", "FILE", "save the findings as a baseline", &new_baseline_},
+  };
+}
+
+SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit) const {
+  constexpr int64_t most_jobs = 1024;
+  if (jobs_ && (*jobs_ < 1 || *jobs_ > most_jobs))
+    throw UsageError(fmt::format("--jobs must be from 1 to {}", most_jobs));
+  if (timeout_ && *timeout_ <= 0) throw UsageError("--timeout must be more than 0");
+  if ((cold_ || timing_seconds_) && !time_) throw UsageError("--cold and --time-limit need --time");
+  if (timing_seconds_ && *timing_seconds_ <= 0) throw UsageError("--time-limit must be more than 0");
+  if (seed_ && *seed_ < 0) throw UsageError("--seed must not be negative");
+  return {
+      .cases = {.seed = static_cast<uint64_t>(seed_.value_or(CaseSettings::default_seed)),
+                .limit = timeout_ ? TimeLimit::fixed(*timeout_) : limit,
+                .strict = strict_,
+                .estimate = estimate_,
+                .time = time_,
+                .cold_caches = cold_,
+                .timing_seconds = timing_seconds_.value_or(CaseSettings().timing_seconds)},
+      .command = invocation.arguments,
+      .jobs = static_cast<int>(jobs_.value_or(0)),
+      .diagnoses = !no_shrink_,
+      .baseline = baseline_.empty() ? Baseline{} : read_baseline(locate_config(baseline_, "baselines", "baseline"))};
+}
+
+ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
+                             const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const {
+  auto outputs = outputs_;
+  std::optional<OutputFile> new_baseline;
+  if (!new_baseline_.empty()) {
+    outputs.push_back(new_baseline_);
+    check_distinct(outputs, inputs);  // it may replace the old baseline, which it includes
+    new_baseline.emplace(new_baseline_);
+  }
+  if (!baseline_.empty()) inputs.push_back(baseline_);
+  check_distinct(outputs_, inputs);
+
+  std::vector<const Backend*> available;
+  for (const auto& assignment : assignments) {
+    if (assignment.backend->is_available()) available.push_back(assignment.backend.get());
+  }
+  const ReplayOf replay_of = [&](size_t backend, const Case& subject) {
+    return replay_arguments(available[backend]->spec(), settings.cases, subject);
+  };
+  Sinks sinks;
+  for (const auto& output : outputs_) sinks.add(make_writer(output));
+  sinks.add(make_console(invocation.program, shows_failures ? replay_of : nullptr));
+
+  catch_interruptions();
+  const auto result = run_session(assignments, settings, sinks);
+  for (const auto& error : result.end.errors) std::cerr << "ksweep: " << error << '\n';
+  if (new_baseline && result.end.errors.empty()) {
+    new_baseline->write(baseline_text(result.baseline));
+    new_baseline->flush();
+  }
+  return result.end.exit_status();
+}
+
+}  // namespace ksweep

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "run/session.hpp"
+
+namespace ksweep {
+
+// The flags that `run` and `sweep` share.
+class RunFlags {
+ public:
+  std::vector<std::string> backends;
+
+  std::vector<Flag> flags();
+  // Checks the values, and reads the baseline. `limit` applies without --timeout.
+  SessionSettings settings(const Invocation& invocation, TimeLimit limit) const;
+
+  // Runs the session with the console and the output files. `inputs` are files that no output may replace.
+  ExitStatus execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
+                     const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const;
+
+ private:
+  std::vector<std::string> outputs_;
+  std::optional<int64_t> jobs_;
+  std::optional<double> timeout_;
+  std::optional<int64_t> seed_;
+  std::string baseline_;
+  std::string new_baseline_;
+  bool strict_ = false;
+  bool estimate_ = false;
+  bool time_ = false;
+  bool cold_ = false;
+  std::optional<double> timing_seconds_;
+  bool no_shrink_ = false;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,57 @@
+#include "cli/selection.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "formats/suite_file.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+
+Selection Selection::from(const std::vector<std::string>& words) {
+  Selection selection;
+  std::vector<std::string> suites;
+  selection.command_line = parse_case_words(words, "", &suites);
+  for (const auto& name : suites) {
+    const auto& path = selection.files.emplace_back(locate_config(name, "", "suite"));
+    std::ranges::move(read_suite(path), std::back_inserter(selection.suite));
+  }
+  if (!suites.empty()) return selection;
+  if (selection.command_line.functions.empty()) {
+    for (const auto& axis : selection.command_line.axes) {
+      const auto typed = "--" + axis.options[0].text;
+      if (nearest_name(typed, {"--backend", "--function", "--transA", "--order", "--out", "--M"}) == "--function") {
+        throw UsageError(unknown_name("option", typed, {"--function"}));
+      }
+    }
+    throw UsageError("name a suite, such as ktest, or a function, as in --function sgemm");
+  }
+  selection.suite = {{std::exchange(selection.command_line.functions, {}), {}}};
+  return selection;
+}
+
+std::vector<Assignment> open_backends(const std::vector<std::string>& texts, const std::string& otherwise) {
+  std::vector<Assignment> assignments;
+  for (auto& spec : parse_backend_specs(texts, otherwise))
+    assignments.push_back({std::make_unique<Backend>(std::move(spec))});
+  const auto is_available = [](const Assignment& assignment) { return assignment.backend->is_available(); };
+  if (std::ranges::any_of(assignments, is_available)) return assignments;
+  std::string reasons;
+  for (const auto& assignment : assignments)
+    reasons += (reasons.empty() ? "" : "\n") + assignment.backend->unavailability();
+  throw UsageError(reasons);
+}
+
+std::vector<const FunctionNames*> function_names_of(const std::vector<Assignment>& assignments) {
+  std::vector<const FunctionNames*> names;
+  for (const auto& assignment : assignments) names.push_back(&assignment.backend->offering().names());
+  return names;
+}
+
+std::vector<std::string> functions_in(const std::vector<BoundWalk>& walks) {
+  std::set<std::string> functions;
+  for (const auto& walk : walks) functions.insert(walk.space->function);
+  return {functions.begin(), functions.end()};
+}
+
+}  // namespace ksweep

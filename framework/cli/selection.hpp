@@ -1,0 +1,30 @@
+#pragma once
+
+#include "run/session.hpp"
+#include "space/binding.hpp"
+
+namespace ksweep {
+
+// What the words of `run` and `cases` name: suites, and options that add to them or stand alone.
+struct Selection {
+  std::vector<std::string> files;
+  Suite suite;
+  WalkText command_line;
+
+  // Reads the suites. Throws UsageError.
+  static Selection from(const std::vector<std::string>& words);
+};
+
+inline constexpr const char* default_backend = "cpu_blas";
+
+// Opens the backends that -b names, or the default one. They have no walks yet.
+std::vector<Assignment> open_backends(const std::vector<std::string>& texts,
+                                      const std::string& otherwise = default_backend);
+std::vector<const FunctionNames*> function_names_of(const std::vector<Assignment>& assignments);
+std::vector<std::string> functions_in(const std::vector<BoundWalk>& walks);
+
+inline constexpr std::string_view case_options_help =
+    "Options of a function, such as --function sgemm --M 15,16,64 --N 64:512:64, may follow.\n"
+    "`ksweep list BACKEND FUNCTION` shows them.";
+
+}  // namespace ksweep

@@ -1,0 +1,90 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/run_flags.hpp"
+#include "cli/selection.hpp"
+#include "run/sweep/endless_sweep.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+// A sweep's calls are small, so that a hang can be told in seconds.
+constexpr TimeLimit sweep_limit{.seconds = 3};
+
+WalkText everything_offered(const std::vector<Assignment>& assignments) {
+  WalkText walk;
+  for (const auto& assignment : assignments) {
+    for (const auto& entry : assignment.backend->offering().entries()) {
+      const auto& name = entry.function->space.function;
+      if (entry.place_in_plugin && std::ranges::count(walk.functions, name, &Located::text) == 0)
+        walk.functions.push_back({name});
+    }
+  }
+  if (walk.functions.empty()) throw UsageError("the backend offers no functions");
+  return walk;
+}
+
+std::unique_ptr<Walk> plan(const Backend& backend, const std::vector<BoundWalk>& walks, SweepSettings settings,
+                           bool has_budget, bool functions_are_named) {
+  settings.has_guards = !backend.info().has_device_memory;
+  std::vector<std::unique_ptr<FunctionSweep>> sweeps;
+  auto sequence = std::make_unique<Sequence>();
+  for (const auto& walk : walks) {
+    const auto& entry = backend.offering().entry_of(*walk.space);
+    if (entry.place_in_plugin) {
+      sweeps.push_back(std::make_unique<FunctionSweep>(*entry.function, walk.axes, settings));
+    } else if (functions_are_named) {
+      sequence->add(std::make_unique<ProductWalk>(*walk.space, std::vector<Axis>{}));  // one case, to say so
+    }
+  }
+  if (has_budget && !settings.is_full && !sweeps.empty()) return std::make_unique<EndlessSweep>(std::move(sweeps));
+  for (auto& sweep : sweeps) sequence->add(std::move(sweep));
+  return sequence;
+}
+
+ExitStatus sweep_command(const Invocation& invocation) {
+  RunFlags common;
+  SweepSettings sweep;
+  std::optional<double> budget;
+  auto flags = common.flags();
+  flags.push_back({"--budget", "SECONDS", "go on for this long, with further random cases", &budget});
+  flags.push_back({"--full", "", "walk the whole product of every option's values", &sweep.is_full});
+  flags.push_back({"--max-size", "N", "leave out sizes above this", &sweep.max_size});
+  auto named = parse_case_words(
+      invocation.parse(fmt::format("Looks for faults in everything that a backend offers. A named option replaces that "
+                                   "option's list.\n{}",
+                                   case_options_help),
+                       flags, true),
+      "");
+  if (budget && *budget <= 0) throw UsageError("--budget must be more than 0");
+  if (sweep.max_size && *sweep.max_size < 1) throw UsageError("--max-size must be at least 1");
+  auto settings = common.settings(invocation, sweep_limit);
+  settings.budget = budget;
+  settings.skips_known_crashes = true;
+  sweep.seed = settings.cases.seed;
+
+  auto assignments = open_backends(common.backends);
+  const bool functions_are_named = !named.functions.empty();
+  const Suite suite{functions_are_named ? WalkText{std::exchange(named.functions, {}), {}}
+                                        : everything_offered(assignments)};
+  const auto walks = bind_suite(suite, named, function_names_of(assignments), names_of(flags));
+  for (size_t i = 0; i < assignments.size(); ++i) {
+    const Backend& backend = *assignments[i].backend;
+    if (functions_are_named) assignments[i].functions = functions_in(walks[i]);
+    assignments[i].walk = plan(backend, walks[i], sweep, budget.has_value(), functions_are_named);
+    if (sweep.is_full && backend.is_available()) {
+      std::cout << fmt::format("{}: the whole product has {}", backend.spec().label,
+                               counted(assignments[i].walk->size(), "case"))
+                << std::endl;
+    }
+  }
+  return common.execute(assignments, settings, invocation, {}, false);
+}
+
+const Command command(30, "sweep", "look for faults in everything that a backend offers", sweep_command);
+
+}  // namespace
+}  // namespace ksweep

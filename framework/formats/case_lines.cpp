@@ -1,0 +1,41 @@
+#include "formats/case_lines.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/text_file.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+bool frames_a_ktest_report(std::string_view line) {
+  return line == "Failed cases:" || line == "All tests passed" || line.starts_with("-----") ||
+         line.starts_with("Total number of failed cases:");
+}
+
+}  // namespace
+
+Suite read_case_lines(const std::string& path) {
+  const std::string text = read_text_file(path);
+  const std::string name = path == "-" ? "standard input" : path;
+  Suite suite;
+  size_t number = 0;
+  for (const auto line : split(text, '\n')) {
+    const auto place = fmt::format("{}:{}", name, ++number);
+    if (frames_a_ktest_report(line)) continue;
+    std::vector<std::string> words;
+    try {
+      words = shell_words(line);
+    } catch (const UsageError& error) {
+      throw UsageError(place, error.what());
+    }
+    if (words.empty()) continue;
+    if (suite.emplace_back(parse_case_words(words, place)).functions.empty())
+      throw UsageError(place, "the case has no --function");
+  }
+  if (suite.empty()) throw UsageError(name, "there are no cases");
+  return suite;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,39 @@
+#include "formats/suite_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "backend/plugin_search.hpp"
+#include "formats/case_lines.hpp"
+#include "formats/toml_suite.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+
+std::string locate_config(const std::string& name, const std::filesystem::path& folder, std::string_view what) {
+  std::error_code absent;
+  const std::filesystem::path path(name);
+  if (name == "-" || (exists(path, absent) && !is_directory(path, absent))) return name;
+  if (path.has_parent_path() || path.has_extension()) {
+    throw UsageError(
+        fmt::format("cannot read {}: {}", name, exists(path, absent) ? "it is a folder" : "there is no such file"));
+  }
+  std::vector<std::string> installed;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(installation_root() / "share/ksweep/configs" / folder, absent)) {
+    if (entry.path().extension() != ".toml") continue;
+    if (entry.path().stem() == name) return entry.path();
+    installed.push_back(entry.path().stem());
+  }
+  std::ranges::sort(installed);
+  throw UsageError(unknown_name(what, name, installed));
+}
+
+Suite read_suite(const std::string& path) {
+  return same_letters(std::filesystem::path(path).extension().string(), ".toml") ? read_toml_suite(path)
+                                                                                 : read_case_lines(path);
+}
+
+}  // namespace ksweep

@@ -1,0 +1,146 @@
+#include "formats/toml_suite.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+
+#include "formats/toml_file.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+// One entry of a `values` table.
+struct List {
+  Located name;
+  AxisText axis;
+  bool is_used = false;
+};
+
+std::vector<std::pair<const toml::key*, const toml::node*>> in_file_order(const toml::table& table) {
+  std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+  for (const auto& [key, value] : table) entries.emplace_back(&key, &value);
+  std::ranges::sort(entries,
+                    [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+  return entries;
+}
+
+// [{ M = 1, N = 2 }, { M = 8, N = 4 }]: options that vary together.
+AxisText read_rows(const toml::array& rows, const std::string& name) {
+  AxisText axis;
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : in_file_order(*rows.front().as_table())) {
+    keys.emplace_back(key->str());
+    axis.options.push_back({keys.back(), place_of(key->source())});
+  }
+  if (keys.empty()) throw UsageError(place_of(rows.source()), fmt::format("the first row of {} is empty", name));
+  for (const auto& row : rows) {
+    allow_keys(*row.as_table(), keys);
+    for (const auto& key : keys) axis.values.push_back(as_text(required_key(*row.as_table(), key), key));
+  }
+  return axis;
+}
+
+class SuiteReader {
+ public:
+  Suite read(const toml::table& file) {
+    allow_keys(file, {"name", "description", "values", "walk", "pass"});
+    const auto shared = add_lists(file, {});
+    read_walks(file, shared);
+    for (const auto* pass : tables_at(file, "pass")) {
+      allow_keys(*pass, {"name", "values", "walk"});
+      read_walks(*pass, add_lists(*pass, shared));
+    }
+    // A list that no walk names would be ignored silently, though it is most likely misspelt.
+    for (const auto& list : lists_) {
+      if (list.is_used) continue;
+      const std::vector<std::string> walked(walked_.begin(), walked_.end());
+      if (walked_.contains(list.name.text) || walked.empty()) continue;
+      throw UsageError(list.name.place,
+                       "no walk has this in its options: " + unknown_name("option", list.name.text, walked));
+    }
+    return suite_;
+  }
+
+ private:
+  using Scope = std::vector<List*>;  // later ones hide earlier ones
+
+  Scope add_lists(const toml::table& owner, Scope scope) {
+    if (!owner.contains("values")) return scope;
+    for (const auto& [key, value] : in_file_order(as_table(*owner.get("values"), "values"))) {
+      const Located name{std::string(key->str()), place_of(key->source())};
+      auto axis = value->is_array_of_tables() ? read_rows(*value->as_array(), name.text)
+                                              : AxisText{{name}, as_texts(*value, name.text)};
+      if (axis.values.empty()) throw UsageError(name.place, fmt::format("{} has no values", name.text));
+      scope.push_back(&lists_.emplace_back(List{name, std::move(axis)}));
+    }
+    return scope;
+  }
+
+  void read_walks(const toml::table& owner, const Scope& outer) {
+    for (const auto* table : tables_at(owner, "walk")) {
+      allow_keys(*table, {"name", "functions", "options", "values"});
+      const Scope scope = add_lists(*table, outer);
+      WalkText& walk = suite_.emplace_back();
+      for (const auto& [list, place] : as_texts(required_key(*table, "functions"), "functions")) {
+        for (const auto function : split(list, ',')) walk.functions.push_back({std::string(function), place});
+      }
+      if (walk.functions.empty()) throw UsageError(place_of(table->source()), "the walk has no functions");
+
+      std::vector<Located> names;
+      if (table->contains("options")) names = as_texts(*table->get("options"), "options");
+      // The walk's own lists count even if `options` leaves them out.
+      for (size_t i = outer.size(); i < scope.size(); ++i) {
+        if (std::ranges::count(names, scope[i]->name.text, &Located::text) == 0) names.push_back(scope[i]->name);
+      }
+      for (const auto& name : names) add_axis(name, scope, walk);
+    }
+  }
+
+  void add_axis(const Located& name, const Scope& scope, WalkText& walk) {
+    const auto found =
+        std::find_if(scope.rbegin(), scope.rend(), [&](const List* list) { return list->name.text == name.text; });
+    if (found == scope.rend()) refuse_missing(name, scope);
+    (*found)->is_used = true;
+    walked_.insert(name.text);
+    AxisText axis = (*found)->axis;
+    for (const auto& option : axis.options) {
+      const auto has_it = [&](const AxisText& other) {
+        return std::ranges::count(other.options, option.text, &Located::text) > 0;
+      };
+      if (std::ranges::any_of(walk.axes, has_it))
+        throw UsageError(name.place, fmt::format("the walk has {} twice", option.text));
+    }
+    walk.axes.push_back(std::move(axis));
+  }
+
+  // Either name may be the misspelt one, so both places are given.
+  [[noreturn]] static void refuse_missing(const Located& name, const Scope& scope) {
+    std::vector<std::string> known;
+    for (const List* list : scope) known.push_back(list->name.text);
+    auto message = fmt::format("there are no values for the option '{}'", name.text);
+    if (!known.empty()) {
+      const auto nearest = nearest_name(name.text, known);
+      const List* list = scope[std::ranges::find(known, nearest) - known.begin()];
+      message += fmt::format("; did you mean '{}' ({})?", nearest, list->name.place);
+    }
+    throw UsageError(name.place, message);
+  }
+
+  std::list<List> lists_;
+  std::set<std::string> walked_;
+  Suite suite_;
+};
+
+}  // namespace
+
+Suite read_toml_suite(const std::string& path) {
+  auto suite = SuiteReader().read(read_toml_file(path));
+  if (suite.empty()) throw UsageError(path, "the suite has no [[walk]]");
+  return suite;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,1 @@
+target_compile_options(ksweep_functions PRIVATE $<$<CONFIG:Release>:-O3>) # it touches every element

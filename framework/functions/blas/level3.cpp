@@ -1,0 +1,125 @@
+#include "functions/blas/routine.hpp"
+#include "functions/triangular_solve.hpp"
+
+namespace ksweep::blas {
+namespace {
+
+Term old_value(const Problem& problem, OperandId output) { return {problem.scalar("beta"), Factor{output}}; }
+
+void multiply_into(Problem& problem, const Shape& c_shape) {
+  const int64_t k = problem.integer("K");
+  const Factor a = op_matrix(problem, matrix_a, "transA", c_shape.rows, k);
+  const Factor b = op_matrix(problem, matrix_b, "transB", k, c_shape.columns);
+  const OperandId c = problem.matrix(matrix_c, c_shape);
+  mean_equation(problem, c, {{problem.scalar("alpha"), a, b}, old_value(problem, c)});
+}
+
+void gemm(Problem& problem) { multiply_into(problem, general(problem, problem.integer("M"), problem.integer("N"))); }
+
+void gemmt(Problem& problem) { multiply_into(problem, triangle(problem, problem.integer("N"), Symmetry::none)); }
+
+// A square A beside an M x N matrix B.
+struct Sided {
+  bool on_right;
+  Shape b_shape;
+  OperandId a;
+  OperandId b;
+
+  Sided(Problem& problem, Symmetry symmetry)
+      : on_right(problem.is("side", "right")),
+        b_shape(general(problem, problem.integer("M"), problem.integer("N"))),
+        a(problem.matrix(matrix_a, triangle(problem, on_right ? b_shape.columns : b_shape.rows, symmetry))),
+        b(problem.matrix(matrix_b, b_shape)) {}
+
+  Term product(Scalar alpha, Factor square) const {
+    return on_right ? Term{alpha, Factor{b}, square} : Term{alpha, square, Factor{b}};
+  }
+};
+
+template <Symmetry symmetry>
+void symm(Problem& problem) {
+  const Sided sided(problem, symmetry);
+  const OperandId c = problem.matrix(matrix_c, sided.b_shape);
+  mean_equation(problem, c, {sided.product(problem.scalar("alpha"), {sided.a}), old_value(problem, c)});
+}
+
+void trmm(Problem& problem) {
+  const Sided sided(problem, Symmetry::none);
+  mean_equation(problem, sided.b, {sided.product(problem.scalar("alpha"), op(problem, sided.a, "transA"))});
+}
+
+void trsm(Problem& problem) {
+  const Sided sided(problem, Symmetry::none);
+  mean_triangular_solve(problem, op(problem, sided.a, "transA"), sided.b, problem.scalar("alpha"), sided.on_right);
+}
+
+template <Symmetry symmetry, int rank_factor>
+void rank_update(Problem& problem) {
+  if (symmetry == Symmetry::hermitian) {
+    problem.require(!problem.is("transA", "t"), "transA must be n or c for a Hermitian update");
+  } else if (problem.type().is_complex()) {
+    problem.require(!problem.is("transA", "c"), "transA must be n or t for a complex symmetric update");
+  }
+  const int64_t n = problem.integer("N");
+  const int64_t k = problem.integer("K");
+  const Scalar alpha = problem.scalar("alpha");
+  const Factor a = op_matrix(problem, matrix_a, "transA", n, k);
+  const Factor b = rank_factor == 2 ? op_matrix(problem, matrix_b, "transA", n, k) : a;
+  const OperandId c = problem.matrix(matrix_c, triangle(problem, n, symmetry));
+  std::vector<Term> terms{{alpha, a, mirrored(b, symmetry)}, old_value(problem, c)};
+  if (rank_factor == 2)
+    terms.push_back({symmetry == Symmetry::hermitian ? std::conj(alpha) : alpha, b, mirrored(a, symmetry)});
+  mean_equation(problem, c, std::move(terms));
+}
+
+Factor op_with_conjugate(const Problem& problem, OperandId a) {
+  const Factor factor = op(problem, a, "transA");
+  return problem.has("conjA") && problem.is("conjA", "true") ? factor.conjugate() : factor;
+}
+
+Shape copied_shape(const Problem& problem) {
+  const int64_t m = problem.integer("M");
+  const int64_t n = problem.integer("N");
+  return problem.is("transA", "n") ? general(problem, m, n) : general(problem, n, m);
+}
+
+void omatcopy(Problem& problem) {
+  const OperandId a = problem.matrix(matrix_a, general(problem, problem.integer("M"), problem.integer("N")));
+  const OperandId b = problem.matrix(matrix_b, copied_shape(problem));
+  mean_equation(problem, b, {{problem.scalar("alpha"), op_with_conjugate(problem, a)}});
+}
+
+void imatcopy(Problem& problem) {
+  const OperandId a = problem.matrix(matrix_a, general(problem, problem.integer("M"), problem.integer("N")));
+  const Layout result = problem.matrix_layout({"A", "ldb", "offA"}, copied_shape(problem));
+  if (result != problem.operand(a).layout) problem.operand(a).rearranged = result;
+  mean_equation(
+      problem, a,
+      {{.scalar = problem.scalar("alpha"), .left = op_with_conjugate(problem, a), .multiplies_by_zero = true}});
+}
+
+}  // namespace
+
+std::vector<Routine> level3() {
+  using enum Symmetry;
+  return {
+      {"gemm", "s d c z", "order transA transB M N K alpha beta A B C", gemm, "C = alpha op(A) op(B) + beta C"},
+      {"gemmt", "s d c z", "order uplo transA transB N K alpha beta A B C", gemmt, "one triangle of gemm"},
+      {"symm", "s d c z", "order side uplo M N alpha beta A B C", symm<symmetric>, "gemm with a symmetric A"},
+      {"hemm", "c z", "order side uplo M N alpha beta A B C", symm<hermitian>, "gemm with a Hermitian A"},
+      {"trmm", "s d c z", "order transA side uplo diag M N alpha A B", trmm, "B = alpha op(A) B, A triangular"},
+      {"trsm", "s d c z", "order transA side uplo diag M N alpha A B", trsm,
+       "B = alpha inverse(op(A)) B, A triangular"},
+      {"syrk", "s d c z", "order transA uplo N K alpha beta A C", rank_update<symmetric, 1>, "symmetric rank-k update"},
+      {"herk", "c z", "order transA uplo N K alpha:real beta:real A C", rank_update<hermitian, 1>,
+       "Hermitian rank-k update"},
+      {"syr2k", "s d c z", "order transA uplo N K alpha beta A B C", rank_update<symmetric, 2>,
+       "symmetric rank-2k update"},
+      {"her2k", "c z", "order transA uplo N K alpha beta:real A B C", rank_update<hermitian, 2>,
+       "Hermitian rank-2k update"},
+      {"omatcopy", "s d c z", "order transA conjA M N alpha A B", omatcopy, "B = alpha op(A)"},
+      {"imatcopy", "s d c z", "order transA conjA M N alpha A ldb", imatcopy, "A = alpha op(A), in place"},
+  };
+}
+
+}  // namespace ksweep::blas

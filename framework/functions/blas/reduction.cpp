@@ -1,0 +1,217 @@
+#include "functions/blas/reduction.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "functions/blas/routine.hpp"
+#include "functions/error_bound.hpp"
+#include "functions/product/inputs.hpp"
+
+namespace ksweep::blas {
+namespace {
+
+constexpr OperandId x_id = 0;
+constexpr OperandId result_id = 1;
+
+long double wide_norm(Scalar value) {
+  return std::abs(static_cast<long double>(value.real())) + std::abs(value.imag());
+}
+
+// With a negative increment reference BLAS returns 0 at once, and other libraries walk the vector.
+class Reduction : public Meaning {
+ public:
+  explicit Reduction(bool runs_backwards) : runs_backwards_(runs_backwards) {}
+
+  Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const final {
+    if (runs_backwards_ && outputs[result_id].get(0) == 0.0) return {.error = 0};
+    Verdict verdict = check_result(inputs[x_id], outputs[result_id], allowances);
+    if (runs_backwards_) {
+      verdict.trait = trait::negative_increment;
+      verdict.error = verdict.error.value_or(0);  // there are two right answers, so no digest
+    }
+    return verdict;
+  }
+
+  double memory_needed(std::span<const OperandSpec> /*operands*/, DataKind /*kind*/) const final { return 0; }
+
+ protected:
+  bool runs_backwards() const { return runs_backwards_; }
+  virtual Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const = 0;
+
+  // `growth`: how many times larger than an element the result may be.
+  static void fill_reals(const Elements& x, double growth, DataSource& source) {
+    source.fill_reals(x, exponent_for(source.kind(), *x.type, 2 * growth));
+    if (source.kind() == DataKind::nonfinite) source.plant_nonfinite(x);
+    if (source.kind() != DataKind::unbalanced) return;
+    // Large, moderate and small elements together, which scaled algorithms keep in separate sums.
+    const int largest = x.type->max_exponent * 3 / 4;
+    const int top = static_cast<int>(source.dice().between(-largest / 2, largest));
+    x.transform([&](int64_t, int64_t, Scalar value) {
+      const int64_t drop =
+          source.dice().one_in(2) ? source.dice().between(0, 12) : source.dice().between(0, top + largest);
+      return value * std::ldexp(1.0, top - static_cast<int>(drop));
+    });
+  }
+
+ private:
+  bool runs_backwards_;
+};
+
+class Norm : public Reduction {
+ public:
+  Norm(bool is_euclidean, bool backwards) : Reduction(backwards), is_euclidean_(is_euclidean) {}
+
+  void fill(OperandValues inputs, DataSource& source) override {
+    const Elements& x = inputs[x_id];
+    const auto parts = static_cast<double>(std::max<int64_t>(1, x.count() * x.type->parts));
+    // With magnitudes far apart, the small ones are lost whole, all in one direction.
+    errors_correlate_ = source.kind() == DataKind::ties || source.kind() == DataKind::unbalanced;
+    is_exact_ = false;
+    if (source.kind() != DataKind::exact) return fill_reals(x, is_euclidean_ ? std::sqrt(parts) : parts, source);
+    const double room = std::ldexp(1.0, x.type->digits - 1);
+    is_exact_ = !is_euclidean_;
+    source.fill_integers(x, static_cast<int64_t>(is_exact_ ? std::max(1.0, room / parts) : 0x1p20));
+    if (is_exact_) source.thin(x, static_cast<int64_t>(std::ceil(parts / room)));
+  }
+
+ private:
+  Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const override {
+    long double sum = 0;
+    long double lost = 0;  // compensation, as a long double is only 11 bits wider than a double
+    x.for_each([&](int64_t, int64_t, Scalar value) {
+      const WideScalar wide = value;
+      const long double term = is_euclidean_ ? wide.real() * wide.real() + wide.imag() * wide.imag() : wide_norm(value);
+      const long double next = sum + term;
+      if (std::isfinite(next)) lost += sum >= term ? (sum - next) + term : (term - next) + sum;
+      sum = next;
+    });
+    const long double expected = is_euclidean_ ? std::sqrt(sum + lost) : sum + lost;
+    const auto parts = static_cast<double>(x.count() * x.type->parts);
+    const auto size = static_cast<double>(expected);
+    const double rounding =
+        SumBound(parts + (is_euclidean_ ? 2 : 0), false, x.type->unit_roundoff(), errors_correlate_)(size, size);
+    const auto within = [&](double underflow) {
+      Tally tally(result, is_exact_);
+      tally.compare(0, 0, result.get(0), expected, is_exact_ || size == 0 ? 0 : rounding + underflow * (parts + 1));
+      return tally.verdict();
+    };
+    Verdict verdict = within(x.type->smallest_subnormal());
+    if (verdict.holds() || !allowances.flushes_subnormals) return verdict;
+    Verdict flushed = within(x.type->smallest_normal());
+    flushed.trait = trait::flushes_subnormals;
+    return flushed.holds() ? flushed : verdict;
+  }
+
+  bool is_euclidean_;
+  bool is_exact_ = false;
+  bool errors_correlate_ = false;
+};
+
+class Search : public Reduction {
+ public:
+  Search(bool seeks_largest, bool backwards) : Reduction(backwards), direction_(seeks_largest ? 1 : -1) {}
+
+  // Left to chance, the winner would seldom be at an end, and the first of many ties would always be near the start.
+  void fill(OperandValues inputs, DataSource& source) override {
+    const Elements& x = inputs[x_id];
+    is_exact_ = source.kind() == DataKind::exact;
+    if (is_exact_) {
+      source.fill_integers(x, int64_t{1} << (x.type->digits - 2));
+    } else {
+      fill_reals(x, x.type->parts, source);
+    }
+    if (x.count() == 0 || source.kind() == DataKind::nonfinite) return;
+    Dice& dice = source.dice();
+    const auto some_place = [&] { return dice.one_in(3) ? x.count() - 1 : dice.between(0, x.count() - 1); };
+    const int64_t winner = first_best(x);
+    const Scalar best = x.get(winner);
+    if (source.kind() == DataKind::ties && dice.one_in(2)) {
+      for (int i = 0; i < 2; ++i)
+        x.set(some_place(), best * (direction_ > 0 ? 2.0 : 0.5) * (dice.one_in(2) ? 1.0 : -1.0));
+    } else {
+      const int64_t place = some_place();
+      x.set(winner, x.get(place));
+      x.set(place, best);
+    }
+  }
+
+ private:
+  int64_t first_best(const Elements& x) const {
+    int64_t winner = 0;
+    long double best = 0;
+    x.for_each([&](int64_t index, int64_t, Scalar value) {
+      const long double score = direction_ * wide_norm(value);
+      if (index > 0 && score <= best) return;
+      winner = index;
+      best = score;
+    });
+    return winner;
+  }
+
+  Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const override {
+    const double got = result.get(0).real();
+    const int64_t expected = first_best(x);
+    bool has_nan = false;
+    x.for_each([&](int64_t, int64_t, Scalar value) { has_nan |= std::isnan(one_norm(value)); });
+    Verdict verdict{.error = is_exact_ ? std::nullopt : std::optional(0.0)};
+    if (got == static_cast<double>(expected)) return verdict;
+    if (got < 0 || got >= static_cast<double>(x.count())) {
+      verdict.wrong = fmt::format("result: got the index {}, which is out of range; expected {}", got, expected);
+      return verdict;
+    }
+    if (has_nan) return verdict;
+
+    const auto chosen = static_cast<int64_t>(got);
+    if (runs_backwards() && is_best(x, x.count() - 1 - chosen, expected, 0)) return verdict;
+    if (is_best(x, chosen, expected, 0)) {
+      if (is_first_as_good(x, chosen) || runs_backwards()) return verdict;
+      verdict.trait = trait::any_tie;
+      if (allowances.any_tie) return verdict;
+    } else if (allowances.flushes_subnormals && is_best(x, chosen, expected, 2 * x.type->smallest_normal())) {
+      verdict.trait = trait::flushes_subnormals;
+      return verdict;
+    }
+    verdict.wrong = fmt::format("result: got the index {}, of {}; expected {}, of {}", chosen, x.text_of(x.get(chosen)),
+                                expected, x.text_of(x.get(expected)));
+    return verdict;
+  }
+
+  // |re| + |im| is rounded, so complex elements that differ in their last bit may tie.
+  static bool is_best(const Elements& x, int64_t index, int64_t best_index, double slack) {
+    const long double best = wide_norm(x.get(best_index));
+    const long double candidate = wide_norm(x.get(index));
+    const long double rounding = x.type->is_complex() && std::isfinite(best) ? 2 * x.type->unit_roundoff() * best : 0;
+    return candidate == best || std::abs(candidate - best) <= rounding + slack;
+  }
+
+  bool is_first_as_good(const Elements& x, int64_t index) const {
+    const long double score = direction_ * wide_norm(x.get(index));
+    bool is_first = true;
+    x.for_each([&](int64_t other, int64_t, Scalar value) {
+      is_first &= other >= index || direction_ * wide_norm(value) < score;
+    });
+    return is_first;
+  }
+
+  int direction_;
+  bool is_exact_ = false;
+};
+
+template <class Kind>
+void reduce(Problem& problem, bool variant, const ElementType& result_type) {
+  const int64_t n = problem.integer("N");
+  problem.vector(vector_x, n);
+  problem.result(result_type);
+  problem.mean(std::make_unique<Kind>(variant, problem.integer("incx") < 0),
+               2.0 * static_cast<double>(n) * problem.type().parts);
+}
+
+}  // namespace
+
+void nrm2(Problem& problem) { reduce<Norm>(problem, true, problem.type().real()); }
+void asum(Problem& problem) { reduce<Norm>(problem, false, problem.type().real()); }
+void iamax(Problem& problem) { reduce<Search>(problem, true, element_type(KSWEEP_TYPE_I64)); }
+void iamin(Problem& problem) { reduce<Search>(problem, false, element_type(KSWEEP_TYPE_I64)); }
+
+}  // namespace ksweep::blas

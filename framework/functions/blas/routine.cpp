@@ -1,0 +1,50 @@
+#include "functions/blas/routine.hpp"
+
+#include "functions/blas/options.hpp"
+#include "functions/common_options.hpp"
+#include "space/text.hpp"
+
+namespace ksweep::blas {
+
+void add_precisions(const Routine& routine, std::vector<Function>& functions) {
+  constexpr std::array<ksweep_type, 4> types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64, KSWEEP_TYPE_C32, KSWEEP_TYPE_C64};
+  for (const auto precision : split(routine.precisions, ' ')) {
+    const auto& type = element_type(types.at(std::string_view("sdcz").find(precision[0])));
+    const auto name =
+        precision.size() > 1 ? std::string(precision.substr(2)) : precision[0] + std::string(routine.family);
+    OptionSpace space{name, options_named(routine.options, type.is_complex())};
+    add_common_options(space);
+    functions.push_back(
+        {std::move(space), std::string(routine.family), std::string(routine.summary), &type, routine.describe});
+  }
+}
+
+Shape general(const Problem& problem, int64_t rows, int64_t columns) {
+  return {.rows = rows, .columns = columns, .by_rows = problem.is("order", "row")};
+}
+
+Shape triangle(const Problem& problem, int64_t order, Symmetry symmetry, Storage storage) {
+  Shape shape = general(problem, order, order);
+  const int64_t reach = storage == Storage::band ? std::min(problem.integer("K"), unbounded - 1) : unbounded;
+  const bool upper = problem.is("uplo", "upper");
+  shape.above = upper ? reach : 0;
+  shape.below = upper ? 0 : reach;
+  shape.symmetry = symmetry;
+  shape.unit_diagonal = problem.has("diag") && problem.is("diag", "unit");
+  return shape;
+}
+
+Factor op(const Problem& problem, OperandId operand, std::string_view trans) {
+  return {operand, !problem.is(trans, "n"), problem.is(trans, "c")};
+}
+
+Factor op_matrix(Problem& problem, const Placement& placement, std::string_view trans, int64_t rows, int64_t columns) {
+  if (!problem.is(trans, "n")) std::swap(rows, columns);
+  return op(problem, problem.matrix(placement, general(problem, rows, columns)), trans);
+}
+
+Factor mirrored(Factor factor, Symmetry symmetry) {
+  return symmetry == Symmetry::hermitian ? factor.adjoint() : factor.transpose();
+}
+
+}  // namespace ksweep::blas

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "functions/product/product.hpp"
+
+namespace ksweep::blas {
+
+// A BLAS routine in all its precisions.
+struct Routine {
+  std::string_view family;
+  // The precisions "s d c z", each a letter to put before the family, or "letter=name".
+  std::string_view precisions;
+  // Names from options.cpp, in walk order. An operand (A, AP, B, C, x, y) stands for the options that place it, and
+  // "alpha:real" is an alpha that is real in complex precisions too.
+  std::string_view options;
+  void (*describe)(Problem&);
+  std::string_view summary;
+};
+
+std::vector<Routine> level1();
+std::vector<Routine> level2();
+std::vector<Routine> level3();
+
+void add_precisions(const Routine& routine, std::vector<Function>& functions);
+
+// What the routines' descriptions share.
+
+inline constexpr Placement matrix_a{"A", "lda", "offA"};
+inline constexpr Placement matrix_b{"B", "ldb", "offBX"};
+inline constexpr Placement matrix_c{"C", "ldc", "offCY"};
+inline constexpr Placement vector_x{"x", "incx", "offBX"};
+inline constexpr Placement vector_y{"y", "incy", "offCY"};
+
+Shape general(const Problem& problem, int64_t rows, int64_t columns);
+// The `uplo` triangle, with the `diag` option if there is one. A band has K diagonals beside the main one.
+Shape triangle(const Problem& problem, int64_t order, Symmetry symmetry, Storage storage = Storage::full);
+// The operand as the option `trans` (n, t or c) says.
+Factor op(const Problem& problem, OperandId operand, std::string_view trans);
+// Declares a general matrix that is rows x columns once `trans` has been applied.
+Factor op_matrix(Problem& problem, const Placement& placement, std::string_view trans, int64_t rows, int64_t columns);
+// The transpose, or for a Hermitian result the conjugate transpose.
+Factor mirrored(Factor factor, Symmetry symmetry);
+
+}  // namespace ksweep::blas

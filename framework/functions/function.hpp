@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operands/element_type.hpp"
+#include "space/option.hpp"
+
+namespace ksweep {
+
+class Problem;
+
+// One function in one precision.
+struct Function {
+  OptionSpace space;
+  std::string family;  // its name without the precision
+  std::string summary{};
+  const ElementType* type = nullptr;
+  // Declares the operands and the meaning of a case. Null for a function that only a plugin knows.
+  void (*describe)(Problem&) = nullptr;
+};
+
+// Every function that the host can check.
+const std::vector<Function>& catalogue();
+
+}  // namespace ksweep

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "functions/verdict.hpp"
+#include "operands/data_source.hpp"
+#include "operands/operand.hpp"
+
+namespace ksweep {
+
+// The operands of a call, in the order in which they were declared.
+using OperandValues = std::span<const Elements>;
+
+// What one problem means: how its inputs are made, and how its outputs are judged.
+class Meaning {
+ public:
+  Meaning() = default;
+  Meaning(const Meaning&) = delete;
+  Meaning& operator=(const Meaning&) = delete;
+  virtual ~Meaning() = default;
+
+  // Writes every operand that the call reads. The others have no memory.
+  virtual void fill(OperandValues inputs, DataSource& source) = 0;
+  // Follows `fill`.
+  virtual Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const = 0;
+  // The memory that those two take beyond the operands'. By default, two copies of each operand in doubles.
+  virtual double memory_needed(std::span<const OperandSpec> operands, DataKind /*kind*/) const {
+    double bytes = 0;
+    for (const auto& operand : operands) {
+      bytes += 2.0 * sizeof(double) * operand.type->parts * static_cast<double>(operand.layout.shape.count());
+    }
+    return bytes;
+  }
+};
+
+}  // namespace ksweep

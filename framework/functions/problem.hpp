@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "functions/function.hpp"
+#include "functions/meaning.hpp"
+#include "operands/operand.hpp"
+#include "space/case.hpp"
+
+namespace ksweep {
+
+// An operand's place among its problem's.
+using OperandId = size_t;
+
+// The options that place an operand in its buffer. An empty name means that there is no such option.
+struct Placement {
+  const char* operand;
+  std::string_view stride;  // its leading dimension or increment
+  std::string_view offset;
+};
+
+// A case made concrete: every option's value, the operands, and what the call must do to them.
+class Problem {
+ public:
+  // Replaces whatever this held, reusing its memory.
+  void resolve(const Function& function, const Case& subject);
+
+  // Empty for a legal call. Nothing else is meaningful for an illegal one.
+  const std::string& broken_rule() const { return broken_rule_; }
+  const Function& function() const { return *function_; }
+  // One for each option of the function, with the defaults filled in.
+  const std::vector<Value>& arguments() const { return arguments_; }
+  const std::vector<OperandSpec>& operands() const { return operands_; }
+  Meaning* meaning() const { return meaning_.get(); }
+  double operations() const { return operations_; }
+  const ElementType& compute_type() const { return *compute_type_; }
+  DataKind data_kind() const;  // never plain `extreme`
+  Guard guard() const;
+  // Equal for two cases that pose the same problem, however they were spelt and whichever backend they are for.
+  uint64_t key() const;
+
+  // The rest is for Function::describe.
+
+  const ElementType& type() const { return *function_->type; }
+  bool has(std::string_view option) const { return function_->space.find(option).has_value(); }
+  int64_t integer(std::string_view option) const { return std::get<int64_t>(argument(option)); }
+  bool is(std::string_view option, std::string_view word) const {
+    return std::get<Word>(argument(option)).text() == word;
+  }
+  // Rounded to the compute type, as the library will see it.
+  Scalar scalar(std::string_view option) const;
+
+  void require(bool holds, std::string_view rule);
+  OperandId add(OperandSpec operand);
+  OperandSpec& operand(OperandId id) { return operands_[id]; }
+  // Fills in a leading dimension that was not set, and checks one that was.
+  Layout matrix_layout(const Placement& placement, const Shape& shape, Storage storage = Storage::full);
+  OperandId matrix(const Placement& placement, const Shape& shape, Storage storage = Storage::full);
+  OperandId vector(const Placement& placement, int64_t length, bool may_repeat_one_element = false);
+  // A few numbers that are passed by address.
+  OperandId values(const char* name, const ElementType& value_type, Access access, int64_t count = 1);
+  // What the function returns.
+  OperandId result(const ElementType& result_type);
+
+  void compute_in(const ElementType& wider) { compute_type_ = &wider; }
+  void mean(std::unique_ptr<Meaning> what, double operation_count);
+
+ private:
+  size_t index_of(std::string_view option) const;
+  const Value& argument(std::string_view option) const { return arguments_[index_of(option)]; }
+  size_t choice_index(Role role) const;
+  void check_value(const Option& option, const Value& value);
+
+  const Function* function_ = nullptr;
+  std::vector<Value> arguments_;
+  std::vector<OperandSpec> operands_;
+  std::unique_ptr<Meaning> meaning_;
+  const ElementType* compute_type_ = nullptr;
+  double operations_ = 0;
+  std::string broken_rule_;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,174 @@
+#include "functions/product/reference.hpp"
+
+#include <limits>
+
+#include "functions/error_bound.hpp"
+#include "functions/product/dense_rows.hpp"
+
+namespace ksweep {
+namespace {
+
+// One element of the equation, and what its error bound depends on.
+struct Expected {
+  WideScalar value;
+  double magnitudes = 0;
+  double lasting = 0;            // the magnitudes of the terms' totals
+  bool skips_nonfinite = false;  // a term with the scalar 0 is not finite
+  bool multiplies_by_zero = false;
+};
+
+template <class Number, class Wide>
+class Reference {
+ public:
+  Reference(const Equation& equation, OperandValues inputs, const Elements& output, const Tolerance& tolerance)
+      : output_(output), tolerance_(tolerance) {
+    double spread = 0;
+    for (const auto& term : equation.terms) {
+      if (term.left && inputs[term.left->operand].data == nullptr) continue;
+      if (term.right && inputs[term.right->operand].data == nullptr) continue;
+      auto& dense = terms_.emplace_back(DenseTerm{&term});
+      if (term.left) dense.left.emplace(inputs, *term.left);
+      if (term.right) dense.right_columns.emplace(inputs, term.right->transpose());
+      for (const auto& factor : {term.left, term.right}) {
+        has_implied_zeros_ |= term.right && !inputs[factor->operand].shape.is_full();
+      }
+      if (!term.is_active()) continue;
+      length_ += static_cast<double>(term.length(inputs));
+      is_copy_ &= !term.right && term.scalar == 1.0;
+      const double partners =
+          term.right ? dense.left->largest_finite() / 2 + dense.right_columns->largest_finite() / 2 : 0;
+      spread =
+          std::max(spread, std::min((1 + one_norm(term.scalar)) * (1 + partners), std::numeric_limits<double>::max()));
+    }
+    is_copy_ &= length_ <= 1;
+    // The scalar may be applied to either factor first, and what underflows there is multiplied by the other.
+    const ElementType& type = *output.type;
+    const double lost = tolerance.flushes_subnormals ? type.smallest_normal() : type.smallest_subnormal();
+    underflow_ = lost * spread * (length_ + 1) * 4 * type.parts;
+    for (const auto& input : inputs) {
+      if (input.data == nullptr || !has_implied_zeros_) continue;
+      input.for_each([&](int64_t, int64_t, Scalar value) { has_nonfinite_input_ |= !is_finite(value); });
+    }
+  }
+
+  Verdict compare(const std::vector<bool>& rows, bool is_complete) const {
+    const ElementType& type = *output_.type;
+    const SumBound sum_bound(length_, type.is_complex(), tolerance_.sums->unit_roundoff(), tolerance_.errors_correlate);
+    const double final_rounding = type.digits < tolerance_.sums->digits ? type.unit_roundoff() : 0;
+    const double largest = type.largest();
+    const bool needs_equality = tolerance_.exact || (is_copy_ && !tolerance_.flushes_subnormals);
+    Tally tally(output_, tolerance_.exact);
+    output_.for_each([&](int64_t row, int64_t column, Scalar got) {
+      if (!rows.empty() && !rows[row]) return;
+      const Expected expected = element(row, column);
+      const double bound = needs_equality ? 0
+                                          : sum_bound(expected.magnitudes, expected.lasting) +
+                                                2 * final_rounding * expected.lasting + underflow_;
+      if (!is_finite(got) && is_finite(expected.value) && expected.magnitudes > largest / 2) return;  // may overflow
+      if (!excused(tally, got, expected)) tally.compare(row, column, got, expected.value, bound);
+    });
+    return tally.verdict(is_complete);
+  }
+
+ private:
+  struct DenseTerm {
+    const Term* term;
+    std::optional<DenseRows<Number>> left{};
+    std::optional<DenseRows<Number>> right_columns{};
+  };
+
+  static WideSum<Wide> sum_of(const DenseTerm& term, int64_t row, int64_t column) {
+    WideSum<Wide> sum;
+    if (!term.right_columns) {
+      const Scalar value = term.left ? Scalar(term.left->at(row, column)) : 1.0;
+      return {value.real(), value.imag(), one_norm(value)};
+    }
+    const int64_t first = std::max(term.left->extent().first_in(row), term.right_columns->extent().first_in(column));
+    const int64_t end = std::min(term.left->extent().end_in(row), term.right_columns->extent().end_in(column));
+    if (first >= end) return sum;
+    const Number* left = &term.left->at(row, first);
+    const Number* right = &term.right_columns->at(column, first);
+    for (int64_t k = 0; k < end - first; ++k) sum.add(left[k], right[k]);
+    return sum;
+  }
+
+  Expected element(int64_t row, int64_t column) const {
+    Expected expected;
+    for (const auto& dense : terms_) {
+      const Term& term = *dense.term;
+      const auto sum = sum_of(dense, row, column);
+      if (term.is_active()) {
+        const WideScalar value = times(term.scalar, sum.value());
+        expected.value += value;
+        expected.magnitudes += one_norm(term.scalar) * sum.magnitudes;
+        expected.lasting += one_norm(Scalar(value));
+      } else if (!is_finite(sum.value())) {
+        expected.skips_nonfinite = true;
+        expected.multiplies_by_zero = term.multiplies_by_zero;
+      }
+    }
+    if constexpr (std::is_same_v<Number, double>) expected.value.imag(0);
+    return expected;
+  }
+
+  // Whether a trait explains a NaN, so that the element needs no comparing.
+  bool excused(Tally& tally, Scalar got, const Expected& expected) const {
+    const bool is_nan = std::isnan(got.real()) || std::isnan(got.imag());
+    if (expected.skips_nonfinite && expected.multiplies_by_zero) {
+      if (!is_nan) tally.excuse(trait::zero_scaling);
+      return is_nan;
+    }
+    if (!is_nan || relative_error(got, expected.value, 0, output_.type->is_complex()) == 0) return false;
+    if (expected.skips_nonfinite) {
+      tally.excuse(trait::zero_alpha);
+    } else if (has_nonfinite_input_) {
+      tally.excuse(trait::zero_times_infinity);
+    }
+    return expected.skips_nonfinite || has_nonfinite_input_;
+  }
+
+  Elements output_;
+  Tolerance tolerance_;
+  std::vector<DenseTerm> terms_;
+  double length_ = 0;
+  double underflow_ = 0;
+  bool is_copy_ = true;
+  bool has_implied_zeros_ = false;
+  bool has_nonfinite_input_ = false;  // only looked for if there are implied zeros
+};
+
+// Evenly spread suspects, the first among them, as many as take about a second.
+std::vector<bool> sample_rows(const std::vector<int64_t>& suspects, double work_per_row, int64_t rows,
+                              bool& is_complete) {
+  constexpr double affordable_work = 5e8;
+  const auto step = static_cast<size_t>(work_per_row * static_cast<double>(suspects.size()) / affordable_work) + 1;
+  is_complete = step == 1;
+  std::vector<bool> sampled(rows);
+  for (size_t i = 0; i < suspects.size(); i += step) sampled[suspects[i]] = true;
+  return sampled;
+}
+
+}  // namespace
+
+Verdict compare_with_reference(const Equation& equation, OperandValues inputs, const Elements& output,
+                               const Tolerance& tolerance, const std::vector<int64_t>* suspect_rows) {
+  if (output.count() == 0) return Tally(output, tolerance.exact).verdict();
+  std::vector<bool> rows;
+  bool is_complete = true;
+  if (suspect_rows != nullptr) {
+    double length = 0;
+    for (const auto& term : equation.terms) length += static_cast<double>(term.length(inputs));
+    rows =
+        sample_rows(*suspect_rows, length * static_cast<double>(output.shape.columns), output.shape.rows, is_complete);
+  }
+  const auto compare = [&]<class Number, class Wide>() {
+    return Reference<Number, Wide>(equation, inputs, output, tolerance).compare(rows, is_complete);
+  };
+  const bool double_is_wider = tolerance.exact || tolerance.sums->part_bytes < sizeof(double);
+  if (output.type->is_complex()) {
+    return double_is_wider ? compare.operator()<Scalar, double>() : compare.operator()<Scalar, long double>();
+  }
+  return double_is_wider ? compare.operator()<double, double>() : compare.operator()<double, long double>();
+}
+
+}  // namespace ksweep

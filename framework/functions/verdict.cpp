@@ -1,0 +1,62 @@
+#include "functions/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "space/text.hpp"
+
+namespace ksweep {
+
+void WrongMap::mark(int64_t row, int64_t column) {
+  const auto cell = [](int64_t index, int64_t length) { return index * std::min(length, most_cells) / length; };
+  cells.at(cell(row, rows)) |= 1U << static_cast<unsigned>(cell(column, columns));
+}
+
+void Verdict::merge(Verdict other) {
+  if (other.error) error = std::max(*other.error, error.value_or(0));
+  if (trait.empty()) trait = other.trait;
+  if (!holds()) return;
+  wrong = std::move(other.wrong);
+  map = other.map;
+}
+
+double relative_error(Scalar got, WideScalar expected, double bound, bool is_complex) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (!is_finite(expected)) {
+    // How Inf and NaN mix in a complex product depends on how it is written.
+    if (is_complex) return is_finite(got) ? infinity : 0;
+    return (std::isnan(expected.real()) ? std::isnan(got.real()) : got.real() == expected.real()) ? 0 : infinity;
+  }
+  if (!is_finite(got)) return infinity;
+  const long double distance = std::max(std::abs(got.real() - expected.real()), std::abs(got.imag() - expected.imag()));
+  return distance == 0 ? 0 : static_cast<double>(distance / bound);
+}
+
+void Tally::compare(int64_t row, int64_t column, Scalar got, WideScalar expected, double bound) {
+  const double error = relative_error(got, expected, bound, output_.type->is_complex());
+  largest_error_ = std::max(largest_error_, error);
+  if (error <= 1) return;
+  ++wrong_count_;
+  map_.mark(row, column);
+  if (!first_ || std::pair(row, column) < std::pair(first_->row, first_->column)) {
+    first_ = Wrong{row, column, got, Scalar(expected), error};
+  }
+}
+
+Verdict Tally::verdict(bool is_complete) const {
+  Verdict verdict{.error = exact_ ? std::nullopt : std::optional(largest_error_), .trait = trait_};
+  if (!first_) return verdict;
+  verdict.wrong = fmt::format("{}: got {}, expected {}", output_.name_of(first_->row, first_->column),
+                              output_.text_of(first_->got), output_.text_of(first_->expected));
+  if (std::isfinite(first_->error)) verdict.wrong += fmt::format(" ({:.3g} times the bound)", first_->error);
+  if (output_.count() > 1) {
+    verdict.wrong += fmt::format("; {}{} of {} elements wrong", is_complete ? "" : "at least ",
+                                 with_commas(wrong_count_), with_commas(output_.count()));
+    verdict.map = map_;
+  }
+  return verdict;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "operands/elements.hpp"
+
+namespace ksweep {
+
+// Ways in which honest libraries differ from reference BLAS. They fail only under --strict.
+namespace trait {
+inline constexpr std::string_view zero_alpha = "alpha = 0 does not hide NaN or Inf in the inputs";
+inline constexpr std::string_view zero_scaling = "scaling NaN or Inf by zero gives zero";
+inline constexpr std::string_view zero_times_infinity = "NaN or Inf spreads through the zeros of a structured matrix";
+inline constexpr std::string_view any_tie = "of equal elements, another than the first is chosen";
+inline constexpr std::string_view flushes_subnormals = "subnormal numbers are flushed to zero";
+inline constexpr std::string_view negative_increment = "a negative increment walks the vector instead of returning";
+inline constexpr std::string_view empty_product = "y is scaled by beta even if the matrix is empty";
+}  // namespace trait
+
+// The traits that are excused only if the backend declares them.
+struct Allowances {
+  bool any_tie = false;
+  bool flushes_subnormals = false;
+};
+
+// Where an output is wrong, on a grid of at most 32 x 32 cells.
+struct WrongMap {
+  static constexpr int64_t most_cells = 32;
+
+  int64_t rows = 0;
+  int64_t columns = 0;
+  std::array<uint32_t, most_cells> cells{};  // bit j of cells[i]: something in cell (i, j) is wrong
+
+  void mark(int64_t row, int64_t column);
+};
+
+struct Verdict {
+  std::string wrong{};            // what is wrong; empty if the check held
+  std::optional<double> error{};  // the largest error over its bound; none if equality was required
+  std::string_view trait{};       // what had to be excused
+  std::optional<WrongMap> map{};
+
+  bool holds() const { return wrong.empty(); }
+  // Keeps the first failure and the largest error.
+  void merge(Verdict other);
+};
+
+using WideScalar = std::complex<long double>;
+
+// Compares the elements of one output with their expected values.
+class Tally {
+ public:
+  Tally(const Elements& output, bool exact) : output_(output), exact_(exact) {}
+
+  // Each part of `got` must be within `bound` of `expected`, and not finite if that is not.
+  void compare(int64_t row, int64_t column, Scalar got, WideScalar expected, double bound);
+  void excuse(std::string_view trait) { trait_ = trait; }
+  // `is_complete`: every element was compared, so the wrong ones can be counted.
+  Verdict verdict(bool is_complete = true) const;
+
+ private:
+  struct Wrong {
+    int64_t row;
+    int64_t column;
+    Scalar got;
+    Scalar expected;
+    double error;
+  };
+
+  Elements output_;
+  bool exact_;
+  double largest_error_ = 0;
+  int64_t wrong_count_ = 0;
+  std::optional<Wrong> first_;
+  WrongMap map_{output_.shape.rows, output_.shape.columns};
+  std::string_view trait_;
+};
+
+// The larger error of the two parts, over `bound`; 0 or Inf if either value is not finite.
+double relative_error(Scalar got, WideScalar expected, double bound, bool is_complex);
+
+template <class Real>
+bool is_finite(std::complex<Real> value) {
+  return std::isfinite(value.real()) && std::isfinite(value.imag());
+}
+
+}  // namespace ksweep

@@ -1,0 +1,122 @@
+#include "operands/data_source.hpp"
+
+#include <Random123/philox.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "operands/parallel.hpp"
+
+namespace ksweep {
+namespace {
+
+// Seven rounds are the fewest that pass BigCrush (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3", 2011).
+using Generator = r123::Philox4x64_R<7>;
+constexpr int64_t words_per_block = 4;
+constexpr int64_t parts_per_chunk = 2 * chunk_elements;
+
+// Fills the operand's parts with convert(words, i), where a chunk's random words have `bits` for each part.
+template <int bits, class Convert>
+void generate(const Elements& operand, Generator::key_type key, Convert convert) {
+  const int64_t part_count = operand.count() * operand.type->parts;
+  const int64_t chunks = (part_count + parts_per_chunk - 1) / parts_per_chunk;
+  in_parallel(chunks, part_count, [&](int64_t begin, int64_t end) {
+    std::array<uint64_t, parts_per_chunk> words;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
+    Chunk parts;                                  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
+    for (int64_t chunk = begin; chunk < end; ++chunk) {
+      const int64_t first = chunk * parts_per_chunk;
+      const int64_t count = std::min(parts_per_chunk, part_count - first);
+      for (int64_t word = 0; word * 64 < count * bits; word += words_per_block) {
+        const auto block = Generator()({{static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), 0, 0}}, key);
+        std::memcpy(&words[word], block.data(), sizeof block);
+      }
+      for (int64_t i = 0; i < count; ++i) parts[i] = convert(words.data(), static_cast<size_t>(i));
+      operand.type->store(parts.data(), count, operand.data + first * operand.type->part_bytes);
+    }
+  });
+}
+
+constexpr uint64_t sign_bit = uint64_t{1} << 63U;
+constexpr unsigned significand_bits = 52;
+
+}  // namespace
+
+void DataSource::fill_integers(const Elements& operand, int64_t limit) {
+  const Generator::key_type key{{key_, streams_used_++}};
+  const int64_t choices = (limit + 1) / 2 * 2;
+  if (choices == 2) {
+    generate<1>(operand, key, [](const uint64_t* words, size_t i) {
+      return std::bit_cast<double>(std::bit_cast<uint64_t>(1.0) | (words[i / 64] >> (i % 64) << 63U));
+    });
+  } else if (choices < std::numeric_limits<int32_t>::max() / 2) {
+    generate<32>(operand, key, [range = static_cast<uint32_t>(choices)](const uint64_t* words, size_t i) {
+      uint32_t word = 0;
+      std::memcpy(&word, reinterpret_cast<const std::byte*>(words) + i * sizeof word, sizeof word);
+      const auto choice = static_cast<uint32_t>(uint64_t{word} * range >> 32U);
+      return static_cast<double>(static_cast<int32_t>(2 * choice + 1 - range));
+    });
+  } else {
+    generate<64>(operand, key, [choices](const uint64_t* words, size_t i) {
+      __extension__ using Wide = unsigned __int128;
+      return static_cast<double>(2 * static_cast<int64_t>(Wide{words[i]} * choices >> 64U) + 1 - choices);
+    });
+  }
+}
+
+void DataSource::fill_reals(const Elements& operand, int exponent) {
+  const Generator::key_type key{{key_, streams_used_++}};
+  const double scale = std::ldexp(1.0, exponent);
+  constexpr uint64_t significand = (uint64_t{1} << significand_bits) - 1;
+  uint64_t random_bits = sign_bit | significand;
+  uint64_t fixed_bits = std::bit_cast<uint64_t>(1.0);
+  uint64_t exponent_spread = 7;
+  uint64_t zero_odds = 0;  // in eighths
+  if (kind_ == DataKind::ties) {
+    random_bits = sign_bit;
+    fixed_bits |= dice_.next() & significand;
+    exponent_spread = dice_.below(2);
+  } else if (kind_ == DataKind::zeros) {
+    constexpr std::array<uint64_t, 8> odds{1, 2, 4, 4, 4, 6, 7, 8};
+    zero_odds = odds.at(dice_.below(odds.size()));
+  }
+  generate<64>(operand, key, [=](const uint64_t* words, size_t i) {
+    const uint64_t word = words[i];
+    const uint64_t bits = ((word & random_bits) | fixed_bits) - (word & (exponent_spread << significand_bits));
+    const bool is_zero = (word >> (significand_bits + 3) & 7U) < zero_odds;
+    return std::bit_cast<double>(is_zero ? bits & sign_bit : bits) * scale;
+  });
+}
+
+void DataSource::thin(const Elements& operand, int64_t period) {
+  if (period <= 1) return;
+  const int64_t shift = dice_.between(0, period - 1);
+  const size_t bytes = operand.type->bytes();
+  in_parallel(operand.shape.lines(), operand.count(), [&](int64_t begin, int64_t end) {
+    std::vector<std::byte> kept;
+    operand.shape.for_each_line(begin, end, [&](const Line& line) {
+      std::byte* first = operand.data + line.at * bytes;
+      for (int64_t done = 0; done < line.count; done += chunk_elements) {
+        const int64_t count = std::min(chunk_elements, line.count - done);
+        std::byte* run = first + done * bytes;
+        kept.assign(run, run + count * bytes);
+        std::memset(run, 0, count * bytes);
+        const int64_t phase = (line.index + line.first + done + shift) % period;
+        for (int64_t i = (period - phase) % period; i < count; i += period) {
+          std::memcpy(run + i * bytes, &kept[i * bytes], bytes);
+        }
+      }
+    });
+  });
+}
+
+void DataSource::plant_nonfinite(const Elements& operand) {
+  if (operand.count() == 0) return;
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  constexpr std::array values{infinity, -infinity, std::numeric_limits<double>::quiet_NaN()};
+  const int64_t at = dice_.between(0, operand.count() - 1);
+  operand.set(at, {values.at(dice_.below(values.size())), operand.get(at).imag()});
+}
+
+}  // namespace ksweep

@@ -1,0 +1,170 @@
+#include "operands/operand.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cstring>
+
+#include "operands/parallel.hpp"
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+// Calls act(buffer byte, compact byte, bytes) on each contiguous piece of a layout.
+template <class Act>
+void for_each_piece(const Layout& layout, size_t element_bytes, Act act) {
+  const int64_t count = layout.shape.count();
+  if (layout.is_compact()) {
+    in_parallel(count, count, [&](int64_t begin, int64_t end) {
+      act((layout.offset + begin) * element_bytes, begin * element_bytes, (end - begin) * element_bytes);
+    });
+    return;
+  }
+  in_parallel(layout.shape.lines(), count, [&](int64_t begin, int64_t end) {
+    layout.shape.for_each_line(begin, end, [&](const Line& line) {
+      const int64_t start = layout.start_of(line);
+      if (layout.step == 1) return act(start * element_bytes, line.at * element_bytes, line.count * element_bytes);
+      for (int64_t i = 0; i < line.count; ++i) {
+        act((start + i * layout.step) * element_bytes, (line.at + i) * element_bytes, element_bytes);
+      }
+    });
+  });
+}
+
+}  // namespace
+
+double OperandSpec::memory_needed() const {
+  const auto inputs = static_cast<double>(access == Access::write ? 0 : layout.shape.count());
+  const bool gathers = access != Access::read && !result_layout().is_compact();
+  const auto outputs = static_cast<double>(gathers ? result_layout().shape.count() : 0);
+  return (static_cast<double>(buffer_elements()) + inputs + outputs) * static_cast<double>(type->bytes());
+}
+
+void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin) {
+  spec_ = spec;
+  poison_ = &Poison::of(*spec.type, number);
+  const size_t element_bytes = spec.type->bytes();
+  buffer_bytes_ = spec.buffer_elements() * element_bytes;
+  front_margin_ = guard == Guard::start ? 0 : margin;
+  const size_t bytes = front_margin_ + buffer_bytes_ + (guard == Guard::end ? 0 : margin);
+  const auto usable = buffer_arena_.reserve(bytes);
+  region_ = guard == Guard::end ? usable.last(bytes) : usable.first(bytes);
+
+  const bool has_input = spec.access != Access::write;
+  input_ = has_input ? input_arena_.reserve(spec.layout.shape.count() * element_bytes).data() : nullptr;
+  const Layout& result = spec.result_layout();
+  if (spec.access == Access::read) {
+    output_ = input_;
+  } else if (result.is_compact()) {
+    output_ = buffer().data() + result.offset * element_bytes;
+  } else {
+    output_ = output_arena_.reserve(result.shape.count() * element_bytes).data();
+  }
+}
+
+void Operand::place() {
+  const size_t element_bytes = spec_.type->bytes();
+  const Layout& layout = spec_.layout;
+  if (input_ != nullptr && layout.is_compact()) {
+    const size_t first = front_margin_ + layout.offset * element_bytes;
+    poison_->fill(region_.data(), 0, first);
+    poison_->fill(region_.data(), first + layout.span() * element_bytes, region_.size());
+  } else {
+    poison_->fill(region_.data(), 0, region_.size());
+  }
+  if (input_ == nullptr) return;
+  std::byte* base = buffer().data();
+  for_each_piece(layout, element_bytes,
+                 [&](size_t place, size_t at, size_t bytes) { std::memcpy(base + place, input_ + at, bytes); });
+}
+
+std::optional<std::string> Operand::collect() {
+  const size_t element_bytes = spec_.type->bytes();
+  const Layout& layout = spec_.result_layout();
+  std::byte* base = buffer().data();
+  if (spec_.access == Access::read) {
+    if (auto changed = find_changed_input()) return changed;
+  } else if (!layout.is_compact()) {
+    for_each_piece(layout, element_bytes,
+                   [&](size_t place, size_t at, size_t bytes) { std::memcpy(output_ + at, base + place, bytes); });
+  }
+
+  std::optional<size_t> change;
+  if (layout.is_compact() || spec_.rearranged) {
+    change = poison_->first_change(region_.data(), 0, front_margin_ + layout.offset * element_bytes);
+    if (!change) change = poison_->first_change(region_.data(), front_margin_ + buffer_bytes_, region_.size());
+  } else {
+    // With the elements poisoned again, whatever is not poison was written where it should not have been.
+    for_each_piece(layout, element_bytes, [&](size_t place, size_t /*at*/, size_t bytes) {
+      poison_->fill(region_.data(), front_margin_ + place, front_margin_ + place + bytes);
+    });
+    change = poison_->first_change(region_.data(), 0, region_.size());
+  }
+  return change ? std::optional(describe_change(*change)) : std::nullopt;
+}
+
+std::optional<std::string> Operand::find_changed_input() const {
+  const size_t element_bytes = spec_.type->bytes();
+  const Layout& layout = spec_.layout;
+  const std::byte* base = buffer().data();
+  std::atomic<bool> changed = false;
+  for_each_piece(layout, element_bytes, [&](size_t place, size_t at, size_t bytes) {
+    if (std::memcmp(base + place, input_ + at, bytes) != 0) changed = true;
+  });
+  if (!changed) return std::nullopt;
+
+  const Elements before = input();
+  const Elements after{spec_.name, spec_.type, layout.shape, buffer().data()};
+  std::optional<std::string> first;
+  layout.shape.for_each_line([&](const Line& line) {
+    for (int64_t i = 0; i < line.count && !first; ++i) {
+      const int64_t place = layout.start_of(line) + i * layout.step;
+      if (std::memcmp(base + place * element_bytes, input_ + (line.at + i) * element_bytes, element_bytes) == 0)
+        continue;
+      const auto name = layout.shape.by_rows ? before.name_of(line.index, line.first + i)
+                                             : before.name_of(line.first + i, line.index);
+      first = fmt::format("the input {} was changed from {} to {}", name, before.text_of(before.get(line.at + i)),
+                          before.text_of(after.get(place)));
+    }
+  });
+  return first;
+}
+
+std::string Operand::describe_change(size_t region_byte) const {
+  const Layout& layout = spec_.result_layout();
+  const size_t element_bytes = spec_.type->bytes();
+  const size_t element_start = region_byte / element_bytes * element_bytes;
+  const Elements written{spec_.name, spec_.type, layout.shape, region_.data() + element_start};
+  const int64_t place = static_cast<int64_t>(region_byte / element_bytes) -
+                        static_cast<int64_t>(front_margin_ / element_bytes) - layout.offset;
+  const int64_t span = spec_.buffer_elements() - layout.offset;
+
+  std::string where;
+  if (place < 0) {
+    where = fmt::format("{} before the start of {}", counted(-place, "element"), spec_.name);
+  } else if (place >= span) {
+    where = fmt::format("{} past the end of {}", counted(place - span + 1, "element"), spec_.name);
+  } else if (layout.shape.is_vector) {
+    where = fmt::format("between the elements of {}, at position {}", spec_.name, place);
+  } else if (layout.storage != Storage::full) {
+    where = fmt::format("to an unused part of {}, at position {}", spec_.name, place);
+  } else {
+    const int64_t line = place / layout.leading;
+    const int64_t position = place % layout.leading;
+    const auto name = layout.shape.by_rows ? written.name_of(line, position) : written.name_of(position, line);
+    const char* part = position >= layout.shape.line_length() ? "padding"
+                       : position == line                     ? "unit diagonal"
+                                                              : "other triangle";
+    where = fmt::format("to the {} of {}, at {}", part, spec_.name, name);
+  }
+  return fmt::format("{} was written {}", written.text_of(written.get(0)), where);
+}
+
+void Operand::trim() {
+  buffer_arena_.trim();
+  input_arena_.trim();
+  output_arena_.trim();
+}
+
+}  // namespace ksweep

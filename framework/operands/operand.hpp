@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "operands/arena.hpp"
+#include "operands/elements.hpp"
+#include "operands/poison.hpp"
+
+namespace ksweep {
+
+enum class Access : ksweep_access { read = KSWEEP_READ, write = KSWEEP_WRITE, read_write = KSWEEP_READ_WRITE };
+
+// Which side of a host operand touches an inaccessible page. In the order of the words of --guard.
+enum class Guard { end, start, none };
+
+struct OperandSpec {
+  const char* name;
+  const ElementType* type;
+  Layout layout;
+  Access access = Access::read;
+  bool returned_by_value = false;  // so it is in host memory on every backend
+  // Set if the call rearranges the operand in place. The whole span of both layouts is then its to use.
+  std::optional<Layout> rearranged{};
+
+  const Layout& result_layout() const { return rearranged ? *rearranged : layout; }
+  int64_t buffer_elements() const { return std::max(layout.buffer_elements(), result_layout().buffer_elements()); }
+  // The host memory that an Operand needs for this.
+  double memory_needed() const;
+};
+
+// The memory of one operand: the buffer that the backend sees, and compact copies from before and after the call.
+// For each case: assign, write `input`, place, make the call, collect, read `output`.
+class Operand {
+ public:
+  // A side that has no guard page has `margin` bytes of poison. Throws std::bad_alloc.
+  void assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin);
+
+  const OperandSpec& spec() const { return spec_; }
+  Elements input() const { return {spec_.name, spec_.type, spec_.layout.shape, input_}; }
+  Elements output() const { return {spec_.name, spec_.type, spec_.result_layout().shape, output_}; }
+
+  std::span<std::byte> buffer() const { return region_.subspan(front_margin_, buffer_bytes_); }
+  // The buffer with its margins.
+  std::span<std::byte> region() const { return region_; }
+
+  // Writes the input into the buffer, with poison everywhere else.
+  void place();
+  // Takes the output from the buffer, and says what else the call changed, if anything.
+  std::optional<std::string> collect();
+  void trim();
+
+ private:
+  std::optional<std::string> find_changed_input() const;
+  std::string describe_change(size_t region_byte) const;
+
+  OperandSpec spec_{};
+  const Poison* poison_ = nullptr;
+  Arena buffer_arena_;
+  Arena input_arena_;
+  Arena output_arena_;
+  std::span<std::byte> region_;
+  size_t front_margin_ = 0;
+  size_t buffer_bytes_ = 0;
+  std::byte* input_ = nullptr;
+  std::byte* output_ = nullptr;
+};
+
+}  // namespace ksweep

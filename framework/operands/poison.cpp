@@ -1,0 +1,60 @@
+#include "operands/poison.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "operands/parallel.hpp"
+#include "space/dice.hpp"
+
+namespace ksweep {
+
+Poison::Poison(const ElementType& type, size_t operand_number) {
+  Dice dice{operand_number};
+  const auto width = static_cast<unsigned>(8 * type.part_bytes);
+  const auto fraction_bits = static_cast<unsigned>(type.digits - 1);
+  for (size_t at = 0; at < period; at += type.part_bytes) {
+    uint64_t bits = dice.next() | 1U;
+    if (!type.is_integer) {
+      const uint64_t exponent = ((uint64_t{1} << (width - 1 - fraction_bits)) - 1) << fraction_bits;
+      const uint64_t below_quiet_bit = (uint64_t{1} << (fraction_bits - 1)) - 1;
+      bits = exponent | (bits & below_quiet_bit);
+    }
+    std::memcpy(&pattern_[at], &bits, type.part_bytes);
+  }
+  std::memcpy(&pattern_[period], pattern_.data(), period);
+}
+
+const Poison& Poison::of(const ElementType& type, size_t operand_number) {
+  thread_local std::map<std::pair<ksweep_type, size_t>, Poison> patterns;
+  return patterns.try_emplace({type.abi, operand_number}, type, operand_number).first->second;
+}
+
+void Poison::fill(std::byte* base, size_t begin, size_t end) const {
+  const auto length = static_cast<int64_t>(end - begin);
+  in_parallel(length, length / 8, [&](int64_t first, int64_t last) {
+    for (size_t at = begin + first; at < begin + last; at += period) {
+      std::memcpy(base + at, element(at), std::min(period, begin + last - at));
+    }
+  });
+}
+
+std::optional<size_t> Poison::first_change(const std::byte* base, size_t begin, size_t end) const {
+  const auto length = static_cast<int64_t>(end - begin);
+  std::optional<size_t> change;
+  std::mutex mutex;
+  in_parallel(length, length / 8, [&](int64_t first, int64_t last) {
+    for (size_t at = begin + first; at < begin + last; at += period) {
+      const size_t bytes = std::min(period, begin + last - at);
+      if (std::memcmp(base + at, element(at), bytes) == 0) continue;
+      const auto place = static_cast<size_t>(std::mismatch(base + at, base + at + bytes, element(at)).first - base);
+      const std::lock_guard lock(mutex);
+      change = std::min(place, change.value_or(place));
+      return;
+    }
+  });
+  return change;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,242 @@
+#include "report/console.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include "report/terminal.hpp"
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+using Time = std::chrono::steady_clock;
+
+double seconds_since(Time::time_point start) { return std::chrono::duration<double>(Time::now() - start).count(); }
+
+Tone tone_of(Status status) {
+  if (status == Status::pass) return Tone::good;
+  return is_failure(status) ? Tone::bad : Tone::caution;
+}
+
+std::vector<Status> statuses_in(const Totals& totals) {
+  std::vector<Status> statuses;
+  for (size_t i = 0; i < status_names.size(); ++i) {
+    if (totals[static_cast<Status>(i)] > 0) statuses.push_back(static_cast<Status>(i));
+  }
+  return statuses;
+}
+
+class Console : public Sink {
+ public:
+  Console(std::string program, ReplayOf replay_of) : program_(std::move(program)), replay_of_(std::move(replay_of)) {}
+
+  void begin(const RunRecord& run) override {
+    for (const auto& backend : run.backends) {
+      terminal_.print_line(
+          fmt::format("{}: {}", paint(Tone::strong, backend.label), paint(Tone::plain, describe(backend))));
+      backends_.push_back({backend});
+    }
+  }
+
+  void add_case(const CaseRecord& record) override {
+    Backend& backend = backends_[record.backend];
+    const Outcome& outcome = record.outcome;
+    if (latest_ >= backend.functions.size() || backend.functions[latest_].first != record.function) {
+      latest_ = std::ranges::find_if(backend.functions, [&](const auto& row) { return row.first == record.function; }) -
+                backend.functions.begin();
+      if (latest_ == backend.functions.size()) backend.functions.emplace_back(record.function, Totals{});
+    }
+    backend.functions[latest_].second.add(outcome.status);
+    backend.totals.add(outcome.status);
+    if (!is_executed(outcome.status)) {
+      auto& reasons = backend.reasons[outcome.status];
+      if (reasons.size() < most_reasons_kept || reasons.contains(outcome.reason)) ++reasons[outcome.reason];
+    }
+    if (is_failure(outcome.status) && replay_of_ && record.subject != nullptr) show_failure(record, backend);
+  }
+
+  void add_finding(const Finding& finding) override { findings_.push_back(finding); }
+
+  void tick(const Progress& progress) override {
+    constexpr double redraw_seconds = 0.1;
+    if (!terminal_.is_interactive() || seconds_since(drawn_) < redraw_seconds) return;
+    drawn_ = Time::now();
+    Backend& backend = backends_[progress.backend];
+    if (!backend.started) backend.started = drawn_;
+    const double elapsed = seconds_since(*backend.started);
+    constexpr size_t bar_width = 20;
+    const auto filled = static_cast<size_t>(std::clamp(progress.fraction, 0.0, 1.0) * bar_width);
+    const auto left = progress.fraction > 0 && elapsed > 0
+                          ? duration_text(std::max(1.0, elapsed / progress.fraction - elapsed))
+                          : "?";
+    terminal_.show_status(fmt::format("{} [{}{}] {:.0f}%  {} left  {} failed  {}", backend.record.label,
+                                      std::string(filled, '#'), std::string(bar_width - filled, '.'),
+                                      100 * progress.fraction, left, with_commas(backend.totals.failures()),
+                                      progress.activity));
+  }
+
+  void end(const EndRecord& end) override {
+    for (const auto& backend : backends_) {
+      print_totals(backend);
+      print_traits(backend.record.label, end.traits);
+      print_findings(backend.record.label);
+    }
+    terminal_.print_line("");
+    for (const auto& surprise : end.surprises) terminal_.print_line(paint(Tone::bad, surprise));
+    const ExitStatus status = end.exit_status();
+    const char* verdict = status == ExitStatus::ok        ? "OK"
+                          : status == ExitStatus::failure ? "FAILED"
+                          : end.errors.empty()            ? "NO CASE WAS EXECUTED"
+                                                          : "INCOMPLETE";
+    const auto known =
+        end.known_failures > 0 ? fmt::format("; the baseline expects {}", counted(end.known_failures, "failure")) : "";
+    terminal_.print_line(fmt::format("{}: {}{} ({})", paint(status == ExitStatus::ok ? Tone::good : Tone::bad, verdict),
+                                     describe(end.totals), known, duration_text(seconds_since(started_))));
+  }
+
+ private:
+  static constexpr size_t most_reasons_kept = 64;
+
+  struct Backend {
+    BackendRecord record;
+    std::vector<std::pair<std::string, Totals>> functions{};
+    Totals totals{};
+    std::map<Status, std::map<std::string, uint64_t>> reasons{};  // why cases were not executed
+    std::optional<Time::time_point> started{};
+  };
+
+  std::string paint(Tone tone, std::string_view text) const { return terminal_.paint(tone, text); }
+
+  void print_details(std::string_view reason, std::string_view printed, const std::vector<std::string>& replay) {
+    for (const auto line : split(reason, '\n')) terminal_.print_line("    " + paint(Tone::plain, line));
+    for (const auto line : split(printed, '\n')) {
+      if (!line.empty()) terminal_.print_line("    " + paint(Tone::faint, fmt::format("printed: {}", line)));
+    }
+    terminal_.print_line("    " +
+                         paint(Tone::faint, fmt::format("repeat: {} {}", shell_quote(program_), shell_line(replay))));
+  }
+
+  void show_failure(const CaseRecord& record, const Backend& backend) {
+    constexpr uint64_t most_shown = 5;
+    const uint64_t failures = backend.totals.failures();
+    if (failures == most_shown + 1)
+      terminal_.print_line(paint(Tone::faint, "Further failures are grouped in the findings below."));
+    if (failures > most_shown) return;
+    terminal_.print_line(
+        fmt::format("{} {}", paint(Tone::bad, name_of(record.outcome.status)), paint(Tone::plain, record.text())));
+    print_details(record.outcome.reason, record.outcome.printed, replay_of_(record.backend, *record.subject));
+  }
+
+  void print_totals(const Backend& backend) {
+    const auto statuses = statuses_in(backend.totals);
+    if (statuses.empty()) return;
+    std::vector<std::vector<Terminal::Cell>> rows{{{backend.record.label, Tone::strong}}};
+    for (const Status status : statuses) rows[0].push_back({std::string(name_of(status)), Tone::strong});
+    const auto add_row = [&](const std::string& name, const Totals& totals) {
+      auto& row = rows.emplace_back(1, Terminal::Cell{name});
+      for (const Status status : statuses)
+        row.push_back({totals[status] > 0 ? with_commas(totals[status]) : "", tone_of(status)});
+    };
+    constexpr size_t most_rows = 24;
+    Totals rest;
+    size_t rest_count = 0;
+    for (const auto& [function, totals] : backend.functions) {
+      if (backend.functions.size() <= most_rows || (totals.failures() > 0 && rows.size() <= most_rows)) {
+        add_row(function, totals);
+      } else {
+        rest.add(totals);
+        ++rest_count;
+      }
+    }
+    if (rest_count > 0) add_row(counted(rest_count, rows.size() > 1 ? "other function" : "function"), rest);
+    terminal_.print_line("");
+    terminal_.print_table(rows);
+    print_reasons(backend);
+  }
+
+  void print_reasons(const Backend& backend) {
+    constexpr size_t most_shown = 3;
+    for (const auto& [status, reasons] : backend.reasons) {
+      std::vector<std::pair<std::string, uint64_t>> commonest(reasons.begin(), reasons.end());
+      std::ranges::stable_sort(commonest, std::greater{}, &std::pair<std::string, uint64_t>::second);
+      commonest.resize(std::min(commonest.size(), most_shown));
+      for (const auto& [reason, count] : commonest) {
+        terminal_.print_line("  " +
+                             paint(Tone::faint, fmt::format("{} {}: {}", with_commas(count), name_of(status), reason)));
+      }
+    }
+  }
+
+  void print_traits(const std::string& label, const std::vector<TraitRecord>& traits) {
+    if (std::ranges::count(traits, label, &TraitRecord::backend) == 0) return;
+    terminal_.print_line("\n" + paint(Tone::strong, "Traits") + " (legitimate differences; --strict fails them)");
+    for (const auto& trait : traits) {
+      if (trait.backend != label) continue;
+      constexpr size_t most_named = 5;
+      auto functions = trait.functions;
+      if (functions.size() > most_named) {
+        functions.resize(most_named);
+        functions.back() = fmt::format("{} more", trait.functions.size() - most_named + 1);
+      }
+      terminal_.print_line(
+          fmt::format("  {}: {}", paint(Tone::caution, trait.trait), paint(Tone::plain, prose_list(functions, "and"))));
+    }
+  }
+
+  // Functions that fail alike, such as the precisions of one routine, share a line.
+  void print_findings(const std::string& label) {
+    std::vector<std::vector<const Finding*>> groups;
+    for (const auto& finding : findings_) {
+      if (finding.backend != label) continue;
+      const auto group = std::ranges::find_if(groups, [&](const auto& members) {
+        const Finding& first = *members[0];
+        return first.cause == finding.cause && first.is_known == finding.is_known &&
+               first.function.substr(1) == finding.function.substr(1);
+      });
+      (group == groups.end() ? groups.emplace_back() : *group).push_back(&finding);
+    }
+    if (!groups.empty()) terminal_.print_line("\n" + paint(Tone::strong, "Findings"));
+    for (const auto& group : groups) {
+      const Finding& first = *group[0];
+      terminal_.print_line(
+          "  " + (first.is_known ? paint(Tone::caution, "known: " + first.summary) : paint(Tone::bad, first.summary)));
+      if (!first.is_known) print_details(first.reason, first.printed, first.replay);
+      std::vector<std::string> others;
+      for (size_t i = 1; i < group.size(); ++i)
+        others.push_back(fmt::format("{} ({})", group[i]->function, counted(group[i]->count, "case")));
+      if (!others.empty()) terminal_.print_line("    " + paint(Tone::plain, "likewise " + prose_list(others, "and")));
+    }
+  }
+
+  std::string program_;
+  ReplayOf replay_of_;
+  Terminal terminal_;
+  std::vector<Backend> backends_;
+  std::vector<Finding> findings_;
+  size_t latest_ = 0;  // the row of the last case's function
+  Time::time_point started_ = Time::now();
+  Time::time_point drawn_{};
+};
+
+}  // namespace
+
+std::string describe(const BackendRecord& backend) {
+  return fmt::format("{}{}{}{}", backend.library, backend.kernels.empty() ? "" : " (" + backend.kernels + " kernels)",
+                     backend.library.empty() || backend.device.empty() ? "" : " on ", backend.device);
+}
+
+std::string describe(const Totals& totals) {
+  std::vector<std::string> parts;
+  for (const Status status : statuses_in(totals))
+    parts.push_back(fmt::format("{} {}", with_commas(totals[status]), name_of(status)));
+  return parts.empty() ? "no cases" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::unique_ptr<Sink> make_console(std::string program, ReplayOf replay_of) {
+  return std::make_unique<Console>(std::move(program), std::move(replay_of));
+}
+
+}  // namespace ksweep

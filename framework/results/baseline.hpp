@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/records.hpp"
+#include "space/suite.hpp"
+
+namespace ksweep {
+
+inline constexpr int baseline_format = 1;
+
+// Where a part of a baseline applies. An empty member matches anything. The library is not part of it, because the
+// point of a baseline is to judge another build.
+struct Scope {
+  std::string backend{};  // the plugin's name
+  std::string label{};
+  std::string kernels{};
+  std::string device{};
+
+  // Faults follow the kernels, or else the device.
+  static Scope of(const BackendRecord& record) {
+    return {record.plugin, "", record.kernels, record.kernels.empty() ? record.device : ""};
+  }
+  bool includes(const BackendRecord& record) const {
+    const auto matches = [](const std::string& wanted, const std::string& actual) {
+      return wanted.empty() || wanted == actual;
+    };
+    return matches(backend, record.plugin) && matches(label, record.label) && matches(kernels, record.kernels) &&
+           matches(device, record.device);
+  }
+  bool operator==(const Scope&) const = default;
+};
+
+// A pattern of failures that are expected.
+struct KnownFault {
+  std::string place{};
+  Scope scope{};
+  std::string function{};
+  Symptom symptom = Symptom::wrong_value;
+  std::vector<Located> when{};  // conditions
+  bool repeats_alone = true;    // if not, it matches only failures that do not
+  Located smallest{};           // a case that shows it; may be empty
+  std::string note{};
+};
+
+// The functions that a backend is expected to run.
+struct Coverage {
+  Scope scope{};
+  std::string library{};  // for the reader alone
+  std::vector<std::string> functions{};
+};
+
+struct Baseline {
+  std::vector<Coverage> coverage;
+  std::vector<KnownFault> faults;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,125 @@
+// What a run produces. The results file has one line for each RunRecord, CaseRecord, Finding and EndRecord.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "functions/verdict.hpp"
+#include "results/status.hpp"
+#include "space/case.hpp"
+
+namespace ksweep {
+
+inline constexpr int results_format = 1;
+
+struct BackendRecord {
+  std::string label;
+  std::string plugin;
+  std::string spec;  // what followed -b
+  std::string device;
+  std::string library;
+  std::string kernels;
+  std::vector<std::string> metrics{};  // the names for Outcome::metrics
+};
+
+struct RunRecord {
+  std::string version = KSWEEP_VERSION;
+  uint64_t seed = 0;
+  std::vector<std::string> command{};  // the arguments for ksweep
+  std::vector<BackendRecord> backends{};
+};
+
+enum class Clock : uint8_t { measured, modelled };
+
+struct Timing {
+  double seconds = 0;  // for one call; the median, if measured
+  Clock clock = Clock::measured;
+  // The rest is for measured times.
+  double spread = 0;         // the samples' interquartile range over their median
+  double first_seconds = 0;  // the first call with its preparation, which includes any compiling
+  uint32_t samples = 0;
+  bool on_device_clock = false;
+  bool cold_caches = false;
+  // The work of one call, or 0 if that is not known.
+  double operations = 0;
+  double bytes = 0;
+};
+
+// What a worker found out about one case.
+struct Outcome {
+  Status status = Status::pass;
+  Symptom symptom = Symptom::none;
+  std::string reason{};
+  std::string printed{};  // by the library, if the case failed
+  std::string trait{};
+  std::string operand{};  // the one that a crash or stray write went outside
+  uint64_t problem = 0;   // Problem::key; 0 if the case was not executed
+  std::optional<uint64_t> digest{};
+  std::optional<double> error{};
+  std::optional<WrongMap> map{};
+  std::optional<Timing> timing{};
+  std::vector<double> sketch{};   // stands for inexact outputs when backends are compared
+  std::vector<double> metrics{};  // NaN where one does not apply
+
+  static Outcome of(Status status, std::string reason) { return {.status = status, .reason = std::move(reason)}; }
+  static Outcome failure(Symptom symptom, std::string reason) {
+    return {status_of(symptom), symptom, std::move(reason)};
+  }
+};
+
+// A view, which lives only while a sink handles it.
+struct CaseRecord {
+  size_t backend;  // its place in RunRecord::backends
+  uint64_t index;
+  std::string_view function;
+  const Outcome& outcome;
+  const Case* subject = nullptr;  // null if the record was read from a file
+  std::string_view stored_text{};
+
+  std::string text() const { return subject != nullptr ? to_text(*subject) : std::string(stored_text); }
+};
+
+// Failures with one cause.
+struct Finding {
+  std::string backend;
+  std::string function;
+  Status status = Status::fail;
+  std::string cause;    // "wrong value when K % 4 = 1"
+  std::string summary;  // the function, the cause, the count and the smallest case, in one line
+  uint64_t count = 0;
+  uint64_t skipped = 0;  // cases that were not run because of it
+  std::string smallest;
+  std::string reason;  // what went wrong in the smallest case
+  std::string printed;
+  std::optional<WrongMap> map{};
+  std::vector<std::string> replay{};
+  bool is_known = false;  // the baseline expects it
+};
+
+// A legitimate difference from reference BLAS that a backend showed.
+struct TraitRecord {
+  std::string backend;
+  std::string trait;
+  std::vector<std::string> functions;
+  uint64_t count = 0;
+  std::vector<std::string> replay{};
+};
+
+struct EndRecord {
+  Totals totals;
+  std::vector<TraitRecord> traits{};
+  // Failures that the baseline expects, and what else differs from it.
+  uint64_t known_failures = 0;
+  std::vector<std::string> surprises{};
+  // Why the results are not whole: a backend that did not open, or an interruption.
+  std::vector<std::string> errors{};
+
+  ExitStatus exit_status() const {
+    if (!errors.empty()) return ExitStatus::error;
+    if (totals.failures() > known_failures || !surprises.empty()) return ExitStatus::failure;
+    return totals.executed() == 0 ? ExitStatus::error : ExitStatus::ok;
+  }
+};
+
+}  // namespace ksweep

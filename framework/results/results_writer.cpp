@@ -1,0 +1,137 @@
+#include "results/results_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "results/output_file.hpp"
+
+namespace ksweep {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json number(double value) {
+  if (std::isfinite(value)) return value;
+  return std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
+}
+
+void put_if_any(Json& record, const char* key, const std::string& text) {
+  if (!text.empty()) record[key] = text;
+}
+
+Json to_json(const WrongMap& map) {
+  const auto used = std::min(map.rows, WrongMap::most_cells);
+  return {{"rows", map.rows},
+          {"columns", map.columns},
+          {"cells", std::vector(map.cells.begin(), map.cells.begin() + used)}};
+}
+
+class ResultsWriter : public Sink {
+ public:
+  explicit ResultsWriter(const std::filesystem::path& path) : file_(path) {}
+
+  void begin(const RunRecord& run) override {
+    backends_ = run.backends;
+    Json backends = Json::array();
+    for (const auto& backend : run.backends) {
+      auto& entry = backends.emplace_back(Json{{"label", backend.label},
+                                               {"plugin", backend.plugin},
+                                               {"spec", backend.spec},
+                                               {"device", backend.device},
+                                               {"library", backend.library}});
+      put_if_any(entry, "kernels", backend.kernels);
+      if (!backend.metrics.empty()) entry["metrics"] = backend.metrics;
+    }
+    write({{"type", "run"},
+           {"format", results_format},
+           {"version", run.version},
+           {"seed", run.seed},
+           {"command", run.command},
+           {"backends", backends}});
+    file_.flush();
+  }
+
+  void add_case(const CaseRecord& record) override {
+    const Outcome& outcome = record.outcome;
+    Json line = Json::object();
+    line.get_ref<Json::object_t&>().reserve(16);
+    line["type"] = "case";
+    line["backend"] = backends_[record.backend].label;
+    line["index"] = record.index;
+    line["function"] = record.function;
+    line["case"] = record.text();
+    line["status"] = name_of(outcome.status);
+    if (outcome.symptom != Symptom::none) line["symptom"] = name_of(outcome.symptom);
+    put_if_any(line, "reason", outcome.reason);
+    put_if_any(line, "printed", outcome.printed);
+    put_if_any(line, "trait", outcome.trait);
+    if (outcome.problem != 0) line["problem"] = fmt::format("{:016x}", outcome.problem);
+    if (outcome.digest) line["digest"] = fmt::format("{:016x}", *outcome.digest);
+    if (outcome.error) line["error"] = number(*outcome.error);
+    if (outcome.map) line["map"] = to_json(*outcome.map);
+    if (outcome.timing) {
+      line["seconds"] = number(outcome.timing->seconds);
+      line["clock"] = outcome.timing->clock == Clock::measured ? "measured" : "modelled";
+    }
+    for (size_t i = 0; i < outcome.metrics.size(); ++i) {
+      if (!std::isnan(outcome.metrics[i]))
+        line["metrics"][backends_[record.backend].metrics[i]] = number(outcome.metrics[i]);
+    }
+    write(line);
+  }
+
+  void add_finding(const Finding& finding) override {
+    Json line{{"type", "finding"},
+              {"backend", finding.backend},
+              {"function", finding.function},
+              {"status", name_of(finding.status)},
+              {"summary", finding.summary},
+              {"cause", finding.cause},
+              {"count", finding.count},
+              {"skipped", finding.skipped},
+              {"case", finding.smallest},
+              {"reason", finding.reason},
+              {"replay", finding.replay},
+              {"known", finding.is_known}};
+    put_if_any(line, "printed", finding.printed);
+    if (finding.map) line["map"] = to_json(*finding.map);
+    write(line);
+  }
+
+  void tick(const Progress& /*progress*/) override { file_.flush(); }
+
+  void end(const EndRecord& end) override {
+    Json line{{"type", "end"}};
+    for (size_t i = 0; i < status_names.size(); ++i) {
+      line["totals"][std::string(status_names.at(i))] = end.totals[static_cast<Status>(i)];
+    }
+    for (const auto& trait : end.traits) {
+      line["traits"].push_back({{"backend", trait.backend},
+                                {"trait", trait.trait},
+                                {"functions", trait.functions},
+                                {"count", trait.count},
+                                {"replay", trait.replay}});
+    }
+    if (end.known_failures > 0) line["known_failures"] = end.known_failures;
+    if (!end.surprises.empty()) line["surprises"] = end.surprises;
+    if (!end.errors.empty()) line["errors"] = end.errors;
+    write(line);
+    file_.flush();
+  }
+
+ private:
+  void write(const Json& line) { file_.write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }
+
+  OutputFile file_;
+  std::vector<BackendRecord> backends_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_results_writer(const std::filesystem::path& path) {
+  return std::make_unique<ResultsWriter>(path);
+}
+
+}  // namespace ksweep

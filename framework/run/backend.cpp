@@ -1,0 +1,67 @@
+#include "run/backend.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include "backend/plugin_search.hpp"
+#include "run/interruption.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+
+Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
+  const auto builds = find_plugin(spec_.name);
+  std::vector<std::string> reasons;
+  for (const auto& build : builds) {
+    plugin_path_ = build;
+    first_process_ = std::make_unique<Process>(spec_.environment);
+    auto info = greet(*first_process_);
+    if (info.is_misused) throw UsageError("-b " + spec_.text, info.unavailable);
+    const auto platform = build.stem().extension().string();
+    reasons.push_back((builds.size() > 1 && !platform.empty() ? platform.substr(1) + ": " : "") + info.unavailable);
+    const bool opened = info.unavailable.empty();
+    if (opened || info_.description.empty()) info_ = std::move(info);
+    if (opened) break;
+    first_process_.reset();
+    info_.unavailable = fmt::format("{}", fmt::join(reasons, "; "));
+  }
+  offering_ = std::make_unique<Offering>(info_.functions);
+}
+
+BackendInfo Backend::greet(Process& process) const {
+  wire::Writer greeting;
+  greeting(Greeting{plugin_path_, spec_.settings});
+  send_message(process.socket(), greeting.bytes());
+
+  constexpr int most_seconds = 120;
+  constexpr int looks_per_second = 10;
+  pollfd answer{process.socket(), POLLIN, 0};
+  for (int looks = 0; looks < most_seconds * looks_per_second && answer.revents == 0; ++looks) {
+    poll(&answer, 1, 1000 / looks_per_second);
+    throw_if_interrupted();
+  }
+  std::string message;
+  if (answer.revents != 0 && receive_message(process.socket(), message))
+    return wire::Reader(message).next<BackendInfo>();
+
+  BackendInfo info;
+  info.unavailable = answer.revents == 0 ? fmt::format("it did not open within {} s", most_seconds)
+                                         : fmt::format("it died while opening ({})", process.reap());
+  if (const auto printed = process.printed(); !printed.empty()) info.unavailable += ", after printing: " + printed;
+  return info;
+}
+
+BackendRecord Backend::record() const {
+  return {spec_.label, info_.plugin, spec_.text, info_.device, info_.library, info_.kernels, info_.metrics};
+}
+
+std::unique_ptr<Process> Backend::start_process() {
+  if (first_process_) return std::move(first_process_);
+  auto process = std::make_unique<Process>(spec_.environment);
+  const auto info = greet(*process);
+  if (!info.unavailable.empty())
+    throw std::runtime_error(fmt::format("{} no longer opens: {}", spec_.label, info.unavailable));
+  return process;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/backend_spec.hpp"
+#include "backend/offering.hpp"
+#include "results/records.hpp"
+#include "run/worker/process.hpp"
+
+namespace ksweep {
+
+// A backend as the host sees it. The plugin itself is only ever loaded in workers.
+class Backend {
+ public:
+  // Starts a first worker, to learn what the backend offers. Throws UsageError for an unknown plugin or a wrong
+  // setting; any other failure to open is in info().unavailable.
+  explicit Backend(BackendSpec spec);
+
+  bool is_available() const { return info_.unavailable.empty(); }
+  std::string unavailability() const { return spec_.label + " is unavailable: " + info_.unavailable; }
+  const BackendSpec& spec() const { return spec_; }
+  const BackendInfo& info() const { return info_; }
+  // For an unavailable backend, the bare catalogue.
+  const Offering& offering() const { return *offering_; }
+  BackendRecord record() const;
+
+  // A new process with the backend open. Throws std::runtime_error if it no longer opens.
+  std::unique_ptr<Process> start_process();
+
+ private:
+  BackendInfo greet(Process& process) const;
+
+  BackendSpec spec_;
+  std::string plugin_path_;
+  BackendInfo info_;
+  std::unique_ptr<Offering> offering_;
+  std::unique_ptr<Process> first_process_;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,177 @@
+#include "run/findings/cause.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+std::vector<int64_t> sorted_sizes(const Point& point) {
+  std::vector<int64_t> sizes;
+  for (const size_t option : options_in(point.function().space, {Role::size, Role::bandwidth})) {
+    sizes.push_back(std::get<int64_t>(point[option]));
+  }
+  std::ranges::sort(sizes, std::greater{});
+  return sizes;
+}
+
+// What must be out of the ordinary for the failure, apart from flags and sizes. Operands swap places when a call is
+// transposed, so a leading dimension, increment or offset counts only as its role.
+std::set<std::string> triggers(const Cause& cause, std::initializer_list<Role> roles) {
+  std::set<std::string> found;
+  const auto& options = cause.space().options;
+  for (const size_t i : options_in(cause.space(), roles)) {
+    const bool matters =
+        std::ranges::any_of(cause.rule, [&](const Condition& condition) { return condition.involves(i); });
+    if (!matters || cause.smallest.point[i] == plain_value(options[i])) continue;
+    const bool counts_by_name = options[i].role == Role::scalar || options[i].role == Role::backend;
+    found.insert(counts_by_name ? options[i].name : fmt::to_string(static_cast<int>(options[i].role)));
+  }
+  return found;
+}
+
+// The moduli in the conditions on sizes, with 0 for a limit and -1 for sizes that are compared or multiplied.
+std::set<int64_t> size_patterns(const Cause& cause) {
+  std::set<int64_t> patterns;
+  for (const auto& condition : cause.rule) {
+    const Role role = cause.space().options[condition.options[0]].role;
+    if (role != Role::size && role != Role::bandwidth) continue;
+    patterns.insert(condition.other || condition.options.size() > 1 ? -1 : condition.modulus);
+  }
+  return patterns;
+}
+
+bool holds_for_roles(const Cause& cause, const Point& point, std::initializer_list<Role> roles) {
+  return std::ranges::all_of(cause.rule, [&](const Condition& condition) {
+    return std::ranges::count(roles, cause.space().options[condition.options[0]].role) == 0 || condition.holds(point);
+  });
+}
+
+bool have_like_sizes(const Cause& left, const Cause& right) {
+  const auto left_sizes = sorted_sizes(left.smallest.point);
+  const auto right_sizes = sorted_sizes(right.smallest.point);
+  if (left_sizes == right_sizes) return true;
+  const auto left_patterns = size_patterns(left);
+  const auto right_patterns = size_patterns(right);
+  if (left_patterns.contains(-1) && right_patterns.contains(-1)) return true;
+  const auto [small, large] = std::minmax(left_sizes[0], right_sizes[0]);
+  return large <= 2 * small + 2 && left_patterns == right_patterns;
+}
+
+bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
+  const auto is_about_memory = [](const Cause& cause) {
+    return cause.symptom() != Symptom::hang && cause.symptom() != Symptom::refusal;
+  };
+  if (!is_about_memory(left) || !is_about_memory(right)) return false;
+  const auto roles = {Role::scalar, Role::increment, Role::backend};
+  if (triggers(left, roles) != triggers(right, roles)) return false;
+  const auto& operand = left.smallest.outcome.operand;
+  if (!operand.empty() && operand == right.smallest.outcome.operand) return true;
+  const auto meets = [](const Cause& cause, const Cause& other, std::initializer_list<Role> among) {
+    return holds_for_roles(cause, other.smallest.point, among);
+  };
+  const auto shape = {Role::flag, Role::size, Role::bandwidth};
+  if (meets(left, right, shape) && meets(right, left, shape)) return true;
+  // A wrong index gives a wrong value where it stays inside the operand, and a crash where it does not.
+  const auto layout = {Role::leading_dimension, Role::increment, Role::offset};
+  const auto small = [](const Cause& cause) { return sorted_sizes(cause.smallest.point).front() <= 4; };
+  const bool has_sizes = !sorted_sizes(left.smallest.point).empty();
+  const bool share_layout = !triggers(left, layout).empty() && triggers(left, layout) == triggers(right, layout);
+  const bool compares_sizes = size_patterns(left).contains(-1) || size_patterns(right).contains(-1);
+  return has_sizes && (share_layout || (compares_sizes && small(left) && small(right)));
+}
+
+// "a read past the end of x", from "SIGSEGV on a read 3 elements past the end of x".
+std::string stray_access(const std::string& reason) {
+  const size_t start = reason.find(" on a ");
+  const size_t count = reason.find_first_of("0123456789", start);
+  const size_t side = reason.find(' ', reason.find(" element", start) + 1);
+  return reason.substr(start + 4, count - start - 5) + reason.substr(side);
+}
+
+std::string symptom_text(const Cause& cause) {
+  const Outcome& outcome = cause.smallest.outcome;
+  std::string text(name_of(cause.symptom()));
+  if (cause.symptom() == Symptom::crash && !outcome.operand.empty())
+    return text + " on " + stray_access(outcome.reason);
+  if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
+  if (cause.symptom() != Symptom::wrong_value) return text;
+  if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
+  if (cause.is_slight) return text + " (lost precision)";
+  return outcome.reason.find(": got NaN") != std::string::npos ? text + " (NaN)" : text;
+}
+
+std::string circumstances(const Cause& cause) {
+  switch (cause.repeats) {
+    case Repeats::after_others: return "that depends on earlier calls";
+    case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
+    case Repeats::untried: return "whose cause was not looked for";
+    case Repeats::alone: break;
+  }
+  const auto conditions = fmt::format("{}", fmt::join(texts_of(cause.rule, cause.space()), " and "));
+  if (cause.depends_on_values) return conditions.empty() ? "for some inputs" : "for some inputs when " + conditions;
+  return conditions.empty() ? "whatever the options" : "when " + conditions;
+}
+
+}  // namespace
+
+bool is_smaller(const Point& left, const Point& right) {
+  const auto rank = [](const Point& point) {
+    auto sizes = sorted_sizes(point);
+    sizes.insert(sizes.begin(), std::accumulate(sizes.begin(), sizes.end(), int64_t{0}));
+    return sizes;
+  };
+  return rank(left) < rank(right);
+}
+
+bool are_akin(const Cause& left, const Cause& right) {
+  if ((left.known == nullptr) != (right.known == nullptr)) return false;
+  const bool same_symptom = left.symptom() == right.symptom();
+  // A damaged heap crashes sooner or later.
+  if (!left.has_rule() || !right.has_rule()) {
+    return same_symptom && (left.symptom() == Symptom::crash || left.has_rule() == right.has_rule());
+  }
+  if (!same_symptom) return are_akin_across_symptoms(left, right);
+  const Outcome& first = left.smallest.outcome;
+  const Outcome& second = right.smallest.outcome;
+  if (first.trait != second.trait) return false;
+  if (!first.trait.empty() || (left.is_slight && right.is_slight)) return true;
+  if (!first.operand.empty() && first.operand == second.operand) return true;
+  if (left.symptom() == Symptom::crash && first.operand.empty() && second.operand.empty() && !first.printed.empty() &&
+      !second.printed.empty()) {
+    return true;  // the allocator's complaints
+  }
+  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset, Role::increment, Role::data, Role::backend};
+  const auto shared = triggers(left, roles);
+  return shared == triggers(right, roles) && (!shared.empty() || have_like_sizes(left, right));
+}
+
+std::string describe(const std::vector<const Cause*>& causes) {
+  constexpr size_t most_told = 2;
+  const Cause& main = *causes[0];
+  auto text = fmt::format("{} {}", symptom_text(main), circumstances(main));
+  size_t told = 1;
+  std::set<std::string> other_symptoms;
+  size_t untold = 0;
+  for (const Cause* cause : std::span(causes).subspan(1)) {
+    if (cause->symptom() != main.symptom()) {
+      other_symptoms.emplace(name_of(cause->symptom()));
+    } else if (told < most_told && cause->has_rule()) {
+      ++told;
+      text += ", or " + circumstances(*cause);
+    } else {
+      ++untold;
+    }
+  }
+  if (untold > 0) text += fmt::format(", and in {} like that", counted(untold, "more situation"));
+  if (!other_symptoms.empty())
+    text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));
+  return text;
+}
+
+}  // namespace ksweep

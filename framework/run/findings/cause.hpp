@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "results/baseline.hpp"
+#include "results/condition.hpp"
+
+namespace ksweep {
+
+// A case and how it failed.
+struct Failure {
+  Point point;
+  Outcome outcome;
+};
+
+// A case that was run to learn a cause.
+struct Sample {
+  Point point;
+  bool fails;
+};
+
+enum class Repeats {
+  alone,
+  after_others,  // only after the cause's prelude
+  sometimes,     // not at will
+  untried,
+};
+
+// Failures of one function that share a symptom and meet a rule. A finding is one or more causes.
+struct Cause {
+  Failure smallest;
+  Rule rule{};
+  Repeats repeats = Repeats::alone;
+  std::vector<Case> prelude{};
+  std::vector<Sample> evidence{};
+  bool depends_on_values = false;  // other draws of the smallest case pass
+  bool is_slight = false;          // the results are near the right ones
+
+  const KnownFault* known = nullptr;
+  bool is_confirmed = true;  // false for a known fault that this run has not seen
+  size_t group = 0;          // causes of one finding have the same
+
+  uint64_t count = 0;
+  uint64_t skipped = 0;
+  uint64_t passed = 0;  // though they met the rule
+
+  Symptom symptom() const { return smallest.outcome.symptom; }
+  const OptionSpace& space() const { return smallest.point.function().space; }
+  bool has_rule() const { return repeats == Repeats::alone; }
+  bool explains(const Point& point, Symptom seen) const {
+    return has_rule() && seen == symptom() && holds(rule, point);
+  }
+};
+
+// Whether the first has smaller sizes.
+bool is_smaller(const Point& left, const Point& right);
+
+// Whether two causes are most likely one fault, as when a row-major call is its column-major twin with M and N swapped,
+// or a write past the end is a crash with one guard and a stray write with the other.
+bool are_akin(const Cause& left, const Cause& right);
+
+// "wrong value when K % 4 = 1", for the causes of one finding, the main one first.
+std::string describe(const std::vector<const Cause*>& causes);
+
+}  // namespace ksweep

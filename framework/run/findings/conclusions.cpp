@@ -1,0 +1,103 @@
+#include "run/findings/conclusions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "run/replay.hpp"
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+// Longer ones would not fit on a command line.
+constexpr size_t longest_prelude = 2000;
+
+bool is_fixed(const Cause& cause) { return !cause.is_confirmed && cause.has_rule() && cause.passed > 0; }
+
+Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backend, CaseSettings settings,
+                     const std::vector<std::string>& command) {
+  std::ranges::stable_sort(causes, [](const Cause* left, const Cause* right) {
+    return left->repeats != right->repeats ? left->repeats < right->repeats
+                                           : is_smaller(left->smallest.point, right->smallest.point);
+  });
+  const Cause& main = *causes[0];
+  const Outcome& outcome = main.smallest.outcome;
+  const Case smallest = main.smallest.point.to_case();
+  Finding finding{.backend = backend.label,
+                  .function = main.space().function,
+                  .status = outcome.status,
+                  .cause = describe(causes),
+                  .smallest = to_text(smallest),
+                  .reason = outcome.reason,
+                  .printed = outcome.printed,
+                  .map = outcome.map,
+                  .is_known = main.known != nullptr};
+  for (const Cause* cause : causes) {
+    finding.count += cause->count;
+    finding.skipped += cause->skipped;
+  }
+  finding.summary = fmt::format(
+      "{}: {}; {}{}; smallest: {}", finding.function, finding.cause, counted(finding.count, "case"),
+      finding.skipped > 0 ? fmt::format(" and {} skipped", with_commas(finding.skipped)) : "", finding.smallest);
+  // A replay must not wait out the long default limit of `run`.
+  if (main.symptom() == Symptom::hang && !settings.limit.is_fixed())
+    settings.limit = TimeLimit::fixed(settings.limit.seconds);
+  const bool needs_whole_run = main.repeats == Repeats::sometimes || main.prelude.size() > longest_prelude;
+  finding.replay = needs_whole_run ? command : replay_arguments(backend, settings, smallest, main.prelude);
+  if (main.repeats == Repeats::sometimes && command[0] == "sweep") {
+    finding.replay = replay_arguments(backend, settings, {smallest.space});
+    finding.replay[0] = "sweep";
+  }
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> findings_of(const Investigator& investigator, const BackendSpec& backend,
+                                 const CaseSettings& settings, const std::vector<std::string>& command) {
+  std::vector<Finding> findings;
+  for (const auto& [function, dossier] : investigator.dossiers()) {
+    std::map<size_t, std::vector<const Cause*>> groups;
+    for (const auto& cause : dossier.causes) {
+      if (cause.is_confirmed && cause.count + cause.skipped > 0) groups[cause.group].push_back(&cause);
+    }
+    for (const auto& [group, causes] : groups) findings.push_back(finding_from(causes, backend, settings, command));
+  }
+  return findings;
+}
+
+std::vector<std::string> unexpected_passes(const Investigator& investigator, const std::string& label) {
+  std::vector<std::string> lines;
+  for (const auto& [function, dossier] : investigator.dossiers()) {
+    for (const auto& cause : dossier.causes) {
+      if (!is_fixed(cause)) continue;
+      lines.push_back(fmt::format("{}: unexpected pass: {} no longer has the {} that {} expects", label,
+                                  cause.space().function, describe({&cause}), cause.known->place));
+    }
+  }
+  return lines;
+}
+
+std::vector<KnownFault> known_faults_of(const Investigator& investigator, const Scope& scope) {
+  std::vector<KnownFault> faults;
+  std::vector<const KnownFault*> kept;
+  for (const auto& [function, dossier] : investigator.dossiers()) {
+    for (const auto& cause : dossier.causes) {
+      if (cause.known != nullptr) {
+        if (is_fixed(cause) || std::ranges::count(kept, cause.known) > 0) continue;
+        faults.push_back(*kept.emplace_back(cause.known));
+        continue;
+      }
+      auto& fault = faults.emplace_back(
+          KnownFault{.scope = scope, .function = cause.space().function, .symptom = cause.symptom()});
+      for (auto& condition : texts_of(cause.rule, cause.space())) fault.when.push_back({std::move(condition)});
+      fault.repeats_alone = cause.has_rule() || cause.repeats == Repeats::untried;
+      fault.smallest = {to_text(cause.smallest.point.to_case())};
+      fault.note = cause.smallest.outcome.reason;
+    }
+  }
+  return faults;
+}
+
+}  // namespace ksweep

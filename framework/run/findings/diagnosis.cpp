@@ -1,0 +1,128 @@
+#include "run/findings/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "run/findings/experiment.hpp"
+#include "run/findings/shrinker.hpp"
+
+namespace ksweep {
+
+size_t add_cause(Cause cause, std::vector<Cause>& causes) {
+  cause.group = causes.size();
+  for (const auto& other : causes) {
+    if (!are_akin(cause, other)) continue;
+    const auto [kept, dropped] = std::pair<size_t, size_t>(std::minmax(cause.group, other.group));
+    cause.group = kept;
+    for (auto& member : causes) member.group = member.group == dropped ? kept : member.group;
+  }
+  causes.push_back(std::move(cause));
+  return causes.size() - 1;
+}
+
+Diagnosis::Diagnosis(Worker& worker, const CaseSettings& settings, Failure failure, std::vector<Cause>& causes)
+    : worker_(&worker),
+      settings_(settings),
+      failure_(std::move(failure)),
+      causes_(&causes),
+      prober_(worker, settings, failure_.outcome.symptom, causes) {}
+
+bool Diagnosis::repeats_alone() {
+  if (failure_.outcome.symptom != Symptom::hang) return prober_.confirm(failure_.point).has_value();
+  worker_->restart();
+  prober_.start_stage();
+  return prober_.test(failure_.point) == Prober::Result::fails;
+}
+
+// A worker that has run many probes may fail where a new one does not, so the result is checked in a new one.
+Failure Diagnosis::shrink_and_confirm() {
+  for (const bool isolates : {false, true}) {
+    if (isolates) prober_.isolate({});
+    prober_.start_stage();
+    prober_.calibrate(failure_.point);
+    Failure smallest = shrink(prober_, failure_);
+    // At small sizes a fault may need luckier values than it did at first.
+    if (prober_.calibrate(smallest.point)) smallest = shrink(prober_, smallest);
+    if (smallest.point == failure_.point) break;
+    if (auto confirmed = prober_.confirm(smallest.point)) return *confirmed;
+  }
+  return failure_;
+}
+
+size_t Diagnosis::find_rule() {
+  // Shrinking can slip into another fault. That one is then known, and the next try goes round it.
+  constexpr int most_tries = 3;
+  size_t place = 0;
+  for (int tries = 1; tries <= most_tries; ++tries) {
+    Cause cause{tries < most_tries ? shrink_and_confirm() : failure_};
+    Experiment experiment(prober_, cause, failure_.point);
+    experiment.run();
+    const auto merged = std::ranges::find_if(*causes_, [&](Cause& other) {
+      return other.has_rule() && other.known == nullptr && other.symptom() == cause.symptom() &&
+             experiment.merge_into(other);
+    });
+    place = merged != causes_->end() ? merged - causes_->begin() : add(std::move(cause));
+    if (holds((*causes_)[place].rule, failure_.point)) break;
+  }
+  return place;
+}
+
+size_t Diagnosis::add(Cause cause) {
+  const size_t place = add_cause(std::move(cause), *causes_);
+  prober_.set_others(*causes_);
+  return place;
+}
+
+bool Diagnosis::fails_after(std::vector<Case> prelude) {
+  if (!prober_.has_time()) return false;
+  prober_.isolate(std::move(prelude));
+  return prober_.confirm(failure_.point).has_value();
+}
+
+// Zeller's delta debugging, after trying the latest calls alone.
+std::vector<Case> Diagnosis::shorten(std::vector<Case> prelude) {
+  for (size_t length = 1; length < prelude.size(); length *= 2) {
+    std::vector<Case> latest(prelude.end() - static_cast<ptrdiff_t>(length), prelude.end());
+    if (fails_after(latest)) prelude = std::move(latest);
+  }
+  // If it is the number of calls that matters, little can be removed; a few misses in a row show that.
+  constexpr int most_misses = 24;
+  int misses = 0;
+  for (size_t piece = prelude.size() / 2; piece > 0 && misses < most_misses; piece /= 2) {
+    for (size_t start = 0; start + piece <= prelude.size() && piece < prelude.size() && misses < most_misses;) {
+      auto shorter = prelude;
+      shorter.erase(shorter.begin() + static_cast<ptrdiff_t>(start),
+                    shorter.begin() + static_cast<ptrdiff_t>(start + piece));
+      if (fails_after(shorter)) {
+        prelude = std::move(shorter);
+        misses = 0;
+      } else {
+        start += piece;
+        ++misses;
+      }
+    }
+  }
+  return prelude;
+}
+
+size_t Diagnosis::find_prelude(std::vector<Case> earlier) {
+  Cause cause{.smallest = failure_, .repeats = Repeats::sometimes};
+  prober_.start_stage();
+  if (earlier.empty() || !fails_after(earlier)) return add(std::move(cause));
+  auto prelude = shorten(std::move(earlier));
+  prober_.start_stage();
+  // A failure that strikes at random would seem to need whichever calls happened to come before it.
+  constexpr int confirmations = 3;
+  for (int i = 0; i < confirmations; ++i) {
+    if (!fails_after(prelude)) return add(std::move(cause));
+  }
+  constexpr size_t short_prelude = 16;
+  if (prelude.size() <= short_prelude) {
+    const Failure smallest = shrink(prober_, failure_);
+    if (auto confirmed = prober_.confirm(smallest.point)) cause.smallest = *confirmed;
+  }
+  cause.repeats = Repeats::after_others;
+  cause.prelude = std::move(prelude);
+  return add(std::move(cause));
+}
+
+}  // namespace ksweep

@@ -1,0 +1,193 @@
+#include "run/findings/experiment.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "run/findings/rule_fitting.hpp"
+
+namespace ksweep {
+namespace {
+
+bool is_size(const Option& option) { return option.role == Role::size || option.role == Role::bandwidth; }
+
+size_t passing_inside(const Rule& rule, std::span<const Sample> samples) {
+  return std::ranges::count_if(samples,
+                               [&](const Sample& sample) { return !sample.fails && holds(rule, sample.point); });
+}
+
+}  // namespace
+
+Experiment::Experiment(Prober& prober, Cause& cause, const Point& origin)
+    : prober_(&prober), cause_(&cause), anchor_(cause.smallest.point), origin_(origin), dice_{anchor_.values().size()} {
+  for (size_t option = 0; option < anchor_.options().size(); ++option) {
+    auto values = legal_walk(anchor_.function(), option);
+    std::erase_if(values, [&](const Value& value) { return !is_informative(option, value); });
+    if (std::ranges::count(values, anchor_[option]) == 0) values.push_back(anchor_[option]);
+    random_.emplace_back(anchor_.options()[option], std::move(values));
+  }
+}
+
+// Some values hide any fault, and would only add "and M >= 1 and alpha is not 0" to every rule.
+bool Experiment::is_informative(size_t option, const Value& value) const {
+  const Option& described = anchor_.options()[option];
+  if (value == anchor_[option]) return true;
+  if (value == described.trivial || described.role == Role::draw) return false;
+  if (described.role == Role::increment) return value != Value(int64_t{0});
+  if (described.role == Role::data) {
+    const bool needs_special_data = anchor_[option] != described.walk[0] && anchor_[option] != described.walk[1];
+    return to_text(value) != "extreme" &&
+           (needs_special_data || value == described.walk[0] || value == described.walk[1]);
+  }
+  if (described.role != Role::scalar) return true;
+  const double real = std::get<Scalar>(value).real();
+  const bool is_nearly_special = real != std::round(real) && std::abs(real - std::round(real)) < 0.01;
+  return !is_nearly_special;
+}
+
+size_t Experiment::scaled(double count) const { return static_cast<size_t>(std::ceil(count * prober_->effort())); }
+
+std::vector<Value> Experiment::neighbours(size_t option) const {
+  std::vector<Value> values = random_[option].values();
+  if (!is_size(anchor_.options()[option])) {
+    const bool is_enumerated = anchor_.options()[option].kind == Kind::choice;
+    if (!is_enumerated) values.resize(std::min(values.size(), 2 + scaled(16)));
+    return values;
+  }
+  const int64_t size = std::get<int64_t>(anchor_[option]);
+  std::vector<Value> near;
+  for (const int64_t step :
+       {-1, 1, 2, 3, 4, 8, 16, 32, -2, 5, 6, 7, 12, 24, 64, -4, 9, 10, 11, 13, 14, 15, -3, -8, 17, 20, 28, 48, 128}) {
+    if (size + step > 0 && near.size() < 8 + scaled(24)) near.emplace_back(size + step);
+  }
+  for (size_t i = 0; i < scaled(12); ++i)
+    near.push_back(values[values.size() - 1 - i * values.size() / 3 / scaled(12)]);
+  return near;
+}
+
+void Experiment::try_point(const std::optional<Point>& point) {
+  constexpr double affordable_operations = 2e7;
+  constexpr double affordable_elements = 1e6;
+  if (!point || point->operations() > affordable_operations + 4 * anchor_.operations() ||
+      point->elements() > affordable_elements + 4 * anchor_.elements()) {
+    return;
+  }
+  auto& evidence = cause_->evidence;
+  if (std::ranges::count(evidence, *point, &Sample::point) > 0) return;
+  constexpr int draws_before_passing = 3;
+  const auto result = prober_->test(*point, draws_before_passing);
+  if (result == Prober::Result::unknown) return;
+  evidence.push_back({*point, result == Prober::Result::fails});
+  const auto& error = prober_->failure().outcome.error;
+  if (result == Prober::Result::passes || !error) return;
+  // Bounds are some ten units of roundoff, so this is an error of a few parts in a hundred, or in single precision
+  // where double was asked for.
+  ++bounded_failures_;
+  slight_failures_ += *error < std::ldexp(1.0, point->function().type->digits - 9) ? 1 : 0;
+}
+
+void Experiment::vary_one_by_one() {
+  std::vector<std::vector<Value>> lists;
+  size_t longest = 0;
+  for (size_t option = 0; option < random_.size(); ++option)
+    longest = std::max(longest, lists.emplace_back(neighbours(option)).size());
+  // The options take turns, so that each has had some if time runs out.
+  for (size_t turn = 0; turn < longest; ++turn) {
+    for (size_t option = 0; option < lists.size(); ++option) {
+      if (turn < lists[option].size()) try_point(anchor_.with(option, lists[option][turn]));
+    }
+  }
+}
+
+void Experiment::vary_at_random() {
+  for (size_t i = 0; i < scaled(200); ++i) {
+    auto values = (i % 4 == 3 ? origin_ : anchor_).values();
+    for (size_t option = 0; option < values.size(); ++option) {
+      if (dice_.one_in(i % 2 == 0 ? 2 : 4)) values[option] = random_[option].draw(dice_);
+    }
+    try_point(Point::from_values(anchor_.function(), values));
+  }
+}
+
+std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition* broken) {
+  std::vector<Value> values;
+  for (const auto& random : random_) values.push_back(random.draw(dice_));
+  constexpr int most_repairs = 60;
+  for (int repairs = 0; repairs < most_repairs; ++repairs) {
+    auto point = Point::from_values(anchor_.function(), values);
+    if (!point) return std::nullopt;
+    const auto unmet = std::ranges::find_if(
+        rule, [&](const Condition& condition) { return condition.holds(*point) == (&condition == broken); });
+    if (unmet == rule.end()) return point;
+    for (size_t option = 0; option < values.size(); ++option) {
+      if (!unmet->involves(option)) continue;
+      const Option& described = anchor_.options()[option];
+      values[option] = dice_.one_in(8) ? anchor_[option] : random_[option].draw(dice_);
+      if (is_size(described) && dice_.one_in(2)) {
+        const int64_t size = std::get<int64_t>(anchor_[option]);
+        values[option] = dice_.one_in(2) ? size + 8 * dice_.between(0, 8)
+                                         : dice_.between(std::max<int64_t>(1, size - 8), 2 * size + 40);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Rule Experiment::fit_and_test(std::span<const Point> anchors) {
+  auto& evidence = cause_->evidence;
+  Rule rule = fit_rule(anchors, evidence);
+  constexpr int most_rounds = 5;
+  for (int round = 0; round < most_rounds && prober_->has_time(); ++round) {
+    const size_t old_count = evidence.size();
+    for (size_t i = 0; i < scaled(100); ++i) try_point(draw_meeting(rule, nullptr));
+    for (const auto& condition : rule) {
+      for (size_t i = 0; i < 4 + scaled(20); ++i) try_point(draw_meeting(rule, &condition));
+    }
+    const auto fresh = std::span(evidence).subspan(old_count);
+    if (std::ranges::all_of(fresh, [&](const Sample& sample) { return sample.fails == holds(rule, sample.point); }))
+      break;
+    const auto refuted = texts_of(rule, cause_->space());
+    rule = fit_rule(anchors, evidence);
+    if (texts_of(rule, cause_->space()) == refuted) break;
+  }
+  return rule;
+}
+
+void Experiment::run() {
+  prober_->start_stage();
+  cause_->depends_on_values = prober_->calibrate(anchor_);
+  cause_->evidence = {{anchor_, true}};
+  if (origin_ != anchor_) cause_->evidence.push_back({origin_, true});
+  vary_one_by_one();
+  vary_at_random();
+  cause_->rule = fit_and_test({&anchor_, 1});
+  constexpr size_t enough_to_tell = 8;
+  cause_->is_slight = bounded_failures_ >= enough_to_tell && slight_failures_ * 10 >= bounded_failures_ * 9;
+}
+
+bool Experiment::merge_into(Cause& other) {
+  const Cause alone = *cause_;
+  auto& evidence = cause_->evidence;
+  evidence.insert(evidence.end(), other.evidence.begin(), other.evidence.end());
+  // Everything that either rule explained must stay explained.
+  std::vector<Point> anchors{other.smallest.point, anchor_};
+  for (const auto& sample : evidence) {
+    if (sample.fails && (holds(alone.rule, sample.point) || holds(other.rule, sample.point)))
+      anchors.push_back(sample.point);
+  }
+  const size_t tolerated = passing_inside(alone.rule, evidence) + passing_inside(other.rule, evidence);
+  if (passing_inside(fit_rule(anchors, evidence), evidence) <= tolerated) {
+    prober_->start_stage();
+    Rule rule = fit_and_test(anchors);
+    if (passing_inside(rule, evidence) <= passing_inside(alone.rule, evidence) + passing_inside(other.rule, evidence)) {
+      other.rule = std::move(rule);
+      other.evidence = std::move(evidence);
+      other.depends_on_values &= alone.depends_on_values;
+      if (is_smaller(anchor_, other.smallest.point)) other.smallest = alone.smallest;
+      return true;
+    }
+  }
+  *cause_ = alone;
+  return false;
+}
+
+}  // namespace ksweep

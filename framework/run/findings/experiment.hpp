@@ -1,0 +1,41 @@
+#pragma once
+
+#include "run/findings/prober.hpp"
+#include "run/sweep/random_values.hpp"
+
+namespace ksweep {
+
+// Learns which options matter to a failure: varies them one by one and at random, fits a rule, and tries to refute it.
+class Experiment {
+ public:
+  // `origin` is the case that was shrunk to the cause's smallest.
+  Experiment(Prober& prober, Cause& cause, const Point& origin);
+
+  // Fills in the cause's evidence and rule.
+  void run();
+  // If one rule holds for this cause and the other, the other becomes both.
+  bool merge_into(Cause& other);
+
+ private:
+  bool is_informative(size_t option, const Value& value) const;
+  std::vector<Value> neighbours(size_t option) const;
+  void try_point(const std::optional<Point>& point);
+  void vary_one_by_one();
+  void vary_at_random();
+  // A random case that meets the rule, except perhaps for the condition `broken`.
+  std::optional<Point> draw_meeting(const Rule& rule, const Condition* broken);
+  // Fits a rule, and tests it inside and just outside, until it stands.
+  Rule fit_and_test(std::span<const Point> anchors);
+  size_t scaled(double count) const;
+
+  Prober* prober_;
+  Cause* cause_;
+  Point anchor_;
+  Point origin_;
+  Dice dice_;
+  std::vector<RandomValues> random_;  // by option
+  size_t slight_failures_ = 0;
+  size_t bounded_failures_ = 0;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,169 @@
+#include "run/findings/investigator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "run/findings/diagnosis.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+// Beyond these, a function's further failures are only counted.
+constexpr size_t most_causes = 32;
+constexpr int64_t most_nanoseconds = 60'000'000'000;
+
+Cause cause_from(const KnownFault& fault, const Function& function, const FunctionNames& names) {
+  Case subject{&function.space};
+  if (!fault.smallest.text.empty()) {
+    const Suite line{parse_case_words(shell_words(fault.smallest.text), fault.smallest.place)};
+    const auto walk = product_of_each(std::move(bind_suite(line, {}, {&names})[0]));
+    walk->write_case(0, subject);
+  }
+  const auto point = subject.space == &function.space ? Point::of(function, subject) : std::nullopt;
+  if (!point) throw UsageError(fault.smallest.place, fmt::format("the case is not a legal call of {}", fault.function));
+  Cause cause{.smallest = {*point, Outcome::failure(fault.symptom, fault.note)},
+              .repeats = fault.repeats_alone ? Repeats::alone : Repeats::sometimes,
+              .known = &fault,
+              .is_confirmed = false};
+  for (const auto& condition : fault.when) {
+    try {
+      cause.rule.push_back(Condition::parse(function.space, condition.text));
+    } catch (const UsageError& error) {
+      throw UsageError(condition.place, error.what());
+    }
+  }
+  return cause;
+}
+
+bool is_costly(const Cause& cause) { return cause.symptom() == Symptom::crash || cause.symptom() == Symptom::hang; }
+
+}  // namespace
+
+Investigator::Investigator(Backend& backend, const Walk& walk, const CaseSettings& settings, const Baseline& baseline,
+                           Options options)
+    : backend_(&backend), walk_(&walk), settings_(settings), options_(std::move(options)), worker_(backend) {
+  const Offering& offering = backend.offering();
+  for (const auto& fault : baseline.faults) {
+    if (!fault.scope.includes(backend.record())) continue;
+    const auto spaces = offering.names().find(fault.function);
+    if (spaces.empty())
+      throw UsageError(fault.place, unknown_name("function", fault.function, offering.names().all_names()));
+    for (const auto* space : spaces) {
+      add_cause(cause_from(fault, *offering.entry_of(*space).function, offering.names()),
+                dossiers_[offering.index_of(*space)].causes);
+    }
+  }
+}
+
+Investigator::Dossier* Investigator::dossier_of(const OptionSpace& space) {
+  if (dossiers_.empty()) return nullptr;
+  const auto found = dossiers_.find(backend_->offering().index_of(space));
+  return found == dossiers_.end() ? nullptr : &found->second;
+}
+
+// Each entry's own case is run, because the walk may not reach it, and will skip it if it is a crash.
+void Investigator::confirm_known(Dossier& dossier) {
+  dossier.has_begun = true;
+  for (auto& cause : dossier.causes) {
+    if (cause.known == nullptr || !cause.has_rule() || cause.known->smallest.text.empty()) continue;
+    Prober prober(worker_, settings_, cause.symptom(), {});
+    prober.start_stage();
+    constexpr int draws = 200;  // the seed may be another
+    const auto result = prober.test(cause.smallest.point, draws);
+    if (result == Prober::Result::fails) cause.smallest = prober.failure();
+    cause.is_confirmed = result == Prober::Result::fails;
+    cause.passed += result == Prober::Result::passes ? 1 : 0;
+  }
+}
+
+std::optional<Outcome> Investigator::decide(const Case& subject) {
+  Dossier* dossier = dossier_of(*subject.space);
+  if (dossier == nullptr) return std::nullopt;
+  if (!dossier->has_begun) confirm_known(*dossier);
+  if (!options_.skips || std::ranges::none_of(dossier->causes, is_costly)) return std::nullopt;
+  const auto point = Point::of(*backend_->offering().entry_of(*subject.space).function, subject);
+  for (auto& cause : dossier->causes) {
+    if (!point || !is_costly(cause) || !cause.is_confirmed || !cause.explains(*point, cause.symptom())) continue;
+    ++cause.skipped;
+    return Outcome::of(Status::skipped,
+                       fmt::format("it matches a known {} of {}", name_of(cause.symptom()), subject.space->function));
+  }
+  return std::nullopt;
+}
+
+bool Investigator::taints(const OptionSpace& space) const {
+  if (dossiers_.empty()) return false;
+  const auto found = dossiers_.find(backend_->offering().index_of(space));
+  return found != dossiers_.end() && std::ranges::any_of(found->second.causes, [](const Cause& cause) {
+           return cause.symptom() == Symptom::crash && cause.smallest.outcome.operand.empty();
+         });
+}
+
+void Investigator::observe(const Dispatcher::Finished& finished) {
+  const OptionSpace& space = *finished.subject.space;
+  const bool has_failed = is_failure(finished.outcome.status);
+  Dossier* dossier = has_failed ? &dossiers_[backend_->offering().index_of(space)] : dossier_of(space);
+  if (dossier == nullptr || (!has_failed && finished.outcome.status != Status::pass)) return;
+  dossier->has_begun = true;
+  const auto point = Point::of(*backend_->offering().entry_of(space).function, finished.subject);
+  was_expected_ = false;
+  if (!point) return;  // an earlier call's damage brought the worker down
+
+  if (!has_failed) {
+    for (auto& cause : dossier->causes)
+      cause.passed += !point->is_trivial() && cause.explains(*point, cause.symptom()) ? 1 : 0;
+    return;
+  }
+  const int64_t start = steady_nanoseconds();
+  Cause& cause = account_for({*point, finished.outcome}, finished.earlier, *dossier);
+  dossier->nanoseconds_spent += steady_nanoseconds() - start;
+  ++cause.count;
+  if (!cause.is_confirmed) cause.smallest = {*point, finished.outcome};
+  cause.is_confirmed = true;
+  was_expected_ = cause.known != nullptr;
+  // Later merging must keep these inside the rule.
+  constexpr uint64_t most_remembered = 300;
+  if (cause.count <= most_remembered && cause.has_rule() && holds(cause.rule, *point))
+    cause.evidence.push_back({*point, true});
+}
+
+Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64_t>& earlier, Dossier& dossier) {
+  auto& causes = dossier.causes;
+  const Symptom symptom = failure.outcome.symptom;
+  const auto find = [&](auto is_wanted) {
+    return std::ranges::find_if(causes,
+                                [&](const Cause& cause) { return cause.symptom() == symptom && is_wanted(cause); });
+  };
+  if (const auto ruled = find([&](const Cause& cause) { return cause.explains(failure.point, symptom); });
+      ruled != causes.end()) {
+    return *ruled;
+  }
+  const auto erratic = find(
+      [](const Cause& cause) { return cause.repeats == Repeats::after_others || cause.repeats == Repeats::sometimes; });
+  // Once a function fails erratically, only some of its further failures are worth a new process.
+  constexpr uint64_t always_retested = 20;
+  if (erratic != causes.end() && ++dossier.retests > always_retested && dossier.retests % always_retested != 0)
+    return *erratic;
+
+  if (!options_.diagnoses || causes.size() >= most_causes || dossier.nanoseconds_spent > most_nanoseconds) {
+    const auto untried = find([](const Cause& cause) { return cause.repeats == Repeats::untried; });
+    if (untried == causes.end()) return causes[add_cause({.smallest = failure, .repeats = Repeats::untried}, causes)];
+    if (is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
+    return *untried;
+  }
+
+  if (options_.announce)
+    options_.announce(
+        fmt::format("finding the cause of a {} in {}", name_of(symptom), failure.point.function().space.function));
+  Diagnosis diagnosis(worker_, settings_, failure, causes);
+  if (diagnosis.repeats_alone()) return causes[diagnosis.find_rule()];
+  if (erratic != causes.end()) return *erratic;
+  std::vector<Case> cases(earlier.size());
+  for (size_t i = 0; i < cases.size(); ++i) walk_->write_case(earlier[i], cases[i]);
+  return causes[diagnosis.find_prelude(std::move(cases))];
+}
+
+}  // namespace ksweep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+
+#include "run/findings/cause.hpp"
+#include "run/worker/worker.hpp"
+
+namespace ksweep {
+
+// Runs variations of one failure on a worker of its own, and says whether they fail in the same way.
+class Prober {
+ public:
+  enum class Result { fails, passes, unknown };
+
+  // `others` are the function's causes so far. What they explain is `unknown`, and is not run.
+  Prober(Worker& worker, const CaseSettings& settings, Symptom symptom, std::span<const Cause> others);
+
+  // Runs the case in a new process, after the prelude, with the run's own time limit.
+  std::optional<Failure> confirm(const Point& point);
+  // Tries other draws too, as many as `calibrate` found to be needed. On `fails`, see `failure`.
+  Result test(const Point& point, int least_draws = 1);
+  const Failure& failure() const { return *failure_; }
+  // Learns how often other draws of a failing case fail. Returns whether some do not.
+  bool calibrate(const Point& failing);
+
+  // From now on every case gets a new process, which runs these first.
+  void isolate(std::vector<Case> prelude) { prelude_ = std::move(prelude); }
+  void set_others(std::span<const Cause> others) { others_ = others; }
+  // Between 0 and 1: how many failing cases can be afforded.
+  double effort() const;
+  // Time is only a backstop; the number of probes is limited anyway.
+  void start_stage();
+  bool has_time() const { return steady_nanoseconds() < stage_end_; }
+
+ private:
+  std::optional<Outcome> run(const Point& point, const CaseSettings& settings);
+
+  Worker* worker_;
+  CaseSettings patient_;
+  CaseSettings quick_;
+  Symptom symptom_;
+  std::span<const Cause> others_;
+  std::optional<std::vector<Case>> prelude_;
+  std::optional<Failure> failure_;
+  int draws_ = 1;
+  std::optional<double> restart_seconds_;  // a new process and its first call
+  int64_t stage_end_ = 0;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,192 @@
+#include "run/findings/shrinker.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "run/sweep/random_values.hpp"
+#include "space/walk.hpp"
+
+namespace ksweep {
+namespace {
+
+// Small cases have so few values that one draw can hide a fault by chance.
+constexpr int draws_per_step = 4;
+
+// In rising order. Steps of 32 keep the remainders that select a kernel's edge code, and halve the way to a threshold.
+std::vector<Value> smaller_numbers(int64_t number, bool is_quick) {
+  std::set<int64_t> numbers;
+  for (int64_t small = is_quick ? 1 : 0; small <= (is_quick ? 4 : 66); ++small) numbers.insert(small);
+  for (int64_t power = 8; power < number; power *= 2) numbers.insert({power + number % power, number % power});
+  for (int64_t step = 32; step < number; step *= 2) numbers.insert(number - step);
+  for (int64_t near = 1; near <= 32 && !is_quick; ++near) numbers.insert(number - near);
+  for (int64_t power = 64; power < number && !is_quick; power *= 2) numbers.insert({power - 1, power, power + 1});
+  return {numbers.lower_bound(is_quick ? 1 : 0), numbers.lower_bound(number)};
+}
+
+class Shrinker {
+ public:
+  Shrinker(Prober& prober, Failure failure)
+      : prober_(&prober),
+        best_(std::move(failure)),
+        function_(&best_.point.function()),
+        sizes_(options_in(function_->space, {Role::size, Role::bandwidth})) {}
+
+  Failure run() {
+    shrink_sizes(true);
+    do {
+      for (bool changed = true; changed && prober_->has_time();) {
+        changed = shrink_sizes(false);
+        changed |= shrink_equal_sizes();
+        changed |= simplify_others();
+      }
+    } while (jump_to_smaller_sizes() && prober_->has_time());
+    for (const size_t draw : options_in(function_->space, {Role::draw})) {
+      if (best_.point[draw] != Value(int64_t{0})) attempt(best_.point.with(draw, int64_t{0}));
+    }
+    return best_;
+  }
+
+ private:
+  int64_t number(size_t option) const { return std::get<int64_t>(best_.point[option]); }
+
+  bool attempt(const std::optional<Point>& point, int draws = draws_per_step) {
+    if (!point || prober_->test(*point, draws) != Prober::Result::fails) return false;
+    best_ = prober_->failure();
+    return true;
+  }
+
+  bool take_first(size_t option, const std::vector<Value>& candidates) {
+    return std::ranges::any_of(candidates,
+                               [&](const Value& value) { return attempt(best_.point.with(option, value)); });
+  }
+
+  bool shrink_sizes(bool is_quick) {
+    bool changed = false;
+    for (const size_t size : sizes_) changed |= take_first(size, smaller_numbers(number(size), is_quick));
+    return changed;
+  }
+
+  // Some faults need a square matrix.
+  bool shrink_equal_sizes() {
+    for (const size_t first : sizes_) {
+      const auto is_equal = [&](size_t size) { return number(size) == number(first); };
+      if (std::ranges::count_if(sizes_, is_equal) < 2) continue;
+      for (const auto& smaller : smaller_numbers(number(first), false)) {
+        auto values = best_.point.values();
+        for (const size_t size : sizes_) values[size] = is_equal(size) ? smaller : values[size];
+        if (attempt(Point::from_values(*function_, values))) return true;
+      }
+    }
+    return false;
+  }
+
+  // The default, then what comes before the value in the option's walk.
+  std::vector<Value> simpler_values(size_t option) const {
+    const Option& described = function_->space.options[option];
+    const Value& current = best_.point[option];
+    if (current == plain_value(described)) return {};
+    if (described.role == Role::leading_dimension || described.role == Role::offset)
+      return smaller_numbers(number(option), false);
+    std::vector<Value> values{plain_value(described)};
+    for (const auto& value : legal_walk(*function_, option)) {
+      if (value == current) return values;
+      if (value != values[0] && value != described.trivial) values.push_back(value);
+    }
+    if (described.role == Role::increment) {
+      for (const auto& step : smaller_numbers(std::abs(number(option)), false)) {
+        if (std::get<int64_t>(step) > 7) values.emplace_back(std::get<int64_t>(step) * (number(option) < 0 ? -1 : 1));
+      }
+    }
+    return values;
+  }
+
+  bool simplify_others() {
+    bool changed = false;
+    for (size_t option = 0; option < function_->space.options.size(); ++option) {
+      const Role role = function_->space.options[option].role;
+      if (role == Role::size || role == Role::bandwidth || role == Role::draw) continue;
+      changed |= take_first(option, simpler_values(option));
+    }
+    return changed;
+  }
+
+  // The case with other flags, other data, or one more thing out of the ordinary.
+  std::vector<std::vector<Value>> variants() const {
+    std::vector<std::vector<Value>> all{best_.point.values()};
+    for (const size_t flag : options_in(function_->space, {Role::flag})) {
+      for (size_t i = 0, count = all.size(); i < count; ++i) {
+        for (const auto& value : function_->space.options[flag].walk) {
+          if (value != best_.point[flag]) all.emplace_back(std::vector(all[i]))[flag] = value;
+        }
+      }
+    }
+    for (const size_t option :
+         options_in(function_->space, {Role::data, Role::guard, Role::leading_dimension, Role::increment})) {
+      auto values = legal_walk(*function_, option);
+      values.resize(std::min<size_t>(values.size(), 2));
+      for (const auto& value : values) {
+        if (value != best_.point[option]) all.emplace_back(best_.point.values())[option] = value;
+      }
+    }
+    return all;
+  }
+
+  // Every small tuple of sizes, and the present one with each size cut down, in any order; the smallest first.
+  std::vector<Point> smaller_shapes() const {
+    std::set<std::vector<int64_t>> tuples;
+    constexpr int64_t side = 3;
+    int64_t count = 1;
+    for (size_t i = 0; i < sizes_.size(); ++i) count *= side;
+    for (int64_t code = 0; code < count; ++code) {
+      std::vector<int64_t> tuple;
+      for (int64_t rest = code; tuple.size() < sizes_.size(); rest /= side) tuple.push_back(1 + rest % side);
+      tuples.insert(tuple);
+    }
+    for (size_t cut = 0; cut < sizes_.size(); ++cut) {
+      std::vector<int64_t> tuple;
+      for (const size_t size : sizes_) tuple.push_back(number(size));
+      tuple[cut] = std::min<int64_t>(tuple[cut], tuple[cut] > 2 ? 2 : 1);
+      std::ranges::sort(tuple);
+      do {
+        tuples.insert(tuple);
+      } while (std::ranges::next_permutation(tuple).found);
+    }
+    std::vector<Point> shapes;
+    for (const auto& tuple : tuples) {
+      auto values = best_.point.values();
+      for (size_t i = 0; i < sizes_.size(); ++i) values[sizes_[i]] = tuple[i];
+      const auto point = Point::from_values(*function_, values);
+      if (point && is_smaller(*point, best_.point)) shapes.push_back(*point);
+    }
+    std::ranges::stable_sort(shapes, is_smaller);
+    return shapes;
+  }
+
+  // No single change helps any more, but the fault may show at smaller sizes under other options.
+  bool jump_to_smaller_sizes() {
+    constexpr double cheap_elements = 1e4;
+    const auto all = variants();
+    for (const auto& shape : smaller_shapes()) {
+      for (size_t i = 0; i < (shape.elements() < cheap_elements && prober_->effort() > 0.1 ? all.size() : 1); ++i) {
+        auto values = all[i];
+        for (const size_t size : sizes_) values[size] = shape[size];
+        if (attempt(Point::from_values(*function_, values), i == 0 ? draws_per_step : 1)) return true;
+      }
+    }
+    return false;
+  }
+
+  Prober* prober_;
+  Failure best_;
+  const Function* function_;
+  std::vector<size_t> sizes_;
+};
+
+}  // namespace
+
+Failure shrink(Prober& prober, Failure failure) {
+  prober.start_stage();
+  return Shrinker(prober, std::move(failure)).run();
+}
+
+}  // namespace ksweep

@@ -1,0 +1,22 @@
+#include "run/replay.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ksweep {
+
+std::vector<std::string> replay_arguments(const BackendSpec& backend, const CaseSettings& settings, const Case& subject,
+                                          std::span<const Case> prelude) {
+  std::vector<std::string> arguments{"run", "-b", backend.text};
+  const auto add = [&](std::initializer_list<std::string> words) { arguments.insert(arguments.end(), words); };
+  if (settings.seed != CaseSettings::default_seed) add({"--seed", fmt::to_string(settings.seed)});
+  if (settings.limit.is_fixed()) add({"--timeout", fmt::to_string(settings.limit.seconds)});
+  if (settings.strict) add({"--strict"});
+  if (settings.estimate) add({"--estimate"});
+  for (const auto& earlier : prelude) add({"--after", to_text(earlier)});
+  std::ranges::copy(to_arguments(subject), std::back_inserter(arguments));
+  return arguments;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "backend/backend_spec.hpp"
+#include "run/settings.hpp"
+#include "space/case.hpp"
+
+namespace ksweep {
+
+// The arguments for ksweep that run a case again, after those of `prelude` in the same process.
+std::vector<std::string> replay_arguments(const BackendSpec& backend, const CaseSettings& settings, const Case& subject,
+                                          std::span<const Case> prelude = {});
+
+}  // namespace ksweep

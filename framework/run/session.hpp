@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "results/baseline.hpp"
+#include "results/sink.hpp"
+#include "run/backend.hpp"
+#include "space/walk.hpp"
+
+namespace ksweep {
+
+// One backend's part of a run.
+struct Assignment {
+  std::unique_ptr<Backend> backend;
+  std::unique_ptr<Walk> walk{};
+  // The functions that were asked for, whether or not the backend has them. Empty: all.
+  std::vector<std::string> functions{};
+};
+
+struct SessionSettings {
+  CaseSettings cases{};
+  std::vector<std::string> command{};
+  int jobs = 0;                    // 0: one for a device or for timing, otherwise one for each core
+  std::optional<double> budget{};  // in seconds, for all the backends together
+  bool diagnoses = true;
+  bool skips_known_crashes = false;
+  Baseline baseline{};
+};
+
+struct SessionResult {
+  EndRecord end;
+  Baseline baseline;  // the one given, brought up to date
+};
+
+// Runs each backend's walk in turn, and gives the records to the sink. A backend that is unavailable or an
+// interruption ends up in EndRecord::errors.
+SessionResult run_session(std::vector<Assignment>& assignments, const SessionSettings& settings, Sink& sink);
+
+}  // namespace ksweep

@@ -1,0 +1,233 @@
+#include "run/sweep/function_sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "functions/point.hpp"
+#include "functions/product/inputs.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr uint64_t most_flag_combinations = 1024;
+constexpr int64_t draws = 1000;
+// Beyond this many operations the O(n³) check of inexact data would take most of a sweep's time.
+constexpr double heavy_operations = 2e6;
+
+uint64_t multiply_modulo(uint64_t left, uint64_t right, uint64_t modulus) {
+  __extension__ using Wide = unsigned __int128;
+  return static_cast<uint64_t>(Wide{left} * right % modulus);
+}
+
+// A multiplier near `start` that permutes the numbers below `modulus`.
+uint64_t coprime_from(uint64_t start, uint64_t modulus) {
+  while (std::gcd(start, modulus) != 1) ++start;
+  return start;
+}
+
+}  // namespace
+
+FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& named, const SweepSettings& settings)
+    : function_(&function),
+      settings_(settings),
+      key_(hash_of(std::as_bytes(std::span(function.space.function)), settings.seed)),
+      is_named_(function.space.options.size()),
+      sizes_(options_in(function.space, {Role::size})) {
+  const auto& options = function.space.options;
+  std::vector<size_t> flags;
+  std::vector<Values> flag_lists;
+  uint64_t combinations = 1;
+  for (size_t i = 0; i < options.size(); ++i) {
+    const Option& option = options[i];
+    const auto given = std::ranges::find(named, i, [](const Axis& axis) { return axis.options[0]; });
+    is_named_[i] = given != named.end();
+    Values values = is_named_[i] ? *given->values : legal_walk(function, i);
+    if (!is_named_[i]) {
+      if (option.role == Role::draw && !settings.is_full) free_draw_ = i;
+      if (values == Values{option.default_value} || (option.role == Role::guard && !settings.has_guards)) continue;
+      if (settings.max_size && (option.role == Role::size || option.role == Role::bandwidth)) {
+        std::erase_if(values, [&](const Value& value) { return std::get<int64_t>(value) > *settings.max_size; });
+        if (values.empty()) values = {*settings.max_size};
+      }
+    }
+    const bool is_flag = option.role == Role::flag || (option.role == Role::backend && option.kind == Kind::choice);
+    if (is_flag && combinations * values.size() <= most_flag_combinations) {
+      combinations *= values.size();
+      flags.push_back(i);
+      flag_lists.push_back(std::move(values));
+    } else {
+      dimensions_.push_back({Axis(i, values), RandomValues(option, values), is_named_[i]});
+    }
+  }
+  if (!flags.empty()) add_flags(flags, flag_lists);
+  std::ranges::stable_sort(dimensions_, std::greater{},
+                           [](const Dimension& dimension) { return dimension.axis.size(); });
+  for (size_t i = 0; i < dimensions_.size(); ++i) {
+    if (!dimensions_[i].random) flags_ = i;
+  }
+  count_cases();
+}
+
+void FunctionSweep::add_flags(const std::vector<size_t>& flags, const std::vector<Values>& lists) {
+  std::vector<Axis> axes;
+  for (size_t i = 0; i < flags.size(); ++i) axes.emplace_back(flags[i], lists[i]);
+  const ProductWalk combinations(function_->space, axes);
+  Values legal;
+  Values all;
+  Case subject;
+  for (uint64_t i = 0; i < combinations.size(); ++i) {
+    combinations.write_case(i, subject);
+    const bool is_legal = Point::of(*function_, subject).has_value();
+    for (const auto& setting : subject.settings) {
+      all.push_back(setting.value);
+      if (is_legal) legal.push_back(setting.value);
+    }
+  }
+  dimensions_.push_back({Axis(flags, legal.empty() ? all : legal), std::nullopt, false});
+}
+
+void FunctionSweep::count_cases() {
+  long double product = 1;
+  for (const auto& dimension : dimensions_) product *= static_cast<long double>(dimension.axis.size());
+  if (product > max_cases && settings_.is_full) {
+    throw UsageError(
+        fmt::format("the whole product for {} has {:.1e} cases, and the limit is {:.1e}; name some options",
+                    function_->space.function, static_cast<double>(product), double{max_cases}));
+  }
+  for (size_t i = 0; i < dimensions_.size(); ++i) {
+    if (i + 1 < dimensions_.size()) pair_count_ += dimensions_[i].axis.size() * dimensions_[i + 1].axis.size();
+  }
+  large_count_ = sizes_.size() < 2 ? 0 : flags_ ? dimensions_[*flags_].axis.size() : 1;
+  // The chance of meeting a fault that needs several conditions falls with the number of options and of sizes.
+  const uint64_t options = dimensions_.size() + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
+  const uint64_t random_count = std::max<uint64_t>(3000, 25 * options * options * sizes_.size());
+  size_ = pair_count_ + large_count_ + random_count;
+  // A small product is walked whole. If the values matter more than the options, as for rotg, more draws follow.
+  if (settings_.is_full || (product <= static_cast<long double>(size_) && (!sizes_.empty() || !free_draw_))) {
+    settings_.is_full = true;
+    size_ = static_cast<uint64_t>(product);
+  }
+  constexpr double golden_fraction = 0.6180339887;
+  shuffle_ = coprime_from(static_cast<uint64_t>(static_cast<double>(size_) * golden_fraction), size_);
+}
+
+void FunctionSweep::take_row(const Dimension& dimension, uint64_t row, Values& values) {
+  const auto& options = dimension.axis.options;
+  for (size_t i = 0; i < options.size(); ++i) values[options[i]] = (*dimension.axis.values)[row * options.size() + i];
+}
+
+void FunctionSweep::draw_all(Dice& dice, bool may_be_trivial, Values& values) const {
+  for (const auto& dimension : dimensions_) {
+    if (!dimension.random) {
+      take_row(dimension, dice.below(dimension.axis.size()), values);
+    } else {
+      values[dimension.axis.options[0]] =
+          may_be_trivial ? dimension.random->draw(dice) : dimension.random->draw_nontrivial(dice);
+    }
+  }
+  if (free_draw_) values[*free_draw_] = dice.between(0, sizes_.empty() ? draws * draws : draws - 1);
+}
+
+// Each value of a dimension gets as many cases as the next dimension has values. In those, every shorter dimension goes
+// through all of its values, each in an order of its own.
+void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
+  size_t lead = 0;
+  for (; index >= dimensions_[lead].axis.size() * dimensions_[lead + 1].axis.size(); ++lead) {
+    index -= dimensions_[lead].axis.size() * dimensions_[lead + 1].axis.size();
+  }
+  const uint64_t turns = dimensions_[lead + 1].axis.size();
+  const uint64_t row = index / turns;
+  take_row(dimensions_[lead], row, values);
+  for (size_t i = lead + 1; i < dimensions_.size(); ++i) {
+    Dice order{key_, lead, row, i};
+    const uint64_t step = coprime_from(1 + order.below(turns), turns);
+    const uint64_t turn = (index % turns * step + order.below(turns)) % turns;
+    // The turns that are left over keep their random values.
+    if (turn < dimensions_[i].axis.size()) take_row(dimensions_[i], turn, values);
+  }
+}
+
+void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const {
+  if (flags_) take_row(dimensions_[*flags_], index, values);
+  // The largest cases cost the most, so only a few combinations get one.
+  const bool is_largest = index % std::max<uint64_t>(1, large_count_ / 4 + 1) == key_ % (large_count_ / 4 + 1);
+  for (const auto& dimension : dimensions_) {
+    if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
+    const uint64_t count = dimension.axis.size();
+    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? dice.below(2) : 6 + dice.below(9)), values);
+  }
+}
+
+// Lists have gaps, and so have the guesses behind them.
+void FunctionSweep::stray_from_lists(Dice& dice, Values& values) const {
+  if (sizes_.empty() || !dice.one_in(12)) return;
+  const size_t option = dice.pick(sizes_);
+  const int64_t size = dice.between(34, dice.one_in(8) ? 530 : 130);
+  const bool is_allowed =
+      function_->space.options[option].accepted.contains(size) && size <= settings_.max_size.value_or(size);
+  if (is_allowed && !is_named_[option]) values[option] = size;
+}
+
+void FunctionSweep::lighten(Values& values) const {
+  const auto& options = function_->space.options;
+  for (const auto& dimension : dimensions_) {
+    const size_t i = dimension.axis.options[0];
+    const bool is_inexact_scalar =
+        options[i].role == Role::scalar && !common_grain({{std::get<Scalar>(values[i]), 1}}, 24);
+    if (!dimension.is_named && (options[i].role == Role::data || is_inexact_scalar))
+      values[i] = dimension.axis.values->front();
+  }
+}
+
+void FunctionSweep::finish(Values& values, Case& into) const {
+  const auto& options = function_->space.options;
+  thread_local Problem problem;
+  const auto write = [&](bool with_paddings) {
+    into.settings.clear();
+    for (size_t i = 0; i < options.size(); ++i) {
+      const Role role = options[i].role;
+      if (!has_value(values[i])) continue;
+      if (!is_named_[i] && role != Role::flag && role != Role::size && values[i] == plain_value(options[i])) continue;
+      if (role != Role::leading_dimension || is_named_[i]) {
+        into.settings.push_back({i, values[i]});
+      } else if (with_paddings) {
+        into.settings.push_back({i, std::get<int64_t>(problem.arguments()[i]) + std::get<int64_t>(values[i])});
+      }
+    }
+  };
+  into.space = &function_->space;
+  write(false);
+  problem.resolve(*function_, into);
+  if (!problem.broken_rule().empty()) return;
+  // A vector is never heavy, and a matrix times a vector is only as heavy as its data.
+  if (!settings_.is_full && sizes_.size() > 1 && problem.operations() > heavy_operations * problem.type().parts)
+    lighten(values);
+  write(true);
+}
+
+void FunctionSweep::write_case(uint64_t index, Case& into) const {
+  thread_local Values values;
+  values.assign(function_->space.options.size(), {});
+  Dice dice{key_, index};
+  if (index < size_) index = multiply_modulo(index, shuffle_, size_);
+  const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_);
+  draw_all(dice, !is_planned, values);
+  if (!is_planned) {
+    stray_from_lists(dice, values);
+  } else if (settings_.is_full) {
+    for (const auto& dimension : dimensions_) {
+      take_row(dimension, index % dimension.axis.size(), values);
+      index /= dimension.axis.size();
+    }
+  } else if (index < pair_count_) {
+    cover_pairs(index, values);
+  } else {
+    make_large(index - pair_count_, dice, values);
+  }
+  finish(values, into);
+}
+
+}  // namespace ksweep

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "functions/function.hpp"
+#include "run/sweep/random_values.hpp"
+#include "space/binding.hpp"
+
+namespace ksweep {
+
+struct SweepSettings {
+  uint64_t seed = 0;
+  bool is_full = false;    // the whole product of every list
+  bool has_guards = true;  // false for operands on a device
+  std::optional<int64_t> max_size{};
+};
+
+// The cases that `sweep` runs for one function, shuffled so that sizes mix:
+//  - every pair of values of any two options, where all the flags together count as one option;
+//  - for each combination of flags, a case whose sizes are all large;
+//  - random cases, mostly small.
+// Indices from size() on give further random cases.
+class FunctionSweep : public Walk {
+ public:
+  // `named` replaces the lists of its options.
+  FunctionSweep(const Function& function, const std::vector<Axis>& named, const SweepSettings& settings);
+
+  uint64_t size() const override { return size_; }
+  void write_case(uint64_t index, Case& into) const override;
+
+ private:
+  // The combined flags, or one other option.
+  struct Dimension {
+    Axis axis;
+    std::optional<RandomValues> random;
+    bool is_named;
+  };
+  using Values = std::vector<Value>;  // by option
+
+  void add_flags(const std::vector<size_t>& flags, const std::vector<Values>& lists);
+  void count_cases();
+  static void take_row(const Dimension& dimension, uint64_t row, Values& values);
+  void draw_all(Dice& dice, bool may_be_trivial, Values& values) const;
+  void cover_pairs(uint64_t index, Values& values) const;
+  void make_large(uint64_t index, Dice& dice, Values& values) const;
+  void stray_from_lists(Dice& dice, Values& values) const;
+  void lighten(Values& values) const;
+  void finish(Values& values, Case& into) const;
+
+  const Function* function_;
+  SweepSettings settings_;
+  uint64_t key_;
+  std::vector<Dimension> dimensions_;  // the longest first
+  std::vector<bool> is_named_;         // by option
+  std::vector<size_t> sizes_;
+  std::optional<size_t> flags_;  // their place among the dimensions
+  std::optional<size_t> free_draw_;
+  uint64_t pair_count_ = 0;
+  uint64_t large_count_ = 0;
+  uint64_t size_ = 1;
+  uint64_t shuffle_ = 1;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,60 @@
+#include "run/sweep/random_values.hpp"
+
+#include <algorithm>
+
+#include "functions/point.hpp"
+
+namespace ksweep {
+namespace {
+
+// Integers, so that the draws are the same on every machine.
+uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
+  const bool is_plain = value == plain_value(option);
+  switch (option.role) {
+    case Role::size:
+    case Role::bandwidth: {
+      const auto size = static_cast<uint64_t>(std::clamp<int64_t>(std::get<int64_t>(value), 0, 1 << 20));
+      constexpr uint64_t scale = uint64_t{1} << 40U;
+      return value == option.trivial ? scale / 2000 : 1 + scale / (400 + size * size + size * size * size / 64);
+    }
+    case Role::scalar:
+      if (value == option.trivial) return 2;
+      return is_plain || value == Value(Scalar(0)) ? 3 * count / 2 : 3;
+    case Role::data: return is_plain ? 2 * count : to_text(value) == "real" ? count / 2 : 1;
+    case Role::leading_dimension:
+    case Role::offset:
+    case Role::increment: return is_plain ? count : 1;
+    case Role::guard: return to_text(value) == "none" ? 1 : 2;
+    default: return 1;
+  }
+}
+
+}  // namespace
+
+RandomValues::RandomValues(const Option& option, std::vector<Value> values)
+    : values_(std::move(values)), trivial_(option.trivial) {
+  uint64_t total = 0;
+  for (const auto& value : values_)
+    weight_up_to_.push_back(total += std::max<uint64_t>(1, weight_of(option, value, values_.size())));
+}
+
+const Value& RandomValues::draw(Dice& dice) const {
+  return values_[std::ranges::upper_bound(weight_up_to_, dice.below(weight_up_to_.back())) - weight_up_to_.begin()];
+}
+
+const Value& RandomValues::draw_nontrivial(Dice& dice) const {
+  const Value* value = &draw(dice);
+  for (int tries = 0; *value == trivial_ && tries < 8; ++tries) value = &draw(dice);
+  return *value;
+}
+
+std::vector<Value> legal_walk(const Function& function, size_t option) {
+  const auto& options = function.space.options;
+  auto values = options[option].walk;
+  if (options[option].role != Role::increment) return values;
+  const auto plain = Point::of(function, {&function.space});
+  std::erase_if(values, [&](const Value& value) { return plain && !plain->with(option, value); });
+  return values.empty() ? options[option].walk : values;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "space/dice.hpp"
+#include "space/option.hpp"
+
+namespace ksweep {
+
+// Draws from a list of an option's values, favouring those that make a case cheap or that take common fast paths.
+class RandomValues {
+ public:
+  RandomValues(const Option& option, std::vector<Value> values);
+
+  const std::vector<Value>& values() const { return values_; }
+  const Value& draw(Dice& dice) const;
+  // Avoids the option's trivial value, if it has others.
+  const Value& draw_nontrivial(Dice& dice) const;
+
+ private:
+  std::vector<Value> values_;
+  std::vector<uint64_t> weight_up_to_;
+  Value trivial_;
+};
+
+// The values of an option's walk that are legal for this function.
+struct Function;
+std::vector<Value> legal_walk(const Function& function, size_t option);
+
+}  // namespace ksweep

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cfenv>
+#include <stdexcept>
+
+#include "backend/loaded_backend.hpp"
+#include "run/worker/protocol.hpp"
+
+namespace ksweep {
+
+// The rounding and flushing modes of the moment at which it was made.
+class FloatingPointState {
+ public:
+  FloatingPointState() { fegetmode(&mode_); }
+  void restore() const { fesetmode(&mode_); }
+
+ private:
+  femode_t mode_{};
+};
+
+// A call into the plugin did not return KSWEEP_OK.
+class PluginError : public std::runtime_error {
+ public:
+  PluginError(ksweep_status code, const std::string& message) : std::runtime_error(message), status(code) {}
+  ksweep_status status;
+};
+
+// The only way in which a worker calls an opened backend. It keeps the deadline that the host watches, and keeps the
+// library's floating-point modes apart from those of the checks.
+class LibraryCalls {
+ public:
+  LibraryCalls(const LoadedBackend& backend, Ledger& ledger, const FloatingPointState& host_state)
+      : backend_(&backend), ledger_(&ledger), host_state_(host_state) {
+    host_state_.restore();
+  }
+
+  const LoadedBackend& backend() const { return *backend_; }
+  // How long each call from now on may take.
+  void allow(double seconds) { limit_ = seconds; }
+
+  // Calls entry(state, arguments..., error), if the plugin has it. Throws PluginError.
+  template <class Entry, class... Arguments>
+  void call(Entry entry, Arguments... arguments) {
+    if (entry != nullptr) during([&] { check(entry(backend_->abi().state, arguments..., fresh_error())); });
+  }
+
+  // For several calls that share one time limit and have nothing between them, as in timing. `body` makes them as
+  // check(entry(state, ..., fresh_error())).
+  template <class Body>
+  void during(Body&& body) {
+    const Entered entered(*this);
+    body();
+  }
+  ksweep_error* fresh_error() {
+    error_.vendor_code = 0;
+    error_.message[0] = '\0';
+    return &error_;
+  }
+  void check(ksweep_status status) const {
+    if (status != KSWEEP_OK) throw PluginError(status, message_of(error_));
+  }
+
+ private:
+  class Entered {
+   public:
+    explicit Entered(LibraryCalls& calls);
+    Entered(const Entered&) = delete;
+    Entered& operator=(const Entered&) = delete;
+    ~Entered();
+
+   private:
+    LibraryCalls* calls_;
+  };
+
+  const LoadedBackend* backend_;
+  Ledger* ledger_;
+  FloatingPointState library_state_;
+  FloatingPointState host_state_;
+  double limit_ = 0;
+  ksweep_error error_{};
+};
+
+}  // namespace ksweep

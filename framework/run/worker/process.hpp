@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <string>
+
+#include "operands/arena.hpp"
+#include "run/worker/file_descriptor.hpp"
+#include "run/worker/protocol.hpp"
+
+namespace ksweep {
+
+// A worker process, which ends when this object or the host does.
+class Process {
+ public:
+  explicit Process(const std::map<std::string, std::string>& environment);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  int socket() const { return socket_.get(); }
+  Ledger& ledger() const { return *reinterpret_cast<Ledger*>(ledger_.get()); }
+  std::string printed() const { return recent_output(output_.get()); }
+  bool has_ended() const;
+  // Kills it if need be, and says how it ended: "SIGSEGV", "exit status 255".
+  std::string reap();
+
+ private:
+  FileDescriptor socket_;
+  FileDescriptor output_;
+  Mapping ledger_;
+  pid_t pid_ = 0;
+};
+
+Mapping map_ledger(int file);
+
+}  // namespace ksweep

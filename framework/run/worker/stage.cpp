@@ -1,0 +1,89 @@
+#include "run/worker/stage.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr size_t host_margin = 1024;
+constexpr size_t device_margin = 4096;  // the alignment that plugin.h promises
+constexpr size_t smallest_device_buffer = size_t{1} << 20U;
+constexpr size_t largest_kept_on_device = size_t{64} << 20U;
+
+}  // namespace
+
+void Stage::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder) {
+  in_use_ = {};
+  if (operands_.size() < specs.size()) operands_.resize(specs.size());
+  device_buffers_.resize(operands_.size());
+  inputs_.clear();
+  outputs_.clear();
+  for (size_t i = 0; i < specs.size(); ++i) {
+    Operand& operand = operands_[i];
+    if (is_on_device(specs[i])) {
+      operand.assign(specs[i], i, Guard::none, device_margin);
+      reserve_on_device(device_buffers_[i], operand.region().size());
+      builder.put_on_device(i, device_buffers_[i].handle, device_margin);
+    } else {
+      operand.assign(specs[i], i, guard, host_margin);
+      builder.put_on_host(i, operand.buffer().data());
+    }
+    inputs_.push_back(operand.input());
+    outputs_.push_back(operand.output());
+  }
+  in_use_ = std::span(operands_).first(specs.size());
+}
+
+void Stage::reserve_on_device(DeviceBuffer& buffer, size_t bytes) {
+  if (bytes <= buffer.bytes) return;
+  release(buffer);
+  if (bytes <= largest_kept_on_device) bytes = std::bit_ceil(std::max(bytes, smallest_device_buffer));
+  ksweep_buffer* handle = nullptr;
+  calls_->call(calls_->backend().device_memory()->allocate, bytes, &handle);
+  buffer = {handle, bytes};
+}
+
+void Stage::release(DeviceBuffer& buffer) {
+  if (buffer.bytes == 0) return;
+  const LoadedBackend& backend = calls_->backend();
+  calls_->during([&] { backend.device_memory()->release(backend.abi().state, buffer.handle); });
+  buffer = {};
+}
+
+void Stage::release_device_memory(size_t larger_than) {
+  for (auto& buffer : device_buffers_) {
+    if (buffer.bytes > larger_than) release(buffer);
+  }
+}
+
+void Stage::place(bool only_overwritten) {
+  for (size_t i = 0; i < in_use_.size(); ++i) {
+    Operand& operand = operands_[i];
+    if (only_overwritten && operand.spec().access != Access::read_write) continue;
+    operand.place();
+    if (!is_on_device(operand.spec())) continue;
+    calls_->call(calls_->backend().device_memory()->upload, device_buffers_[i].handle, operand.region().data(),
+                 operand.region().size());
+  }
+}
+
+void Stage::fetch() {
+  for (size_t i = 0; i < in_use_.size(); ++i) {
+    if (!is_on_device(operands_[i].spec())) continue;
+    const auto region = operands_[i].region();
+    calls_->call(calls_->backend().device_memory()->download, region.data(), device_buffers_[i].handle, region.size());
+  }
+}
+
+std::optional<Stage::StrayWrite> Stage::collect() {
+  for (size_t i = 0; i < in_use_.size(); ++i) {
+    if (auto description = operands_[i].collect()) return StrayWrite{operands_[i].spec().name, std::move(*description)};
+  }
+  return std::nullopt;
+}
+
+void Stage::trim() {
+  in_use_ = {};
+  for (auto& operand : operands_) operand.trim();
+  release_device_memory(largest_kept_on_device);
+}
+
+}  // namespace ksweep

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/call_builder.hpp"
+#include "operands/operand.hpp"
+#include "run/worker/library_calls.hpp"
+
+namespace ksweep {
+
+// The operands of the current case, in host memory and, for a backend that has it, in device memory.
+class Stage {
+ public:
+  explicit Stage(LibraryCalls& calls) : calls_(&calls) {}
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage() { release_device_memory(0); }
+
+  // Finds memory for the operands, and tells `builder` where. Throws std::bad_alloc or PluginError.
+  void assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder);
+  // A reference to it stays current.
+  const std::span<const Operand>& operands() const { return in_use_; }
+  std::span<const Elements> inputs() const { return inputs_; }
+  std::span<const Elements> outputs() const { return outputs_; }
+
+  // Puts the inputs where the backend will read them. To repeat a call, only those that it overwrites are needed.
+  void place(bool only_overwritten = false);
+  // Brings every operand back to the host.
+  void fetch();
+
+  struct StrayWrite {
+    std::string operand;
+    std::string description;
+  };
+  // Makes `outputs` valid, after `fetch`.
+  std::optional<StrayWrite> collect();
+  // Gives back the memory of a huge case.
+  void trim();
+
+ private:
+  struct DeviceBuffer {
+    ksweep_buffer* handle = nullptr;
+    size_t bytes = 0;
+  };
+
+  bool is_on_device(const OperandSpec& spec) const {
+    return calls_->backend().device_memory() && !spec.returned_by_value;
+  }
+  void reserve_on_device(DeviceBuffer& buffer, size_t bytes);
+  void release(DeviceBuffer& buffer);
+  void release_device_memory(size_t larger_than);
+
+  LibraryCalls* calls_;
+  std::vector<Operand> operands_;
+  std::vector<DeviceBuffer> device_buffers_;
+  std::span<const Operand> in_use_;
+  std::vector<Elements> inputs_;
+  std::vector<Elements> outputs_;
+};
+
+}  // namespace ksweep

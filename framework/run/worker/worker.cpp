@@ -1,0 +1,144 @@
+#include "run/worker/worker.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include "run/interruption.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr int look_milliseconds = 20;
+
+bool is_readable(int socket, int milliseconds) {
+  pollfd request{socket, POLLIN, 0};
+  return poll(&request, 1, milliseconds) > 0;
+}
+
+template <size_t size>
+std::string text_in(const std::array<char, size>& field) {
+  return {field.data(), strnlen(field.data(), size)};
+}
+
+}  // namespace
+
+// An idle worker gets a moment to close its backend.
+Worker::~Worker() {
+  if (process_ == nullptr || is_busy_) return;
+  constexpr int closing_milliseconds = 2000;
+  shutdown(process_->socket(), SHUT_WR);
+  is_readable(process_->socket(), closing_milliseconds);
+}
+
+void Worker::restart() {
+  process_.reset();
+  is_busy_ = false;
+  awaited_ = 0;
+}
+
+void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
+  if (process_ == nullptr) process_ = backend_->start_process();
+  message_.clear();
+  message_(settings);
+  for (size_t i = 0; i < cases.size(); ++i)
+    write_case(cases[i], i > 0 ? &cases[i - 1] : nullptr, backend_->offering(), message_);
+  process_->ledger().used = 0;
+  bytes_read_ = 0;
+  awaited_ = cases.size();
+  is_busy_ = true;
+  send_message(process_->socket(), message_.bytes());  // if it has died, next_outcome will find out
+}
+
+bool Worker::read_outcome(Outcome& outcome) {
+  const Ledger& ledger = process_->ledger();
+  const size_t used = ledger.used.load(std::memory_order_acquire);
+  if (used == bytes_read_ || awaited_ == 0) return false;
+  try {
+    if (used < bytes_read_ || used > Ledger::capacity) throw wire::Garbled();
+    wire::Reader reader({&ledger.outcomes.at(bytes_read_), used - bytes_read_});
+    reader(outcome);
+    bytes_read_ = used - reader.remaining();
+    if (outcome.status > Status::skipped || outcome.symptom > Symptom::hang ||
+        outcome.metrics.size() > backend_->info().metrics.size()) {
+      throw wire::Garbled();
+    }
+  } catch (const wire::Garbled&) {
+    outcome = Outcome::failure(Symptom::crash, "the worker's memory was overwritten");
+  }
+  --awaited_;
+  if (outcome.status == Status::crash) restart();
+  return true;
+}
+
+bool Worker::next_outcome(Outcome& outcome) {
+  if (!is_busy_) return false;
+  if (read_outcome(outcome)) return true;
+  const bool has_answered = is_readable(process_->socket(), 0);
+  const bool is_hang = !has_answered && is_overdue();
+  // What a library has started may hold the socket open after the worker has died.
+  if (!has_answered && !is_hang && !process_->has_ended()) return false;
+  if (read_outcome(outcome)) return true;
+
+  std::string answer;
+  if (awaited_ > 0) {
+    outcome = death(is_hang);
+    restart();
+    return true;
+  }
+  if (!has_answered || !receive_message(process_->socket(), answer)) restart();
+  is_busy_ = false;
+  return false;
+}
+
+// The deadline must be seen to have passed twice, so that a machine that was suspended does not look like a hang.
+bool Worker::is_overdue() {
+  const int64_t deadline = process_->ledger().deadline.load(std::memory_order_acquire);
+  const int64_t now = steady_nanoseconds();
+  if (deadline == 0 || now < deadline) return false;
+  if (std::exchange(overdue_deadline_, deadline) != deadline) overdue_since_ = now;
+  constexpr int64_t grace_nanoseconds = 10'000'000;
+  return now - overdue_since_ > grace_nanoseconds;
+}
+
+Outcome Worker::death(bool is_hang) {
+  const Ledger& ledger = process_->ledger();
+  auto reason = process_->reap();
+  if (is_hang) {
+    reason = fmt::format("the call did not return within {:.3g} s", ledger.limit.load());
+  } else if (ledger.fault[0] != '\0') {
+    reason += " on " + text_in(ledger.fault);
+  } else {
+    reason =
+        fmt::format("the worker ended with {} {}", reason, ledger.is_in_call ? "during the call" : "outside the call");
+  }
+  auto outcome = Outcome::failure(is_hang ? Symptom::hang : Symptom::crash, reason);
+  outcome.printed = process_->printed();
+  outcome.operand = text_in(ledger.fault_operand);
+  return outcome;
+}
+
+void Worker::wait_for_any(std::span<const Worker* const> workers) {
+  std::vector<pollfd> requests;
+  for (const Worker* worker : workers) {
+    if (worker->is_busy_) requests.push_back({worker->process_->socket(), POLLIN, 0});
+  }
+  if (!requests.empty()) poll(requests.data(), requests.size(), look_milliseconds);
+}
+
+std::optional<Outcome> Worker::run(std::span<const Case> cases, const CaseSettings& settings) {
+  Outcome outcome;
+  for (size_t done = 0; done < cases.size();) {
+    if (done > 0 && is_fresh()) return std::nullopt;
+    const auto batch = cases.subspan(done, std::min(Ledger::most_cases, cases.size() - done));
+    submit(batch, settings);
+    while (is_busy_) {
+      wait_for_any(std::array<const Worker*, 1>{this});
+      throw_if_interrupted();
+      while (next_outcome(outcome)) ++done;
+    }
+  }
+  return outcome;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "run/backend.hpp"
+
+namespace ksweep {
+
+// The host's handle on a worker. A crash or hang becomes the outcome of the case that was running, and drops the rest
+// of its batch; the next batch starts a new process.
+class Worker {
+ public:
+  explicit Worker(Backend& backend) : backend_(&backend) {}
+  Worker(Worker&&) noexcept = default;
+  Worker& operator=(Worker&&) = delete;
+  ~Worker();
+
+  // Whether the next case will be the first of its process.
+  bool is_fresh() const { return process_ == nullptr; }
+  bool is_busy() const { return is_busy_; }
+  void restart();
+
+  // At most Ledger::most_cases, to a worker that is not busy.
+  void submit(std::span<const Case> cases, const CaseSettings& settings);
+  // Takes the next outcome of the batch, if there is one yet. Never blocks.
+  bool next_outcome(Outcome& outcome);
+  // Sleeps until one of the workers has finished its batch, or for a moment.
+  static void wait_for_any(std::span<const Worker* const> workers);
+
+  // Runs the cases in turn, and gives the outcome of the last. Nothing, if the process died before that one.
+  std::optional<Outcome> run(std::span<const Case> cases, const CaseSettings& settings);
+
+ private:
+  bool read_outcome(Outcome& outcome);
+  bool is_overdue();
+  Outcome death(bool is_hang);
+
+  Backend* backend_;
+  std::unique_ptr<Process> process_;
+  wire::Writer message_;
+  bool is_busy_ = false;
+  size_t awaited_ = 0;  // outcomes
+  size_t bytes_read_ = 0;
+  int64_t overdue_deadline_ = 0;
+  int64_t overdue_since_ = 0;
+};
+
+}  // namespace ksweep

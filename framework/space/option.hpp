@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ksweep/plugin.h"
+#include "space/value.hpp"
+
+namespace ksweep {
+
+enum class Kind : ksweep_option_kind {
+  integer = KSWEEP_OPTION_INTEGER,
+  real = KSWEEP_OPTION_REAL,
+  complex = KSWEEP_OPTION_COMPLEX,
+  choice = KSWEEP_OPTION_CHOICE,
+  text = KSWEEP_OPTION_TEXT,
+  integer_list = KSWEEP_OPTION_INTEGER_LIST,
+};
+
+std::string_view name_of(Kind kind);
+
+// What an option does to a problem. Sweeping, shrinking and the wording of causes follow from this.
+enum class Role {
+  flag,  // picks a variant of the function; a sweep takes every combination
+  size,
+  bandwidth,
+  scalar,
+  // Defaults to the least legal value. Its `walk` lists paddings beyond that.
+  leading_dimension,
+  offset,
+  increment,
+  data,
+  draw,  // picks other random values
+  guard,
+  backend,  // defined by a plugin
+};
+
+// The values that an option takes: listed ones, and ranges of integers.
+class Accepted {
+ public:
+  struct Range {
+    int64_t first;
+    int64_t last;
+  };
+
+  Accepted() = default;  // everything
+  Accepted(std::string text, std::vector<Value> values, std::vector<Range> ranges)
+      : text_(std::move(text)), values_(std::move(values)), ranges_(std::move(ranges)) {}
+
+  bool contains(const Value& value) const;
+  const std::string& text() const { return text_; }  // empty for everything
+
+ private:
+  std::string text_;
+  std::vector<Value> values_;
+  std::vector<Range> ranges_;
+};
+
+struct Option {
+  std::string name;
+  Kind kind = Kind::integer;
+  Role role = Role::backend;
+  std::string help{};
+  std::string unit{};
+  Value default_value{};         // none: the function derives it
+  std::vector<Value> choices{};  // a choice's words
+  std::vector<Value> walk{};     // what a sweep tries, simplest first
+  Value trivial{};               // if any: with this value the call does next to nothing
+  Accepted accepted{};           // narrowed by a backend
+
+  // Whether it is part of the problem, on which data and comparisons depend.
+  bool defines_problem() const { return role != Role::guard && role != Role::backend; }
+};
+
+// The options of one function on one backend.
+struct OptionSpace {
+  std::string function;
+  std::vector<Option> options;
+
+  std::optional<size_t> find(std::string_view name) const;
+};
+
+// The most values that one option may list.
+inline constexpr size_t max_list_length = 10'000'000;
+
+// These throw UsageError, with no place in it.
+Value parse_value(const Option& option, std::string_view text);
+// "15,16,64", "64:512:64", "16:4096:x2". Text and integer lists may hold commas, so they are always one value.
+std::vector<Value> parse_values(const Option& option, std::string_view text);
+// As parse_values, with the open ranges "1:" and ":64" too.
+Accepted parse_accepted(const Option& option, std::string_view text);
+
+}  // namespace ksweep

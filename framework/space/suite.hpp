@@ -1,0 +1,34 @@
+// What a user asked to run, still as text: the meaning of an option depends on the function and the backend.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ksweep {
+
+// A piece of a user's input, with its place for error messages ("suite.toml:12"; empty on the command line).
+struct Located {
+  std::string text;
+  std::string place{};
+};
+
+// Values for one option, or a table of rows for several that vary together.
+struct AxisText {
+  std::vector<Located> options;
+  // For one option, each may be a list ("15,16:64:16"). For several, single values, row after row.
+  std::vector<Located> values;
+};
+
+struct WalkText {
+  std::vector<Located> functions;
+  std::vector<AxisText> axes;  // the last is walked fastest
+};
+
+using Suite = std::vector<WalkText>;
+
+// Reads "--function sgemm --M 15,16 --alpha=2". An option that is repeated adds values. Words that belong to no option
+// go to `others`, or are an error without it.
+WalkText parse_case_words(const std::vector<std::string>& words, const std::string& place,
+                          std::vector<std::string>* others = nullptr);
+
+}  // namespace ksweep

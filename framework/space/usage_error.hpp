@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ksweep {
+
+// Bad usage or input. The program prints it and exits with status 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  // `place` is "suite.toml:12", or empty for the command line.
+  UsageError(std::string_view place, std::string_view message);
+};
+
+// There must be a choice.
+std::string nearest_name(std::string_view given, const std::vector<std::string>& choices);
+// "unknown <what> '<given>'; did you mean '<nearest choice>'?"
+std::string unknown_name(std::string_view what, std::string_view given, const std::vector<std::string>& choices);
+
+}  // namespace ksweep

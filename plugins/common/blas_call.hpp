@@ -1,0 +1,75 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "common/blas_routines.hpp"
+#include "ksweep/plugin.hpp"
+
+namespace ksweep::plugin {
+
+// The values are those of CBLAS, which CLBlast and hipBLAS share.
+enum class BlasFlag {
+  row_major = 101,
+  column_major = 102,
+  as_is = 111,
+  transposed = 112,
+  adjoint = 113,
+  conjugated = 114,
+  upper = 121,
+  lower = 122,
+  non_unit = 131,
+  unit = 132,
+  left = 141,
+  right = 142,
+};
+
+// Fortran's letter for a flag.
+char letter_of(BlasFlag flag);
+
+struct BlasScalar {
+  std::complex<double> value;
+  ksweep_type type;
+};
+
+struct BlasArgument {
+  const char* name;
+  std::variant<BlasFlag, int64_t, BlasScalar, const ksweep_operand*> value;
+};
+
+// The arguments of a call in Fortran's order, in a form that can be rewritten. It reuses its memory.
+class BlasCall {
+ public:
+  void read(const BlasRoutine& routine, const Call& call);
+
+  const BlasRoutine& routine() const { return *routine_; }
+  BlasFlag order() const { return order_; }
+  const std::vector<BlasArgument>& arguments() const { return arguments_; }
+  // What the routine returns, or null.
+  const ksweep_operand* result() const { return result_; }
+  // Throws Error if a size, leading dimension or increment needs more than 32 bits.
+  static void require_32_bits(const Call& call);
+
+  // Makes a row-major call the column-major one on the transposed matrices. Returns the vectors that must be conjugated
+  // before the call and again after it.
+  std::vector<const ksweep_operand*> make_column_major();
+
+ private:
+  BlasArgument* find(std::string_view name);
+  BlasFlag* flag(std::string_view name);
+  void swap_values(std::initializer_list<std::pair<std::string_view, std::string_view>> pairs);
+  std::vector<const ksweep_operand*> conjugate(std::initializer_list<std::string_view> names);
+
+  const BlasRoutine* routine_ = nullptr;
+  BlasFlag order_ = BlasFlag::column_major;
+  std::vector<BlasArgument> arguments_;
+  const ksweep_operand* result_ = nullptr;
+};
+
+// The result of iamax or iamin as ksweep counts it, from one that counts from 1 and is 0 for no elements.
+int64_t index_from_zero(int64_t from_one, const Call& call);
+
+// Flips the signs of a complex vector's imaginary parts. `data` is where the operand's own would point.
+void conjugate_vector(const ksweep_operand& vector, void* data);
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,46 @@
+#include "common/foreign_call.hpp"
+
+#include <stdexcept>
+
+namespace ksweep::plugin {
+namespace {
+
+ffi_type* foreign_type(ksweep_type type) {
+  switch (type) {
+    case KSWEEP_TYPE_F32: return &ffi_type_float;
+    case KSWEEP_TYPE_F64: return &ffi_type_double;
+    case KSWEEP_TYPE_C32: return &ffi_type_complex_float;
+    case KSWEEP_TYPE_C64: return &ffi_type_complex_double;
+    case KSWEEP_TYPE_I32: return &ffi_type_sint32;
+    case KSWEEP_TYPE_I64: return &ffi_type_sint64;
+    default: return &ffi_type_void;
+  }
+}
+
+}  // namespace
+
+void ForeignCall::add_number(ksweep_type type, std::complex<double> value) {
+  switch (type) {
+    case KSWEEP_TYPE_F32: return add(foreign_type(type), static_cast<float>(value.real()));
+    case KSWEEP_TYPE_F64: return add(foreign_type(type), value.real());
+    case KSWEEP_TYPE_C32: return add(foreign_type(type), std::complex<float>(value));
+    case KSWEEP_TYPE_C64: return add(foreign_type(type), value);
+    default: return add_integer(static_cast<int64_t>(value.real()));
+  }
+}
+
+void ForeignCall::pass_by_address() {
+  const size_t last = count_ - 1;
+  pointers_.at(last) = values_.at(last).data();
+  types_.at(last) = &ffi_type_pointer;
+  addresses_.at(last) = &pointers_.at(last);
+}
+
+void ForeignCall::finish(void* function, ksweep_type result) {
+  function_ = function;
+  if (ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, count_, foreign_type(result), types_.data()) != FFI_OK) {
+    throw std::runtime_error("libffi cannot make this call");
+  }
+}
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,68 @@
+#include "common/shared_library.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <filesystem>
+
+#include "ksweep/plugin.hpp"
+
+namespace ksweep::plugin {
+namespace {
+
+link_map* map_of(void* handle) {
+  link_map* map = nullptr;
+  dlinfo(handle, RTLD_DI_LINKMAP, &map);
+  return map;
+}
+
+link_map* map_holding(const void* symbol) {
+  Dl_info info{};
+  void* map = nullptr;
+  return dladdr1(symbol, &info, &map, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(map) : nullptr;
+}
+
+std::string real_path(const char* name) { return std::filesystem::weakly_canonical(name); }
+
+}  // namespace
+
+SharedLibrary::SharedLibrary(const std::optional<std::string>& chosen, const std::vector<std::string>& usual) {
+  if (chosen && chosen->empty()) throw Error(KSWEEP_INVALID, "the library's path is empty");
+  std::string first_error;
+  for (const auto& name : chosen ? std::vector{*chosen} : usual) {
+    // The loader would not look in the current folder for a bare name, but a user who gives one means it to.
+    const bool is_here = chosen && std::filesystem::is_regular_file(name);
+    handle_ = dlopen((is_here ? std::filesystem::absolute(name).string() : name).c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle_ != nullptr) {
+      path_ = real_path(map_of(handle_)->l_name);
+      return;
+    }
+    if (first_error.empty()) first_error = dlerror();
+  }
+  throw Error(KSWEEP_UNSUPPORTED, first_error);
+}
+
+void* SharedLibrary::any_symbol(const std::string& name) const { return dlsym(handle_, name.c_str()); }
+
+void* SharedLibrary::own_symbol(const std::string& name) const {
+  void* symbol = any_symbol(name);
+  if (symbol == nullptr) return nullptr;
+  // dladdr would search every symbol of the library for a name that is not needed.
+  const link_map* own = map_of(handle_);
+  struct Search {
+    ElfW(Addr) base;
+    ElfW(Addr) address;
+  } search{own->l_addr, reinterpret_cast<ElfW(Addr)>(symbol)};
+  const auto holds = [](dl_phdr_info* object, size_t, void* data) {
+    const auto& [base, address] = *static_cast<Search*>(data);
+    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_addr == base ? object->dlpi_phnum : 0)) {
+      if (segment.p_type == PT_LOAD && address - base - segment.p_vaddr < segment.p_memsz) return 1;
+    }
+    return 0;
+  };
+  return dl_iterate_phdr(holds, &search) != 0 ? symbol : nullptr;
+}
+
+std::string SharedLibrary::file_of(const void* symbol) { return real_path(map_holding(symbol)->l_name); }
+
+}  // namespace ksweep::plugin

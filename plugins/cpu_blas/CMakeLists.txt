@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+ksweep_add_plugin(cpu_blas ${sources})
+target_link_libraries(cpu_blas PRIVATE ksweep_plugin_common)

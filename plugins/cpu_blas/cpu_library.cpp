@@ -1,0 +1,139 @@
+#include "cpu_blas/cpu_library.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "common/foreign_call.hpp"
+#include "common/provider.hpp"
+
+namespace ksweep::plugin {
+namespace {
+
+// Libraries read these when they load.
+void set_threading(const std::optional<std::string>& threads) {
+  // Idle threads that spin would take the cores from the other workers.
+  setenv("OPENBLAS_THREAD_TIMEOUT", "18", 0);
+  setenv("GOMP_SPINCOUNT", "10000", 0);
+  if (!threads) return;
+  if (threads->empty() || threads->size() > 4 || threads->starts_with('0') ||
+      threads->find_first_not_of("0123456789") != std::string::npos) {
+    throw Error(KSWEEP_INVALID, fmt::format("threads must be a number from 1, not '{}'", *threads));
+  }
+  for (const char* name : {"OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    setenv(name, threads->c_str(), 1);
+  }
+}
+
+SharedLibrary open_library(const Settings& settings) {
+  set_threading(settings.get("threads"));
+  const auto chosen = settings.get("library");
+  SharedLibrary library(chosen, {"libblas.so.3", "libopenblas.so.0", "libcblas.so.3", "libblis.so.4"});
+  // Debian's libblas.so.3 may be a front for OpenBLAS that lacks its extensions.
+  const void* behind = chosen ? nullptr : library.any_symbol("openblas_get_config");
+  return behind != nullptr ? SharedLibrary(SharedLibrary::file_of(behind), {}) : library;
+}
+
+}  // namespace
+
+CpuLibrary::CpuLibrary(const Settings& settings) : library_(open_library(settings)) {
+  const auto interface = chosen_word(settings, "interface", {"cblas", "fortran"});
+  may_use_cblas_ = interface != "fortran";
+  may_use_fortran_ = interface != "cblas";
+  choose_names(settings);
+  const auto width = chosen_word(settings, "integers", {"32", "64"});
+  has_wide_integers_ = width ? *width == "64" : detect_wide_integers();
+}
+
+void CpuLibrary::choose_names(const Settings& settings) {
+  const auto choices = [&](const char* key, std::vector<std::string> usual) {
+    return settings.get(key) ? std::vector{*settings.get(key)} : usual;
+  };
+  for (const auto& prefix : choices("prefix", {"", "scipy_"})) {
+    for (const auto& suffix : choices("suffix", {"", "64_", "_64"})) {
+      prefix_ = prefix;
+      suffix_ = suffix;
+      const auto& routines = blas_routines();
+      const auto is_there = [&](const BlasRoutine& routine) { return find(routine).address != nullptr; };
+      has_cblas_ = std::ranges::any_of(
+          routines, [&](const BlasRoutine& routine) { return is_there(routine) && !find(routine).is_fortran; });
+      if (has_cblas_ || std::ranges::any_of(routines, is_there)) return;
+    }
+  }
+  const void* imported = library_.any_symbol("cblas_sgemm");
+  const bool is_elsewhere = imported != nullptr && SharedLibrary::file_of(imported) != library_.path();
+  throw Error(KSWEEP_UNSUPPORTED,
+              fmt::format("{} defines no BLAS routine{}", library_.path(),
+                          is_elsewhere ? "; it takes them from " + SharedLibrary::file_of(imported) : ""));
+}
+
+CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine) const {
+  const bool returns_complex = routine.family == "dotu" || routine.family == "dotc";
+  const auto cblas_name = prefix_ + "cblas_" + routine.name + (returns_complex ? "_sub" : "") + suffix_;
+  if (void* address = may_use_cblas_ ? library_.own_symbol(cblas_name) : nullptr) return {address, false};
+  // OpenBLAS appends its suffix after Fortran's underscore, and netlib before it.
+  const auto fortran_name = prefix_ + routine.name + (suffix_.starts_with('_') ? suffix_ + "_" : "_" + suffix_);
+  return {may_use_fortran_ ? library_.own_symbol(fortran_name) : nullptr, true};
+}
+
+// If the library does not say, it is asked to copy a number of elements that is 1 in 32 bits and negative in 64.
+bool CpuLibrary::detect_wide_integers() const {
+  if (suffix_.find("64") != std::string::npos) return true;
+  if (auto* configuration = helper<const char*()>("openblas_get_config")) {
+    return std::string_view(configuration()).find("USE64BITINT") != std::string_view::npos;
+  }
+  const Entry copy = find(*std::ranges::find(blas_routines(), "dcopy", &BlasRoutine::name));
+  if (copy.address == nullptr) return false;
+  constexpr size_t middle = 32;  // with room on both sides, as the library may be faulty
+  std::array<double, 2 * middle> from{};
+  std::array<double, 2 * middle> to{};
+  from[middle] = 1;
+  ForeignCall call;
+  const auto add_integer = [&](int64_t value) {
+    call.add_integer(value);
+    if (copy.is_fortran) call.pass_by_address();
+  };
+  add_integer(1 - (int64_t{1} << 32));
+  for (const double* vector : {&from[middle], &to[middle]}) {
+    call.add_pointer(vector);
+    add_integer(1);
+  }
+  call.finish(copy.address, 0);
+  call.invoke();
+  return to[middle] == 0;
+}
+
+std::string CpuLibrary::name_and_version() const {
+  if (auto* configuration = helper<const char*()>("openblas_get_config")) {
+    const std::string text = configuration();
+    return text.substr(0, text.find(' ', text.find(' ') + 1));
+  }
+  if (auto* version = helper<const char*()>("bli_info_get_version_str")) return fmt::format("BLIS {}", version());
+  return "";
+}
+
+std::string CpuLibrary::description() const {
+  std::vector<std::string> parts{library_.path()};
+  // A wrapper's results are those of the library that it calls.
+  for (const char* name : {"openblas_get_config", "dgemm_"}) {
+    const void* symbol = library_.any_symbol(name);
+    if (symbol != nullptr && parts.size() == 1 && library_.own_symbol(name) == nullptr)
+      parts.push_back("with " + SharedLibrary::file_of(symbol));
+  }
+  parts.emplace_back(has_cblas_ ? "CBLAS" : "Fortran symbols");
+  parts.emplace_back(has_wide_integers_ ? "64-bit integers" : "32-bit integers");
+  if (!prefix_.empty()) parts.push_back("prefix " + prefix_);
+  if (!suffix_.empty()) parts.push_back("suffix " + suffix_);
+  const auto name = name_and_version();
+  return fmt::format("{}{}[{}]", name, name.empty() ? "" : " ", fmt::join(parts, ", "));
+}
+
+std::string CpuLibrary::kernels() const {
+  if (auto* core = helper<const char*()>("openblas_get_corename")) return core();
+  auto* architecture = helper<int()>("bli_arch_query_id");
+  auto* name = helper<const char*(int)>("bli_arch_string");
+  return architecture != nullptr && name != nullptr ? name(architecture()) : "";
+}
+
+}  // namespace ksweep::plugin

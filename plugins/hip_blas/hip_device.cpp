@@ -1,0 +1,75 @@
+#include "hip_blas/hip_device.hpp"
+
+#include <fmt/format.h>
+
+#include "common/element_size.hpp"
+#include "common/provider.hpp"
+
+namespace ksweep::plugin {
+
+void check(hipError_t status, const char* call) {
+  if (status != hipSuccess)
+    throw Error(KSWEEP_FAILED, fmt::format("{} failed: {}", call, hipGetErrorString(status)), status);
+}
+
+HipDevice::HipDevice(const std::optional<std::string>& wanted) {
+  int count = 0;
+  if (const hipError_t status = hipGetDeviceCount(&count); status != hipSuccess || count == 0) {
+    throw Error(KSWEEP_UNSUPPORTED, fmt::format("no GPU was found ({})", hipGetErrorName(status)));
+  }
+  std::vector<std::string> names;
+  for (int i = 0; i < count; ++i) {
+    hipDeviceProp_t properties{};
+    check(hipGetDeviceProperties(&properties, i), "hipGetDeviceProperties");
+    names.emplace_back(properties.name);
+  }
+  const size_t index = wanted ? choose_device(names, *wanted) : 0;
+  name_ = names[index];
+  check(hipSetDevice(static_cast<int>(index)), "hipSetDevice");
+  timer_start_ = make_event();
+  timer_stop_ = make_event();
+}
+
+HipDevice::Event HipDevice::make_event() {
+  hipEvent_t event = nullptr;
+  check(hipEventCreate(&event), "hipEventCreate");
+  return Event(event);
+}
+
+std::byte* HipDevice::address_of(const ksweep_operand& operand) {
+  return reinterpret_cast<std::byte*>(operand.buffer) + operand.buffer_byte_offset +
+         operand.offset * element_size(operand.type);
+}
+
+ksweep_buffer* HipDevice::allocate(size_t bytes) {
+  void* address = nullptr;
+  const hipError_t status = hipMalloc(&address, bytes);
+  if (status == hipErrorOutOfMemory) {
+    static_cast<void>(hipGetLastError());  // or the next call would report it
+    throw Error(KSWEEP_OUT_OF_MEMORY, fmt::format("no buffer of {} bytes", bytes));
+  }
+  check(status, "hipMalloc");
+  return static_cast<ksweep_buffer*>(address);
+}
+
+void HipDevice::release(ksweep_buffer* buffer) noexcept { static_cast<void>(hipFree(buffer)); }
+
+void HipDevice::upload(ksweep_buffer* to, const void* from, size_t bytes) {
+  check(hipMemcpy(to, from, bytes, hipMemcpyHostToDevice), "hipMemcpy");
+}
+
+void HipDevice::download(void* to, ksweep_buffer* from, size_t bytes) {
+  check(hipMemcpy(to, from, bytes, hipMemcpyDeviceToHost), "hipMemcpy");
+}
+
+void HipDevice::start_timer() { check(hipEventRecord(timer_start_.get(), nullptr), "hipEventRecord"); }
+
+double HipDevice::stop_timer() {
+  check(hipEventRecord(timer_stop_.get(), nullptr), "hipEventRecord");
+  check(hipEventSynchronize(timer_stop_.get()), "hipEventSynchronize");
+  float milliseconds = 0;
+  check(hipEventElapsedTime(&milliseconds, timer_start_.get(), timer_stop_.get()), "hipEventElapsedTime");
+  return milliseconds / 1e3;
+}
+
+}  // namespace ksweep::plugin

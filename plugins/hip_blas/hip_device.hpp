@@ -1,0 +1,39 @@
+#pragma once
+
+#include "hip_blas/hip_runtime.hpp"
+#include "ksweep/plugin.hpp"
+
+namespace ksweep::plugin {
+
+// Throws Error unless the status is hipSuccess.
+void check(hipError_t status, const char* call);
+
+// Everything runs on the default stream. A ksweep_buffer* is a device address.
+class HipDevice : public DeviceMemory, public DeviceTimer {
+ public:
+  explicit HipDevice(const std::optional<std::string>& wanted);
+
+  const std::string& name() const { return name_; }
+  // The pointer that BLAS takes.
+  static std::byte* address_of(const ksweep_operand& operand);
+
+  ksweep_buffer* allocate(size_t bytes) override;
+  void release(ksweep_buffer* buffer) noexcept override;
+  void upload(ksweep_buffer* to, const void* from, size_t bytes) override;
+  void download(void* to, ksweep_buffer* from, size_t bytes) override;
+  void start_timer() override;
+  double stop_timer() override;
+
+ private:
+  struct DestroyEvent {
+    void operator()(hipEvent_t event) const { static_cast<void>(hipEventDestroy(event)); }
+  };
+  using Event = std::unique_ptr<std::remove_pointer_t<hipEvent_t>, DestroyEvent>;
+  static Event make_event();
+
+  std::string name_;
+  Event timer_start_;
+  Event timer_stop_;
+};
+
+}  // namespace ksweep::plugin

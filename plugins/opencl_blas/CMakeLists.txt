@@ -1,0 +1,11 @@
+find_package(OpenCL QUIET)
+find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp)
+if(NOT OpenCL_FOUND OR NOT OPENCL_HPP_INCLUDE_DIR)
+  message(NOTICE "opencl_blas is left out: it needs ocl-icd-opencl-dev and opencl-clhpp-headers")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+ksweep_add_plugin(opencl_blas ${sources})
+target_link_libraries(opencl_blas PRIVATE ksweep_plugin_common OpenCL::OpenCL)
+target_compile_definitions(opencl_blas PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)

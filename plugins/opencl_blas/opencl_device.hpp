@@ -1,0 +1,47 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include "ksweep/plugin.hpp"
+
+// The ABI leaves this to the plugin.
+struct ksweep_buffer {
+  cl::Buffer memory;
+};
+
+namespace ksweep::plugin {
+
+// Throws Error unless the status is CL_SUCCESS.
+void check(cl_int status, const char* call);
+
+class OpenClDevice : public DeviceMemory, public DeviceTimer {
+ public:
+  // Without a choice, the first GPU, or else the first device.
+  explicit OpenClDevice(const std::optional<std::string>& wanted);
+
+  std::string name() const;
+  const cl::Device& device() const { return device_; }
+  const cl::Context& context() const { return context_; }
+  // For the calls under test. Copies use another queue, so that an event that is signalled too early shows.
+  const cl::CommandQueue& queue() const { return queue_; }
+  bool has_double_precision() const;
+  bool has_single_subnormals() const;
+  // A buffer that is just the operand's, so that a library sees its true size and offset.
+  static cl::Buffer view_of(const ksweep_operand& operand);
+
+  ksweep_buffer* allocate(size_t bytes) override;
+  void release(ksweep_buffer* buffer) noexcept override;
+  void upload(ksweep_buffer* to, const void* from, size_t bytes) override;
+  void download(void* to, ksweep_buffer* from, size_t bytes) override;
+  void start_timer() override;
+  double stop_timer() override;
+
+ private:
+  cl::Device device_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  cl::CommandQueue copy_queue_;
+  cl::Event timer_start_;
+};
+
+}  // namespace ksweep::plugin

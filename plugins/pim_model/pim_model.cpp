@@ -1,0 +1,133 @@
+// A model of DRAM with processing in memory, after AMD's GeniePIM and the PIMnast paper (arXiv 2403.20297).
+#include <array>
+
+#include "pim_model/execution/product.hpp"
+#include "pim_model/figures.hpp"
+#include "pim_model/studies/crossover.hpp"
+
+namespace ksweep::pim {
+namespace {
+
+// The first functions, in the order in which they are advertised.
+enum OwnFunction : size_t { gemv_function, token_function };
+
+constexpr std::array executed_functions{"sgemv", "sgemm"};
+
+// These only name a row of results.
+struct Labels {
+  std::string model;
+  std::string source;
+
+  template <class Visit>
+  void each(Visit&& visit) {
+    visit(model, {"model", "", "", "", "a name for the results"});
+    visit(source, {"source", "", "", "", "a second name, such as the layer's"});
+  }
+};
+
+class PimModel : public plugin::Backend, public plugin::Model {
+ public:
+  explicit PimModel(const plugin::Settings& /*settings*/) {}
+
+  plugin::Description describe() override {
+    plugin::Description description{"DRAM with processing in memory (modelled)", "pim_model"};
+    const auto offer = [&](const char* name, const char* note, auto&... parameters) {
+      OptionLister lister(description.functions.emplace_back(plugin::Function{name, note}).options);
+      (parameters.each(lister), ...);
+    };
+    offer("pim_gemv", "the figures for a matrix times N vectors, in any number format", labels_, gemv_, crossover_,
+          machine_.formats(), machine_);
+    offer("pim_token", "the figures for one token of a language model", labels_, decoder_, crossover_,
+          machine_.formats(), machine_);
+    for (const char* name : executed_functions) offer(name, "computed from bank images by PIM commands", machine_);
+    machine_options_ = description.functions.back().options.size();
+    return description;
+  }
+
+  // All the figures are found here, since only that shows whether the machine can run the call.
+  void supports(const plugin::Call& call) override {
+    figures_.gemv.reset();
+    figures_.token.reset();
+    figures_.host_wins_at.reset();
+    figures_.counted.reset();
+    switch (call.function_index()) {
+      case gemv_function: return study_gemv(call);
+      case token_function: return study_token(call);
+      default: return plan_execution(call);
+    }
+  }
+
+  void run(const plugin::Call& call) override { figures_.counted = execute(machine_, figures_.gemv, call); }
+
+  std::vector<std::string> metric_names() override { return pim::metric_names(); }
+
+  double estimate(const plugin::Call& /*call*/, std::span<double> metrics) override {
+    write_metrics(machine_, figures_, metrics);
+    return figures_.costs() != nullptr ? figures_.costs()->pim_ns() / 1e9 : 0;
+  }
+
+ private:
+  // Many calls in a row share a machine, which is then derived once.
+  template <class Workload>
+  void read_study(const plugin::Call& call, Workload& workload) {
+    ArgumentReader reader(call.abi().arguments);
+    labels_.each(reader);
+    workload.each(reader);
+    crossover_.each(reader);
+    reader.forget_changes();
+    machine_.formats().each(reader);
+    machine_.each(reader);
+    if (is_derived_ && !reader.has_changed()) return;
+    is_derived_ = false;
+    machine_.derive();
+    is_derived_ = true;
+  }
+
+  void study_gemv(const plugin::Call& call) {
+    read_study(call, gemv_);
+    figures_.gemv = estimate_gemv(machine_, gemv_);
+    figures_.host_wins_at = crossover_.run([&](int64_t batch) {
+      return estimate_gemv(machine_, {gemv_.rows, gemv_.columns, batch, gemv_.matrices}).costs;
+    });
+  }
+
+  void study_token(const plugin::Call& call) {
+    read_study(call, decoder_);
+    figures_.token = estimate_token(machine_, decoder_);
+    figures_.host_wins_at = crossover_.run([&](int64_t batch) {
+      Decoder batched = decoder_;
+      batched.sequences = batch;
+      return estimate_token(machine_, batched).costs;
+    });
+  }
+
+  void plan_execution(const plugin::Call& call) {
+    const ksweep_argument* const* end = call.abi().arguments;
+    while (*end != nullptr) ++end;
+    machine_.each(ArgumentReader(end - machine_options_));
+    machine_.formats() = formats_of(call);
+    is_derived_ = false;
+    machine_.derive();
+    machine_.require_equal_slices();
+    const Gemv gemv = shape_of(call);
+    if (gemv.rows > 0 && gemv.columns > 0 && gemv.vectors > 0) figures_.gemv = estimate_gemv(machine_, gemv);
+  }
+
+  Labels labels_;
+  Gemv gemv_;
+  Decoder decoder_;
+  CrossoverSearch crossover_;
+  Machine machine_;
+  bool is_derived_ = false;
+  size_t machine_options_ = 0;
+  Figures figures_;
+};
+
+}  // namespace
+}  // namespace ksweep::pim
+
+const ksweep_plugin* ksweep_plugin_entry() {
+  static const ksweep::plugin::Plugin<ksweep::pim::PimModel> plugin(
+      "pim_model", "A model of DRAM with processing in memory, which also computes the product");
+  return plugin.abi();
+}

@@ -6,11 +6,13 @@
 
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"
+#include "report/best/best.hpp"
 #include "report/console.hpp"
 #include "report/writers.hpp"
 #include "results/output_file.hpp"
 #include "run/interruption.hpp"
 #include "run/replay.hpp"
+#include "space/text.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
@@ -33,6 +35,10 @@ std::vector<Flag> RunFlags::flags() {
       {"--no-shrink", "", "do not run further cases to find the causes of failures", &no_shrink_},
       {"--baseline", "FILE", "the failures to expect; a file, or the name of an installed baseline", &baseline_},
       {"--write-baseline", "FILE", "save the findings as a baseline", &new_baseline_},
+      {"--best", "", "keep only the fastest valid choice of the backend's own options for each problem", &best_},
+      {"--best-of", "OPTION,...", "as --best, but choose only these options; the others are part of the problem",
+       &best_of_},
+      {"--write-tuning", "FILE", "with --best: save the winners as TOML", &tuning_},
   };
 }
 
@@ -43,6 +49,7 @@ SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit
   if (timeout_ && *timeout_ <= 0) throw UsageError("--timeout must be more than 0");
   if ((cold_ || timing_seconds_) && !time_) throw UsageError("--cold and --time-limit need --time");
   if (timing_seconds_ && *timing_seconds_ <= 0) throw UsageError("--time-limit must be more than 0");
+  if (!tuning_.empty() && !keeps_best()) throw UsageError("--write-tuning needs --best");
   if (seed_ && *seed_ < 0) throw UsageError("--seed must not be negative");
   return {
       .cases = {.seed = static_cast<uint64_t>(seed_.value_or(CaseSettings::default_seed)),
@@ -58,9 +65,26 @@ SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit
       .baseline = baseline_.empty() ? Baseline{} : read_baseline(locate_config(baseline_, "baselines", "baseline"))};
 }
 
+Choices RunFlags::choices_for(const std::vector<const Backend*>& available) const {
+  if (!tuning_.empty() && available.size() > 1) throw UsageError("--write-tuning takes one backend");
+  std::vector<const Offering*> offerings;
+  for (const auto* backend : available) {
+    if (!backend->info().is_model && !time_)
+      throw UsageError(fmt::format("--best needs --time, since {} is not a model", backend->spec().label));
+    offerings.push_back(&backend->offering());
+  }
+  std::vector<std::string> named;
+  for (const auto& list : best_of_) {
+    for (const auto name : split(list, ',')) named.emplace_back(name);
+  }
+  return {offerings, named};
+}
+
 ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
                              const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const {
   auto outputs = outputs_;
+  if (!tuning_.empty()) outputs.push_back(tuning_);
+  const auto reports = outputs;
   std::optional<OutputFile> new_baseline;
   if (!new_baseline_.empty()) {
     outputs.push_back(new_baseline_);
@@ -68,7 +92,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     new_baseline.emplace(new_baseline_);
   }
   if (!baseline_.empty()) inputs.push_back(baseline_);
-  check_distinct(outputs_, inputs);
+  check_distinct(reports, inputs);
 
   std::vector<const Backend*> available;
   for (const auto& assignment : assignments) {
@@ -77,8 +101,18 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   const ReplayOf replay_of = [&](size_t backend, const Case& subject) {
     return replay_arguments(available[backend]->spec(), settings.cases, subject);
   };
+  auto writers = std::make_unique<Sinks>();
+  for (const auto& output : outputs_) writers->add(make_writer(output));
+  std::optional<Choices> choices;
   Sinks sinks;
-  for (const auto& output : outputs_) sinks.add(make_writer(output));
+  if (keeps_best()) {
+    choices = choices_for(available);
+    writers->add(make_winners_console(*choices));
+    if (!tuning_.empty()) writers->add(make_tuning_writer(*choices, tuning_));
+    sinks.add(keep_best(*choices, std::move(writers)));
+  } else {
+    sinks.add(std::move(writers));
+  }
   sinks.add(make_console(invocation.program, shows_failures ? replay_of : nullptr));
 
   catch_interruptions();

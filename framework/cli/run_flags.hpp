@@ -5,6 +5,8 @@
 
 namespace ksweep {
 
+class Choices;
+
 // The flags that `run` and `sweep` share.
 class RunFlags {
  public:
@@ -19,6 +21,9 @@ class RunFlags {
                      const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const;
 
  private:
+  bool keeps_best() const { return best_ || !best_of_.empty(); }
+  Choices choices_for(const std::vector<const Backend*>& available) const;
+
   std::vector<std::string> outputs_;
   std::optional<int64_t> jobs_;
   std::optional<double> timeout_;
@@ -31,6 +36,9 @@ class RunFlags {
   bool cold_ = false;
   std::optional<double> timing_seconds_;
   bool no_shrink_ = false;
+  bool best_ = false;
+  std::vector<std::string> best_of_;
+  std::string tuning_;
 };
 
 }  // namespace ksweep

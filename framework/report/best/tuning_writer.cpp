@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "report/best/best.hpp"
+#include "results/output_file.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr int tuning_format = 1;
+
+// TOML takes JSON's strings.
+std::string toml_string(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string toml_value(const Option& option, const Value& value) {
+  return option.kind == Kind::integer || option.kind == Kind::real ? to_text(value) : toml_string(to_text(value));
+}
+
+class TuningWriter : public Sink {
+ public:
+  TuningWriter(const Choices& choices, const std::filesystem::path& path) : choices_(&choices), file_(path) {}
+
+  void begin(const RunRecord& run) override { backend_ = run.backends.at(0); }
+
+  void add_case(const CaseRecord& record) override {
+    if (!can_win(record.outcome)) return;
+    std::vector<std::string> problem;
+    std::vector<std::string> options;
+    const OptionSpace& space = *record.subject->space;
+    for (const auto& [index, value] : record.subject->settings) {
+      const Option& option = space.options[index];
+      (choices_->is_backends(space, index) ? options : problem)
+          .push_back(fmt::format("{} = {}", option.name, toml_value(option, value)));
+    }
+    tables_ += fmt::format("\n[[best]]\nfunction = {}\nproblem = {{ {} }}\noptions = {{ {} }}\nseconds = {:e}\n",
+                           toml_string(space.function), fmt::join(problem, ", "), fmt::join(options, ", "),
+                           record.outcome.timing->seconds);
+  }
+
+  // A run that was cut short or found nothing leaves an earlier file as it is.
+  void end(const EndRecord& end) override {
+    if (tables_.empty() || !end.errors.empty()) return;
+    file_.write(fmt::format("format = {}\nbackend = {}\ndevice = {}\n{}", tuning_format, toml_string(backend_.plugin),
+                            toml_string(backend_.device), tables_));
+    file_.flush();
+  }
+
+ private:
+  const Choices* choices_;
+  OutputFile file_;
+  BackendRecord backend_;
+  std::string tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_tuning_writer(const Choices& choices, const std::filesystem::path& path) {
+  return std::make_unique<TuningWriter>(choices, path);
+}
+
+}  // namespace ksweep

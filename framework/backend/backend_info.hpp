@@ -23,6 +23,8 @@ struct FunctionInfo {
   std::string name;
   std::string note;
   std::vector<OptionInfo> options;
+  bool is_composed = false;
+  bool has_own_operands = false;  // the backend can describe them, if the host does not know the function
 };
 
 struct SettingInfo {

@@ -59,8 +59,8 @@ void CallBuilder::describe(const OperandSpec& spec, Described& into) {
               .extents = into.extents.data(),
               .strides = into.strides.data(),
               .origin = layout.step < 0 ? std::max<int64_t>(0, layout.span() - 1) : 0,
-              .batch_count = 1,
-              .batch_offsets = &no_batch_offset};
+              .batch_count = spec.batch.count,
+              .batch_offsets = spec.batch.count == 1 ? &no_batch_offset : nullptr};
 }
 
 void CallBuilder::build(const Problem& problem, size_t place_in_plugin) {
@@ -80,12 +80,18 @@ void CallBuilder::build(const Problem& problem, size_t place_in_plugin) {
            .function_index = place_in_plugin,
            .arguments = argument_pointers_.data(),
            .operands = operand_pointers_.data(),
-           .compute_type = function.type != nullptr ? problem.compute_type().abi : 0};
+           .compute_type = problem.operands().empty() ? 0 : problem.compute_type().abi};
 }
 
 void CallBuilder::add_workspace(const OperandSpec& workspace) {
   describe(workspace, operands_.back());
   call_.workspace = &operands_.back().abi;
+}
+
+void CallBuilder::list_members(size_t operand, const Batch& batch) {
+  if (batch.count == 1) return;
+  operands_[operand].batch_offsets = batch.offsets();
+  operands_[operand].abi.batch_offsets = operands_[operand].batch_offsets.data();
 }
 
 void CallBuilder::put_on_host(size_t operand, std::byte* buffer) {

@@ -13,6 +13,8 @@ class CallBuilder {
  public:
   // The operands have no memory yet.
   void build(const Problem& problem, size_t place_in_plugin);
+  // Listing the members of a batch takes memory, so it waits until the case is known to fit.
+  void list_members(size_t operand, const Batch& batch);
   void put_on_host(size_t operand, std::byte* buffer);
   void put_on_device(size_t operand, ksweep_buffer* buffer, size_t byte_offset);
   // The workspace is then the operand after the problem's last.
@@ -26,6 +28,7 @@ class CallBuilder {
     std::array<int64_t, 2> extents;
     std::array<int64_t, 2> strides;
     size_t element_bytes;
+    std::vector<int64_t> batch_offsets;
   };
 
   static void describe(const OperandSpec& spec, Described& into);

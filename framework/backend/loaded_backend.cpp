@@ -112,11 +112,13 @@ std::optional<Extension> LoadedBackend::extension(const char* name) const {
 }
 
 void LoadedBackend::read_description() {
+  own_operands_ = extension<ksweep_own_operands>(KSWEEP_OWN_OPERANDS);
   info_.device = text_of(backend_.device);
   info_.library = text_of(backend_.library);
   info_.kernels = text_of(backend_.kernels);
   for (const auto& function : read_array(backend_.functions)) {
-    auto& info = info_.functions.emplace_back(FunctionInfo{text_of(function.name), text_of(function.note), {}});
+    auto& info = info_.functions.emplace_back(FunctionInfo{
+        text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
     for (const auto& option : read_array(function.options)) {
       info.options.push_back({text_of(option.name), option.kind, text_of(option.accepts), text_of(option.walk),
                               text_of(option.default_value), text_of(option.help), text_of(option.unit)});

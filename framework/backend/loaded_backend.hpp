@@ -24,6 +24,8 @@ class LoadedBackend {
   const std::optional<ksweep_device_timer>& device_timer() const { return device_timer_; }
   const std::optional<ksweep_model>& model() const { return model_; }
 
+  const std::optional<ksweep_own_operands>& own_operands() const { return own_operands_; }
+
  private:
   ksweep_plugin load(const std::filesystem::path& path);
   void open(const ksweep_plugin& plugin, const std::map<std::string, std::string>& settings);
@@ -36,6 +38,7 @@ class LoadedBackend {
   std::optional<ksweep_device_memory> device_memory_;
   std::optional<ksweep_device_timer> device_timer_;
   std::optional<ksweep_model> model_;
+  std::optional<ksweep_own_operands> own_operands_;
 };
 
 // The message of an error, with the library's own code if it gave one.

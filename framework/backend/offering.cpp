@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "functions/common_options.hpp"
 #include "space/usage_error.hpp"
 
@@ -9,6 +11,7 @@ namespace ksweep {
 namespace {
 
 void narrow(Option& option, const OptionInfo& info) {
+  if (std::exchange(option.is_opt_in, false) && !info.walk.empty()) option.walk.clear();
   if (!info.accepts.empty()) option.accepted = parse_accepted(option, info.accepts);
   if (option.role == Role::leading_dimension) return;  // its walk is of paddings
   for (const auto& value : info.walk.empty() ? std::vector<Value>{} : parse_values(option, info.walk)) {
@@ -28,6 +31,15 @@ Option own_option(const OptionInfo& info) {
   if (!info.accepts.empty() && kind != Kind::choice) option.accepted = parse_accepted(option, info.accepts);
   if (!info.walk.empty()) option.walk = parse_values(option, info.walk);
   return option;
+}
+
+Function own_function(const FunctionInfo& info) {
+  Function function{.space = {info.name, {}}, .family = info.name, .has_operands = info.has_own_operands};
+  if (!function.has_operands) return function;
+  add_common_options(function.space);
+  Option& data = function.space.options[0];
+  data.walk = data.choices = parse_values(data, "exact,real");
+  return function;
 }
 
 void apply_options(const FunctionInfo& info, OptionSpace& space) {
@@ -58,12 +70,13 @@ Offering::Offering(const std::vector<FunctionInfo>& advertised) {
     if (is_own) entries_.emplace_back();
     Entry& entry = entries_[found->second];
     if (is_own || !info.options.empty()) {
-      auto& changed = changed_.emplace_back(is_own ? Function{{info.name, {}}, info.name} : *entry.function);
+      auto& changed = changed_.emplace_back(is_own ? own_function(info) : *entry.function);
       apply_options(info, changed.space);
       entry.function = &changed;
     }
     entry.place_in_plugin = place;
     entry.note = info.note;
+    entry.is_composed = info.is_composed;
   }
   for (size_t i = 0; i < entries_.size(); ++i) {
     indices_[&entries_[i].function->space] = i;

@@ -17,6 +17,7 @@ class Offering {
     const Function* function;
     std::optional<size_t> place_in_plugin{};  // none if the backend lacks the function
     std::string note{};
+    bool is_composed = false;
   };
 
   // Throws UsageError if the backend describes an option wrongly.

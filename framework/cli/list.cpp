@@ -68,16 +68,14 @@ Json to_json(const Offering::Entry& entry) {
          {"kind", name_of(option.kind)},
          {"default", has_value(option.default_value) ? Json(to_text(option.default_value)) : Json()},
          {"choices", texts_of(option.choices)},
-         {"accepts", option.accepted.text()},
+         {"accepts", option.is_opt_in ? to_text(option.default_value) : option.accepted.text()},
          {option.role == Role::leading_dimension ? "paddings" : "walk", texts_of(legal_walk(function, i))},
          {"unit", option.unit},
          {"help", option.help}});
   }
-  return {{"name", function.space.function},
-          {"family", function.family},
-          {"summary", function.summary},
-          {"note", entry.note},
-          {"options", options}};
+  return {{"name", function.space.function}, {"family", function.family},
+          {"summary", function.summary},     {"note", entry.note},
+          {"composed", entry.is_composed},   {"options", options}};
 }
 
 Json to_json(const Backend& backend) {
@@ -140,6 +138,7 @@ void print_options(const Offering::Entry& entry, Terminal& terminal) {
   Table table{{{"option", Tone::strong}, {"default", Tone::strong}, {"meaning; [what a sweep walks]", Tone::strong}}};
   for (size_t i = 0; i < function.space.options.size(); ++i) {
     const Option& option = function.space.options[i];
+    if (option.is_opt_in) continue;
     const bool is_leading = option.role == Role::leading_dimension;
     auto help = option.help + (option.unit.empty() ? "" : ", in " + option.unit);
     if (!option.accepted.text().empty()) help += "; only " + option.accepted.text();

@@ -34,7 +34,7 @@ Scope read_scope(const toml::table& table, std::vector<std::string> others) {
 
 KnownFault read_fault(const toml::table& table) {
   KnownFault fault{place_of(table.source()),
-                   read_scope(table, {"function", "symptom", "when", "repeats_alone", "case", "note"})};
+                   read_scope(table, {"function", "symptom", "when", "operand", "repeats_alone", "case", "note"})};
   fault.function = lower_case(trim(as_text(required_key(table, "function"), "function").text));
   const auto symptom = as_text(required_key(table, "symptom"), "symptom");
   fault.symptom = symptom_named(lower_case(trim(symptom.text))).value_or(Symptom::none);
@@ -47,6 +47,9 @@ KnownFault read_fault(const toml::table& table) {
     if (!repeats->is_boolean()) throw UsageError(place_of(repeats->source()), "repeats_alone is true or false");
     fault.repeats_alone = repeats->value_or(true);
   }
+  fault.operand = optional_text(table, "operand").text;
+  if (!fault.operand.empty() && !fault.when.empty())
+    throw UsageError(fault.place, "an entry has conditions or an operand, not both");
   fault.smallest = optional_text(table, "case");
   fault.note = optional_text(table, "note").text;
   return fault;
@@ -112,7 +115,8 @@ std::string baseline_text(const Baseline& baseline) {
     for (const auto& condition : fault.when) conditions.push_back(quoted(condition.text));
     text += "\n[[known]]\n" + scope_text(fault.scope) + line_if_any("function", fault.function) +
             line_if_any("symptom", std::string(name_of(fault.symptom))) +
-            fmt::format("when = [{}]\n", fmt::join(conditions, ", ")) +
+            (fault.operand.empty() ? fmt::format("when = [{}]\n", fmt::join(conditions, ", "))
+                                   : line_if_any("operand", fault.operand)) +
             (fault.repeats_alone ? "" : "repeats_alone = false\n") + line_if_any("case", fault.smallest.text) +
             line_if_any("note", fault.note);
   }

@@ -1,3 +1,4 @@
+#include "functions/blas/gemm.hpp"
 #include "functions/blas/routine.hpp"
 #include "functions/function.hpp"
 
@@ -6,6 +7,7 @@ namespace ksweep {
 const std::vector<Function>& catalogue() {
   static const auto functions = [] {
     std::vector<Function> all;
+    blas::add_gemms(all);
     for (const auto& routines : {blas::level3(), blas::level2(), blas::level1()}) {
       for (const auto& routine : routines) blas::add_precisions(routine, all);
     }

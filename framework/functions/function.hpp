@@ -18,6 +18,7 @@ struct Function {
   const ElementType* type = nullptr;
   // Declares the operands and the meaning of a case. Null for a function that only a plugin knows.
   void (*describe)(Problem&) = nullptr;
+  bool has_operands = true;  // false for a plugin's own function that can only be estimated
 };
 
 // Every function that the host can check.

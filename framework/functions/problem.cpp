@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "functions/batch.hpp"
+
 namespace ksweep {
 
 void Problem::resolve(const Function& function, const Case& subject) {
@@ -33,12 +35,8 @@ void Problem::resolve(const Function& function, const Case& subject) {
 void Problem::check_value(const Option& option, const Value& value) {
   const bool is_count = option.role == Role::size || option.role == Role::bandwidth || option.role == Role::offset;
   if (is_count && std::get<int64_t>(value) < 0) require(false, fmt::format("{} must not be negative", option.name));
-  if (option.role != Role::scalar) return;
-  const auto number = std::get<Scalar>(value);
-  if (option.kind == Kind::real && number.imag() != 0) require(false, fmt::format("{} must be real", option.name));
-  if (std::max(std::abs(number.real()), std::abs(number.imag())) > type().largest()) {
-    require(false, fmt::format("{} must be finite in {}", option.name, type().real().name));
-  }
+  if (option.kind == Kind::real && std::get<Scalar>(value).imag() != 0)
+    require(false, fmt::format("{} must be real", option.name));
 }
 
 size_t Problem::choice_index(Role role) const {
@@ -73,8 +71,12 @@ size_t Problem::index_of(std::string_view option) const {
   return *index;
 }
 
-Scalar Problem::scalar(std::string_view option) const {
-  const auto value = std::get<Scalar>(argument(option));
+Scalar Problem::scalar(std::string_view option) {
+  const Scalar value = unrounded(option);
+  if (std::max(std::abs(value.real()), std::abs(value.imag())) > compute_type_->largest()) {
+    require(false, fmt::format("{} must be finite in {}", option, compute_type_->real().name));
+    return 0;
+  }
   return {compute_type_->round(value.real()), compute_type_->round(value.imag())};
 }
 
@@ -123,6 +125,11 @@ OperandId Problem::result(const ElementType& result_type) {
   const OperandId id = values("result", result_type, Access::write);
   operands_[id].returned_by_value = true;
   return id;
+}
+
+void Problem::repeat_for_members() {
+  meaning_ = for_each_member(std::move(meaning_));
+  operations_ *= static_cast<double>(operands_[0].batch.count);
 }
 
 void Problem::mean(std::unique_ptr<Meaning> what, double operation_count) {

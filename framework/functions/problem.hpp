@@ -50,7 +50,8 @@ class Problem {
     return std::get<Word>(argument(option)).text() == word;
   }
   // Rounded to the compute type, as the library will see it.
-  Scalar scalar(std::string_view option) const;
+  Scalar scalar(std::string_view option);
+  Scalar unrounded(std::string_view option) const { return std::get<Scalar>(argument(option)); }
 
   void require(bool holds, std::string_view rule);
   OperandId add(OperandSpec operand);
@@ -66,6 +67,8 @@ class Problem {
 
   void compute_in(const ElementType& wider) { compute_type_ = &wider; }
   void mean(std::unique_ptr<Meaning> what, double operation_count);
+  // Once the operands have their batches: the meaning holds for each member.
+  void repeat_for_members();
 
  private:
   size_t index_of(std::string_view option) const;

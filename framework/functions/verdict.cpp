@@ -16,6 +16,7 @@ void WrongMap::mark(int64_t row, int64_t column) {
 
 void Verdict::merge(Verdict other) {
   if (other.error) error = std::max(*other.error, error.value_or(0));
+  if (other.squared_bounds) squared_bounds = *other.squared_bounds + squared_bounds.value_or(0);
   if (trait.empty()) trait = other.trait;
   if (!holds()) return;
   wrong = std::move(other.wrong);
@@ -37,6 +38,7 @@ double relative_error(Scalar got, WideScalar expected, double bound, bool is_com
 void Tally::compare(int64_t row, int64_t column, Scalar got, WideScalar expected, double bound) {
   const double error = relative_error(got, expected, bound, output_.type->is_complex());
   largest_error_ = std::max(largest_error_, error);
+  squared_bounds_ += bound * bound * output_.type->parts;
   if (error <= 1) return;
   ++wrong_count_;
   map_.mark(row, column);
@@ -46,7 +48,9 @@ void Tally::compare(int64_t row, int64_t column, Scalar got, WideScalar expected
 }
 
 Verdict Tally::verdict(bool is_complete) const {
-  Verdict verdict{.error = exact_ ? std::nullopt : std::optional(largest_error_), .trait = trait_};
+  Verdict verdict{.error = exact_ ? std::nullopt : std::optional(largest_error_),
+                  .trait = trait_,
+                  .squared_bounds = squared_bounds_};
   if (!first_) return verdict;
   verdict.wrong = fmt::format("{}: got {}, expected {}", output_.name_of(first_->row, first_->column),
                               output_.text_of(first_->got), output_.text_of(first_->expected));

@@ -43,6 +43,9 @@ struct Verdict {
   std::optional<double> error{};  // the largest error over its bound; none if equality was required
   std::string_view trait{};       // what had to be excused
   std::optional<WrongMap> map{};
+  // The sum of the squares of the elements' bounds, if the outputs are unique to within those.
+  std::optional<double> squared_bounds{};
+  bool is_judged = true;
 
   bool holds() const { return wrong.empty(); }
   // Keeps the first failure and the largest error.
@@ -74,6 +77,7 @@ class Tally {
   Elements output_;
   bool exact_;
   double largest_error_ = 0;
+  double squared_bounds_ = 0;
   int64_t wrong_count_ = 0;
   std::optional<Wrong> first_;
   WrongMap map_{output_.shape.rows, output_.shape.columns};

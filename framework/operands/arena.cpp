@@ -48,6 +48,12 @@ std::span<std::byte> Arena::reserve(size_t bytes) {
   return usable_;
 }
 
+bool Arena::is_guard(const std::byte* address) const {
+  const bool is_mapped =
+      mapping_ && address >= mapping_.get() && address < mapping_.get() + mapping_.get_deleter().bytes;
+  return is_mapped && (address < usable_.data() || address >= usable_.data() + usable_.size());
+}
+
 void Arena::trim() {
   if (usable_.size() > largest_kept) *this = {};
 }

@@ -21,6 +21,7 @@ class Arena {
 
   // All of the usable memory, at least `bytes` of it, with unspecified contents. Throws std::bad_alloc.
   std::span<std::byte> reserve(size_t bytes);
+  bool is_guard(const std::byte* address) const;
   // Gives the memory back if it is more than ordinary cases need.
   void trim();
 

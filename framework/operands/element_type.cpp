@@ -1,5 +1,6 @@
 #include "operands/element_type.hpp"
 
+#include <Eigen/Core>
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -14,7 +15,7 @@ template <class Part>
 void load(const std::byte* from, size_t count, double* to) {
   for (size_t i = 0; i < count; ++i) {
     Part part{};
-    std::memcpy(&part, from + i * sizeof part, sizeof part);
+    std::memcpy(static_cast<void*>(&part), from + i * sizeof part, sizeof part);
     to[i] = static_cast<double>(part);
   }
 }
@@ -43,9 +44,10 @@ constexpr ElementType describe(ksweep_type abi, std::string_view name, int parts
 }
 
 constexpr std::array types{
-    describe<float>(KSWEEP_TYPE_F32, "f32", 1),   describe<double>(KSWEEP_TYPE_F64, "f64", 1),
-    describe<float>(KSWEEP_TYPE_C32, "c32", 2),   describe<double>(KSWEEP_TYPE_C64, "c64", 2),
-    describe<int8_t>(KSWEEP_TYPE_I8, "i8", 1),    describe<int32_t>(KSWEEP_TYPE_I32, "i32", 1),
+    describe<float>(KSWEEP_TYPE_F32, "f32", 1),       describe<double>(KSWEEP_TYPE_F64, "f64", 1),
+    describe<float>(KSWEEP_TYPE_C32, "c32", 2),       describe<double>(KSWEEP_TYPE_C64, "c64", 2),
+    describe<Eigen::half>(KSWEEP_TYPE_F16, "f16", 1), describe<Eigen::bfloat16>(KSWEEP_TYPE_BF16, "bf16", 1),
+    describe<int8_t>(KSWEEP_TYPE_I8, "i8", 1),        describe<int32_t>(KSWEEP_TYPE_I32, "i32", 1),
     describe<int64_t>(KSWEEP_TYPE_I64, "i64", 1),
 };
 

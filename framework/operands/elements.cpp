@@ -34,7 +34,7 @@ uint64_t digest_of(std::span<const Elements> operands) {
   Chunk parts;                                // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
   std::array<std::byte, sizeof parts> bytes;  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
   for (const auto& operand : operands) {
-    const int64_t count = operand.count();
+    const int64_t count = operand.count() * operand.members;
     for (int64_t at = 0; at < count; at += chunk_elements) {
       const int64_t length = std::min(chunk_elements, count - at);
       const auto part_count = static_cast<size_t>(length * operand.type->parts);

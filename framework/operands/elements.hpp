@@ -20,8 +20,12 @@ struct Elements {
   const ElementType* type;
   Shape shape;
   std::byte* data;
+  int64_t members = 1;  // of a batch, one after another; everything else here is about the first
 
   int64_t count() const { return shape.count(); }
+  Elements member(int64_t index) const {
+    return {name, type, shape, data == nullptr ? nullptr : data + index * count() * type->bytes()};
+  }
   // Complex elements take two doubles each.
   void read(int64_t at, int64_t length, double* parts) const {
     type->load(data + at * type->bytes(), length * type->parts, parts);

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <numeric>
 
 #include "operands/parallel.hpp"
 #include "space/text.hpp"
@@ -13,32 +14,47 @@ namespace {
 
 // Calls act(buffer byte, compact byte, bytes) on each contiguous piece of a layout.
 template <class Act>
-void for_each_piece(const Layout& layout, size_t element_bytes, Act act) {
+void for_each_piece(const OperandSpec& spec, const Layout& layout, Act act) {
+  const size_t bytes = spec.type->bytes();
   const int64_t count = layout.shape.count();
-  if (layout.is_compact()) {
-    in_parallel(count, count, [&](int64_t begin, int64_t end) {
-      act((layout.offset + begin) * element_bytes, begin * element_bytes, (end - begin) * element_bytes);
+  if (spec.is_compact(layout)) {
+    in_parallel(count * spec.batch.count, count * spec.batch.count, [&](int64_t begin, int64_t end) {
+      act((layout.offset + begin) * bytes, begin * bytes, (end - begin) * bytes);
     });
     return;
   }
-  in_parallel(layout.shape.lines(), count, [&](int64_t begin, int64_t end) {
-    layout.shape.for_each_line(begin, end, [&](const Line& line) {
-      const int64_t start = layout.start_of(line);
-      if (layout.step == 1) return act(start * element_bytes, line.at * element_bytes, line.count * element_bytes);
-      for (int64_t i = 0; i < line.count; ++i) {
-        act((start + i * layout.step) * element_bytes, (line.at + i) * element_bytes, element_bytes);
-      }
+  int64_t first = 0;
+  for (const int64_t member_offset : spec.batch.offsets()) {
+    in_parallel(layout.shape.lines(), count, [&](int64_t begin, int64_t end) {
+      layout.shape.for_each_line(begin, end, [&](const Line& line) {
+        const int64_t start = member_offset + layout.start_of(line);
+        if (layout.step == 1) return act(start * bytes, (first + line.at) * bytes, line.count * bytes);
+        for (int64_t i = 0; i < line.count; ++i)
+          act((start + i * layout.step) * bytes, (first + line.at + i) * bytes, bytes);
+      });
     });
-  });
+    first += count;
+  }
 }
 
 }  // namespace
 
+std::vector<int64_t> Batch::offsets() const {
+  int64_t step = is_shuffled ? count * 5 / 8 + 1 : 1;
+  while (std::gcd(step, count) != 1) ++step;
+  std::vector<int64_t> offsets;
+  for (int64_t i = 0, place = is_shuffled ? 1 % count : 0; i < count; ++i, place = (place + step) % count)
+    offsets.push_back(place * stride);
+  return offsets;
+}
+
 double OperandSpec::memory_needed() const {
   const auto inputs = static_cast<double>(access == Access::write ? 0 : layout.shape.count());
-  const bool gathers = access != Access::read && !result_layout().is_compact();
-  const auto outputs = static_cast<double>(gathers ? result_layout().shape.count() : 0);
-  return (static_cast<double>(buffer_elements()) + inputs + outputs) * static_cast<double>(type->bytes());
+  const auto outputs =
+      static_cast<double>(access != Access::read && !is_compact(result_layout()) ? result_layout().shape.count() : 0);
+  const auto members = static_cast<double>(batch.count);
+  return (static_cast<double>(buffer_elements()) + members * (inputs + outputs)) * static_cast<double>(type->bytes()) +
+         members * 2 * sizeof(int64_t);
 }
 
 void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin) {
@@ -52,30 +68,31 @@ void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t
   region_ = guard == Guard::end ? usable.last(bytes) : usable.first(bytes);
 
   const bool has_input = spec.access != Access::write;
-  input_ = has_input ? input_arena_.reserve(spec.layout.shape.count() * element_bytes).data() : nullptr;
+  input_ =
+      has_input ? input_arena_.reserve(spec.layout.shape.count() * spec.batch.count * element_bytes).data() : nullptr;
   const Layout& result = spec.result_layout();
   if (spec.access == Access::read) {
     output_ = input_;
-  } else if (result.is_compact()) {
+  } else if (spec.is_compact(result)) {
     output_ = buffer().data() + result.offset * element_bytes;
   } else {
-    output_ = output_arena_.reserve(result.shape.count() * element_bytes).data();
+    output_ = output_arena_.reserve(result.shape.count() * spec.batch.count * element_bytes).data();
   }
 }
 
 void Operand::place() {
   const size_t element_bytes = spec_.type->bytes();
   const Layout& layout = spec_.layout;
-  if (input_ != nullptr && layout.is_compact()) {
+  if (input_ != nullptr && spec_.is_compact(layout)) {
     const size_t first = front_margin_ + layout.offset * element_bytes;
     poison_->fill(region_.data(), 0, first);
-    poison_->fill(region_.data(), first + layout.span() * element_bytes, region_.size());
+    poison_->fill(region_.data(), first + layout.span() * spec_.batch.count * element_bytes, region_.size());
   } else {
     poison_->fill(region_.data(), 0, region_.size());
   }
   if (input_ == nullptr) return;
   std::byte* base = buffer().data();
-  for_each_piece(layout, element_bytes,
+  for_each_piece(spec_, layout,
                  [&](size_t place, size_t at, size_t bytes) { std::memcpy(base + place, input_ + at, bytes); });
 }
 
@@ -85,18 +102,18 @@ std::optional<std::string> Operand::collect() {
   std::byte* base = buffer().data();
   if (spec_.access == Access::read) {
     if (auto changed = find_changed_input()) return changed;
-  } else if (!layout.is_compact()) {
-    for_each_piece(layout, element_bytes,
+  } else if (!spec_.is_compact(layout)) {
+    for_each_piece(spec_, layout,
                    [&](size_t place, size_t at, size_t bytes) { std::memcpy(output_ + at, base + place, bytes); });
   }
 
   std::optional<size_t> change;
-  if (layout.is_compact() || spec_.rearranged) {
+  if (spec_.is_compact(layout) || spec_.rearranged) {
     change = poison_->first_change(region_.data(), 0, front_margin_ + layout.offset * element_bytes);
     if (!change) change = poison_->first_change(region_.data(), front_margin_ + buffer_bytes_, region_.size());
   } else {
     // With the elements poisoned again, whatever is not poison was written where it should not have been.
-    for_each_piece(layout, element_bytes, [&](size_t place, size_t /*at*/, size_t bytes) {
+    for_each_piece(spec_, layout, [&](size_t place, size_t /*at*/, size_t bytes) {
       poison_->fill(region_.data(), front_margin_ + place, front_margin_ + place + bytes);
     });
     change = poison_->first_change(region_.data(), 0, region_.size());
@@ -109,10 +126,11 @@ std::optional<std::string> Operand::find_changed_input() const {
   const Layout& layout = spec_.layout;
   const std::byte* base = buffer().data();
   std::atomic<bool> changed = false;
-  for_each_piece(layout, element_bytes, [&](size_t place, size_t at, size_t bytes) {
+  for_each_piece(spec_, layout, [&](size_t place, size_t at, size_t bytes) {
     if (std::memcmp(base + place, input_ + at, bytes) != 0) changed = true;
   });
   if (!changed) return std::nullopt;
+  if (spec_.batch.count > 1) return fmt::format("the input {} was changed", spec_.name);
 
   const Elements before = input();
   const Elements after{spec_.name, spec_.type, layout.shape, buffer().data()};
@@ -147,7 +165,7 @@ std::string Operand::describe_change(size_t region_byte) const {
     where = fmt::format("{} past the end of {}", counted(place - span + 1, "element"), spec_.name);
   } else if (layout.shape.is_vector) {
     where = fmt::format("between the elements of {}, at position {}", spec_.name, place);
-  } else if (layout.storage != Storage::full) {
+  } else if (layout.storage != Storage::full || spec_.batch.count > 1) {
     where = fmt::format("to an unused part of {}, at position {}", spec_.name, place);
   } else {
     const int64_t line = place / layout.leading;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "operands/arena.hpp"
 #include "operands/elements.hpp"
@@ -14,6 +15,16 @@ enum class Access : ksweep_access { read = KSWEEP_READ, write = KSWEEP_WRITE, re
 // Which side of a host operand touches an inaccessible page. In the order of the words of --guard.
 enum class Guard { end, start, none };
 
+// Copies of a layout in one buffer.
+struct Batch {
+  int64_t count = 1;
+  int64_t stride = 0;
+  bool is_shuffled = false;  // as a batch of pointers may be
+
+  // How far each member lies from the first place.
+  std::vector<int64_t> offsets() const;
+};
+
 struct OperandSpec {
   const char* name;
   const ElementType* type;
@@ -22,9 +33,17 @@ struct OperandSpec {
   bool returned_by_value = false;  // so it is in host memory on every backend
   // Set if the call rearranges the operand in place. The whole span of both layouts is then its to use.
   std::optional<Layout> rearranged{};
+  Batch batch{};
 
   const Layout& result_layout() const { return rearranged ? *rearranged : layout; }
-  int64_t buffer_elements() const { return std::max(layout.buffer_elements(), result_layout().buffer_elements()); }
+  int64_t buffer_elements() const {
+    return std::max(layout.buffer_elements(), result_layout().buffer_elements()) +
+           saturating_product(batch.count - 1, batch.stride);
+  }
+  // Whether the buffer, from its offset on, is just the compact form of all the members.
+  bool is_compact(const Layout& which) const {
+    return which.is_compact() && (batch.count == 1 || (batch.stride == which.span() && !batch.is_shuffled));
+  }
   // The host memory that an Operand needs for this.
   double memory_needed() const;
 };
@@ -37,12 +56,14 @@ class Operand {
   void assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin);
 
   const OperandSpec& spec() const { return spec_; }
-  Elements input() const { return {spec_.name, spec_.type, spec_.layout.shape, input_}; }
-  Elements output() const { return {spec_.name, spec_.type, spec_.result_layout().shape, output_}; }
+  Elements input() const { return {spec_.name, spec_.type, spec_.layout.shape, input_, spec_.batch.count}; }
+  Elements output() const { return {spec_.name, spec_.type, spec_.result_layout().shape, output_, spec_.batch.count}; }
 
   std::span<std::byte> buffer() const { return region_.subspan(front_margin_, buffer_bytes_); }
   // The buffer with its margins.
   std::span<std::byte> region() const { return region_; }
+
+  bool is_guarded_at(const std::byte* address) const { return buffer_arena_.is_guard(address); }
 
   // Writes the input into the buffer, with poison everywhere else.
   void place();

@@ -39,6 +39,7 @@ struct KnownFault {
   std::string function{};
   Symptom symptom = Symptom::wrong_value;
   std::vector<Located> when{};  // conditions
+  std::string operand{};        // in place of conditions: any stray access to this one
   bool repeats_alone = true;    // if not, it matches only failures that do not
   Located smallest{};           // a case that shows it; may be empty
   std::string note{};

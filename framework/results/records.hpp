@@ -62,6 +62,9 @@ struct Outcome {
   std::vector<double> sketch{};   // stands for inexact outputs when backends are compared
   std::vector<double> metrics{};  // NaN where one does not apply
 
+  // An access to a guard is the one crash that a worker survives.
+  bool ends_worker() const { return status == Status::crash && operand.empty(); }
+
   static Outcome of(Status status, std::string reason) { return {.status = status, .reason = std::move(reason)}; }
   static Outcome failure(Symptom symptom, std::string reason) {
     return {status_of(symptom), symptom, std::move(reason)};

@@ -13,6 +13,7 @@ std::vector<std::string> replay_arguments(const BackendSpec& backend, const Case
   if (settings.seed != CaseSettings::default_seed) add({"--seed", fmt::to_string(settings.seed)});
   if (settings.limit.is_fixed()) add({"--timeout", fmt::to_string(settings.limit.seconds)});
   if (settings.strict) add({"--strict"});
+  if (settings.time) add({"--time"});
   if (settings.estimate) add({"--estimate"});
   for (const auto& earlier : prelude) add({"--after", to_text(earlier)});
   std::ranges::copy(to_arguments(subject), std::back_inserter(arguments));

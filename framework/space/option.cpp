@@ -98,7 +98,8 @@ Value parse_value(const Option& option, std::string_view text) {
   text = trim(text);
   switch (option.kind) {
     case Kind::integer: return parse_integer(text);
-    case Kind::real: return Scalar(parse_real(text));
+    // A complex value for a real function is a case that is `invalid`, so that one list can serve every precision.
+    case Kind::real: return option.role == Role::scalar ? parse_scalar(text) : parse_real(text);
     case Kind::complex: return parse_scalar(text);
     case Kind::choice: return parse_choice(option, text);
     case Kind::text: return Word(text);

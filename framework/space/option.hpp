@@ -31,6 +31,7 @@ enum class Role {
   leading_dimension,
   offset,
   increment,
+  extra,  // a variant beyond the standard, such as a batch; a sweep pairs it like a number
   data,
   draw,  // picks other random values
   guard,
@@ -69,6 +70,7 @@ struct Option {
   std::vector<Value> walk{};     // what a sweep tries, simplest first
   Value trivial{};               // if any: with this value the call does next to nothing
   Accepted accepted{};           // narrowed by a backend
+  bool is_opt_in = false;        // only a backend that lists it gets another value than the default
 
   // Whether it is part of the problem, on which data and comparisons depend.
   bool defines_problem() const { return role != Role::guard && role != Role::backend; }

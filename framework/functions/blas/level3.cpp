@@ -4,19 +4,15 @@
 namespace ksweep::blas {
 namespace {
 
-Term old_value(const Problem& problem, OperandId output) { return {problem.scalar("beta"), Factor{output}}; }
+Term old_value(Problem& problem, OperandId output) { return {problem.scalar("beta"), Factor{output}}; }
 
-void multiply_into(Problem& problem, const Shape& c_shape) {
-  const int64_t k = problem.integer("K");
-  const Factor a = op_matrix(problem, matrix_a, "transA", c_shape.rows, k);
-  const Factor b = op_matrix(problem, matrix_b, "transB", k, c_shape.columns);
-  const OperandId c = problem.matrix(matrix_c, c_shape);
+void gemmt(Problem& problem) {
+  const int64_t n = problem.integer("N");
+  const Factor a = op_matrix(problem, matrix_a, "transA", n, problem.integer("K"));
+  const Factor b = op_matrix(problem, matrix_b, "transB", problem.integer("K"), n);
+  const OperandId c = problem.matrix(matrix_c, triangle(problem, n, Symmetry::none));
   mean_equation(problem, c, {{problem.scalar("alpha"), a, b}, old_value(problem, c)});
 }
-
-void gemm(Problem& problem) { multiply_into(problem, general(problem, problem.integer("M"), problem.integer("N"))); }
-
-void gemmt(Problem& problem) { multiply_into(problem, triangle(problem, problem.integer("N"), Symmetry::none)); }
 
 // A square A beside an M x N matrix B.
 struct Sided {
@@ -103,7 +99,6 @@ void imatcopy(Problem& problem) {
 std::vector<Routine> level3() {
   using enum Symmetry;
   return {
-      {"gemm", "s d c z", "order transA transB M N K alpha beta A B C", gemm, "C = alpha op(A) op(B) + beta C"},
       {"gemmt", "s d c z", "order uplo transA transB N K alpha beta A B C", gemmt, "one triangle of gemm"},
       {"symm", "s d c z", "order side uplo M N alpha beta A B C", symm<symmetric>, "gemm with a symmetric A"},
       {"hemm", "c z", "order side uplo M N alpha beta A B C", symm<hermitian>, "gemm with a Hermitian A"},

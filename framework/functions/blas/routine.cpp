@@ -7,9 +7,10 @@
 namespace ksweep::blas {
 
 void add_precisions(const Routine& routine, std::vector<Function>& functions) {
-  constexpr std::array<ksweep_type, 4> types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64, KSWEEP_TYPE_C32, KSWEEP_TYPE_C64};
+  constexpr std::array<ksweep_type, 7> types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64,  KSWEEP_TYPE_C32, KSWEEP_TYPE_C64,
+                                             KSWEEP_TYPE_F16, KSWEEP_TYPE_BF16, KSWEEP_TYPE_I8};
   for (const auto precision : split(routine.precisions, ' ')) {
-    const auto& type = element_type(types.at(std::string_view("sdcz").find(precision[0])));
+    const auto& type = element_type(types.at(std::string_view("sdczhbi").find(precision[0])));
     const auto name =
         precision.size() > 1 ? std::string(precision.substr(2)) : precision[0] + std::string(routine.family);
     OptionSpace space{name, options_named(routine.options, type.is_complex())};

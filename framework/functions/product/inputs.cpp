@@ -55,8 +55,10 @@ bool fill_product(const Summary& summary, OperandValues inputs, double room, boo
   int64_t wide_lines = Extent(wide->shape, summary.product->left->transposed).rows;
   int64_t narrow_lines = Extent(narrow->shape, summary.product->right->transposed).columns;
   const auto length = static_cast<double>(std::max<int64_t>(summary.length, 1));
-  const double wanted_period =
-      std::ceil((length + 1) * std::min(wide_enough, static_cast<double>(limit_for(*wide, room))) / room);
+  // A narrow result has little room, which is better spent on many terms than on a few wide ones.
+  constexpr double fewest_terms = 16;
+  const double wanted_width = std::clamp(static_cast<double>(limit_for(*wide, room / fewest_terms)), 1.0, wide_enough);
+  const double wanted_period = std::ceil((length + 1) * wanted_width / room);
   // With a period beyond the narrow operand's lines, some elements of the wide one would meet only zeros.
   const bool thins_well_either_way = wanted_period <= static_cast<double>(std::min(wide_lines, narrow_lines));
   if (thins_well_either_way || wide_lines == narrow_lines ? source.dice().one_in(2) : wide_lines > narrow_lines) {
@@ -69,7 +71,9 @@ bool fill_product(const Summary& summary, OperandValues inputs, double room, boo
   const double nonzeros = std::ceil(length / period) + (narrow->shape.unit_diagonal ? 1 : 0);
   if (room < nonzeros) return false;
   source.fill_integers(*wide, limit_for(*wide, room / nonzeros));
-  source.fill_integers(*narrow, 1);
+  // Integers lose no bits on their way in, but may be summed in too few.
+  const double spare = room / nonzeros / static_cast<double>(limit_for(*wide, room / nonzeros));
+  source.fill_integers(*narrow, narrow->type->is_integer ? limit_for(*narrow, spare) : 1);
   source.thin(*narrow, static_cast<int64_t>(period));
   return true;
 }

@@ -32,8 +32,8 @@ class Product : public Meaning {
     const std::span<const Equation> equations = meant_.alternative ? both : meant_.equations;
 
     const int digits = std::min(sums_->digits, inputs[equations[0].output].type->digits);
-    grain_ = source.kind() == DataKind::exact ? fill_exactly(equations, inputs, digits, repeated_.empty(), source)
-                                              : std::nullopt;
+    const bool is_exact = source.kind() == DataKind::exact || sums_->is_integer;
+    grain_ = is_exact ? fill_exactly(equations, inputs, digits, repeated_.empty(), source) : std::nullopt;
     if (!grain_) fill_inexactly(equations, inputs, source);
     errors_correlate_ = source.kind() == DataKind::ties || !repeated_.empty();
 
@@ -41,6 +41,9 @@ class Product : public Meaning {
       if (inputs[id].count() > 0) inputs[id].transform([first = inputs[id].get(0)](auto...) { return first; });
     }
     for (OperandId id = 0; id < inputs.size(); ++id) fill_hermitian_diagonal(id, inputs);
+    if (meant_.unread && !sums_->is_integer) {
+      inputs[*meant_.unread].transform([](auto...) { return Scalar(std::numeric_limits<double>::quiet_NaN()); });
+    }
     if (meant_.constant) {
       const auto& values = meant_.constant->values;
       all_inputs.back().write(0, static_cast<int64_t>(values.size()), values.data());

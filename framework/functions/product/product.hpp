@@ -22,6 +22,7 @@ struct Equations {
   std::vector<Equation> equations;
   std::optional<Alternative> alternative{};  // to the only equation
   std::optional<Constant> constant{};        // the last operand
+  std::optional<OperandId> unread{};         // an input that is not to be read, and so holds NaN
 };
 
 // Gives a problem this meaning. It also works out how the outputs are accessed, and the operation count: an output

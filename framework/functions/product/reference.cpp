@@ -43,8 +43,10 @@ class Reference {
     is_copy_ &= length_ <= 1;
     // The scalar may be applied to either factor first, and what underflows there is multiplied by the other.
     const ElementType& type = *output.type;
-    const double lost = tolerance.flushes_subnormals ? type.smallest_normal() : type.smallest_subnormal();
-    underflow_ = lost * spread * (length_ + 1) * 4 * type.parts;
+    const auto lost_in = [&](const ElementType& format) {
+      return tolerance.flushes_subnormals ? format.smallest_normal() : format.smallest_subnormal();
+    };
+    underflow_ = lost_in(type) + lost_in(*tolerance.sums) * spread * (length_ + 1) * 4 * type.parts;
     for (const auto& input : inputs) {
       if (input.data == nullptr || !has_implied_zeros_) continue;
       input.for_each([&](int64_t, int64_t, Scalar value) { has_nonfinite_input_ |= !is_finite(value); });

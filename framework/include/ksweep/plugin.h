@@ -70,7 +70,10 @@ enum {
 };
 
 /* One option of a function. Values are written as on the command line: "n,t", "16,32:128:32", and "1:" or ":64"
- * for a range of accepted integers that is open at one end. */
+ * for a range of accepted integers that is open at one end.
+ *
+ * Standard options that go beyond BLAS (gemm's batch, batching, conjA, conjB and separateD) keep their defaults unless
+ * the plugin lists them. Their `walk`, if it is given, replaces the standard one. */
 typedef struct ksweep_option {
   size_t struct_size;
   const char* name;
@@ -93,8 +96,10 @@ typedef struct ksweep_function {
   const char* name;                    /* "sgemm" */
   const char* note;                    /* shown by `ksweep list`; may be NULL */
   const ksweep_option* const* options; /* only what differs from the standard space */
+  /* Nonzero if the plugin makes this out of other calls of its library. A sweep then takes it only by name. */
+  int32_t is_composed;
 } ksweep_function;
-#define KSWEEP_FUNCTION_SIZE KSWEEP_SIZE_THROUGH(ksweep_function, options)
+#define KSWEEP_FUNCTION_SIZE KSWEEP_SIZE_THROUGH(ksweep_function, is_composed)
 
 /* ---- Calls ---- */
 
@@ -152,7 +157,8 @@ typedef struct ksweep_operand {
   const int64_t* strides;
   int64_t origin;
   /* A batch has `batch_count` members, otherwise 1; member b starts batch_offsets[b] elements after the first
-   * pointer. They are evenly spaced in a strided batch, and in any order in a batch of pointers. */
+   * pointer. They are evenly spaced in a strided batch, and in any order in a batch of pointers. Like the memory, the
+   * offsets of a batch are there only from `prepare` on. */
   int64_t batch_count;
   const int64_t* batch_offsets;
   const char* alias_of; /* the operand that occupies the same memory, or NULL */
@@ -273,6 +279,18 @@ typedef struct ksweep_model {
                             ksweep_error* error);
 } ksweep_model;
 #define KSWEEP_MODEL_SIZE KSWEEP_SIZE_THROUGH(ksweep_model, estimate)
+
+/* The operands of the functions that the host does not know. It can then fill, guard, time and compare them across
+ * backends, and reports them as `unchecked`. Such a function's arguments start with data, draw and guard. */
+#define KSWEEP_OWN_OPERANDS "ksweep.own-operands/1"
+typedef struct ksweep_own_operands {
+  size_t struct_size;
+  /* Called after `supports`. Of each operand, which is contiguous, the host reads name, type, access and
+   * buffer_elements. The array lives until the next call. `operations` arrives as 0, which means unknown. */
+  ksweep_status (*describe)(void* state, const ksweep_call* call, const ksweep_operand* const** operands,
+                            double* operations, ksweep_error* error);
+} ksweep_own_operands;
+#define KSWEEP_OWN_OPERANDS_SIZE KSWEEP_SIZE_THROUGH(ksweep_own_operands, describe)
 
 /* Behaviour that the library documents, which the host then does not hold against it. Unknown names are ignored. */
 #define KSWEEP_TRAITS "ksweep.traits/1"

@@ -107,6 +107,7 @@ struct Function {
   std::string name;
   std::string note{};
   std::vector<Option> options{};
+  bool is_composed = false;
 };
 
 struct Description {
@@ -176,6 +177,19 @@ class Model : public Interface {
   virtual double estimate(const Call& call, std::span<double> metrics) = 0;
 };
 
+struct OperandNeed {
+  const char* name;
+  ksweep_type type;
+  ksweep_access access;
+  int64_t elements;
+};
+
+class OwnOperands : public Interface {
+ public:
+  virtual std::vector<OperandNeed> operands(const Call& call) = 0;
+  virtual double operations(const Call& /*call*/) { return 0; }
+};
+
 namespace detail {
 
 inline const char* text_or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
@@ -211,6 +225,7 @@ class Opened {
         memory_(dynamic_cast<DeviceMemory*>(backend_.get())),
         timer_(dynamic_cast<DeviceTimer*>(backend_.get())),
         model_(dynamic_cast<Model*>(backend_.get())),
+        own_(dynamic_cast<OwnOperands*>(backend_.get())),
         description_(backend_->describe()),
         trait_names_(text_array(description_.traits)),
         metrics_(model_ != nullptr ? model_->metric_names() : std::vector<std::string>{}),
@@ -222,7 +237,8 @@ class Opened {
                      text_or_null(option.walk), text_or_null(option.default_value), text_or_null(option.help),
                      text_or_null(option.unit)});
       }
-      functions_.add({KSWEEP_FUNCTION_SIZE, function.name.c_str(), text_or_null(function.note), options.data()});
+      functions_.add({KSWEEP_FUNCTION_SIZE, function.name.c_str(), text_or_null(function.note), options.data(),
+                      function.is_composed ? 1 : 0});
     }
   }
 
@@ -259,6 +275,7 @@ class Opened {
     if (name == KSWEEP_DEVICE_MEMORY && memory_ != nullptr) return &memory_abi_;
     if (name == KSWEEP_DEVICE_TIMER && timer_ != nullptr) return &timer_abi_;
     if (name == KSWEEP_MODEL && model_ != nullptr) return &model_abi_;
+    if (name == KSWEEP_OWN_OPERANDS && own_ != nullptr) return &own_abi_;
     if (name == KSWEEP_TRAITS) return &traits_abi_;
     return backend_->extension(name);
   }
@@ -267,12 +284,14 @@ class Opened {
   DeviceMemory* memory_;
   DeviceTimer* timer_;
   Model* model_;
+  OwnOperands* own_;
   Description description_;
   std::vector<const char*> trait_names_;
   std::vector<std::string> metrics_;
   std::vector<const char*> metric_names_;
   std::vector<PointerArray<ksweep_option>> options_;
   PointerArray<ksweep_function> functions_;
+  PointerArray<ksweep_operand> own_operands_;
 
   ksweep_traits traits_abi_{KSWEEP_TRAITS_SIZE, trait_names_.data()};
   ksweep_device_memory memory_abi_{
@@ -293,6 +312,23 @@ class Opened {
       [](void* state, double* seconds, ksweep_error* error) {
         return guarded(error, [&] { *seconds = of(state).timer_->stop_timer(); });
       }};
+  ksweep_own_operands own_abi_{KSWEEP_OWN_OPERANDS_SIZE,
+                               [](void* state, const ksweep_call* call, const ksweep_operand* const** operands,
+                                  double* operations, ksweep_error* error) {
+                                 auto& self = of(state);
+                                 return guarded(error, [&] {
+                                   self.own_operands_ = {};
+                                   for (const auto& need : self.own_->operands(Call(*call))) {
+                                     self.own_operands_.add({.struct_size = KSWEEP_OPERAND_SIZE,
+                                                             .name = need.name,
+                                                             .type = need.type,
+                                                             .access = need.access,
+                                                             .buffer_elements = need.elements});
+                                   }
+                                   *operands = self.own_operands_.data();
+                                   *operations = self.own_->operations(Call(*call));
+                                 });
+                               }};
   ksweep_model model_abi_{
       KSWEEP_MODEL_SIZE, metric_names_.data(),
       [](void* state, const ksweep_call* call, double* seconds, double* metrics, ksweep_error* error) {

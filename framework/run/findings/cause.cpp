@@ -29,7 +29,8 @@ std::set<std::string> triggers(const Cause& cause, std::initializer_list<Role> r
     const bool matters =
         std::ranges::any_of(cause.rule, [&](const Condition& condition) { return condition.involves(i); });
     if (!matters || cause.smallest.point[i] == plain_value(options[i])) continue;
-    const bool counts_by_name = options[i].role == Role::scalar || options[i].role == Role::backend;
+    const bool counts_by_name =
+        options[i].role == Role::scalar || options[i].role == Role::extra || options[i].role == Role::backend;
     found.insert(counts_by_name ? options[i].name : fmt::to_string(static_cast<int>(options[i].role)));
   }
   return found;
@@ -113,7 +114,12 @@ std::string circumstances(const Cause& cause) {
     case Repeats::untried: return "whose cause was not looked for";
     case Repeats::alone: break;
   }
-  const auto conditions = fmt::format("{}", fmt::join(texts_of(cause.rule, cause.space()), " and "));
+  // That a guard was hit says where the guard was.
+  Rule rule = cause.rule;
+  std::erase_if(rule, [&](const Condition& condition) {
+    return !cause.smallest.outcome.operand.empty() && cause.space().options[condition.options[0]].role == Role::guard;
+  });
+  const auto conditions = fmt::format("{}", fmt::join(texts_of(rule, cause.space()), " and "));
   if (cause.depends_on_values) return conditions.empty() ? "for some inputs" : "for some inputs when " + conditions;
   return conditions.empty() ? "whatever the options" : "when " + conditions;
 }
@@ -132,21 +138,26 @@ bool is_smaller(const Point& left, const Point& right) {
 bool are_akin(const Cause& left, const Cause& right) {
   if ((left.known == nullptr) != (right.known == nullptr)) return false;
   const bool same_symptom = left.symptom() == right.symptom();
-  // A damaged heap crashes sooner or later.
+
+  const auto& operand = left.smallest.outcome.operand;
+  if (same_symptom && !operand.empty() && operand == right.smallest.outcome.operand) return true;
   if (!left.has_rule() || !right.has_rule()) {
-    return same_symptom && (left.symptom() == Symptom::crash || left.has_rule() == right.has_rule());
+    // A damaged heap crashes sooner or later.
+    return same_symptom && operand == right.smallest.outcome.operand &&
+           (left.symptom() == Symptom::crash || left.has_rule() == right.has_rule());
   }
   if (!same_symptom) return are_akin_across_symptoms(left, right);
   const Outcome& first = left.smallest.outcome;
   const Outcome& second = right.smallest.outcome;
   if (first.trait != second.trait) return false;
   if (!first.trait.empty() || (left.is_slight && right.is_slight)) return true;
-  if (!first.operand.empty() && first.operand == second.operand) return true;
+
   if (left.symptom() == Symptom::crash && first.operand.empty() && second.operand.empty() && !first.printed.empty() &&
       !second.printed.empty()) {
     return true;  // the allocator's complaints
   }
-  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset, Role::increment, Role::data, Role::backend};
+  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset, Role::increment, Role::extra, Role::data,
+                      Role::backend};
   const auto shared = triggers(left, roles);
   return shared == triggers(right, roles) && (!shared.empty() || have_like_sizes(left, right));
 }
@@ -157,7 +168,7 @@ std::string describe(const std::vector<const Cause*>& causes) {
   auto text = fmt::format("{} {}", symptom_text(main), circumstances(main));
   size_t told = 1;
   std::set<std::string> other_symptoms;
-  size_t untold = 0;
+  bool has_untold = false;
   for (const Cause* cause : std::span(causes).subspan(1)) {
     if (cause->symptom() != main.symptom()) {
       other_symptoms.emplace(name_of(cause->symptom()));
@@ -165,10 +176,10 @@ std::string describe(const std::vector<const Cause*>& causes) {
       ++told;
       text += ", or " + circumstances(*cause);
     } else {
-      ++untold;
+      has_untold = true;
     }
   }
-  if (untold > 0) text += fmt::format(", and in {} like that", counted(untold, "more situation"));
+  if (has_untold) text += ", and in other cases like those";
   if (!other_symptoms.empty())
     text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));
   return text;

@@ -13,7 +13,7 @@ namespace {
 // Longer ones would not fit on a command line.
 constexpr size_t longest_prelude = 2000;
 
-bool is_fixed(const Cause& cause) { return !cause.is_confirmed && cause.has_rule() && cause.passed > 0; }
+bool is_fixed(const Cause& cause) { return !cause.is_confirmed && cause.passed > 0; }
 
 Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backend, CaseSettings settings,
                      const std::vector<std::string>& command) {
@@ -93,6 +93,7 @@ std::vector<KnownFault> known_faults_of(const Investigator& investigator, const 
           KnownFault{.scope = scope, .function = cause.space().function, .symptom = cause.symptom()});
       for (auto& condition : texts_of(cause.rule, cause.space())) fault.when.push_back({std::move(condition)});
       fault.repeats_alone = cause.has_rule() || cause.repeats == Repeats::untried;
+      if (cause.repeats == Repeats::untried) fault.operand = cause.smallest.outcome.operand;
       fault.smallest = {to_text(cause.smallest.point.to_case())};
       fault.note = cause.smallest.outcome.reason;
     }

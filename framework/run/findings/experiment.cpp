@@ -165,6 +165,7 @@ void Experiment::run() {
 }
 
 bool Experiment::merge_into(Cause& other) {
+  if (other.smallest.outcome.operand != cause_->smallest.outcome.operand) return false;
   const Cause alone = *cause_;
   auto& evidence = cause_->evidence;
   evidence.insert(evidence.end(), other.evidence.begin(), other.evidence.end());

@@ -12,7 +12,8 @@ namespace ksweep {
 namespace {
 
 // Beyond these, a function's further failures are only counted.
-constexpr size_t most_causes = 32;
+constexpr int most_causes = 12;
+constexpr int most_causes_for_one_place = 3;
 constexpr int64_t most_nanoseconds = 60'000'000'000;
 
 Cause cause_from(const KnownFault& fault, const Function& function, const FunctionNames& names) {
@@ -25,9 +26,12 @@ Cause cause_from(const KnownFault& fault, const Function& function, const Functi
   const auto point = subject.space == &function.space ? Point::of(function, subject) : std::nullopt;
   if (!point) throw UsageError(fault.smallest.place, fmt::format("the case is not a legal call of {}", fault.function));
   Cause cause{.smallest = {*point, Outcome::failure(fault.symptom, fault.note)},
-              .repeats = fault.repeats_alone ? Repeats::alone : Repeats::sometimes,
+              .repeats = !fault.repeats_alone    ? Repeats::sometimes
+                         : fault.operand.empty() ? Repeats::alone
+                                                 : Repeats::untried,
               .known = &fault,
               .is_confirmed = false};
+  cause.smallest.outcome.operand = fault.operand;
   for (const auto& condition : fault.when) {
     try {
       cause.rule.push_back(Condition::parse(function.space, condition.text));
@@ -68,7 +72,7 @@ Investigator::Dossier* Investigator::dossier_of(const OptionSpace& space) {
 void Investigator::confirm_known(Dossier& dossier) {
   dossier.has_begun = true;
   for (auto& cause : dossier.causes) {
-    if (cause.known == nullptr || !cause.has_rule() || cause.known->smallest.text.empty()) continue;
+    if (cause.known == nullptr || cause.repeats == Repeats::sometimes || cause.known->smallest.text.empty()) continue;
     Prober prober(worker_, settings_, cause.symptom(), {});
     prober.start_stage();
     constexpr int draws = 200;  // the seed may be another
@@ -98,7 +102,7 @@ bool Investigator::taints(const OptionSpace& space) const {
   if (dossiers_.empty()) return false;
   const auto found = dossiers_.find(backend_->offering().index_of(space));
   return found != dossiers_.end() && std::ranges::any_of(found->second.causes, [](const Cause& cause) {
-           return cause.symptom() == Symptom::crash && cause.smallest.outcome.operand.empty();
+           return cause.smallest.outcome.ends_worker();
          });
 }
 
@@ -148,10 +152,20 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
   if (erratic != causes.end() && ++dossier.retests > always_retested && dossier.retests % always_retested != 0)
     return *erratic;
 
-  if (!options_.diagnoses || causes.size() >= most_causes || dossier.nanoseconds_spent > most_nanoseconds) {
-    const auto untried = find([](const Cause& cause) { return cause.repeats == Repeats::untried; });
+  // Where an access goes astray is a better mark of a fault than any rule, so a few rules for each place are enough.
+  const auto& operand = failure.outcome.operand;
+  const auto is_same_place = [&](const Cause& cause) {
+    return cause.symptom() == symptom && cause.smallest.outcome.operand == operand;
+  };
+  const auto untried =
+      find([&](const Cause& cause) { return cause.repeats == Repeats::untried && is_same_place(cause); });
+  const auto like_this =
+      std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
+  if (untried != causes.end() || !options_.diagnoses ||
+      like_this >= (operand.empty() ? most_causes : most_causes_for_one_place) ||
+      dossier.nanoseconds_spent > most_nanoseconds) {
     if (untried == causes.end()) return causes[add_cause({.smallest = failure, .repeats = Repeats::untried}, causes)];
-    if (is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
+    if (untried->known == nullptr && is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
     return *untried;
   }
 

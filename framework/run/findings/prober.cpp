@@ -21,17 +21,16 @@ Prober::Prober(Worker& worker, const CaseSettings& settings, Symptom symptom, st
   constexpr double quick_seconds = 0.08;
   if (settings.limit.seconds > quick_seconds)
     quick_.limit = {.seconds = quick_seconds, .allows_compiling = settings.limit.allows_compiling};
-  quick_.time = patient_.time = false;
+  // Repeating a call can be what makes it fail.
+  quick_.timing_seconds = patient_.timing_seconds = 0;
+  quick_.cold_caches = patient_.cold_caches = false;
 }
 
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {
   if (prelude_) worker_->restart();
   auto cases = prelude_.value_or(std::vector<Case>{});
   cases.push_back(point.to_case());
-  auto outcome = worker_->run(cases, settings);
-  // What wrote out of bounds once may have damaged the process.
-  if (outcome && outcome->symptom == Symptom::stray_write && symptom_ != Symptom::stray_write) worker_->restart();
-  return outcome;
+  return worker_->run(cases, settings);
 }
 
 std::optional<Failure> Prober::confirm(const Point& point) {
@@ -43,12 +42,13 @@ std::optional<Failure> Prober::confirm(const Point& point) {
     quick_.limit.seconds = std::min(patient_.limit.seconds, 0.5 + 10 * *restart_seconds_);
   }
   if (!outcome || outcome->symptom != symptom_) return std::nullopt;
+  ends_worker_ = worker_->is_fresh();
   return Failure{point, std::move(*outcome)};
 }
 
 Prober::Result Prober::test(const Point& point, int least_draws) {
   const bool is_spoken_for = std::ranges::any_of(others_, [&](const Cause& other) {
-    const bool is_costly = other.symptom() == Symptom::crash || other.symptom() == Symptom::hang;
+    const bool is_costly = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
     return other.is_confirmed && (is_costly || other.symptom() == symptom_) && other.explains(point, other.symptom());
   });
   if (is_spoken_for || !has_time()) return Result::unknown;
@@ -87,7 +87,7 @@ bool Prober::calibrate(const Point& failing) {
 }
 
 double Prober::effort() const {
-  const bool needs_restarts = symptom_ == Symptom::crash || prelude_;
+  const bool needs_restarts = ends_worker_ || prelude_;
   if (symptom_ == Symptom::hang || (needs_restarts && restart_seconds_.value_or(0) > 0.2)) return 0.05;
   return needs_restarts ? 0.3 : 1;
 }

@@ -85,7 +85,8 @@ class Shrinker {
     const Option& described = function_->space.options[option];
     const Value& current = best_.point[option];
     if (current == plain_value(described)) return {};
-    if (described.role == Role::leading_dimension || described.role == Role::offset)
+    if (described.role == Role::leading_dimension || described.role == Role::offset ||
+        (described.role == Role::extra && described.kind == Kind::integer))
       return smaller_numbers(number(option), false);
     std::vector<Value> values{plain_value(described)};
     for (const auto& value : legal_walk(*function_, option)) {

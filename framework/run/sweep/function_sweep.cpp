@@ -47,7 +47,7 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
     Values values = is_named_[i] ? *given->values : legal_walk(function, i);
     if (!is_named_[i]) {
       if (option.role == Role::draw && !settings.is_full) free_draw_ = i;
-      if (values == Values{option.default_value} || (option.role == Role::guard && !settings.has_guards)) continue;
+      if (values == Values{plain_value(option)} || (option.role == Role::guard && !settings.has_guards)) continue;
       if (settings.max_size && (option.role == Role::size || option.role == Role::bandwidth)) {
         std::erase_if(values, [&](const Value& value) { return std::get<int64_t>(value) > *settings.max_size; });
         if (values.empty()) values = {*settings.max_size};

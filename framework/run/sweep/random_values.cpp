@@ -24,6 +24,7 @@ uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
     case Role::leading_dimension:
     case Role::offset:
     case Role::increment: return is_plain ? count : 1;
+    case Role::extra: return is_plain ? 2 * count : 1;
     case Role::guard: return to_text(value) == "none" ? 1 : 2;
     default: return 1;
   }
@@ -51,6 +52,12 @@ const Value& RandomValues::draw_nontrivial(Dice& dice) const {
 std::vector<Value> legal_walk(const Function& function, size_t option) {
   const auto& options = function.space.options;
   auto values = options[option].walk;
+  // What places D matters only if there can be a D.
+  const auto separate = function.space.find("separateD");
+  const bool lacks_d = options[option].name.ends_with('D') || options[option].name == "ldd";
+  if (options[option].is_opt_in ||
+      (lacks_d && separate && (options[*separate].is_opt_in || options[*separate].walk.size() == 1)))
+    return {plain_value(options[option])};
   if (options[option].role != Role::increment) return values;
   const auto plain = Point::of(function, {&function.space});
   std::erase_if(values, [&](const Value& value) { return plain && !plain->with(option, value); });

@@ -5,6 +5,12 @@
 
 #include <limits>
 
+#include "functions/sketch.hpp"
+#include "functions/unknown_function.hpp"
+#include "run/worker/fault_handler.hpp"
+#include "run/worker/stopwatch.hpp"
+#include "run/worker/watched_heap.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -39,7 +45,7 @@ Executor::Executor(const LoadedBackend& backend, const Offering& offering, Ledge
 void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& outcome) {
   const auto& entry = offering_->entry_of(*subject.space);
   problem_.resolve(*entry.function, subject);
-  const bool executes = !settings.estimate && entry.function->describe != nullptr;
+  const bool executes = !settings.estimate && entry.function->has_operands;
   if (executes) lseek(STDOUT_FILENO, 0, SEEK_SET);  // so that what is printed from here on is this case's
   try {
     if (auto declined = decline(entry, settings)) {
@@ -50,7 +56,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
     outcome = executes ? execute_if_it_fits(settings) : Outcome{Status::estimated};
     metrics.clear();
     outcome.metrics = std::move(metrics);
-    if (backend_->model() && (outcome.status == Status::pass || !executes)) estimate(outcome);
+    if (backend_->model() && is_executed(outcome.status) && !is_failure(outcome.status)) estimate(outcome);
   } catch (const PluginError& error) {
     outcome = Outcome::failure(Symptom::refusal, fmt::format("a legal call was refused: {}", error.what()));
   }
@@ -65,6 +71,9 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     return Outcome::of(Status::unsupported, fmt::format("the backend has no {}", space.function));
   for (size_t i = 0; i < space.options.size() && space.options[i].role != Role::backend; ++i) {
     const Option& option = space.options[i];
+    if (option.is_opt_in && problem_.arguments()[i] != option.default_value) {
+      return Outcome::of(Status::unsupported, fmt::format("the backend has no --{}", option.name));
+    }
     if (option.accepted.contains(problem_.arguments()[i])) continue;
     return Outcome::of(Status::unsupported,
                        fmt::format("the backend takes only --{} {}", option.name, option.accepted.text()));
@@ -72,7 +81,7 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
   if (!backend_->model()) {
     if (settings.estimate)
       return Outcome::of(Status::unsupported, "the backend is not a model, so it gives no estimates");
-    if (entry.function->describe == nullptr)
+    if (!entry.function->has_operands)
       return Outcome::of(Status::unsupported, "the host does not know the function's operands");
   }
 
@@ -83,6 +92,14 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
   } catch (const PluginError& error) {
     if (error.status != KSWEEP_UNSUPPORTED && error.status != KSWEEP_INVALID) throw;
     return Outcome::of(error.status == KSWEEP_INVALID ? Status::invalid : Status::unsupported, error.what());
+  }
+  if (entry.function->describe == nullptr && entry.function->has_operands) {
+    const ksweep_operand* const* operands = nullptr;
+    double operations = 0;
+    calls_.call(backend_->own_operands()->describe, &builder_.call(), &operands, &operations);
+    mean_nothing(problem_, operands, operations);
+    builder_.build(problem_, *entry.place_in_plugin);
+    calls_.allow(time_limit(settings.limit));
   }
   return std::nullopt;
 }
@@ -141,10 +158,10 @@ Outcome Executor::execute(const CaseSettings& settings) {
   size_t workspace_bytes = 0;
   calls_.call(abi.workspace, call, &workspace_bytes);
   if (workspace_bytes > 0) {
-    // In elements of the problem's type, so that it is aligned for them and its poison is their NaN.
-    const auto count = static_cast<int64_t>((workspace_bytes + problem_.type().bytes() - 1) / problem_.type().bytes());
-    specs_.push_back(
-        {"workspace", &problem_.type(), {.shape = {.rows = count, .columns = 1, .is_vector = true}}, Access::write});
+    // In elements of the compute type, so that it is aligned for them and its poison is their NaN.
+    const ElementType& type = problem_.compute_type();
+    const auto count = static_cast<int64_t>((workspace_bytes + type.bytes() - 1) / type.bytes());
+    specs_.push_back({"workspace", &type, {.shape = {.rows = count, .columns = 1, .is_vector = true}}, Access::write});
     builder_.add_workspace(specs_.back());
   }
   try {
@@ -156,36 +173,72 @@ Outcome Executor::execute(const CaseSettings& settings) {
 
   DataSource source(Dice{settings.seed, problem_.key()}.next(), problem_.data_kind());
   problem_.meaning()->fill(stage_.inputs().first(problem_.operands().size()), source);
-  std::optional<PluginError> refusal;
-  try {
+  double first_seconds = 0;
+  Outcome outcome = call_and_judge(settings, [&] {
     stage_.place();
+    const int64_t start = steady_nanoseconds();
     calls_.call(abi.prepare, call);
+    // A device's driver allocates far more than a library's scratch memory.
+    const auto watch = backend_->device_memory() ? nullptr : std::make_unique<WatchedHeap>();
     calls_.call(abi.run, call);
     calls_.call(abi.wait);
+    first_seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
+  });
+  if (settings.time && !backend_->model() && !is_failure(outcome.status)) time(settings, first_seconds, outcome);
+  return outcome;
+}
+
+// The last repetition is judged too, so that a call which is fast because it does nothing the second time is not
+// ranked.
+void Executor::time(const CaseSettings& settings, double first_seconds, Outcome& outcome) {
+  Timing timing;
+  Outcome repeated =
+      call_and_judge(settings, [&] { timing = Stopwatch(calls_, stage_).measure(builder_.call(), settings); });
+  if (is_failure(repeated.status)) {
+    outcome = std::move(repeated);
+    outcome.reason += " (when the call was repeated for timing)";
+    return;
+  }
+  timing.first_seconds = first_seconds;
+  timing.operations = problem_.operations();
+  for (const auto& operand : problem_.operands()) {
+    const int64_t elements =
+        operand.layout.shape.count() * operand.batch.count * (operand.access == Access::read_write ? 2 : 1);
+    timing.bytes += static_cast<double>(elements * operand.type->bytes());
+  }
+  outcome.timing = timing;
+}
+
+Outcome Executor::call_and_judge(const CaseSettings& settings, const std::function<void()>& calls) {
+  std::optional<PluginError> refusal;
+  try {
+    calls();
   } catch (const PluginError& error) {
     refusal = error;
   }
+  const auto overrun = WatchedHeap::take_overrun();
+  if (auto crash = take_survived_fault()) return std::move(*crash);
   try {
     stage_.fetch();
   } catch (const PluginError& error) {
     return Outcome::failure(Symptom::crash, fmt::format("the device was lost: {}", refusal.value_or(error).what()));
   }
   if (refusal) throw PluginError(*refusal);
+  if (const auto stray = overrun ? Stage::StrayWrite{"the heap", *overrun} : stage_.collect()) {
+    auto outcome = Outcome::failure(Symptom::stray_write, stray->description);
+    outcome.operand = stray->operand;
+    return outcome;
+  }
   return judge(settings);
 }
 
 Outcome Executor::judge(const CaseSettings& settings) {
-  if (auto stray = stage_.collect()) {
-    auto outcome = Outcome::failure(Symptom::stray_write, std::move(stray->description));
-    outcome.operand = std::move(stray->operand);
-    return outcome;
-  }
   const size_t count = problem_.operands().size();
   Allowances allowances = allowances_;
-  allowances.flushes_subnormals &= problem_.type().part_bytes <= sizeof(float);
+  allowances.flushes_subnormals &= count > 0 && specs_[0].type->part_bytes <= sizeof(float);
   Verdict verdict = problem_.meaning()->check(stage_.inputs().first(count), stage_.outputs().first(count), allowances);
 
-  Outcome outcome;
+  Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
   if (!verdict.holds()) {
     outcome = Outcome::failure(Symptom::wrong_value, std::move(verdict.wrong));
   } else if (!verdict.trait.empty()) {
@@ -195,12 +248,17 @@ Outcome Executor::judge(const CaseSettings& settings) {
   }
   outcome.error = verdict.error;
   outcome.map = verdict.map;
-  if (!verdict.error && outcome.trait.empty()) {
-    std::vector<Elements> written;
-    for (size_t i = 0; i < count; ++i) {
-      if (specs_[i].access != Access::read) written.push_back(stage_.outputs()[i]);
-    }
+  if (!outcome.trait.empty()) return outcome;
+
+  std::vector<Elements> written;
+  for (size_t i = 0; i < count; ++i) {
+    if (specs_[i].access != Access::read) written.push_back(stage_.outputs()[i]);
+  }
+  if (verdict.is_judged && !verdict.error) {
     outcome.digest = digest_of(written);
+  } else if (!verdict.is_judged ||
+             (outcome.status == Status::pass && verdict.squared_bounds && problem_.data_kind() <= DataKind::real)) {
+    outcome.sketch = sketch_of(written, verdict.squared_bounds);
   }
   return outcome;
 }

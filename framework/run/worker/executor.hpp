@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "backend/offering.hpp"
 #include "run/worker/stage.hpp"
 
@@ -11,7 +13,6 @@ class Executor {
   Executor(const LoadedBackend& backend, const Offering& offering, Ledger& ledger,
            const FloatingPointState& host_state);
 
-  // After the status `crash`, the device is beyond use and the process should end.
   void run(const Case& subject, const CaseSettings& settings, Outcome& outcome);
   const std::span<const Operand>& operands() const { return stage_.operands(); }
 
@@ -21,7 +22,10 @@ class Executor {
   void estimate(Outcome& outcome);
   Outcome execute_if_it_fits(const CaseSettings& settings);
   Outcome execute(const CaseSettings& settings);
+  // Runs `calls`, and then fetches and judges the outputs.
+  Outcome call_and_judge(const CaseSettings& settings, const std::function<void()>& calls);
   Outcome judge(const CaseSettings& settings);
+  void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
   double time_limit(const TimeLimit& limit) const;
   double memory_needed() const;
 

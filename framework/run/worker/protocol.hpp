@@ -58,7 +58,9 @@ void members(auto& wire, SettingInfo& item) { wire(item.key, item.help); }
 void members(auto& wire, OptionInfo& item) {
   wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit);
 }
-void members(auto& wire, FunctionInfo& item) { wire(item.name, item.note, item.options); }
+void members(auto& wire, FunctionInfo& item) {
+  wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands);
+}
 void members(auto& wire, BackendInfo& item) {
   wire(item.plugin, item.description, item.settings, item.unavailable, item.is_misused, item.device, item.library,
        item.kernels, item.functions, item.traits, item.metrics, item.has_device_memory, item.is_model);

@@ -30,7 +30,7 @@ bool run_batch(std::string_view message, const Offering& offering, Executor& exe
       throw std::length_error("the outcomes of a batch are too long");
     std::ranges::copy(writer.bytes(), ledger.outcomes.begin() + static_cast<ptrdiff_t>(used));
     ledger.used.store(used + writer.bytes().size(), std::memory_order_release);
-    if (outcome.status == Status::crash) return false;
+    if (outcome.ends_worker()) return false;
   }
   ledger.deadline = 0;
   return true;

@@ -1,5 +1,7 @@
 #include "run/worker/stage.hpp"
 
+#include <unistd.h>
+
 namespace ksweep {
 namespace {
 
@@ -26,6 +28,7 @@ void Stage::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder&
       operand.assign(specs[i], i, guard, host_margin);
       builder.put_on_host(i, operand.buffer().data());
     }
+    builder.list_members(i, specs[i].batch);
     inputs_.push_back(operand.input());
     outputs_.push_back(operand.output());
   }
@@ -52,6 +55,7 @@ void Stage::release_device_memory(size_t larger_than) {
   for (auto& buffer : device_buffers_) {
     if (buffer.bytes > larger_than) release(buffer);
   }
+  if (larger_than == 0) release(device_filler_);
 }
 
 void Stage::place(bool only_overwritten) {
@@ -63,6 +67,20 @@ void Stage::place(bool only_overwritten) {
     calls_->call(calls_->backend().device_memory()->upload, device_buffers_[i].handle, operand.region().data(),
                  operand.region().size());
   }
+}
+
+void Stage::evict_caches() {
+  const auto& memory = calls_->backend().device_memory();
+  // Twice the last-level cache; no device that we know has more than 64 MiB of it in front of one kernel.
+  const size_t bytes = memory ? size_t{128} << 20U : 2 * std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32L << 20U);
+  const auto filler = filler_.reserve(bytes).first(bytes);
+  if (memory) {
+    reserve_on_device(device_filler_, bytes);
+    return calls_->call(memory->upload, device_filler_.handle, filler.data(), bytes);
+  }
+  // Not memset, which goes round the caches for this much.
+  constexpr size_t line_bytes = 64;
+  for (size_t at = 0; at < bytes; at += line_bytes) filler[at] = ~filler[at];
 }
 
 void Stage::fetch() {

@@ -26,6 +26,8 @@ class Stage {
 
   // Puts the inputs where the backend will read them. To repeat a call, only those that it overwrites are needed.
   void place(bool only_overwritten = false);
+  // Pushes the operands out of the processor's or the device's caches.
+  void evict_caches();
   // Brings every operand back to the host.
   void fetch();
 
@@ -54,6 +56,8 @@ class Stage {
   LibraryCalls* calls_;
   std::vector<Operand> operands_;
   std::vector<DeviceBuffer> device_buffers_;
+  Arena filler_;  // what takes their place in the caches
+  DeviceBuffer device_filler_;
   std::span<const Operand> in_use_;
   std::vector<Elements> inputs_;
   std::vector<Elements> outputs_;

@@ -67,7 +67,7 @@ bool Worker::read_outcome(Outcome& outcome) {
     outcome = Outcome::failure(Symptom::crash, "the worker's memory was overwritten");
   }
   --awaited_;
-  if (outcome.status == Status::crash) restart();
+  if (outcome.ends_worker()) restart();
   return true;
 }
 

@@ -1,0 +1,100 @@
+#include "functions/blas/gemm.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "functions/blas/routine.hpp"
+
+namespace ksweep::blas {
+namespace {
+
+constexpr Placement matrix_d{"D", "ldd", "offD"};
+constexpr int64_t packed_stride = -1;
+
+// Members may follow one another, or be interleaved line by line.
+void place_members(Problem& problem, OperandSpec& operand) {
+  const Layout& layout = operand.layout;
+  const int64_t count = problem.integer("batch");
+  const auto option = fmt::format("stride{}", operand.name);
+  const bool by_pointers = problem.is("batching", "pointers");
+  int64_t stride = problem.integer(option);
+  if (stride == packed_stride) {
+    constexpr int64_t gap = 8;  // so that members which are taken to be adjacent are not, and stay aligned
+    stride = saturating_product(layout.leading, layout.shape.lines()) + (by_pointers ? gap : 0);
+  }
+  const int64_t length = layout.shape.line_length();
+  const bool interleaves = stride >= length && layout.leading >= saturating_product(count - 1, stride) + length;
+  if (stride < 0 || (count > 1 && stride < layout.span() && !interleaves)) {
+    return problem.require(false, fmt::format("{} must keep the members of {} from overlapping", option, operand.name));
+  }
+  operand.batch = {count, stride, by_pointers};
+}
+
+Factor input(Problem& problem, const Placement& placement, int64_t rows, int64_t columns) {
+  const std::string name = placement.operand;
+  const Factor factor = op_matrix(problem, placement, "trans" + name, rows, columns);
+  return problem.type().is_complex() && problem.is("conj" + name, "true") ? factor.conjugate() : factor;
+}
+
+void require_small_integers(Problem& problem, std::array<Scalar, 2> scalars) {
+  const auto is_integer = [](Scalar scalar) { return scalar.real() == std::round(scalar.real()); };
+  constexpr double largest = 4096;
+  problem.require(std::ranges::all_of(scalars, is_integer) && one_norm(scalars[0]) + one_norm(scalars[1]) <= largest,
+                  "alpha and beta must be integers whose magnitudes add up to at most 4096");
+}
+
+// A type of 0 is the function's own.
+template <ksweep_type output_type = 0, ksweep_type compute_type = 0>
+void gemm(Problem& problem) {
+  const ElementType& output = output_type == 0 ? problem.type() : element_type(output_type);
+  if (compute_type != 0) problem.compute_in(element_type(compute_type));
+  if (output.is_integer) require_small_integers(problem, {problem.unrounded("alpha"), problem.unrounded("beta")});
+  problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
+  if (!problem.broken_rule().empty()) return;
+
+  const Shape shape = general(problem, problem.integer("M"), problem.integer("N"));
+  const Factor a = input(problem, matrix_a, shape.rows, problem.integer("K"));
+  const Factor b = input(problem, matrix_b, problem.integer("K"), shape.columns);
+  const OperandId c = problem.add({"C", &output, problem.matrix_layout(matrix_c, shape)});
+  const Layout d_layout = problem.matrix_layout(matrix_d, shape);
+  const OperandId d = problem.is("separateD", "true") ? problem.add({"D", &output, d_layout}) : c;
+
+  Equations equations{{{d, {{problem.scalar("alpha"), a, b}}}}};
+  if (const Scalar beta = problem.scalar("beta"); beta != 0.0) {
+    equations.equations[0].terms.push_back({beta, Factor{c}});
+  } else if (d != c) {
+    equations.unread = c;
+  }
+  mean_equations(problem, std::move(equations));
+  if (problem.integer("batch") == 1) return;
+  for (OperandId id = 0; id < problem.operands().size(); ++id) place_members(problem, problem.operand(id));
+  problem.repeat_for_members();
+}
+
+constexpr std::string_view options =
+    "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D batch batching strides";
+
+}  // namespace
+
+void add_gemms(std::vector<Function>& functions) {
+  add_precisions({"gemm", "s d c z", options, gemm<>, "C = alpha op(A) op(B) + beta C"}, functions);
+  constexpr ksweep_type half = KSWEEP_TYPE_F16;
+  constexpr ksweep_type brain = KSWEEP_TYPE_BF16;
+  constexpr ksweep_type single = KSWEEP_TYPE_F32;
+  const auto add = [&](std::string_view precision, void (*describe)(Problem&), std::string_view summary) {
+    add_precisions({"gemm_mixed", precision, options, describe, summary}, functions);
+  };
+  add("h=hgemm", gemm<half, half>, "gemm in half precision");
+  add("h=gemm_hhs", gemm<half, single>, "gemm on half-precision matrices, summed in single");
+  add("h=gemm_hss", gemm<single, single>, "gemm from half precision into single");
+  add("b=gemm_bbs", gemm<brain, single>, "gemm on bfloat16 matrices, summed in single precision");
+  add("b=gemm_bss", gemm<single, single>, "gemm from bfloat16 into single precision");
+  add("i=gemm_i8ii", gemm<KSWEEP_TYPE_I32, KSWEEP_TYPE_I32>, "gemm from 8-bit integers into 32-bit ones");
+  for (auto& option : functions.back().space.options) {
+    if (option.role == Role::data) option.walk.resize(1);
+    if (option.role == Role::scalar) option.walk = parse_values(option, "1,0,-1,2,-3");
+  }
+}
+
+}  // namespace ksweep::blas

@@ -1,0 +1,39 @@
+#include "functions/unknown_function.hpp"
+
+namespace ksweep {
+namespace {
+
+class Unknown : public Meaning {
+ public:
+  void fill(OperandValues inputs, DataSource& source) override {
+    constexpr int64_t small = 9;
+    for (const auto& input : inputs) {
+      if (input.data == nullptr) continue;
+      if (input.type->is_integer || source.kind() == DataKind::exact) {
+        source.fill_integers(input, small);
+      } else {
+        source.fill_reals(input, 0);
+      }
+    }
+  }
+
+  Verdict check(OperandValues /*inputs*/, OperandValues /*outputs*/, const Allowances& /*allowances*/) const override {
+    return {.is_judged = false};
+  }
+  double memory_needed(std::span<const OperandSpec> /*operands*/, DataKind /*kind*/) const override { return 0; }
+};
+
+}  // namespace
+
+void mean_nothing(Problem& problem, const ksweep_operand* const* operands, double operations) {
+  for (; operands != nullptr && *operands != nullptr; ++operands) {
+    const ksweep_operand& operand = **operands;
+    const Shape shape{.rows = std::max<int64_t>(0, operand.buffer_elements), .columns = 1, .is_vector = true};
+    problem.add(
+        {Word(operand.name).text().c_str(), &element_type(operand.type), {shape}, static_cast<Access>(operand.access)});
+  }
+  if (!problem.operands().empty()) problem.compute_in(*problem.operands()[0].type);
+  problem.mean(std::make_unique<Unknown>(), operations);
+}
+
+}  // namespace ksweep

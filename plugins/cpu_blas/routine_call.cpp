@@ -1,0 +1,64 @@
+#include "cpu_blas/routine_call.hpp"
+
+#include "common/element_size.hpp"
+
+namespace ksweep::plugin {
+
+void RoutineCall::prepare(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call) {
+  is_fortran_ = entry.is_fortran;
+  blas_.read(routine, call);
+  const bool takes_order = routine.has_matrix && (!is_fortran_ || routine.family.ends_with("matcopy"));
+  conjugated_.clear();
+  if (!takes_order) conjugated_ = blas_.make_column_major();
+
+  call_.clear();
+  flag_count_ = 0;
+  if (takes_order) add(blas_.order());
+  for (const auto& argument : blas_.arguments()) std::visit([&](const auto& value) { add(value); }, argument.value);
+  for (int i = 0; is_fortran_ && i < flag_count_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
+
+  returned_ = blas_.result();
+  if (returned_ != nullptr && is_complex(returned_->type) && !is_fortran_)
+    call_.add_pointer(std::exchange(returned_, nullptr)->data);
+  const bool returns_narrow_index =
+      returned_ != nullptr && returned_->type == KSWEEP_TYPE_I64 && call.integer("N") <= INT32_MAX;
+  call_.finish(entry.address, returned_ == nullptr ? 0 : returns_narrow_index ? KSWEEP_TYPE_I32 : returned_->type);
+}
+
+void RoutineCall::run(const Call& call) {
+  for (const auto* vector : conjugated_) conjugate_vector(*vector, vector->data);
+  call_.invoke();
+  for (const auto* vector : conjugated_) conjugate_vector(*vector, vector->data);
+  if (returned_ == nullptr) return;
+  if (returned_->type == KSWEEP_TYPE_I64) {
+    *static_cast<int64_t*>(returned_->data) =
+        is_fortran_ ? index_from_zero(call_.integer_result(), call) : call_.integer_result();
+  } else {
+    std::memcpy(returned_->data, call_.result(), element_size(returned_->type));
+  }
+}
+
+void RoutineCall::add(BlasFlag flag) {
+  ++flag_count_;
+  add(int64_t{is_fortran_ ? letter_of(flag) : static_cast<int>(flag)});
+}
+
+void RoutineCall::add(int64_t integer) {
+  call_.add_integer(integer);
+  if (is_fortran_) call_.pass_by_address();
+}
+
+void RoutineCall::add(const BlasScalar& scalar) {
+  call_.add_number(scalar.type, scalar.value);
+  if (is_fortran_ || is_complex(scalar.type)) call_.pass_by_address();
+}
+
+// rotmg's y1 is the one operand that CBLAS takes by value.
+void RoutineCall::add(const ksweep_operand* operand) {
+  if (is_fortran_ || operand->name != std::string_view("y1")) return call_.add_pointer(operand->data);
+  const bool is_single = operand->type == KSWEEP_TYPE_F32;
+  call_.add_number(operand->type,
+                   is_single ? *static_cast<float*>(operand->data) : *static_cast<double*>(operand->data));
+}
+
+}  // namespace ksweep::plugin

@@ -2,3 +2,4 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 ksweep_add_plugin(pim_model ${sources})
 target_include_directories(pim_model PRIVATE ..)
 target_link_libraries(pim_model PRIVATE fmt::fmt)
+target_compile_options(pim_model PRIVATE $<$<CONFIG:Release>:-O3>) # studies have millions of rows

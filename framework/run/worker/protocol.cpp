@@ -34,6 +34,12 @@ bool receive_all(int socket, char* data, size_t count) {
 
 constexpr uint16_t end_of_changes = 0xFFFF;
 
+// Several times quicker than ==. Equal settings whose padding differs are merely sent again.
+bool is_copy(const Setting& left, const Setting& right) {
+  static_assert(std::is_trivially_copyable_v<Setting>);
+  return std::memcmp(static_cast<const void*>(&left), static_cast<const void*>(&right), sizeof left) == 0;
+}
+
 }  // namespace
 
 int64_t steady_nanoseconds() {
@@ -66,7 +72,7 @@ void write_case(const Case& subject, const Case* previous, const Offering& offer
   writer(static_cast<uint32_t>(offering.index_of(*subject.space)), static_cast<uint16_t>(subject.settings.size()));
   for (size_t i = 0; i < subject.settings.size(); ++i) {
     const Setting& setting = subject.settings[i];
-    if (i < shared && setting == previous->settings[i]) continue;
+    if (i < shared && is_copy(setting, previous->settings[i])) continue;
     writer(static_cast<uint16_t>(i), static_cast<uint16_t>(setting.option), setting.value);
   }
   writer(end_of_changes);

@@ -28,7 +28,7 @@ bool run_batch(std::string_view message, const Offering& offering, Executor& exe
     const size_t used = ledger.used.load(std::memory_order_relaxed);
     if (used + writer.bytes().size() > Ledger::capacity)
       throw std::length_error("the outcomes of a batch are too long");
-    std::ranges::copy(writer.bytes(), ledger.outcomes.begin() + static_cast<ptrdiff_t>(used));
+    writer.bytes().copy(&ledger.outcomes[used], writer.bytes().size());
     ledger.used.store(used + writer.bytes().size(), std::memory_order_release);
     if (outcome.ends_worker()) return false;
   }

@@ -27,8 +27,9 @@ class Writer {
   void clear() { used_ = 0; }
 
  private:
-  void append(const void* data, size_t count) {
-    if (used_ + count > bytes_.size()) bytes_.resize(2 * (used_ + count));
+  [[gnu::noinline]] void grow(size_t size) { bytes_.resize(size); }
+  [[gnu::always_inline]] void append(const void* data, size_t count) {
+    if (used_ + count > bytes_.size()) grow(2 * (used_ + count));
     if (count > 0) std::memcpy(&bytes_[used_], data, count);
     used_ += count;
   }
@@ -123,11 +124,19 @@ class Reader {
     item.reset();
     if (next<uint8_t>() != 0) item = next<Item>();
   }
-  void get(std::string& text) { text = take(length()); }
+  void get(std::string& text) {
+    text.clear();
+    if (const size_t count = length(); count > 0) text = take(count);
+  }
   template <class Item>
   void get(std::vector<Item>& items) {
     items.resize(length());
-    for (auto& item : items) get(item);
+    if constexpr (Plain<Item>) {
+      const auto bytes = take(items.size() * sizeof(Item));
+      bytes.copy(reinterpret_cast<char*>(items.data()), bytes.size());
+    } else {
+      for (auto& item : items) get(item);
+    }
   }
   void get(std::map<std::string, std::string>& entries) {
     for (size_t count = length(); count > 0; --count) get(entries[next<std::string>()]);

@@ -73,7 +73,7 @@ void add_host_work(const Machine& machine, const Gemv& gemv, int64_t passes, Est
   costs.pim_pj += bytes * machine.host_byte_pj;
 }
 
-Estimate estimate_spread(const Machine& machine, const Gemv& gemv, int64_t concurrent_matrices) {
+[[gnu::flatten]] Estimate estimate_spread(const Machine& machine, const Gemv& gemv, int64_t concurrent_matrices) {
   Estimate estimate{.placement = place(machine, gemv, machine.banks / concurrent_matrices),
                     .padded_columns = product(machine.block_size, divide_up(gemv.columns, machine.block_size)),
                     .concurrent_matrices = concurrent_matrices};

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "cli/selection.hpp"
+#include "report/geniepim_csv.hpp"
+#include "report/writers.hpp"
+#include "run/interruption.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+struct Arguments {
+  std::string configuration;
+  std::string mode;
+  std::string workload;
+  std::string output;
+  std::string format = "1";
+  std::string backend = "pim_model";
+  bool no_header = false;
+  bool skip_bad_rows = false;
+
+  explicit Arguments(const Invocation& invocation) {
+    const std::vector<Flag> flags{
+        {"--config_input_file", "FILE", "the machine's 57 lists", &configuration},
+        {"--gemm_gen_mode", "gemm|models", "whether the workload lists GEMVs or language models", &mode},
+        {"--gemm_gen_input", "FILE", "the workload", &workload},
+        {"--output_file", "FILE", "the CSV file to write", &output},
+        {"--output_file_format", "1|2", "1: condensed (the default); 2: detailed", &format},
+        {"--no_header", "", "leave out the line of column names", &no_header},
+        {"--skip_bad_rows", "", "go on after a row that breaks a rule of the machine", &skip_bad_rows},
+        {"-b,--backend", "NAME[:KEY=VALUE,...]", "the model (default: pim_model)", &backend},
+    };
+    invocation.parse("Reads the files of AMD GeniePIM and writes its figures.", flags);
+    for (const Flag& flag : flags) {
+      const auto* text = std::get_if<std::string*>(&flag.target);
+      if (text != nullptr && (*text)->empty())
+        throw UsageError(fmt::format("{} {} is required", flag.names, flag.value_name));
+    }
+    if (mode != "gemm" && mode != "models")
+      throw UsageError(fmt::format("--gemm_gen_mode must be gemm or models, not '{}'", mode));
+    if (format != "1" && format != "2")
+      throw UsageError(fmt::format("--output_file_format must be 1 or 2, not '{}'", format));
+    check_distinct({output}, {configuration, workload});
+  }
+};
+
+void warn(const std::string& message) { std::cerr << "ksweep: warning: " << message << '\n'; }
+
+ExitStatus geniepim_command(const Invocation& invocation) {
+  using namespace geniepim;
+  const Arguments arguments(invocation);
+  auto assignments = open_backends({arguments.backend});
+  const auto spaces = assignments[0].backend->offering().names().find("pim_gemv");
+  if (spaces.empty()) throw UsageError(fmt::format("{} is not a PIM model: it has no pim_gemv", arguments.backend));
+
+  auto lists = read_configuration(arguments.configuration, *spaces[0], warn);
+  Workload workload(arguments.workload, arguments.mode == "gemm" ? Workload::Format::gemm : Workload::Format::models,
+                    warn);
+  auto study = std::make_unique<Study>(*spaces[0], std::move(lists), std::move(workload));
+  RowCounts rows;
+  const auto writer = make_csv_writer(
+      arguments.output, *study, {arguments.format == "2", !arguments.no_header, arguments.skip_bad_rows}, warn, rows);
+  assignments[0].walk = std::move(study);
+
+  catch_interruptions();
+  // One worker keeps the rows in order.
+  const auto errors =
+      run_session(assignments, {.cases = {.estimate = true}, .jobs = 1, .diagnoses = false}, *writer).end.errors;
+  for (const auto& error : errors) std::cerr << "ksweep: " << error << '\n';
+  if (errors.empty() && rows.written + rows.refused == 0) throw UsageError(arguments.workload, "it lists no GEMVs");
+  if (rows.written + rows.refused > 0) {
+    const auto rest = rows.refused == 0         ? ""
+                      : arguments.skip_bad_rows ? "; skipped " + counted(rows.refused, "bad row")
+                                                : "; --skip_bad_rows goes on after a bad row";
+    std::cerr << fmt::format("wrote {} to {}{}\n", counted(rows.written, "row"), arguments.output, rest);
+  }
+  return errors.empty() && rows.written > 0 ? ExitStatus::ok : ExitStatus::error;
+}
+
+const Command command(130, "geniepim", "read the files of AMD GeniePIM and write its figures", geniepim_command);
+
+}  // namespace
+}  // namespace ksweep

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/geniepim/keys.hpp"
+#include "formats/geniepim/spreadsheet_text.hpp"
+#include "space/walk.hpp"
+
+namespace ksweep::geniepim {
+
+// One line of a configuration file.
+struct KeyList {
+  const Key* key;
+  std::string place;
+  std::vector<std::string> texts;  // one for each row of the axis
+  Axis axis;
+};
+
+// One list for each key, in the order of keys(). Throws UsageError, naming the file, line and key.
+std::vector<KeyList> read_configuration(const std::string& path, const OptionSpace& space, const Warn& warn);
+
+// Throws UsageError if the backend's function lacks it.
+size_t option_named(const OptionSpace& space, std::string_view name);
+
+}  // namespace ksweep::geniepim

@@ -1,0 +1,73 @@
+#include "formats/geniepim/keys.hpp"
+
+#include <array>
+
+namespace ksweep::geniepim {
+
+std::span<const Key> keys() {
+  static constexpr auto table = std::to_array<Key>({
+      {"STACK_COUNT_LIST", "stacks"},
+      {"CHANNEL_PER_STACK_LIST", "channels_per_stack"},
+      {"BANKS_PER_CHANNEL_LIST", "banks_per_channel"},
+      {"DRAM_ROW_SIZE_LIST", "row_bytes"},
+      {"BANKS_PER_PIM_UNIT_LIST", "banks_per_unit"},
+      {"PIM_ALU_PER_PIM_UNIT_LIST", "alus_per_unit"},
+      {"ORF_REGISTERS_PER_PIM_ALU_LIST", "output_registers"},
+      {"IRF_REGISTERS_PER_PIM_ALU_LIST", "input_registers"},
+      {"SIMD_WIDTH_LIST", "word_bits"},
+      {"PIM_COMPUTE_RATE_LIST", "alu_rate"},
+      {"PIM_ORF_REGISTER_SIZE_LIST", "output_register_bits"},
+      {"PIM_IRF_REGISTER_SIZE_LIST", "input_register_bits"},
+      {"MEMORY_INTERLEAVING_GRANULARITY_SIZE_LIST", "tile_bytes"},
+      {"IGNORE_HOST_VECTOR_WRITE_OVERHEAD_LIST", "free_turnaround"},
+      {"HOST_PEAK_MEM_COMPUTE_LIST", "name/host_memories/host_compute"},
+      {"DRAM_PARAMTERS_LIST",
+       "name/precharge_ns/activate_ns/column_ns/least_open_ns/read_to_write_ns/write_to_read_ns"},
+      {"OPERAND_SIZE_LIST", "weight_bits"},
+      {"ACT_OPERAND_SIZE_LIST", "vector_bits"},
+      {"BLOCK_SIZE_LIST", "block_size"},
+      {"PROCESS_SCALE_FACTORS_AT_HOST_FLAG_LIST", "scales_applied_by"},
+      {"BLOCKED_INPUTS_FLAG_LIST", "weights_have_scales/vector_has_scales"},
+      {"SCALE_FACTOR_OPERAND_SIZE_LIST", "weight_scale_bits"},
+      {"ASSUME_OPTIMIZED_SCALE_FACTORS_INTO_REGISTER_FLAG_LIST", "dense_scales"},
+      {"ACT_SCALE_FACTOR_OPERAND_SIZE_LIST", "vector_scale_bits"},
+      {"ACCUMULATION_OPERAND_SIZE_LIST", "accumulator_bits"},
+      {"SCALE_FACTOR_EXTRA_PIM_COMMANDS_OVERHEAD_LIST", "scale_commands"},
+      {"REGISTERS_MULT_REQUIRED_FOR_ACCUMULATION_LIST", "scaling_register_factor"},
+      {"UPCASTING_PIM_COMMANDS_OVERHEAD_LIST", "upcast_commands"},
+      {"HIDE_ROW_OPEN_OVERHEAD_FLAG_LIST", "free_row_opens"},
+      {"IGNORE_HOST_READ_INPUT_FLAG_FOR_PIM_EXEC_LIST", "pim_skips_vector_read"},
+      {"IGNORE_HOST_READ_OUTPUT_FLAG_FOR_PIM_EXEC_LIST", "pim_skips_result_read"},
+      {"PIM_EXECUTION_MODE_LIST", "pads_rows", Spelling::mode},
+      {"IGNORE_HOST_READ_INPUT_FLAG_FOR_HOST_EXEC_LIST", "host_skips_vector_read"},
+      {"IGNORE_HOST_WRITE_OUTPUT_FLAG_FOR_HOST_EXEC_LIST", "host_skips_result_write"},
+      {"ACTIVATIONS_PIM_COMMANDS_OVERHEAD_LIST", "activation_commands"},
+      {"GEMM_MATRIX_INPUT_SRC_LIST", "weight_memory"},
+      {"GEMM_VECTOR_INPUT_SRC_LIST", "vector_memory"},
+      {"GEMM_VECTOR_OUTPUT_DEST_LIST", "result_memory"},
+      {"REGISTERS_REQUIRED_FOR_VECTOR_SCALAR_DATA_LIST", "vector_registers/vector_file", Spelling::digit},
+      {"REGISTERS_REQUIRED_FOR_VECTOR_SCALE_FACTOR_DATA_LIST", "vector_scale_registers/vector_scale_file",
+       Spelling::digit},
+      {"REGISTERS_REQUIRED_FOR_MATRIX_SCALE_FACTOR_DATA_LIST", "weight_scale_registers/weight_scale_file",
+       Spelling::digit},
+      {"IGNORE_OUTPUT_REGISTER_PRESSURE_FLAG_LIST", "unlimited_output_registers"},
+      {"IGNORE_INPUT_REGISTER_PRESSURE_FLAG_LIST", "unlimited_input_registers"},
+      {"PIM_TILE_SHAPE_DEGREE_LIST", "tile_shape"},
+      {"PIM_TILE_ORDER_DEGREE_LIST", "tile_order"},
+      {"SPLIT_K_DEGREE_LIST", "split_k"},
+      {"SHIFT_LANE_MODE_LIST", "lane_shift", Spelling::digit},
+      {"ASSUME_FULL_REGISTER_BEFORE_WRITE_TO_MEM_LIST", "packs_results"},
+      {"HOST_INDUCED_TURNAROUND_OVERHEAD_LIST", "host_turnaround_ns"},
+      {"ACCUMULATION_REGISTER_LOAD_PIM_COMMANDS_OVERHEAD_LIST", "load_commands"},
+      {"ACCUMULATION_REGISTER_SPILL_PIM_COMMANDS_OVERHEAD_LIST", "spill_commands"},
+      {"MEM_SPILL_SIZE_LIST", "store_bits"},
+      {"MAC_UNIT_OUTPUT_SIZE_LIST", "mac_output_bits"},
+      {"ASSUME_MATRIX_SCALE_FACTORS_SMART_PACKING_LIST", "packed_scales"},
+      {"OUTPUT_COMPACT_EXTRA_PIM_COMMANDS_OVERHEAD_LIST", "compact_commands"},
+      {"ASSUME_FREE_CROSS_SIMD_REDUCTION_LIST", "free_lane_sums"},
+      {"ASSUME_SINGLE_INPUT_REGISTER_LIST", "streams_vector"},
+  });
+  return table;
+}
+
+}  // namespace ksweep::geniepim

@@ -4,7 +4,11 @@
 
 #include <array>
 
+#include "report/csv_report.hpp"
+#include "report/html/html_report.hpp"
+#include "report/junit_report.hpp"
 #include "report/ktest_report.hpp"
+#include "report/markdown_report.hpp"
 #include "results/results_writer.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -12,14 +16,24 @@
 namespace ksweep {
 namespace {
 
+using Path = std::filesystem::path;
+
+// A format is written either as the records come, or at the end.
 struct Format {
   std::string_view extension;
-  std::unique_ptr<Sink> (*make)(const std::filesystem::path&);
+  std::unique_ptr<Report> (*make_report)(const Path&, const Summary&) = nullptr;
+  std::unique_ptr<Sink> (*make_stream)(const Path&, const Summary&) = nullptr;
 };
 
 constexpr std::array formats{
-    Format{".jsonl", make_results_writer},
-    Format{".dat", make_ktest_report},
+    Format{".html", make_html_report},
+    Format{".xml", make_junit_report},
+    Format{".csv", make_csv_report},
+    Format{".md", make_markdown_report},
+    Format{
+        ".jsonl", nullptr,
+        [](const Path& path, const Summary& summary) { return make_results_writer(path, summary.settings.origins); }},
+    Format{".dat", nullptr, [](const Path& path, const Summary&) { return make_ktest_report(path); }},
 };
 
 bool is_same_file(const std::filesystem::path& left, const std::filesystem::path& right) {
@@ -44,14 +58,48 @@ void check_distinct(const std::vector<std::string>& outputs, const std::vector<s
   }
 }
 
-std::unique_ptr<Sink> make_writer(const std::filesystem::path& path) {
+Writers::Writers(const std::vector<std::string>& outputs, const ComparisonSettings& settings) : comparison_(settings) {
+  for (const auto& output : outputs) add_output(output);
+  if (reports_.empty()) return;
+  comparison_.observe([this](const JoinedProblem& problem) {
+    for (const auto& report : reports_) report->add_problem(problem);
+  });
+}
+
+void Writers::add_output(const Path& path) {
   const auto extension = lower_case(path.extension().string());
-  std::vector<std::string> known;
-  for (const auto& format : formats) {
-    if (format.extension == extension) return format.make(path);
-    known.emplace_back(format.extension);
+  const auto* format = std::ranges::find(formats, extension, &Format::extension);
+  if (format == formats.end()) {
+    std::vector<std::string> known;
+    for (const auto& other : formats) known.emplace_back(other.extension);
+    throw UsageError("--out " + path.string(), unknown_name("format", extension, known));
   }
-  throw UsageError("--out " + path.string(), unknown_name("format", extension, known));
+  if (format->make_report != nullptr) reports_.push_back(format->make_report(path, summary()));
+  if (format->make_stream != nullptr) streams_.add(format->make_stream(path, summary()));
+}
+
+void Writers::begin(const RunRecord& run) {
+  streams_.begin(run);
+  for (const auto& report : reports_) report->clear();
+  comparison_.begin(run);
+}
+
+void Writers::add_case(const CaseRecord& record) {
+  streams_.add_case(record);
+  comparison_.add_case(record);
+}
+
+void Writers::add_finding(const Finding& finding) {
+  streams_.add_finding(finding);
+  comparison_.add_finding(finding);
+}
+
+void Writers::tick(const Progress& progress) { streams_.tick(progress); }
+
+void Writers::end(const EndRecord& end) {
+  streams_.end(end);
+  comparison_.end(end);
+  for (const auto& report : reports_) report->finish();
 }
 
 }  // namespace ksweep

@@ -4,14 +4,39 @@
 #include <memory>
 #include <vector>
 
-#include "results/sink.hpp"
+#include "report/report.hpp"
+#include "results/compare/comparison.hpp"
 
 namespace ksweep {
 
 // Throws UsageError if an output is one of the inputs, or is named twice.
 void check_distinct(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
 
-// The writer for a file's extension. It leaves the file alone until the run begins. Throws UsageError.
-std::unique_ptr<Sink> make_writer(const std::filesystem::path& path);
+// Everything that is made of a run's records: the files that --out names, and the comparison that they share.
+class Writers : public Sink {
+ public:
+  // Each file's extension names its format. The files are left alone until the run begins. Throws UsageError.
+  explicit Writers(const std::vector<std::string>& outputs, const ComparisonSettings& settings = {});
+
+  void begin(const RunRecord& run) override;
+  void add_case(const CaseRecord& record) override;
+  void add_finding(const Finding& finding) override;
+  void tick(const Progress& progress) override;
+  void end(const EndRecord& end) override;
+
+  // Whole after `end`.
+  const Summary& summary() const { return comparison_.summary(); }
+
+ private:
+  void add_output(const std::filesystem::path& path);
+
+  Sinks streams_;
+  std::vector<std::unique_ptr<Report>> reports_;
+  Comparison comparison_;
+};
+
+inline std::unique_ptr<Sink> make_writer(const std::string& path) {
+  return std::make_unique<Writers>(std::vector{path});
+}
 
 }  // namespace ksweep

@@ -28,9 +28,30 @@ Json to_json(const WrongMap& map) {
           {"cells", std::vector(map.cells.begin(), map.cells.begin() + used)}};
 }
 
+void put_timing(Json& line, const Timing& timing) {
+  line["seconds"] = number(timing.seconds);
+  line["clock"] = timing.clock == Clock::measured ? "measured" : "modelled";
+  if (timing.samples > 0 || timing.spread > 0) line["spread"] = number(timing.spread);
+  if (timing.samples > 0) {
+    line["samples"] = timing.samples;
+    line["first_seconds"] = number(timing.first_seconds);
+    line["timer"] = timing.on_device_clock ? "device" : "host";
+    line["caches"] = timing.cold_caches ? "cold" : "warm";
+  }
+  if (timing.operations > 0) {
+    line["operations"] = number(timing.operations);
+    line["gflops"] = number(timing.operations / timing.seconds / 1e9);
+  }
+  if (timing.bytes > 0) {
+    line["bytes"] = number(timing.bytes);
+    line["gbps"] = number(timing.bytes / timing.seconds / 1e9);
+  }
+}
+
 class ResultsWriter : public Sink {
  public:
-  explicit ResultsWriter(const std::filesystem::path& path) : file_(path) {}
+  ResultsWriter(const std::filesystem::path& path, std::vector<Origin> origins)
+      : file_(path), origins_(std::move(origins)) {}
 
   void begin(const RunRecord& run) override {
     backends_ = run.backends;
@@ -43,6 +64,10 @@ class ResultsWriter : public Sink {
                                                {"library", backend.library}});
       put_if_any(entry, "kernels", backend.kernels);
       if (!backend.metrics.empty()) entry["metrics"] = backend.metrics;
+      if (origins_.empty()) continue;
+      const Origin& origin = origins_[backends.size() - 1];
+      if (origin.seed != run.seed) entry["seed"] = origin.seed;
+      if (origin.command != run.command) entry["command"] = origin.command;
     }
     write({{"type", "run"},
            {"format", results_format},
@@ -56,7 +81,7 @@ class ResultsWriter : public Sink {
   void add_case(const CaseRecord& record) override {
     const Outcome& outcome = record.outcome;
     Json line = Json::object();
-    line.get_ref<Json::object_t&>().reserve(16);
+    line.get_ref<Json::object_t&>().reserve(outcome.timing ? 24 : 12);
     line["type"] = "case";
     line["backend"] = backends_[record.backend].label;
     line["index"] = record.index;
@@ -71,10 +96,8 @@ class ResultsWriter : public Sink {
     if (outcome.digest) line["digest"] = fmt::format("{:016x}", *outcome.digest);
     if (outcome.error) line["error"] = number(*outcome.error);
     if (outcome.map) line["map"] = to_json(*outcome.map);
-    if (outcome.timing) {
-      line["seconds"] = number(outcome.timing->seconds);
-      line["clock"] = outcome.timing->clock == Clock::measured ? "measured" : "modelled";
-    }
+    for (const double entry : outcome.sketch) line["sketch"].push_back(number(entry));
+    if (outcome.timing) put_timing(line, *outcome.timing);
     for (size_t i = 0; i < outcome.metrics.size(); ++i) {
       if (!std::isnan(outcome.metrics[i]))
         line["metrics"][backends_[record.backend].metrics[i]] = number(outcome.metrics[i]);
@@ -125,13 +148,14 @@ class ResultsWriter : public Sink {
   void write(const Json& line) { file_.write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }
 
   OutputFile file_;
+  std::vector<Origin> origins_;
   std::vector<BackendRecord> backends_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sink> make_results_writer(const std::filesystem::path& path) {
-  return std::make_unique<ResultsWriter>(path);
+std::unique_ptr<Sink> make_results_writer(const std::filesystem::path& path, std::vector<Origin> origins) {
+  return std::make_unique<ResultsWriter>(path, std::move(origins));
 }
 
 }  // namespace ksweep

@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "cli/command.hpp"
+#include "report/comparison_console.hpp"
+#include "report/writers.hpp"
+#include "results/results_files.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+// "10", "10%" and "1.1x" are all 1.1.
+double time_ratio_from(std::string_view text) {
+  const bool is_factor = text.ends_with('x');
+  try {
+    const double number = parse_real(text.substr(0, text.size() - (is_factor || text.ends_with('%') ? 1 : 0)));
+    const double ratio = is_factor ? number : 1 + number / 100;
+    if (ratio < 1) throw UsageError("it would demand a speed-up");
+    return ratio;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--max-slowdown {}: {}; give a percentage such as 10%, or a factor such as 1.5x", text,
+                                 error.what()));
+  }
+}
+
+ExitStatus compare_command(const Invocation& invocation) {
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  std::vector<std::string> slowdowns;  // a list, so that an empty value is not taken for none
+  invocation.parse(
+      "Compares the answers, accuracy and speed of the backends in results files. Speeds are set against the first.",
+      {{"RESULTS", "FILE...", "results files (- for standard input); for a regression check, the old run first",
+        &inputs},
+       {"--out", "FILE", "also write a report, in any format of `report`; repeatable", &outputs},
+       {"--max-slowdown", "PERCENT", "fail if a function is slower by more than this (10, 10% or 1.1x)", &slowdowns}});
+  const auto limit = slowdowns.empty() ? std::nullopt : std::optional(time_ratio_from(slowdowns.back()));
+  ResultsFiles files(inputs, ResultsFiles::Twins::keep_apart);
+  check_distinct(outputs, inputs);
+
+  Writers writers(outputs, {.origins = files.origins(), .max_time_ratio = limit, .is_required = true});
+  files.play(writers);
+  const Summary& summary = writers.summary();
+  print_origins(summary);
+  print_comparison(summary);
+  print_verdict(summary);
+  return summary.exit_status();
+}
+
+const Command command(50, "compare", "compare the answers and speed in results files", compare_command);
+
+}  // namespace
+}  // namespace ksweep

@@ -1,0 +1,30 @@
+#include "cli/command.hpp"
+#include "report/comparison_console.hpp"
+#include "report/writers.hpp"
+#include "results/results_files.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+ExitStatus report_command(const Invocation& invocation) {
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  invocation.parse(
+      "Turns results files into reports. The files of one backend, such as its shards, are merged.",
+      {{"RESULTS", "FILE...", "results files (- for standard input)", &inputs},
+       {"--out", "FILE", ".html, .xml (JUnit), .csv, .md, .jsonl (merged) or .dat (ktest); repeatable", &outputs}});
+  ResultsFiles files(inputs, ResultsFiles::Twins::merge);
+  if (outputs.empty()) throw UsageError("name the report to write, as in --out report.html");
+  check_distinct(outputs, inputs);
+
+  Writers writers(outputs, {files.origins()});
+  files.play(writers);
+  print_verdict(writers.summary());
+  return writers.summary().exit_status();
+}
+
+const Command command(60, "report", "turn results files into HTML, JUnit, CSV or Markdown", report_command);
+
+}  // namespace
+}  // namespace ksweep

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "report/report.hpp"
+
+namespace ksweep {
+
+// One row for each case, with a column for each option and each metric.
+std::unique_ptr<Report> make_csv_report(const std::filesystem::path& path, const Summary& summary);
+
+}  // namespace ksweep

@@ -1,0 +1,19 @@
+# cmake -DPAGE=folder -DSCRIPTS=a.js,b.js -DCHART=chart.min.js -DLICENCE=file -DOUTPUT=page.cpp -P embed_page.cmake
+file(READ ${PAGE}/page.css style)
+file(READ ${LICENCE} licence)
+file(READ ${CHART} chart)
+string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" chart "${chart}")
+string(REPLACE "," ";" SCRIPTS ${SCRIPTS})
+foreach(name IN LISTS SCRIPTS)
+  file(READ ${PAGE}/${name} text)
+  string(APPEND script "${text}\n")
+endforeach()
+file(READ ${PAGE}/page.html page)
+string(CONFIGURE "${page}" page @ONLY)
+
+string(HEX "${page}" bytes)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+file(WRITE ${OUTPUT} "#include \"report/html/page.hpp\"
+static const unsigned char bytes[] = {${bytes}};
+std::string_view ksweep::page_template() { return {reinterpret_cast<const char*>(bytes), sizeof bytes}; }
+")

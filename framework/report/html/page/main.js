@@ -1,0 +1,6 @@
+renderVerdict();
+renderBackends();
+renderFindings();
+renderMatrix();
+renderPlots();
+renderCases();

@@ -1,0 +1,105 @@
+#include "results/case_text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <unordered_map>
+
+#include "functions/problem.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+const Function* find_function(std::string_view name) {
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const Function*> functions;
+    for (const auto& function : catalogue()) functions[function.space.function] = &function;
+    return functions;
+  }();
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+// Valid until the next call. Null if the function or a value is unknown, as in a later version's results.
+const Problem* resolve(std::string_view name, std::string_view text) {
+  thread_local Problem problem;
+  const Function* function = find_function(name);
+  if (function == nullptr) return nullptr;
+  Case subject{&function->space};
+  try {
+    for (const auto& [option, value] : options_in_text(text)) {
+      if (const auto index = function->space.find(option))
+        subject.set(*index, parse_value(function->space.options[*index], value));
+    }
+    problem.resolve(*function, subject);
+  } catch (const UsageError&) {
+    return nullptr;
+  }
+  return &problem;
+}
+
+std::vector<int64_t> dimensions_of(const Problem& problem) {
+  std::vector<int64_t> dimensions;
+  for (size_t i = 0; i < problem.arguments().size(); ++i) {
+    if (problem.function().space.options[i].role != Role::size) continue;
+    const Value& value = problem.arguments()[i];
+    if (const auto* one = std::get_if<int64_t>(&value)) dimensions.push_back(*one);
+    if (const auto* list = std::get_if<IntegerList>(&value))
+      dimensions.insert(dimensions.end(), list->items().begin(), list->items().end());
+  }
+  return dimensions;
+}
+
+// For a plugin's own function: the integers with one-letter names, as in --M and --n, or else the largest integer.
+std::vector<int64_t> guess_dimensions(std::string_view text) {
+  std::vector<int64_t> lettered;
+  int64_t largest = 0;
+  for (const auto& [name, value] : options_in_text(text)) {
+    int64_t number = 0;
+    const char* end = value.data() + value.size();
+    if (std::from_chars(value.data(), end, number).ptr != end) continue;
+    if (name.size() == 1) lettered.push_back(number);
+    largest = std::max(largest, number);
+  }
+  return lettered.empty() ? std::vector{largest} : lettered;
+}
+
+}  // namespace
+
+std::vector<NamedValue> options_in_text(std::string_view text) {
+  auto words = shell_words(text);
+  std::vector<NamedValue> options;
+  options.reserve(words.size() / 2);
+  for (size_t i = 0; i + 1 < words.size(); i += 2) {
+    if (words[i] != "--function") options.push_back({std::move(words[i].erase(0, 2)), std::move(words[i + 1])});
+  }
+  return options;
+}
+
+bool is_in_catalogue(std::string_view function) { return find_function(function) != nullptr; }
+
+std::optional<uint64_t> problem_key_of(std::string_view function, std::string_view text) {
+  const Problem* problem = resolve(function, text);
+  return problem == nullptr ? std::nullopt : std::optional(problem->key());
+}
+
+uint64_t spelling_key_of(std::string_view function, std::string_view text) {
+  auto options = options_in_text(text);
+  std::ranges::sort(options);
+  std::string joined(function);
+  for (const auto& [name, value] : options) joined += '\0' + name + '\0' + value;
+  return hash_of(std::as_bytes(std::span(joined)), 0);
+}
+
+CaseScale scale_of(std::string_view function, std::string_view text) {
+  const Problem* problem = resolve(function, text);
+  const auto dimensions = problem != nullptr ? dimensions_of(*problem) : guess_dimensions(text);
+  double logarithms = 0;
+  for (const int64_t dimension : dimensions) logarithms += std::log(std::max(0.0, static_cast<double>(dimension)));
+  return {dimensions.empty() ? 0 : std::exp(logarithms / static_cast<double>(dimensions.size())),
+          problem != nullptr ? problem->operations() : 0};
+}
+
+}  // namespace ksweep

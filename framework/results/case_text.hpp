@@ -1,0 +1,33 @@
+// What can be learnt from a case's text alone, without the plugin that ran it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ksweep {
+
+struct NamedValue {
+  std::string name;
+  std::string value;
+  auto operator<=>(const NamedValue&) const = default;
+};
+
+// The options that the case sets, without --function.
+std::vector<NamedValue> options_in_text(std::string_view text);
+
+// Problem::key, if the host knows the function. Options that it does not know are a plugin's, and do not count.
+std::optional<uint64_t> problem_key_of(std::string_view function, std::string_view text);
+bool is_in_catalogue(std::string_view function);
+// Equal for two cases that set the same options, in any order.
+uint64_t spelling_key_of(std::string_view function, std::string_view text);
+
+struct CaseScale {
+  double size = 0;        // the geometric mean of the dimensions; 0 if one is 0, or there is none
+  double operations = 0;  // 0 if not known
+};
+CaseScale scale_of(std::string_view function, std::string_view text);
+
+}  // namespace ksweep

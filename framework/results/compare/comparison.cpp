@@ -1,0 +1,107 @@
+#include "results/compare/comparison.hpp"
+
+#include <algorithm>
+
+#include "results/compare/agreement.hpp"
+#include "results/compare/conclusions.hpp"
+
+namespace ksweep {
+namespace {
+
+std::optional<size_t> reference_of(const FunctionSummary& function) {
+  for (const Clock clock : {Clock::measured, Clock::modelled}) {
+    const auto found = std::ranges::find(function.backends, std::optional(clock), &BackendTally::clock);
+    if (found != function.backends.end()) return found - function.backends.begin();
+  }
+  return std::nullopt;
+}
+
+// Each backend that has such an entry, once.
+template <class Predicate>
+std::vector<size_t> backends_where(const JoinedProblem& problem, Predicate holds) {
+  std::vector<size_t> backends;
+  for (const Entry& entry : problem.entries) {
+    if (holds(entry) && (backends.empty() || backends.back() != entry.backend)) backends.push_back(entry.backend);
+  }
+  return backends;
+}
+
+void note_dispute(FunctionSummary& function, const JoinedProblem& problem) {
+  const auto disputed = std::ranges::find_if(problem.entries, &Entry::is_disputed);
+  if (disputed == problem.entries.end()) return;
+  ++function.disputed;
+  const auto shortness = [](std::string_view text) { return std::pair(text.size(), text); };
+  if (function.smallest_dispute && shortness(function.smallest_dispute->text) <= shortness(disputed->text)) return;
+  function.smallest_dispute = {
+      std::string(disputed->text),
+      backends_where(problem, [](const Entry& entry) { return is_executed(entry.outcome->status); }),
+      backends_where(problem, [](const Entry& entry) { return entry.is_wrong; })};
+}
+
+}  // namespace
+
+void Comparison::begin(const RunRecord& run) {
+  summary_.run = run;
+  summary_.settings.origins.resize(run.backends.size(), {run.seed, "", run.command});
+  has_overlap_.resize(run.backends.size());
+}
+
+FunctionSummary& Comparison::function_named(std::string_view name) {
+  if (const auto found = places_.find(name); found != places_.end()) return summary_.functions[found->second];
+  places_.emplace(name, summary_.functions.size());
+  const BackendTally empty{SpeedTally(summary_.settings.max_time_ratio)};
+  return summary_.functions.emplace_back(
+      FunctionSummary{std::string(name), std::vector(summary_.run.backends.size(), empty), UINT64_MAX});
+}
+
+void Comparison::add_case(const CaseRecord& record) {
+  const Outcome& outcome = record.outcome;
+  Entry entry{record.backend, record.index, {}, &outcome, is_failure(outcome.status)};
+  FunctionSummary& function = function_named(record.function);
+  function.first_index = std::min(function.first_index, record.index);
+  BackendTally& tally = function.backends[record.backend];
+  tally.totals.add(outcome.status);
+  if (outcome.status == Status::pass) tally.worst_error = std::max(tally.worst_error, outcome.error);
+  if (entry.is_ranked()) tally.clock = outcome.timing->clock;
+
+  if (summary_.compares()) {
+    join_.add(record);
+  } else if (observer_) {
+    const std::string text = record.text();
+    entry.text = text;
+    observer_({record.function, {&entry, 1}});
+  }
+}
+
+void Comparison::judge(JoinedProblem& problem) {
+  FunctionSummary& function = function_named(problem.function);
+  judge_answers(problem, summary_.settings.origins);
+  if (function.reference) judge_speeds(problem, *function.reference);
+
+  const auto ran = backends_where(problem, [](const Entry& entry) { return is_executed(entry.outcome->status); });
+  if (!ran.empty()) {
+    ++function.problems;
+    ++function.agreements.at(static_cast<size_t>(problem.agreement));
+  }
+  for (const size_t backend : ran) ++function.backends[backend].problems_run;
+  for (const size_t backend : backends_where(problem, [](const Entry& entry) { return entry.is_wrong; }))
+    ++function.backends[backend].problems_wrong;
+  note_dispute(function, problem);
+  const bool is_shared = problem.entries.front().backend != problem.entries.back().backend;
+  for (const Entry& entry : problem.entries) {
+    if (is_shared) has_overlap_[entry.backend] = true;
+    if (entry.speed) function.backends[entry.backend].speed.add(*entry.speed, entry.text);
+  }
+  if (observer_) observer_(problem);
+}
+
+void Comparison::end(const EndRecord& end) {
+  summary_.end = end;
+  for (auto& function : summary_.functions) function.reference = reference_of(function);
+  join_.drain([&](JoinedProblem& problem) { judge(problem); });
+  std::ranges::stable_sort(summary_.functions, {}, &FunctionSummary::first_index);
+  summary_.obstacles = obstacles_in(summary_, has_overlap_);
+  summary_.objections = objections_in(summary_);
+}
+
+}  // namespace ksweep

@@ -1,0 +1,101 @@
+#include "results/compare/conclusions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+template <class Predicate>
+bool any_speed(const Summary& summary, size_t backend, Predicate holds) {
+  return std::ranges::any_of(summary.functions, [&](const FunctionSummary& function) {
+    const SpeedTally& speed = function.backends[backend].speed;
+    return speed.count() > 0 && holds(speed.overall());
+  });
+}
+
+std::optional<std::string> seed_obstacle(const Summary& summary) {
+  const auto& origins = summary.settings.origins;
+  if (std::ranges::all_of(origins, [&](const Origin& origin) { return origin.seed == origins[0].seed; }))
+    return std::nullopt;
+  std::vector<std::string> seeds;
+  for (size_t i = 0; i < origins.size(); ++i)
+    seeds.push_back(fmt::format("{} for {}", origins[i].seed, summary.label(i)));
+  return fmt::format("the runs had different seeds ({}), so their answers cannot be compared; rerun with one --seed",
+                     prose_list(seeds, "and"));
+}
+
+}  // namespace
+
+std::string labels_of(const std::vector<size_t>& backends, const Summary& summary) {
+  std::vector<std::string> labels;
+  for (const size_t backend : backends) labels.push_back(summary.label(backend));
+  return prose_list(labels, "and");
+}
+
+std::vector<std::string> obstacles_in(const Summary& summary, const std::vector<bool>& has_overlap) {
+  if (!summary.compares()) return {"there is only one backend to compare; name a second results file"};
+  std::vector<std::string> obstacles;
+  const auto seeds = seed_obstacle(summary);
+  if (seeds) obstacles.push_back(*seeds);
+
+  std::vector<size_t> apart;
+  bool has_ratio = false;
+  bool has_verdict = false;
+  for (size_t i = 0; i < has_overlap.size(); ++i) {
+    if (!has_overlap[i]) apart.push_back(i);
+    has_ratio |= any_speed(summary, i, [](const SpeedRatio&) { return true; });
+    has_verdict |= any_speed(summary, i, [](const SpeedRatio& speed) { return is_verdict(speed.pace); });
+  }
+  if (!apart.empty()) {
+    obstacles.push_back(fmt::format("{} {} no case in common{}", labels_of(apart, summary),
+                                    apart.size() == 1 ? "has" : "have",
+                                    apart.size() < has_overlap.size() ? " with the others" : ""));
+  } else if (summary.count(Agreement::agree) + summary.count(Agreement::differ) == 0 && !seeds) {
+    if (summary.count(Agreement::uncompared) > 0) {
+      obstacles.emplace_back("the cases in common have neither a check, a digest nor a sketch to compare");
+    } else if (!has_ratio) {
+      obstacles.emplace_back("the backends computed no case in common");
+    }
+  }
+  if (summary.settings.max_time_ratio && !has_verdict) {
+    obstacles.emplace_back(has_ratio ? "--max-slowdown needs times that were taken alike, not a model's against "
+                                       "measured ones or cold caches against warm"
+                                     : "--max-slowdown needs cases that passed and were timed (--time) in both runs");
+  }
+  return obstacles;
+}
+
+std::vector<std::string> objections_to(const FunctionSummary& function, const Summary& summary) {
+  std::vector<std::string> objections;
+  if (const auto& dispute = function.smallest_dispute) {
+    objections.push_back(fmt::format(
+        "{}: answers differ on {} that no check caught, such as {} ({})", function.name,
+        counted(function.disputed, "problem"), dispute->text,
+        dispute->wrong.empty() ? "nothing shows who is wrong" : "wrong: " + labels_of(dispute->wrong, summary)));
+  }
+  for (size_t i = 0; i < function.backends.size(); ++i) {
+    const SpeedTally& speed = function.backends[i].speed;
+    if (!speed.is_regression()) continue;
+    objections.push_back(fmt::format(
+        "{}: {} is slower than {} by more than the {:.4g}% allowed: {:.2f} times its {}time on average, with {} of {} "
+        "over the limit",
+        function.name, summary.label(i), summary.label(*function.reference),
+        100 * (*summary.settings.max_time_ratio - 1), speed.overall().ratio,
+        speed.overall().is_modelled ? "modelled " : "", with_commas(speed.cases_over_limit()),
+        counted(speed.count(), "case")));
+  }
+  return objections;
+}
+
+std::vector<std::string> objections_in(const Summary& summary) {
+  std::vector<std::string> objections;
+  for (const auto& function : summary.functions)
+    std::ranges::move(objections_to(function, summary), std::back_inserter(objections));
+  return objections;
+}
+
+}  // namespace ksweep

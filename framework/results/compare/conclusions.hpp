@@ -1,0 +1,16 @@
+#pragma once
+
+#include "results/compare/summary.hpp"
+
+namespace ksweep {
+
+// The sentences for Summary::obstacles. `has_overlap` says which backends share a problem with another.
+std::vector<std::string> obstacles_in(const Summary& summary, const std::vector<bool>& has_overlap);
+// The sentences for Summary::objections.
+std::vector<std::string> objections_in(const Summary& summary);
+std::vector<std::string> objections_to(const FunctionSummary& function, const Summary& summary);
+
+// "a, b and c"
+std::string labels_of(const std::vector<size_t>& backends, const Summary& summary);
+
+}  // namespace ksweep

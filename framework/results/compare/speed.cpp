@@ -1,0 +1,106 @@
+#include "results/compare/speed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace ksweep {
+namespace {
+
+// A model repeats its figures but for rounding.
+constexpr double least_modelled_difference = 1e-9;
+
+Pace pace_of(double ratio, double noise, double least_difference) {
+  const double margin = std::max(noise, std::log1p(least_difference));
+  const double logarithm = std::log(ratio);
+  return logarithm > margin ? Pace::slower : logarithm < -margin ? Pace::faster : Pace::within_noise;
+}
+
+void keep_faster(const Timing*& kept, const Timing& other) {
+  if (kept == nullptr || other.seconds < kept->seconds) kept = &other;
+}
+
+}  // namespace
+
+bool Entry::is_ranked() const {
+  const auto& timing = outcome->timing;
+  return !is_wrong && is_executed(outcome->status) && timing && timing->seconds > 0 && std::isfinite(timing->seconds);
+}
+
+SpeedRatio compare_times(const Timing& own, const Timing& reference) {
+  SpeedRatio speed{own.seconds / reference.seconds, std::hypot(own.spread, reference.spread)};
+  if (own.clock != reference.clock) {
+    speed.pace = Pace::mixed_clocks;
+  } else if (own.cold_caches != reference.cold_caches) {
+    speed.pace = Pace::mixed_caches;
+  } else {
+    speed.is_modelled = own.clock == Clock::modelled;
+    speed.pace =
+        pace_of(speed.ratio, speed.noise, speed.is_modelled ? least_modelled_difference : least_measured_difference);
+  }
+  return speed;
+}
+
+void judge_speeds(JoinedProblem& problem, size_t reference) {
+  // In a dispute that nothing settles, any of the answers may be the wrong one.
+  const auto is_unsettled =
+      std::ranges::any_of(problem.entries, &Entry::is_disputed) &&
+      std::ranges::none_of(problem.entries, [](const Entry& entry) { return entry.is_disputed && entry.is_wrong; });
+  if (is_unsettled) return;
+  const Timing* fastest = nullptr;
+  std::map<std::string_view, const Timing*> by_text;
+  for (const Entry& entry : problem.entries) {
+    if (entry.backend != reference) continue;
+    const Timing*& of_text = by_text[entry.text];
+    if (!entry.is_ranked()) continue;
+    keep_faster(fastest, *entry.outcome->timing);
+    keep_faster(of_text, *entry.outcome->timing);
+  }
+  for (Entry& entry : problem.entries) {
+    if (entry.backend == reference || !entry.is_ranked()) continue;
+    const auto twin = by_text.find(entry.text);
+    if (const Timing* against = twin != by_text.end() ? twin->second : fastest)
+      entry.speed = compare_times(*entry.outcome->timing, *against);
+  }
+}
+
+void SpeedTally::add(const SpeedRatio& speed, std::string_view text) {
+  ++counts_.at(static_cast<size_t>(speed.pace));
+  (is_verdict(speed.pace) ? logarithms_ : unlike_logarithms_) += std::log(speed.ratio);
+  if (!is_verdict(speed.pace)) return;
+  squared_noise_ += speed.noise * speed.noise;
+  is_modelled_ &= speed.is_modelled;
+  if (limit_ && speed.pace == Pace::slower && speed.ratio > *limit_) ++over_limit_;
+  if (limit_ && speed.pace == Pace::faster && 1 / speed.ratio > *limit_) ++under_limit_;
+  if (speed.pace == Pace::slower && speed.ratio > slowest_.ratio) slowest_ = {speed.ratio, std::string(text)};
+}
+
+uint64_t SpeedTally::count() const { return std::accumulate(counts_.begin(), counts_.end(), uint64_t{0}); }
+
+SpeedRatio SpeedTally::overall() const {
+  if (count() == 0) return {};
+  if (verdicts() == 0) {
+    return {std::exp(unlike_logarithms_ / static_cast<double>(count())), 0,
+            count(Pace::mixed_clocks) > 0 ? Pace::mixed_clocks : Pace::mixed_caches};
+  }
+  const auto cases = static_cast<double>(verdicts());
+  const double ratio = std::exp(logarithms_ / cases);
+  const double noise = std::sqrt(squared_noise_) / cases;
+  const double least = is_modelled_ ? least_modelled_difference
+                       : limit_     ? std::min(least_measured_difference, *limit_ - 1)
+                                    : least_measured_difference;
+  return {ratio, noise, pace_of(ratio, noise, least), is_modelled_};
+}
+
+bool SpeedTally::is_regression() const {
+  if (!limit_) return false;
+  const SpeedRatio mean = overall();
+  if (mean.pace == Pace::slower && mean.ratio > *limit_) return true;
+  if (is_modelled_) return over_limit_ > 0;
+  // Noise makes cases faster as often as slower, and alone it calls under one case in twenty slower.
+  constexpr uint64_t cases_per_false_alarm = 20;
+  return over_limit_ > under_limit_ + verdicts() / cases_per_false_alarm;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,66 @@
+// What a run, or several files, come to. Its size does not grow with the number of cases.
+#pragma once
+
+#include "results/compare/speed.hpp"
+#include "results/origin.hpp"
+
+namespace ksweep {
+
+struct ComparisonSettings {
+  std::vector<Origin> origins{};           // one for each backend; empty in a live run
+  std::optional<double> max_time_ratio{};  // for a regression check
+  bool is_required = false;                // results that cannot be compared are an error
+};
+
+// One function on one backend.
+struct BackendTally {
+  SpeedTally speed;
+  Totals totals{};
+  uint64_t problems_run = 0;
+  uint64_t problems_wrong = 0;
+  std::optional<double> worst_error{};  // among the cases that passed; none if all were exact
+  std::optional<Clock> clock{};         // if any case was timed
+};
+
+// A problem on which backends differ although none of them failed it.
+struct Dispute {
+  std::string text;
+  std::vector<size_t> backends;
+  std::vector<size_t> wrong;  // empty if nothing settles it
+};
+
+struct FunctionSummary {
+  std::string name;
+  std::vector<BackendTally> backends;
+  uint64_t first_index = 0;
+  // The rest is for several backends.
+  std::optional<size_t> reference{};  // for speeds: the first backend with measured times, or else with any
+  uint64_t problems = 0;              // that some backend ran
+  std::array<uint64_t, agreement_names.size()> agreements{};
+  uint64_t disputed = 0;
+  std::optional<Dispute> smallest_dispute{};
+
+  uint64_t count(Agreement agreement) const { return agreements.at(static_cast<size_t>(agreement)); }
+};
+
+struct Summary {
+  RunRecord run;
+  ComparisonSettings settings;
+  std::vector<FunctionSummary> functions{};  // in walk order
+  std::vector<Finding> findings{};
+  EndRecord end{};
+  // Why answers or times could not be compared.
+  std::vector<std::string> obstacles{};
+  // Disputes and regressions: what only the comparison shows to be wrong.
+  std::vector<std::string> objections{};
+
+  bool compares() const { return run.backends.size() > 1; }
+  const std::string& label(size_t backend) const { return run.backends[backend].label; }
+  uint64_t count(Agreement agreement) const;
+  // Adds the comparison's objections as surprises and, if it was required, its obstacles as errors.
+  EndRecord judged(EndRecord record) const;
+  EndRecord judged_end() const { return judged(end); }
+  ExitStatus exit_status() const { return judged_end().exit_status(); }
+};
+
+}  // namespace ksweep

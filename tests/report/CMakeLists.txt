@@ -1,0 +1,1 @@
+add_test_library(toy_model toy_model.cpp)

@@ -13,6 +13,7 @@
 namespace ksweep::geniepim {
 namespace {
 
+// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
 std::string text_cell(std::string_view name) {
   std::string cell(name);
   if (cell.find_first_of("=+-@") == 0) cell.insert(0, "'");
@@ -64,10 +65,9 @@ class CsvWriter : public Sink {
   struct Field {
     const Column* column;
     size_t metric;
-    // The text of a setting or name, which many rows in turn share, and what it was made for.
+    // The text of a setting, which many rows in turn share, and the machine that it was made for.
     std::string text{};
     std::optional<uint64_t> machine{};
-    const char* name = nullptr;
   };
 
   void start_file() {
@@ -89,8 +89,8 @@ class CsvWriter : public Sink {
     const auto& metrics = record.outcome.metrics;
     for (Field& field : fields_) {
       switch (field.column->cell) {
-        case Cell::model: put_name(gemv.model, field); break;
-        case Cell::source: put_name(gemv.source, field); break;
+        case Cell::model: put_name(gemv.model); break;
+        case Cell::source: put_name(gemv.source); break;
         case Cell::rows: put(gemv.rows); break;
         case Cell::vectors: put(gemv.vectors); break;
         case Cell::count: put(static_cast<uint64_t>(metrics[field.metric])); break;
@@ -114,9 +114,10 @@ class CsvWriter : public Sink {
     text_.resize(fmt::format_to(text_.end(), FMT_COMPILE("{}"), number) - text_.begin());
   }
 
-  void put_name(std::string_view name, Field& field) {
-    if (std::exchange(field.name, name.data()) != name.data()) field.text = text_cell(name);
-    text_.append(field.text);
+  void put_name(std::string_view name) {
+    const auto is_plain = [](char letter) { return letter > '@' || (letter >= '-' && letter <= '9'); };
+    if (!name.starts_with('-') && std::ranges::all_of(name, is_plain)) return text_.append(name);
+    text_.append(text_cell(name));
   }
 
   void put_setting(const CaseRecord& record, Field& field) {

@@ -11,7 +11,8 @@ namespace {
 // The first functions, in the order in which they are advertised.
 enum OwnFunction : size_t { gemv_function, token_function };
 
-constexpr std::array executed_functions{"sgemv", "sgemm"};
+constexpr std::array executed_functions{"sgemv",    "sgemm",    "hgemm",    "gemm_hhs",
+                                        "gemm_hss", "gemm_bbs", "gemm_bss", "gemm_i8ii"};
 
 // These only name a row of results.
 struct Labels {
@@ -110,7 +111,11 @@ class PimModel : public plugin::Backend, public plugin::Model {
     machine_.derive();
     machine_.require_equal_slices();
     const Gemv gemv = shape_of(call);
-    if (gemv.rows > 0 && gemv.columns > 0 && gemv.vectors > 0) figures_.gemv = estimate_gemv(machine_, gemv);
+    if (gemv.rows == 0 || gemv.columns == 0 || gemv.vectors == 0) return;
+    figures_.gemv = estimate_gemv(machine_, gemv);
+    constexpr int64_t most_sums = 65536;  // an execution holds them all, however small the matrix
+    require(std::max(machine_.lanes, figures_.gemv->placement.tile_rows) <= most_sums,
+            "an execution handles at most 65,536 lanes (--word_bits) or rows of a tile (--tile_shape)");
   }
 
   Labels labels_;

@@ -32,7 +32,10 @@ Number positive(const char* option, std::string_view text, const char* expected)
 
 }  // namespace
 
-HostTable::HostTable(const char* option, std::string_view text, Labels labels) {
+void HostTable::read(const char* option, std::string_view text, Labels labels) {
+  if (text_ == text) return;
+  text_.reset();
+  entries_.clear();
   for (const auto entry : fields_of(text, '&')) {
     const auto fields = fields_of(entry, ':');
     if (fields.size() != 3 || fields[0].empty())
@@ -43,6 +46,7 @@ HostTable::HostTable(const char* option, std::string_view text, Labels labels) {
     entries_.emplace_back(
         label, Rate{positive<double>(option, fields[1], "a peak"), positive<double>(option, fields[2], "a fraction")});
   }
+  text_ = text;
 }
 
 std::optional<Rate> HostTable::find(std::string_view label) const {

@@ -19,12 +19,13 @@ class HostTable {
  public:
   enum class Labels { names, widths };
 
-  // Refuses bad text as a value of `option`.
-  HostTable(const char* option, std::string_view text, Labels labels);
+  // Replaces the entries, unless they came from the same text. Refuses bad text as a value of `option`.
+  void read(const char* option, std::string_view text, Labels labels);
 
   std::optional<Rate> find(std::string_view label) const;
 
  private:
+  std::optional<std::string> text_;
   std::vector<std::pair<std::string, Rate>> entries_;
 };
 

@@ -6,14 +6,14 @@
 
 namespace ksweep::pim {
 
-void Machine::derive() {
+[[gnu::flatten]] void Machine::derive() {
   each(RealChecker());
-  const HostTable memories("host_memories", host_memories, HostTable::Labels::names);
-  const HostTable compute("host_compute", host_compute, HostTable::Labels::widths);
+  memories_.read("host_memories", host_memories, HostTable::Labels::names);
+  compute_.read("host_compute", host_compute, HostTable::Labels::widths);
 
   derive_geometry();
   derive_scaling();
-  derive_host(memories, compute);
+  derive_host();
   require(split_k == 1 || divides(2, split_k), "--split_k must be 1 or even");
   require(split_k <= channels_per_stack, "--split_k must not exceed --channels_per_stack");
   if (correct_split_k) require_equal_slices();
@@ -84,9 +84,9 @@ void Machine::derive_scaling() {
   weight_scales_per_fetch = product(weight_scale_registers.count, room / held_bits);
 }
 
-void Machine::derive_host(const HostTable& memories, const HostTable& compute) {
+void Machine::derive_host() {
   const int64_t compute_bits = std::max(weight_bits, vector_bits);
-  const auto arithmetic = compute.find(std::to_string(compute_bits));
+  const auto arithmetic = compute_.find(std::to_string(compute_bits));
   if (!arithmetic) {
     refuse(fmt::format("--host_compute needs an entry for {} bits, the wider of --weight_bits and --vector_bits",
                        compute_bits));
@@ -94,7 +94,7 @@ void Machine::derive_host(const HostTable& memories, const HostTable& compute) {
   host_operations_per_ns = 1000 * arithmetic->peak * arithmetic->fraction;
 
   const auto memory = [&](const std::string& name, const char* purpose) {
-    const auto rate = memories.find(name);
+    const auto rate = memories_.find(name);
     if (!rate) refuse(fmt::format("--host_memories needs an entry for {}, {}", name, purpose));
     return *rate;
   };

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "pim_model/model/host_table.hpp"
 #include "pim_model/model/parameters.hpp"
 
@@ -48,7 +46,10 @@ struct Machine : Parameters {
  private:
   void derive_geometry();
   void derive_scaling();
-  void derive_host(const HostTable& memories, const HostTable& compute);
+  void derive_host();
+
+  HostTable memories_;
+  HostTable compute_;
 };
 
 }  // namespace ksweep::pim

@@ -7,6 +7,7 @@
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"
 #include "report/best/best.hpp"
+#include "report/comparison_console.hpp"
 #include "report/console.hpp"
 #include "report/writers.hpp"
 #include "results/output_file.hpp"
@@ -101,8 +102,10 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   const ReplayOf replay_of = [&](size_t backend, const Case& subject) {
     return replay_arguments(available[backend]->spec(), settings.cases, subject);
   };
+  auto files = std::make_unique<Writers>(outputs_);
+  const Summary& summary = files->summary();
   auto writers = std::make_unique<Sinks>();
-  for (const auto& output : outputs_) writers->add(make_writer(output));
+  writers->add(std::move(files));
   std::optional<Choices> choices;
   Sinks sinks;
   if (keeps_best()) {
@@ -113,7 +116,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   } else {
     sinks.add(std::move(writers));
   }
-  sinks.add(make_console(invocation.program, shows_failures ? replay_of : nullptr));
+  sinks.add(with_comparison(make_console(invocation.program, shows_failures ? replay_of : nullptr), summary));
 
   catch_interruptions();
   const auto result = run_session(assignments, settings, sinks);
@@ -122,7 +125,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     new_baseline->write(baseline_text(result.baseline));
     new_baseline->flush();
   }
-  return result.end.exit_status();
+  return summary.judged(result.end).exit_status();
 }
 
 }  // namespace ksweep

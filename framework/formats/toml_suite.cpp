@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <list>
-#include <set>
 
 #include "formats/toml_file.hpp"
 #include "space/text.hpp"
@@ -54,14 +53,14 @@ class SuiteReader {
       allow_keys(*pass, {"name", "values", "walk"});
       read_walks(*pass, add_lists(*pass, shared));
     }
-    // A list that no walk names would be ignored silently, though it is most likely misspelt.
+    // A list that no walk names is most likely misspelt, and that is the mistake to report first.
+    WalkText unused{.is_only_checked = true};
     for (const auto& list : lists_) {
-      if (list.is_used) continue;
-      const std::vector<std::string> walked(walked_.begin(), walked_.end());
-      if (walked_.contains(list.name.text) || walked.empty()) continue;
-      throw UsageError(list.name.place,
-                       "no walk has this in its options: " + unknown_name("option", list.name.text, walked));
+      if (!list.is_used) unused.axes.push_back(list.axis);
     }
+    for (const auto& walk : suite_)
+      unused.functions.insert(unused.functions.end(), walk.functions.begin(), walk.functions.end());
+    if (!unused.axes.empty() && !suite_.empty()) suite_.insert(suite_.begin(), std::move(unused));
     return suite_;
   }
 
@@ -103,10 +102,8 @@ class SuiteReader {
   void add_axis(const Located& name, const Scope& scope, WalkText& walk) {
     const auto found =
         std::find_if(scope.rbegin(), scope.rend(), [&](const List* list) { return list->name.text == name.text; });
-    if (found == scope.rend()) refuse_missing(name, scope);
-    (*found)->is_used = true;
-    walked_.insert(name.text);
-    AxisText axis = (*found)->axis;
+    if (found != scope.rend()) (*found)->is_used = true;
+    AxisText axis = found != scope.rend() ? (*found)->axis : AxisText{{name}, {}};
     for (const auto& option : axis.options) {
       const auto has_it = [&](const AxisText& other) {
         return std::ranges::count(other.options, option.text, &Located::text) > 0;
@@ -117,21 +114,8 @@ class SuiteReader {
     walk.axes.push_back(std::move(axis));
   }
 
-  // Either name may be the misspelt one, so both places are given.
-  [[noreturn]] static void refuse_missing(const Located& name, const Scope& scope) {
-    std::vector<std::string> known;
-    for (const List* list : scope) known.push_back(list->name.text);
-    auto message = fmt::format("there are no values for the option '{}'", name.text);
-    if (!known.empty()) {
-      const auto nearest = nearest_name(name.text, known);
-      const List* list = scope[std::ranges::find(known, nearest) - known.begin()];
-      message += fmt::format("; did you mean '{}' ({})?", nearest, list->name.place);
-    }
-    throw UsageError(name.place, message);
-  }
-
   std::list<List> lists_;
-  std::set<std::string> walked_;
+
   Suite suite_;
 };
 

@@ -163,7 +163,8 @@ std::vector<std::vector<BoundWalk>> bind_suite(const Suite& suite, const WalkTex
   for (size_t backend = 0; backend < backends.size(); ++backend) {
     for (const auto& text : suite) {
       for (const auto* space : spaces_of(text.functions, *backends[backend])) {
-        if (is_selected(backend, space)) bound[backend].push_back(bind_walk(*space, text, command_line));
+        if (is_selected(backend, space) && !text.is_only_checked)
+          bound[backend].push_back(bind_walk(*space, text, command_line));
       }
     }
   }

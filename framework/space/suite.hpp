@@ -20,8 +20,9 @@ struct AxisText {
 };
 
 struct WalkText {
-  std::vector<Located> functions;
-  std::vector<AxisText> axes;  // the last is walked fastest
+  std::vector<Located> functions{};
+  std::vector<AxisText> axes{};  // the last is walked fastest
+  bool is_only_checked = false;  // its names must be right, but it has no cases
 };
 
 using Suite = std::vector<WalkText>;

@@ -1,5 +1,6 @@
 #include "functions/product/inputs.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -15,6 +16,7 @@ constexpr int most_digits = 51;
 // The active terms of all the equations. Their products multiply the same two operands, in either order.
 struct Summary {
   std::vector<Scalar> scalars;
+  std::vector<OperandId> summands;  // the operands of terms that are not products
   const Term* product = nullptr;
   int64_t length = 0;
   double product_weight = 0;  // the most, in one equation, that the scalars of products add up to
@@ -28,6 +30,7 @@ struct Summary {
         if (!term.is_active()) continue;
         scalars.push_back(term.scalar);
         (term.right ? products : singles) += one_norm(term.scalar);
+        if (term.left && !term.right) summands.push_back(term.left->operand);
         if (!term.right) continue;
         product = &term;
         length = term.length(inputs);
@@ -196,10 +199,13 @@ void fill_inexactly(std::span<const Equation> equations, OperandValues inputs, D
   for (OperandId id = 0; id < inputs.size(); ++id) {
     if (inputs[id].data == nullptr) continue;
     filled.push_back(&inputs[id]);
-    if (kind == DataKind::exact) {
+    // The product of two wide integers would overflow a narrow type.
+    if (kind == DataKind::exact && type.part_bytes >= sizeof(float)) {
       source.fill_integers(inputs[id], limit_for(inputs[id], 0x1p20));
     } else {
-      source.fill_reals(inputs[id], !summary.is_factor(id)                 ? total
+      // What a scalar of 0 hides stays moderate, so that a library which multiplies anyway does not overflow.
+      const int as_summand = std::ranges::count(summary.summands, id) > 0 ? total : 0;
+      source.fill_reals(inputs[id], !summary.is_factor(id)                 ? as_summand
                                     : id == summary.product->left->operand ? left
                                                                            : right);
     }

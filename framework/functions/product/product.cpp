@@ -35,7 +35,7 @@ class Product : public Meaning {
     const bool is_exact = source.kind() == DataKind::exact || sums_->is_integer;
     grain_ = is_exact ? fill_exactly(equations, inputs, digits, repeated_.empty(), source) : std::nullopt;
     if (!grain_) fill_inexactly(equations, inputs, source);
-    errors_correlate_ = source.kind() == DataKind::ties || !repeated_.empty();
+    kind_ = source.kind();
 
     for (const OperandId id : repeated_) {
       if (inputs[id].count() > 0) inputs[id].transform([first = inputs[id].get(0)](auto...) { return first; });
@@ -108,7 +108,9 @@ class Product : public Meaning {
       if (located.holds()) throw std::logic_error("the projection and the reference disagree");
       return located;
     }
-    Tolerance tolerance{.sums = sums_, .errors_correlate = errors_correlate_};
+    Tolerance tolerance{.sums = sums_,
+                        .errors_correlate = kind_ == DataKind::ties || !repeated_.empty(),
+                        .has_nonfinite_input = kind_ == DataKind::nonfinite};
     Verdict verdict = compare_with_reference(equation, inputs, output, tolerance);
     if (!verdict.holds() && allowances.flushes_subnormals) {
       tolerance.flushes_subnormals = true;
@@ -133,7 +135,7 @@ class Product : public Meaning {
   const ElementType* sums_;
   std::vector<OperandId> repeated_;  // vectors with the increment 0
   std::optional<Grain> grain_;       // set if the data is exact
-  bool errors_correlate_ = false;
+  DataKind kind_ = DataKind::exact;
 };
 
 // Multiplications and additions of real numbers. Scaling is counted only where there is no product.

@@ -47,10 +47,6 @@ class Reference {
       return tolerance.flushes_subnormals ? format.smallest_normal() : format.smallest_subnormal();
     };
     underflow_ = lost_in(type) + lost_in(*tolerance.sums) * spread * (length_ + 1) * 4 * type.parts;
-    for (const auto& input : inputs) {
-      if (input.data == nullptr || !has_implied_zeros_) continue;
-      input.for_each([&](int64_t, int64_t, Scalar value) { has_nonfinite_input_ |= !is_finite(value); });
-    }
   }
 
   Verdict compare(const std::vector<bool>& rows, bool is_complete) const {
@@ -121,12 +117,13 @@ class Reference {
       return is_nan;
     }
     if (!is_nan || relative_error(got, expected.value, 0, output_.type->is_complex()) == 0) return false;
+    const bool spreads = has_implied_zeros_ && tolerance_.has_nonfinite_input;
     if (expected.skips_nonfinite) {
       tally.excuse(trait::zero_alpha);
-    } else if (has_nonfinite_input_) {
+    } else if (spreads) {
       tally.excuse(trait::zero_times_infinity);
     }
-    return expected.skips_nonfinite || has_nonfinite_input_;
+    return expected.skips_nonfinite || spreads;
   }
 
   Elements output_;
@@ -136,7 +133,6 @@ class Reference {
   double underflow_ = 0;
   bool is_copy_ = true;
   bool has_implied_zeros_ = false;
-  bool has_nonfinite_input_ = false;  // only looked for if there are implied zeros
 };
 
 // Evenly spread suspects, the first among them, as many as take about a second.

@@ -10,6 +10,7 @@ struct Tolerance {
   const ElementType* sums;  // the type in which the library adds
   bool exact = false;
   bool errors_correlate = false;
+  bool has_nonfinite_input = false;
   bool flushes_subnormals = false;
 };
 

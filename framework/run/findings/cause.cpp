@@ -156,6 +156,13 @@ bool are_akin(const Cause& left, const Cause& right) {
       !second.printed.empty()) {
     return true;  // the allocator's complaints
   }
+  // Where the guard matters to a value, it is for the operands' alignment, which sizes and offsets decide together.
+  const auto needs_alignment = [](const Cause& cause) {
+    return cause.symptom() == Symptom::wrong_value && std::ranges::any_of(cause.rule, [&](const Condition& condition) {
+             return cause.space().options[condition.options[0]].role == Role::guard;
+           });
+  };
+  if (needs_alignment(left) && needs_alignment(right)) return true;
   const auto roles = {Role::scalar, Role::leading_dimension, Role::offset, Role::increment, Role::extra, Role::data,
                       Role::backend};
   const auto shared = triggers(left, roles);

@@ -97,8 +97,16 @@ void FunctionSweep::count_cases() {
         fmt::format("the whole product for {} has {:.1e} cases, and the limit is {:.1e}; name some options",
                     function_->space.function, static_cast<double>(product), double{max_cases}));
   }
-  for (size_t i = 0; i < dimensions_.size(); ++i) {
-    if (i + 1 < dimensions_.size()) pair_count_ += dimensions_[i].axis.size() * dimensions_[i + 1].axis.size();
+  // Sizes meet each other apart from the rest, as two large ones would make inexact data slow to check.
+  const auto is_size = [&](size_t place) { return std::ranges::count(sizes_, dimensions_[place].axis.options[0]) > 0; };
+  for (size_t lead = 0; lead < dimensions_.size(); ++lead) {
+    for (const bool pairs_sizes : {true, false}) {
+      Block block{lead, {}, pairs_sizes};
+      for (size_t i = lead + 1; i < dimensions_.size(); ++i) {
+        if ((is_size(lead) && is_size(i)) == pairs_sizes) block.followers.push_back(i);
+      }
+      if (!block.followers.empty()) pair_count_ += cases_in(blocks_.emplace_back(block));
+    }
   }
   large_count_ = sizes_.size() < 2 ? 0 : flags_ ? dimensions_[*flags_].axis.size() : 1;
   // The chance of meeting a fault that needs several conditions falls with the number of options and of sizes.
@@ -131,23 +139,25 @@ void FunctionSweep::draw_all(Dice& dice, bool may_be_trivial, Values& values) co
   if (free_draw_) values[*free_draw_] = dice.between(0, sizes_.empty() ? draws * draws : draws - 1);
 }
 
-// Each value of a dimension gets as many cases as the next dimension has values. In those, every shorter dimension goes
-// through all of its values, each in an order of its own.
-void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
-  size_t lead = 0;
-  for (; index >= dimensions_[lead].axis.size() * dimensions_[lead + 1].axis.size(); ++lead) {
-    index -= dimensions_[lead].axis.size() * dimensions_[lead + 1].axis.size();
-  }
-  const uint64_t turns = dimensions_[lead + 1].axis.size();
+uint64_t FunctionSweep::cases_in(const Block& block) const {
+  return dimensions_[block.lead].axis.size() * dimensions_[block.followers[0]].axis.size();
+}
+
+// For each value of the lead, every follower goes through all of its values, in an order of its own.
+const FunctionSweep::Block& FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
+  const Block* block = blocks_.data();
+  for (; index >= cases_in(*block); ++block) index -= cases_in(*block);
+  const uint64_t turns = dimensions_[block->followers[0]].axis.size();
   const uint64_t row = index / turns;
-  take_row(dimensions_[lead], row, values);
-  for (size_t i = lead + 1; i < dimensions_.size(); ++i) {
-    Dice order{key_, lead, row, i};
+  take_row(dimensions_[block->lead], row, values);
+  for (const size_t follower : block->followers) {
+    Dice order{key_, block->lead, row, follower};
     const uint64_t step = coprime_from(1 + order.below(turns), turns);
     const uint64_t turn = (index % turns * step + order.below(turns)) % turns;
     // The turns that are left over keep their random values.
-    if (turn < dimensions_[i].axis.size()) take_row(dimensions_[i], turn, values);
+    if (turn < dimensions_[follower].axis.size()) take_row(dimensions_[follower], turn, values);
   }
+  return *block;
 }
 
 void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const {
@@ -182,7 +192,7 @@ void FunctionSweep::lighten(Values& values) const {
   }
 }
 
-void FunctionSweep::finish(Values& values, Case& into) const {
+void FunctionSweep::finish(Values& values, bool may_lighten, Case& into) const {
   const auto& options = function_->space.options;
   thread_local Problem problem;
   const auto write = [&](bool with_paddings) {
@@ -203,7 +213,7 @@ void FunctionSweep::finish(Values& values, Case& into) const {
   problem.resolve(*function_, into);
   if (!problem.broken_rule().empty()) return;
   // A vector is never heavy, and a matrix times a vector is only as heavy as its data.
-  if (!settings_.is_full && sizes_.size() > 1 && problem.operations() > heavy_operations * problem.type().parts)
+  if (may_lighten && sizes_.size() > 1 && problem.operations() > heavy_operations * problem.type().parts)
     lighten(values);
   write(true);
 }
@@ -215,6 +225,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_);
   draw_all(dice, !is_planned, values);
+  bool may_lighten = !settings_.is_full;
   if (!is_planned) {
     stray_from_lists(dice, values);
   } else if (settings_.is_full) {
@@ -223,11 +234,11 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
       index /= dimension.axis.size();
     }
   } else if (index < pair_count_) {
-    cover_pairs(index, values);
+    may_lighten = cover_pairs(index, values).pairs_sizes;
   } else {
     make_large(index - pair_count_, dice, values);
   }
-  finish(values, into);
+  finish(values, may_lighten, into);
 }
 
 }  // namespace ksweep

@@ -33,17 +33,24 @@ class FunctionSweep : public Walk {
     std::optional<RandomValues> random;
     bool is_named;
   };
+  // Cases in which each value of one dimension meets every value of some shorter ones.
+  struct Block {
+    size_t lead;
+    std::vector<size_t> followers;  // the longest first
+    bool pairs_sizes;
+  };
   using Values = std::vector<Value>;  // by option
 
   void add_flags(const std::vector<size_t>& flags, const std::vector<Values>& lists);
   void count_cases();
   static void take_row(const Dimension& dimension, uint64_t row, Values& values);
   void draw_all(Dice& dice, bool may_be_trivial, Values& values) const;
-  void cover_pairs(uint64_t index, Values& values) const;
+  uint64_t cases_in(const Block& block) const;
+  const Block& cover_pairs(uint64_t index, Values& values) const;
   void make_large(uint64_t index, Dice& dice, Values& values) const;
   void stray_from_lists(Dice& dice, Values& values) const;
   void lighten(Values& values) const;
-  void finish(Values& values, Case& into) const;
+  void finish(Values& values, bool may_lighten, Case& into) const;
 
   const Function* function_;
   SweepSettings settings_;
@@ -51,6 +58,7 @@ class FunctionSweep : public Walk {
   std::vector<Dimension> dimensions_;  // the longest first
   std::vector<bool> is_named_;         // by option
   std::vector<size_t> sizes_;
+  std::vector<Block> blocks_;
   std::optional<size_t> flags_;  // their place among the dimensions
   std::optional<size_t> free_draw_;
   uint64_t pair_count_ = 0;

@@ -1,0 +1,139 @@
+// The checks against plain, correct backends, in this process so that their outputs can be changed.
+#include <doctest/doctest.h>
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "backend/call_builder.hpp"
+#include "backend/loaded_backend.hpp"
+#include "backend/offering.hpp"
+#include "run/sweep/function_sweep.hpp"
+#include "support/program.hpp"
+
+namespace ksweep::test {
+namespace {
+
+class PlainBackend {
+ public:
+  explicit PlainBackend(const std::string& library)
+      : backend_(build_path("lib/ksweep/cpu_blas.so"), {{"library", library}}), offering_(backend_.info().functions) {}
+
+  const Offering::Entry& entry(size_t index) const { return offering_.entries()[index]; }
+
+  // Fills the problem's operands, and makes the call.
+  void call(const Offering::Entry& offered, const Problem& problem, uint64_t seed) {
+    CallBuilder builder;
+    builder.build(problem, *offered.place_in_plugin);
+    inputs.clear();
+    outputs.clear();
+    for (size_t i = 0; i < problem.operands().size(); ++i) {
+      operands_.at(i).assign(problem.operands()[i], i, Guard::none, 64);
+      builder.put_on_host(i, operands_.at(i).buffer().data());
+      builder.list_members(i, problem.operands()[i].batch);
+      inputs.push_back(operands_.at(i).input());
+      outputs.push_back(operands_.at(i).output());
+    }
+    DataSource source(seed, problem.data_kind());
+    problem.meaning()->fill(inputs, source);
+    for (size_t i = 0; i < inputs.size(); ++i) operands_.at(i).place();
+    ksweep_error error{};
+    const ksweep_backend& abi = backend_.abi();
+    RC_ASSERT(abi.prepare(abi.state, &builder.call(), &error) == KSWEEP_OK);
+    RC_ASSERT(abi.run(abi.state, &builder.call(), &error) == KSWEEP_OK);
+    for (size_t i = 0; i < inputs.size(); ++i) RC_ASSERT(operands_.at(i).collect().value_or("") == "");
+  }
+
+  std::vector<Elements> inputs;
+  std::vector<Elements> outputs;
+
+ private:
+  LoadedBackend backend_;
+  Offering offering_;
+  std::array<Operand, 5> operands_;
+};
+
+double largest_in(const std::vector<Elements>& operands) {
+  double largest = 0;
+  for (const auto& operand : operands) {
+    for (int64_t i = 0; operand.data != nullptr && i < operand.count() * operand.members; ++i) {
+      if (is_finite(operand.get(i))) largest = std::max(largest, std::abs(operand.get(i)));
+    }
+  }
+  return largest;
+}
+
+// Beyond any bound that the case may have: the next number if it is exact, or else the square root of the roundoff
+// times the largest number in sight. Outputs near the ends of the range are made NaN.
+Scalar disturbed(const PlainBackend& backend, const Problem& problem, const Elements& output, Scalar value,
+                 bool is_exact) {
+  const ElementType& type = *output.type;
+  if (type.is_integer) return value + 1.0;
+  if (is_exact) return value + std::max(std::abs(value.real()) * 2 * type.unit_roundoff(), type.smallest_subnormal());
+  if (problem.data_kind() > DataKind::ties) return std::nan("");
+  const double input = std::max(1.0, largest_in(backend.inputs));
+  const double scale =
+      std::max(largest_in(backend.outputs), problem.data_kind() == DataKind::exact ? input * input : input);
+  return value + 16 * std::sqrt(type.unit_roundoff()) * scale;
+}
+
+void check_one_case(PlainBackend& backend, const Offering::Entry& entry, const Function& function) {
+  Dice dice{*rc::gen::resize(100, rc::gen::arbitrary<uint64_t>())};
+  Case subject;
+  FunctionSweep(function, {}, {.seed = dice.next(), .max_size = 6}).write_case(dice.below(1U << 20U), subject);
+  RC_LOG(to_text(subject));
+  Problem problem;
+  problem.resolve(function, subject);
+  RC_ASSERT(problem.broken_rule() == "");
+  backend.call(entry, problem, dice.next());
+  const auto check = [&] { return problem.meaning()->check(backend.inputs, backend.outputs, {}); };
+  const Verdict verdict = check();
+  RC_ASSERT(verdict.wrong == "");
+
+  // Where NaN is excused, or a negative increment allows two answers, another value may be right too.
+  const auto increment = function.space.find("incx");
+  const bool has_two_answers =
+      increment && !function.space.find("incy") && std::get<int64_t>(subject.get(*increment)) < 0;
+  const bool is_search = function.family.starts_with("iam");
+  if (problem.data_kind() == DataKind::nonfinite || (is_search && (has_two_answers || verdict.error))) return;
+  for (size_t id = 0; id < backend.outputs.size(); ++id) {
+    const Elements& output = backend.outputs[id];
+    if (problem.operands()[id].access == Access::read) continue;
+    for (int64_t at = 0; at < output.count() * output.members; ++at) {
+      const Scalar right = output.get(at);
+      if (!is_finite(right)) continue;  // an element of rotmg's param that its flag implies
+      output.set(at, disturbed(backend, problem, output, right, !verdict.error));
+      RC_LOG(std::string("\nchanged ") + output.name + " at " + std::to_string(at));
+      RC_ASSERT(!check().holds());
+      output.set(at, right);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a plain backend passes random cases of every function, and fails them if any one element is changed") {
+  const auto reference = system_library("blas/libblas.so.3");
+  if (!reference) return;
+  // Our own library has the extensions that netlib's lacks, and a rotmg without netlib's fault.
+  PlainBackend own(build_path("tests/planted.so"));
+  PlainBackend netlib(*reference);
+  rc::detail::TestParams parameters;
+  parameters.seed = 1;
+  parameters.maxSuccess = 40;
+  parameters.disableShrinking = true;
+  for (size_t i = 0; i < catalogue().size(); ++i) {
+    PlainBackend& backend = own.entry(i).place_in_plugin ? own : netlib;
+    const Function& function = catalogue()[i];
+    REQUIRE_MESSAGE(backend.entry(i).place_in_plugin, function.space.function);
+    rc::detail::TestListenerAdapter quiet;
+    const auto result = rc::detail::checkTestable([&] { check_one_case(backend, backend.entry(i), function); },
+                                                  rc::detail::TestMetadata(), parameters, quiet);
+    std::ostringstream message;
+    rc::detail::printResultMessage(result, message);
+    CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), function.space.function, ": ", message.str());
+  }
+}
+
+}  // namespace ksweep::test

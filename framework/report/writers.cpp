@@ -48,7 +48,7 @@ void check_distinct(const std::vector<std::string>& outputs, const std::vector<s
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i].empty()) throw UsageError("an output file has no name");
     for (const auto& input : inputs) {
-      if (is_same_file(outputs[i], input))
+      if (is_same_file(outputs[i], input == "-" ? "/dev/stdin" : input))
         throw UsageError(fmt::format("{} is an input, and would be overwritten", outputs[i]));
     }
     for (size_t j = 0; j < i; ++j) {

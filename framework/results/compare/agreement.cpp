@@ -14,8 +14,11 @@ bool has_answer(const Entry& entry) {
 
 Agreement compare_answers(const Outcome& left, const Outcome& right) {
   if (left.digest && right.digest) return left.digest == right.digest ? Agreement::agree : Agreement::differ;
-  if (left.sketch.size() > first_projection && left.sketch.size() == right.sketch.size())
-    return sketches_agree(left.sketch, right.sketch) ? Agreement::agree : Agreement::differ;
+  if (left.sketch.size() > first_projection && left.sketch.size() == right.sketch.size()) {
+    if (!sketches_agree(left.sketch, right.sketch)) return Agreement::differ;
+    // One NaN or Inf in the outputs hides all the rest from the projections.
+    if (std::isfinite(left.sketch.back())) return Agreement::agree;
+  }
   const bool are_checked = left.status == Status::pass && right.status == Status::pass;
   return are_checked ? Agreement::agree : Agreement::uncompared;
 }

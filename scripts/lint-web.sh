@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Lints and type-checks the HTML report's JavaScript, and the Python of the tests and benchmarks.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+page=framework/report/html/page
+eslint --max-warnings 0 "$page"
+tsc --noEmit --allowJs --checkJs --strict --target es2019 --lib es2019,dom --types '' "$page"/*.js "$page"/report.d.ts
+
+mapfile -t python < <(git ls-files --cached --others --exclude-standard '*.py')
+flake8 --max-line-length 120 "${python[@]}"
+# Debian's Selenium has only some of its annotations.
+mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir build/mypy "${python[@]}"

@@ -41,7 +41,8 @@ def main() -> int:
                 with open(folder / "r.csv", newline="") as file:
                     verdicts[label].update(row["speed"] for row in csv.DictReader(file) if row["backend"] == label)
 
-    print("| Against | Cases | Slower | Within noise | Faster | Runs that fail `--max-slowdown 10` |\n" + "|---" * 6 + "|")
+    print("| Against | Cases | Slower | Within noise | Faster | Runs that fail `--max-slowdown 10` |")
+    print("|---" * 6 + "|")
     for label, counts in verdicts.items():
         shares = " | ".join(f"{counts[pace] / counts.total():.1%}" for pace in ["slower", "within noise", "faster"])
         print(f"| {label} | {counts.total()} | {shares} | {regressions[label]} of {rounds} |")

@@ -123,7 +123,10 @@ Phrase answers_of(const FunctionSummary& function, const Summary& summary) {
   }
   const auto wrong = backends_where(function, [](const BackendTally& tally) { return tally.problems_wrong > 0; });
   if (!wrong.empty()) parts.push_back("wrong: " + labels_of(wrong, summary));
-  if (ran.size() < function.backends.size()) parts.push_back("only " + labels_of(ran, summary));
+  const auto rest = backends_where(function, [](const BackendTally& tally) { return tally.problems_run == 0; });
+  if (!rest.empty())
+    parts.push_back(ran.size() > rest.size() ? "not on " + labels_of(rest, summary)
+                                             : "only " + labels_of(ran, summary));
   for (const size_t backend : ran) {
     const uint64_t count = function.backends[backend].problems_run;
     if (count < function.problems)
@@ -149,7 +152,8 @@ Phrase speed_phrase(const SpeedRatio& speed) {
 
 Phrase speed_of(const FunctionSummary& function, size_t backend) {
   const BackendTally& tally = function.backends[backend];
-  if (function.reference == backend && function.backends.size() > 1)
+  const auto has_ratio = [](const BackendTally& other) { return other.speed.count() > 0; };
+  if (function.reference == backend && std::ranges::any_of(function.backends, has_ratio))
     return {tally.clock == Clock::modelled ? "reference (modelled)" : "reference", Tone::faint};
   if (tally.speed.count() == 0) return {};
   Phrase phrase = speed_phrase(tally.speed.overall());
@@ -186,12 +190,7 @@ Table accuracy_table(const Summary& summary) {
   });
 }
 
-Table speed_table(const Summary& summary) {
-  return backend_table(summary, "speed", [](const FunctionSummary& function, size_t backend) {
-    const auto has_ratio = [](const BackendTally& tally) { return tally.speed.count() > 0; };
-    return std::ranges::any_of(function.backends, has_ratio) ? speed_of(function, backend) : Phrase{};
-  });
-}
+Table speed_table(const Summary& summary) { return backend_table(summary, "speed", speed_of); }
 
 std::string replay_line(const std::vector<std::string>& arguments) { return "ksweep " + shell_line(arguments); }
 

@@ -5,6 +5,7 @@
 #include <simdjson.h>
 
 #include <charconv>
+#include <cmath>
 #include <fstream>
 #include <optional>
 #include <system_error>
@@ -21,7 +22,13 @@ struct Field {
   simdjson::dom::element value;
 
   std::string_view text() const { return as<std::string_view>("text"); }
-  uint64_t count() const { return as<uint64_t>("a whole number, 0 or more"); }
+  uint64_t count() const {
+    double real = 0;  // data frames write 3 back as 3.0
+    if (value.is_double() && value.get(real) == simdjson::SUCCESS && real >= 0 && real < 0x1p53 &&
+        real == std::floor(real))
+      return static_cast<uint64_t>(real);
+    return as<uint64_t>("a whole number, 0 or more");
+  }
   bool truth() const { return as<bool>("true or false"); }
   double number() const { return value.is_string() ? parsed<double>("a number") : as<double>("a number"); }
   uint64_t hexadecimal() const { return parsed<uint64_t>("up to 16 hexadecimal digits", 16); }

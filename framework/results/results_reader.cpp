@@ -168,6 +168,8 @@ class Body {
       take_end(line);
     } else if (type == "run") {
       take_further_run(run_from(line));
+    } else {
+      unknown_type_ = type;  // perhaps a later version's
     }
   }
 
@@ -202,6 +204,8 @@ class Body {
       if (stated_[status] == end_.totals[status]) continue;
       complain(fmt::format("the results are incomplete or were edited: `end` counts {} as {}, but the file holds {}",
                            counted(stated_[status], "case"), name_of(status), with_commas(end_.totals[status])));
+      if (!unknown_type_.empty())
+        end_.errors.back() += fmt::format(", and a line of the unknown type '{}'", unknown_type_);
       return;
     }
   }
@@ -212,6 +216,7 @@ class Body {
   Outcome outcome_;
   EndRecord end_;
   Totals stated_;
+  std::string unknown_type_;
   int open_runs_ = 1;
 };
 

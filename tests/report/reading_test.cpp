@@ -36,8 +36,9 @@ TEST_CASE("a file reads alike however it was saved or passed") {
   const Folder folder;
   folder.write("clean.jsonl", two_cases.whole());
   REQUIRE(folder.ksweep("report clean.jsonl --out clean.csv").status == 0);
-  for (const char* save : {R"(sed 's/$/\r/')", R"(sed '1s/^/\xef\xbb\xbf/')", "sed G", "head -c -1",
-                           R"(sed '2i{"type":"later"}')", R"(sed 's/"status"/"later":[1],"reason":null,&/')"}) {
+  for (const char* save :
+       {R"(sed 's/$/\r/')", R"(sed '1s/^/\xef\xbb\xbf/')", "sed G", R"(sed 's/"index":1/&.0/')", "head -c -1",
+        R"(sed '2i{"type":"later"}')", R"(sed 's/"status"/"later":[1],"reason":null,&/')"}) {
     CHECK_MESSAGE(folder.shell(fmt::format("{} < clean.jsonl | ksweep report - --out saved.csv", save)).status == 0,
                   save);
     CHECK(read_file(folder / "saved.csv") == read_file(folder / "clean.csv"));

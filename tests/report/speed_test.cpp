@@ -15,6 +15,12 @@ TEST_CASE("a ratio is faster, slower or within noise") {
   CHECK_CONTAINS(compare({old, timed("new", {1.2, 2.4}, 0.5)}).out, "within noise (1.20x)");
 }
 
+TEST_CASE("one disturbed case does not hide a slower function") {
+  const std::vector<double> times(100, 1.0);
+  CHECK_CONTAINS(compare({timed("old", times), timed("new", std::vector(99, 2.0)).add_times({2}, 500)}).out,
+                 "2.00x slower");
+}
+
 TEST_CASE("only --max-slowdown makes a slower run fail") {
   const std::vector runs{timed("old", {1, 2}), timed("new", {1.3, 2.6})};
   CHECK(compare(runs).status == 0);
@@ -32,14 +38,19 @@ TEST_CASE("only --max-slowdown makes a slower run fail") {
 }
 
 TEST_CASE("slow cases that the mean hides are a regression, unless noise explains them") {
-  std::vector<double> times(40, 1.0);
-  const auto old = timed("old", times);
-  std::fill_n(times.begin(), 4, 2.0);
-  const auto result = compare({old, timed("new", times)}, "--max-slowdown 20");
-  CHECK(result.status == 1);
-  CHECK_CONTAINS(result.out, "4 of 40 cases over the limit");
-  std::fill_n(times.rbegin(), 3, 0.5);
-  CHECK(compare({old, timed("new", times)}, "--max-slowdown 20").status == 0);
+  const auto check = [](size_t slower, double factor, size_t faster = 0) {
+    std::vector<double> times(40, 1.0);
+    const auto old = timed("old", times);
+    std::fill_n(times.begin(), slower, factor);
+    std::fill_n(times.rbegin(), faster, 1 / factor);
+    return compare({old, timed("new", times)}, "--max-slowdown 20");
+  };
+  CHECK(check(7, 1.5).status == 1);
+  CHECK_CONTAINS(check(7, 1.5).out, "7 of 40 cases over the limit");
+  CHECK(check(6, 1.5).status == 0);
+  CHECK(check(7, 1.5, 3).status == 0);
+  CHECK(check(1, 3).status == 1);
+  CHECK(check(1, 3, 1).status == 0);
 }
 
 TEST_CASE("a regression check without times to compare is an error") {

@@ -29,7 +29,7 @@ bool Entry::is_ranked() const {
 }
 
 SpeedRatio compare_times(const Timing& own, const Timing& reference) {
-  SpeedRatio speed{own.seconds / reference.seconds, std::hypot(own.spread, reference.spread)};
+  SpeedRatio speed{own.seconds / reference.seconds, std::hypot(std::log1p(own.spread), std::log1p(reference.spread))};
   if (own.clock != reference.clock) {
     speed.pace = Pace::mixed_clocks;
   } else if (own.cold_caches != reference.cold_caches) {
@@ -71,8 +71,11 @@ void SpeedTally::add(const SpeedRatio& speed, std::string_view text) {
   if (!is_verdict(speed.pace)) return;
   squared_noise_ += speed.noise * speed.noise;
   is_modelled_ &= speed.is_modelled;
-  if (limit_ && speed.pace == Pace::slower && speed.ratio > *limit_) ++over_limit_;
-  if (limit_ && speed.pace == Pace::faster && 1 / speed.ratio > *limit_) ++under_limit_;
+  const double factor = std::max(speed.ratio, 1 / speed.ratio);
+  if (limit_ && speed.pace != Pace::within_noise && factor > *limit_) {
+    over_limit_.add(speed.pace);
+    if (factor >= 2) doubled_.add(speed.pace);
+  }
   if (speed.pace == Pace::slower && speed.ratio > slowest_.ratio) slowest_ = {speed.ratio, std::string(text)};
 }
 
@@ -97,10 +100,11 @@ bool SpeedTally::is_regression() const {
   if (!limit_) return false;
   const SpeedRatio mean = overall();
   if (mean.pace == Pace::slower && mean.ratio > *limit_) return true;
-  if (is_modelled_) return over_limit_ > 0;
-  // Noise makes cases faster as often as slower, and alone it calls under one case in twenty slower.
-  constexpr uint64_t cases_per_false_alarm = 20;
-  return over_limit_ > under_limit_ + verdicts() / cases_per_false_alarm;
+  if (is_modelled_) return over_limit_.slower > 0;
+  // Noise alone calls up to 5% of cases slower, give or take three deviations, and doubles the time of up to 1%.
+  const auto cases = static_cast<double>(verdicts());
+  const double false_alarms = 0.05 * cases;
+  return over_limit_.excess() > false_alarms + 3 * std::sqrt(false_alarms) || doubled_.excess() > 0.01 * cases;
 }
 
 }  // namespace ksweep

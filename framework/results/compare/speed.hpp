@@ -30,7 +30,7 @@ class SpeedTally {
   SpeedRatio overall() const;
   // Whether the limit is broken: by the mean, or by more cases than noise explains.
   bool is_regression() const;
-  uint64_t cases_over_limit() const { return over_limit_; }
+  uint64_t cases_over_limit() const { return over_limit_.slower; }
 
   struct Slowest {
     double ratio = 0;  // 0 if no case is slower
@@ -39,6 +39,15 @@ class SpeedTally {
   const Slowest& slowest() const { return slowest_; }
 
  private:
+  // Noise makes cases faster as often as slower, so only an excess of slower ones means anything.
+  struct Outliers {
+    uint64_t slower = 0;
+    uint64_t faster = 0;
+
+    void add(Pace pace) { ++(pace == Pace::slower ? slower : faster); }
+    double excess() const { return static_cast<double>(slower) - static_cast<double>(faster); }
+  };
+
   uint64_t verdicts() const { return count(Pace::within_noise) + count(Pace::faster) + count(Pace::slower); }
 
   std::optional<double> limit_;
@@ -47,8 +56,8 @@ class SpeedTally {
   double unlike_logarithms_ = 0;
   double squared_noise_ = 0;
   bool is_modelled_ = true;
-  uint64_t over_limit_ = 0;
-  uint64_t under_limit_ = 0;  // faster by as much
+  Outliers over_limit_;
+  Outliers doubled_;  // those of them that are also beyond a factor of two
   Slowest slowest_;
 };
 

@@ -22,8 +22,10 @@ function partsOf(times, total) {
     let rest = sum;
     return neighbours.some(({ seconds }) => Math.abs((rest -= seconds)) <= sum * slack);
   };
-  const isSubtotal = times.map(({ seconds }, i) =>
-    startsWithSum(times.slice(i + 1), seconds) || startsWithSum(times.slice(0, i).reverse(), seconds));
+  const isSubtotal = times.map(
+    ({ seconds }, i) =>
+      startsWithSum(times.slice(i + 1), seconds) || startsWithSum(times.slice(0, i).reverse(), seconds),
+  );
   /** @type {TimePart[]} */
   let best = [];
   let stepsLeft = 100000; // many equal metrics make very many choices
@@ -42,7 +44,8 @@ function partsOf(times, total) {
 function distinguishing(texts) {
   const options = texts.map((text) => text.split(/(?:^| )--/).slice(2));
   return options.map((own) =>
-    own.filter((option) => texts.length === 1 || !options.every((other) => other.includes(option))).join(", "));
+    own.filter((option) => texts.length === 1 || !options.every((other) => other.includes(option))).join(", "),
+  );
 }
 
 /** @param {string} name @param {number} backend */
@@ -54,10 +57,14 @@ function drawBreakdown(name, backend) {
     if (row.function !== name || !cell || !cell.modelled || !cell.seconds || !cell.metrics) return [];
     return [{ cell, text: cell.text || row.text, total: cell.seconds }];
   });
-  const distinct = [...new Map(cases.reverse().map((one) => [one.total, one])).values()].sort((a, b) => a.total - b.total);
+  const distinct = [...new Map(cases.reverse().map((one) => [one.total, one])).values()].sort(
+    (a, b) => a.total - b.total,
+  );
   const count = Math.min(mostBars, distinct.length);
-  const shown = Array.from({ length: count },
-    (_, i) => distinct[Math.round((i * (distinct.length - 1)) / Math.max(1, count - 1))]);
+  const shown = Array.from(
+    { length: count },
+    (_, i) => distinct[Math.round((i * (distinct.length - 1)) / Math.max(1, count - 1))],
+  );
   const times = shown.map(({ cell }) => timeMetrics(metrics, cell));
   const found = shown.map(({ total }, i) => partsOf(times[i], total));
   const stacked = found.every((parts) => parts.length);
@@ -68,19 +75,33 @@ function drawBreakdown(name, backend) {
   const canvas = make("canvas", "");
   const frame = make("div", "", canvas);
   frame.style.height = `${100 + count * (stacked ? 26 : 12 + 8 * names.length)}px`;
-  pick("#breakdowns", HTMLElement).append(make("figure", "panel",
-    make("h3", "", `Where the modelled time of ${label} goes`), frame,
-    make("figcaption", "", `${counted(count, "case")}, from the quickest to the slowest.`,
-      !stacked && " The model's times do not add up to its total, so they stand side by side.")));
+  pick("#breakdowns", HTMLElement).append(
+    make(
+      "figure",
+      "panel",
+      make("h3", "", `Where the modelled time of ${label} goes`),
+      frame,
+      make(
+        "figcaption",
+        "",
+        `${counted(count, "case")}, from the quickest to the slowest.`,
+        !stacked && " The model's times do not add up to its total, so they stand side by side.",
+      ),
+    ),
+  );
   const datasets = names.map((partName, index) => ({
     label: partName,
     backgroundColor: seriesColour(index),
-    data: bars.map((parts, i) => (100 * (parts.find((part) => part.name === partName) || { seconds: 0 }).seconds) / shown[i].total),
+    data: bars.map(
+      (parts, i) => (100 * (parts.find((part) => part.name === partName) || { seconds: 0 }).seconds) / shown[i].total,
+    ),
   }));
   /** @param {{dataset: {label: string}, raw: number, dataIndex: number}} item */
   const tip = ({ dataset, raw, dataIndex }) =>
     `${dataset.label}: ${timeText((raw / 100) * shown[dataIndex].total)} (${threeDigits(raw)}%)`;
-  const labels = distinguishing(shown.map(({ text }) => text)).map((text, i) => `${text} · ${timeText(shown[i].total)}`);
+  const labels = distinguishing(shown.map(({ text }) => text)).map(
+    (text, i) => `${text} · ${timeText(shown[i].total)}`,
+  );
   new Chart(canvas, {
     type: "bar",
     data: { labels, datasets },

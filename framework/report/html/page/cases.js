@@ -41,18 +41,32 @@ function caseDetail(row, cell, backend) {
     cell.spread !== undefined && `spread ${threeDigits(100 * cell.spread)}%`,
     cell.first && `first call ${timeText(cell.first)}`,
     cell.speed && `${threeDigits(cell.speed[0])}× the reference's time (${cell.speed[1]})`,
-    cell.error !== undefined && `error ${cell.error === null ? "not finite" : `${threeDigits(cell.error)} of the bound`}`,
+    cell.error !== undefined &&
+      `error ${cell.error === null ? "not finite" : `${threeDigits(cell.error)} of the bound`}`,
     cell.trait,
   ];
   const values = (cell.metrics || []).flatMap((value, i) => (value === null ? [] : [`${metrics[i]} ${value}`]));
-  return make("div", "detail",
-    make("div", "",
-      make("p", "", statusTag(cell), backendName(backend), " ", make("span", "faint", figures.filter(Boolean).join(" · "))),
+  return make(
+    "div",
+    "detail",
+    make(
+      "div",
+      "",
+      make(
+        "p",
+        "",
+        statusTag(cell),
+        backendName(backend),
+        " ",
+        make("span", "faint", figures.filter(Boolean).join(" · ")),
+      ),
       cell.reason && make("pre", "", cell.reason),
       cell.printed && make("pre", "faint", cell.printed),
       values.length > 0 && make("pre", "metrics faint", values.join("\n")),
-      replayBox(`${replay} ${cell.text || row.text}`)),
-    cell.map && wrongMapPicture(cell.map));
+      replayBox(`${replay} ${cell.text || row.text}`),
+    ),
+    cell.map && wrongMapPicture(cell.map),
+  );
 }
 
 /** @param {CaseRow} row */
@@ -67,39 +81,52 @@ function caseLine(row) {
     line.after((details = make("tr", "details", holder)));
   };
   line.append(
-    make("td", "", linkButton(toggle, make("code", isWrongRow(row) ? "bad" : "", row.text.replace(/^--function /, "")))),
-    ...row.cells.map((cell) => cell
-      ? make("td", "", statusTag(cell), make("small", "", timeNote(cell)), cell.speed && speedNote(cell.speed))
-      : make("td", "faint", "–")));
+    make(
+      "td",
+      "",
+      linkButton(toggle, make("code", isWrongRow(row) ? "bad" : "", row.text.replace(/^--function /, ""))),
+    ),
+    ...row.cells.map((cell) =>
+      cell
+        ? make("td", "", statusTag(cell), make("small", "", timeNote(cell)), cell.speed && speedNote(cell.speed))
+        : make("td", "faint", "–"),
+    ),
+  );
   return line;
 }
 
 function showMoreRows() {
-  pick("#case-table tbody", HTMLElement).append(...matchingRows.slice(shownRows, (shownRows += rowsAtOnce)).map(caseLine));
+  pick("#case-table tbody", HTMLElement).append(
+    ...matchingRows.slice(shownRows, (shownRows += rowsAtOnce)).map(caseLine),
+  );
   pick("#case-more", HTMLElement).hidden = shownRows >= matchingRows.length;
 }
 
 /** "--M 16" matches that option and value alone; any other word matches anywhere. @param {string} typed */
 function searchTerms(typed) {
-  return (typed.toLowerCase().match(/--\S+\s+(?!--)\S+|\S+/g) || [])
-    .map((term) => (/\s/.test(term) ? `${term.replace(/\s+/, " ")} ` : term));
+  return (typed.toLowerCase().match(/--\S+\s+(?!--)\S+|\S+/g) || []).map((term) =>
+    /\s/.test(term) ? `${term.replace(/\s+/, " ")} ` : term,
+  );
 }
 
 function filterCases() {
   const { name, backend, result, words } = caseFilters;
   const [wantedName, wantedBackend, wantedResult] = [name.value, backend.value, result.value];
   const terms = searchTerms(words.value);
-  const matching = caseRows.filter((row) => (!wantedName || row.function === wantedName) &&
-    row.cells.some((cell, index) => {
-      if (!cell || (wantedBackend && index !== Number(wantedBackend))) return false;
-      if (wantedResult && !resultsOf(row, cell).includes(wantedResult)) return false;
-      const text = terms.length ? `${cell.text || row.text} ${cell.reason || ""} `.toLowerCase() : "";
-      return terms.every((term) => text.includes(term));
-    }));
+  const matching = caseRows.filter(
+    (row) =>
+      (!wantedName || row.function === wantedName) &&
+      row.cells.some((cell, index) => {
+        if (!cell || (wantedBackend && index !== Number(wantedBackend))) return false;
+        if (wantedResult && !resultsOf(row, cell).includes(wantedResult)) return false;
+        const text = terms.length ? `${cell.text || row.text} ${cell.reason || ""} `.toLowerCase() : "";
+        return terms.every((term) => text.includes(term));
+      }),
+  );
   matchingRows = [...matching.filter(isWrongRow), ...matching.filter((row) => !isWrongRow(row))];
   const sampled = `, a sample of ${withCommas(report.rowCount)} that favours failures. Totals and plots cover them all`;
-  pick("#case-count", HTMLElement).textContent =
-    `${withCommas(matching.length)} of ${withCommas(caseRows.length)}${caseRows.length < report.rowCount ? sampled : ""}.`;
+  const whole = withCommas(caseRows.length) + (caseRows.length < report.rowCount ? sampled : "");
+  pick("#case-count", HTMLElement).textContent = `${withCommas(matching.length)} of ${whole}.`;
   pick("#case-table tbody", HTMLElement).replaceChildren();
   shownRows = 0;
   showMoreRows();
@@ -125,9 +152,18 @@ function renderCases() {
   caseFilters.backend.append(...report.backends.map(({ label }, index) => new Option(label, String(index))));
   caseFilters.result.append(...[...results].map((result) => new Option(result, result)));
   pick("#case-table", HTMLElement).append(
-    make("thead", "", make("tr", "", make("th", "", "Case"),
-      ...report.backends.map((_, backend) => make("th", "", backendName(backend))))),
-    make("tbody", ""));
+    make(
+      "thead",
+      "",
+      make(
+        "tr",
+        "",
+        make("th", "", "Case"),
+        ...report.backends.map((_, backend) => make("th", "", backendName(backend))),
+      ),
+    ),
+    make("tbody", ""),
+  );
   for (const filter of Object.values(caseFilters))
     filter.addEventListener(filter === caseFilters.words ? "input" : "change", filterCases);
   pick("#case-more", HTMLElement).addEventListener("click", showMoreRows);

@@ -41,8 +41,20 @@ function linkButton(action, ...children) {
 /** @param {string} name */
 const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-const palette = ["#2f6fde", "#e8820c", "#12a594", "#a04ad8", "#d6409f", "#7a9a12", "#a5682a", "#38b2e0", "#7b8494",
-  "#d9b611", "#e5533d", "#5b52c9"];
+const palette = [
+  "#2f6fde",
+  "#e8820c",
+  "#12a594",
+  "#a04ad8",
+  "#d6409f",
+  "#7a9a12",
+  "#a5682a",
+  "#38b2e0",
+  "#7b8494",
+  "#d9b611",
+  "#e5533d",
+  "#5b52c9",
+];
 /** @param {number} index */
 const seriesColour = (index) => palette[index % palette.length];
 
@@ -79,7 +91,9 @@ function statusTone(status) {
 
 /** @param {Totals} totals */
 const totalsText = (totals) =>
-  Object.entries(totals).map(([status, count]) => `${withCommas(count)} ${status}`).join(", ") || "no cases";
+  Object.entries(totals)
+    .map(([status, count]) => `${withCommas(count)} ${status}`)
+    .join(", ") || "no cases";
 
 /** @param {string} command */
 function replayBox(command) {
@@ -112,6 +126,10 @@ function wrongMapPicture(map) {
       context.fillRect(column * width, row * height, width - gap, height - gap);
     }
   }
-  return make("figure", "map", canvas,
-    make("figcaption", "", `wrong parts of ${withCommas(map.rows)}\u00a0×\u00a0${withCommas(map.columns)}`));
+  return make(
+    "figure",
+    "map",
+    canvas,
+    make("figcaption", "", `wrong parts of ${withCommas(map.rows)}\u00a0×\u00a0${withCommas(map.columns)}`),
+  );
 }

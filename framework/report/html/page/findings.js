@@ -18,26 +18,44 @@ function findingCard(group) {
   const skipped = group.reduce((sum, finding) => sum + finding.skipped, 0);
   const functions = [...new Set(group.map((finding) => finding.function))];
   const backend = report.backends.findIndex(({ label }) => label === first.backend);
-  const cases = linkButton(() => showCases({ name: first.function, backend, result: first.status }),
-    counted(count, "case") + (skipped ? `, and ${withCommas(skipped)} skipped for it` : ""));
-  return make("article", "finding panel",
-    make("div", "",
-      make("h3", "", make("span", `tag ${first.known ? "caution" : "bad"}`, first.status),
-        `${functions.join(", ")}: ${first.cause}`),
+  const cases = linkButton(
+    () => showCases({ name: first.function, backend, result: first.status }),
+    counted(count, "case") + (skipped ? `, and ${withCommas(skipped)} skipped for it` : ""),
+  );
+  return make(
+    "article",
+    "finding panel",
+    make(
+      "div",
+      "",
+      make(
+        "h3",
+        "",
+        make("span", `tag ${first.known ? "caution" : "bad"}`, first.status),
+        `${functions.join(", ")}: ${first.cause}`,
+      ),
       make("p", "faint", backendName(backend), " · ", cases),
       first.reason && make("pre", "", first.reason),
       first.printed && make("pre", "faint", first.printed),
-      first.replay && replayBox(first.replay)),
-    first.map && wrongMapPicture(first.map));
+      first.replay && replayBox(first.replay),
+    ),
+    first.map && wrongMapPicture(first.map),
+  );
 }
 
 /** @param {Trait} trait */
 function traitCard(trait) {
-  return make("article", "finding panel",
-    make("div", "",
+  return make(
+    "article",
+    "finding panel",
+    make(
+      "div",
+      "",
       make("h3", "", make("span", "tag caution", "trait"), trait.trait),
       make("p", "faint", `${trait.backend}: ${trait.functions.join(", ")}`),
-      replayBox(trait.replay)));
+      replayBox(trait.replay),
+    ),
+  );
 }
 
 /** The cards are made when they are first opened. @param {string} title @param {() => HTMLElement[]} makeCards */
@@ -54,12 +72,19 @@ function renderFindings() {
   const known = groupFindings(report.findings.filter((finding) => finding.known));
   section.append(...fresh.slice(0, mostOpen).map(findingCard));
   if (fresh.length > mostOpen)
-    section.append(folded(counted(fresh.length - mostOpen, "more finding"), () => fresh.slice(mostOpen).map(findingCard)));
+    section.append(
+      folded(counted(fresh.length - mostOpen, "more finding"), () => fresh.slice(mostOpen).map(findingCard)),
+    );
   if (known.length)
-    section.append(folded(`${counted(known.length, "finding")} that the baseline expects`, () => known.map(findingCard)));
+    section.append(
+      folded(`${counted(known.length, "finding")} that the baseline expects`, () => known.map(findingCard)),
+    );
   if (report.traits.length) {
-    section.append(folded(`${counted(report.traits.length, "trait")}: legitimate differences from reference BLAS`,
-      () => report.traits.map(traitCard)));
+    section.append(
+      folded(`${counted(report.traits.length, "trait")}: legitimate differences from reference BLAS`, () =>
+        report.traits.map(traitCard),
+      ),
+    );
   }
   section.hidden = pick('nav a[href="#findings"]', HTMLElement).hidden = section.children.length === 1;
 }

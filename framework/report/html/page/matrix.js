@@ -5,8 +5,10 @@ function renderVerdict() {
   const header = pick("#verdict", HTMLElement);
   const lines = report.remarks.map(({ text, tone }) => make("p", tone, text));
   header.className = report.verdict.tone;
-  header.append(make("h1", "", report.verdict.text, " ", make("small", "", totalsText(report.totals))),
-    ...lines.slice(0, mostOpen));
+  header.append(
+    make("h1", "", report.verdict.text, " ", make("small", "", totalsText(report.totals))),
+    ...lines.slice(0, mostOpen),
+  );
   if (lines.length > mostOpen) header.append(folded(`${lines.length - mostOpen} more`, () => lines.slice(mostOpen)));
 }
 
@@ -17,12 +19,22 @@ function renderBackends() {
       share.style.flexGrow = String(count);
       return share;
     });
-    pick("#backends", HTMLElement).append(make("div", "panel", backendName(index),
-      make("p", "faint", backend.description), make("div", "bar", ...shares), make("p", "", totalsText(backend.totals))));
+    pick("#backends", HTMLElement).append(
+      make(
+        "div",
+        "panel",
+        backendName(index),
+        make("p", "faint", backend.description),
+        make("div", "bar", ...shares),
+        make("p", "", totalsText(backend.totals)),
+      ),
+    );
   });
   const origins = report.backends.map(({ file, seed, command }) => `${file && `${file}: `}${command} (seed ${seed})`);
-  pick("#origins", HTMLElement).append(...[...new Set(origins)].map((text) => make("pre", "", text)),
-    `Written by ksweep ${report.version}.`);
+  pick("#origins", HTMLElement).append(
+    ...[...new Set(origins)].map((text) => make("pre", "", text)),
+    `Written by ksweep ${report.version}.`,
+  );
 }
 
 /** @param {FunctionSummary} summary @param {number} backend */
@@ -37,10 +49,13 @@ function matrixCell(summary, backend) {
   if (cell.accuracy && cell.accuracy !== "exact") notes.append(`${cell.speed.text && " · "}error ${cell.accuracy}`);
   const isOutvoted = cell.wrong > 0 && !Object.keys(cell.totals).some((status) => statusTone(status) === "bad");
   const text = totalsText(cell.totals) + (isOutvoted ? `; ${withCommas(cell.wrong)} wrong` : "");
-  const element = make("td", `cell ${tone}`,
-    linkButton(() => showCases({ name: summary.name, backend, result: "" }), text, notes));
-  if (cell.faster || cell.slower)
-    element.title = `faster in ${withCommas(cell.faster)} and slower in ${withCommas(cell.slower)} of ${counted(cell.ranked, "case")}`;
+  const element = make(
+    "td",
+    `cell ${tone}`,
+    linkButton(() => showCases({ name: summary.name, backend, result: "" }), make("span", "", text), notes),
+  );
+  const paces = `faster in ${withCommas(cell.faster)} and slower in ${withCommas(cell.slower)}`;
+  if (cell.faster || cell.slower) element.title = `${paces} of ${counted(cell.ranked, "case")}`;
   return element;
 }
 
@@ -48,15 +63,36 @@ function renderMatrix() {
   const compares = report.backends.length > 1;
   /** @param {FunctionSummary} summary */
   const isBad = (summary) =>
-    summary.answers.tone === "bad" || summary.cells.some((cell) =>
-      cell.speed.tone === "bad" || Object.keys(cell.totals).some((status) => statusTone(status) === "bad"));
+    summary.answers.tone === "bad" ||
+    summary.cells.some(
+      (cell) => cell.speed.tone === "bad" || Object.keys(cell.totals).some((status) => statusTone(status) === "bad"),
+    );
   const badFirst = [...report.functions.filter(isBad), ...report.functions.filter((summary) => !isBad(summary))];
-  const rows = badFirst.map((summary) => make("tr", "",
-    make("th", "", linkButton(() => showPlots(summary.name), summary.name)),
-    compares && make("td", summary.answers.tone, summary.answers.text),
-    ...report.backends.map((_, backend) => matrixCell(summary, backend))));
+  const rows = badFirst.map((summary) =>
+    make(
+      "tr",
+      "",
+      make(
+        "th",
+        "",
+        linkButton(() => showPlots(summary.name), summary.name),
+      ),
+      compares && make("td", summary.answers.tone, summary.answers.text),
+      ...report.backends.map((_, backend) => matrixCell(summary, backend)),
+    ),
+  );
   pick("#matrix", HTMLElement).append(
-    make("thead", "", make("tr", "", make("th", "", "Function"), compares && make("th", "", "Answers"),
-      ...report.backends.map((_, backend) => make("th", "", backendName(backend))))),
-    make("tbody", "", ...rows));
+    make(
+      "thead",
+      "",
+      make(
+        "tr",
+        "",
+        make("th", "", "Function"),
+        compares && make("th", "", "Answers"),
+        ...report.backends.map((_, backend) => make("th", "", backendName(backend))),
+      ),
+    ),
+    make("tbody", "", ...rows),
+  );
 }

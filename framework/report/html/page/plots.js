@@ -23,10 +23,17 @@ function seriesOf(summary, quantity) {
     if (!data.length) return [];
     const isModelled = cell.modelled && quantity !== "error";
     const colour = seriesColour(backend);
-    return [{
-      label: report.backends[backend].label + (isModelled ? " (modelled)" : ""), data, showLine: true, borderWidth: 2,
-      borderColor: colour, backgroundColor: isModelled ? "transparent" : colour, borderDash: isModelled ? [6, 4] : [],
-    }];
+    return [
+      {
+        label: report.backends[backend].label + (isModelled ? " (modelled)" : ""),
+        data,
+        showLine: true,
+        borderWidth: 2,
+        borderColor: colour,
+        backgroundColor: isModelled ? "transparent" : colour,
+        borderDash: isModelled ? [6, 4] : [],
+      },
+    ];
   });
 }
 
@@ -37,12 +44,17 @@ function seriesOf(summary, quantity) {
 function logAxis(title, values, text, base) {
   const [min, max] = [Math.min(...values) / 1.15, Math.max(...values) * 1.15];
   const [first, last] = [min, max].map((value) => Math.floor(Math.log(value) / Math.log(base)));
-  const steps = base === 2 ? [1] : max / min < 5 ? [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8] : max / min < 500 ? [1, 2, 5] : [1];
+  const steps =
+    base === 2 ? [1] : max / min < 5 ? [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8] : max / min < 500 ? [1, 2, 5] : [1];
   const powers = Array.from({ length: last - first + 1 }, (_, i) => base ** (first + i));
   const round = powers.flatMap((power) => steps.map((step) => step * power)).filter((one) => one >= min && one <= max);
   const ticks = (round.length ? round : [values[0]]).map((value) => ({ value }));
   return {
-    type: "logarithmic", min, max, title: { display: true, text: title }, ticks: { callback: text, maxRotation: 0 },
+    type: "logarithmic",
+    min,
+    max,
+    title: { display: true, text: title },
+    ticks: { callback: text, maxRotation: 0 },
     afterBuildTicks: (/** @type {{ticks: object[]}} */ axis) => (axis.ticks = ticks),
   };
 }
@@ -70,11 +82,20 @@ function drawAgainstSize(figure, summary, quantity, caption, captionIfEmpty) {
     values.push(1);
     const data = [Math.min(...sizes) / 2, Math.max(...sizes) * 2].map((x) => ({ x, y: 1 }));
     const colour = themeColour("bad");
-    guides.push({ label: "the limit", data, showLine: true, borderColor: colour, backgroundColor: colour,
-      borderWidth: 1, pointRadius: 0, pointHitRadius: 0 });
+    guides.push({
+      label: "the limit",
+      data,
+      showLine: true,
+      borderColor: colour,
+      backgroundColor: colour,
+      borderWidth: 1,
+      pointRadius: 0,
+      pointHitRadius: 0,
+    });
   }
   /** @param {{dataset: {label: string}, raw: PlotPoint}} item */
-  const label = ({ dataset, raw }) => `${dataset.label}: ${text(raw.y)} at size ${threeDigits(raw.x)}` +
+  const label = ({ dataset, raw }) =>
+    `${dataset.label}: ${text(raw.y)} at size ${threeDigits(raw.x)}` +
     (raw.cases > 1 ? ` (${withCommas(raw.cases)} cases, ${text(raw.least)} to ${text(raw.most)})` : "");
   new Chart(canvas, {
     type: "scatter",
@@ -96,12 +117,22 @@ function drawPlots() {
   const choice = pick("#plot-quantity", HTMLSelectElement);
   const quantity = () => /** @type {Quantity} */ (choice.value);
   if (!seriesOf(summary, quantity()).length && seriesOf(summary, "seconds").length) choice.value = "seconds";
-  const hasSpeed = drawAgainstSize("#speed", summary, quantity(),
+  const hasSpeed = drawAgainstSize(
+    "#speed",
+    summary,
+    quantity(),
     "Each point is the geometric mean of the cases of about that size. Wrong answers are left out.",
-    "No case of this function has a time and a size. Run with --time.");
-  const hasErrors = drawAgainstSize("#accuracy", summary, "error",
+    "No case of this function has a time and a size. Run with --time.",
+  );
+  const hasErrors = drawAgainstSize(
+    "#accuracy",
+    summary,
+    "error",
     "Each point is the worst case of about that size.",
-    "No case of this function has a rounding error to plot. Exact data leaves none; run with --data real.");
+    summary.cells.some((cell) => cell.accuracy === "exact")
+      ? "Every case that passed was exactly right. To see rounding errors, run with --data real."
+      : "No case of this function has a rounding error to plot.",
+  );
   if (hasSpeed !== hasErrors) pick(hasSpeed ? "#speed" : "#accuracy", HTMLElement).style.gridColumn = "1 / -1";
   drawBreakdowns(summary.name);
 }
@@ -114,14 +145,19 @@ function showPlots(name) {
 }
 
 function renderPlots() {
-  Object.assign(Chart.defaults,
-    { color: themeColour("faint"), borderColor: themeColour("line"), animation: false, maintainAspectRatio: false });
+  Object.assign(Chart.defaults, {
+    color: themeColour("faint"),
+    borderColor: themeColour("line"),
+    animation: false,
+    maintainAspectRatio: false,
+  });
   /** @param {FunctionSummary} summary */
   const richness = (summary) => summary.cells.filter((cell) => cell.points.length).length;
   const richest = Math.max(...report.functions.map(richness));
   const first = report.functions.find((summary) => richness(summary) === richest);
   pick("#plot-function", HTMLSelectElement).append(
-    ...report.functions.map((summary) => new Option(summary.name, summary.name, false, summary === first)));
+    ...report.functions.map((summary) => new Option(summary.name, summary.name, false, summary === first)),
+  );
   pick("#plots .controls", HTMLElement).addEventListener("change", drawPlots);
   pick("#plots", HTMLElement).hidden = pick('nav a[href="#plots"]', HTMLElement).hidden = !first;
   drawPlots();

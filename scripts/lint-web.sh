@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 export NODE_PATH=/usr/share/nodejs # where Debian's ESLint has its modules, which another Node.js would not search
 page=framework/report/html/page
 eslint --max-warnings 0 "$page"
-tsc --noEmit --allowJs --checkJs --strict --target es2019 --lib es2019,dom --types '' "$page"/*.js "$page"/report.d.ts
+tsc --project "$page"
 
 mapfile -t python < <(git ls-files --cached --others --exclude-standard '*.py')
 flake8 --max-line-length 120 "${python[@]}"

@@ -35,8 +35,4 @@ class Writers : public Sink {
   Comparison comparison_;
 };
 
-inline std::unique_ptr<Sink> make_writer(const std::string& path) {
-  return std::make_unique<Writers>(std::vector{path});
-}
-
 }  // namespace ksweep

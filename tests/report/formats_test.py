@@ -54,7 +54,7 @@ class JunitTest(ProgramTest):
             self.assertEqual(self.read().get(counter), "1", arguments)
 
     def test_a_large_run_lists_its_failures_and_counts_the_rest(self) -> None:
-        self.write_results("r.jsonl", [{}] * 25_000 + [{"status": "fail"}])
+        self.write_results("r.jsonl", [{"status": "pass"}] * 25_000 + [{"status": "fail"}])
         self.assertEqual(self.shell("ksweep report r.jsonl --out r.xml"), 1)
         names = [test.get("name") for test in self.read().iter("testcase")]
         self.assertEqual(names, ["--function sdot --N 25001", "pass: 25,000 cases"])

@@ -104,7 +104,8 @@ class PageTest(ProgramTest):
         self.click("#case-table tr.case button")
         script = """const canvas = arguments[0];
             const line = canvas.getContext("2d").getImageData(0, 4, canvas.width, 1).data;
-            return [0.1, 0.5, 0.9].map((x) => 4 * Math.floor(x * canvas.width)).map((i) => line[i] > 2 * line[i + 1]);"""
+            const isRed = (x) => line[4 * x] > 2 * line[4 * x + 1];
+            return [0.1, 0.5, 0.9].map((share) => isRed(Math.floor(share * canvas.width)));"""
         self.assertEqual(self.browser.execute_script(script, self.find(".detail .map canvas")), [False, False, True])
         self.assertEqual(self.shell(self.find(".detail:last-child .replay pre").text), 1)
 

@@ -2,7 +2,10 @@
 
 /** @typedef {{name: string, seconds: number}} TimePart */
 
-/** The metrics above 0 whose names end in a unit of time. @param {string[]} names @param {CaseCell} cell */
+/**
+ * The metrics above 0 whose names end in a unit of time.
+ * @param {string[]} names @param {CaseCell} cell
+ */
 function timeMetrics(names, cell) {
   return (cell.metrics || []).flatMap((value, index) => {
     const match = /^(?!.*_per_[a-z]+$)(.*)_(s|ms|us|ns)$/.exec(names[index]);
@@ -40,7 +43,10 @@ function partsOf(times, total) {
   return best;
 }
 
-/** Each case's text without the options that all share. @param {string[]} texts */
+/**
+ * Each case's text without the options that all share.
+ * @param {string[]} texts
+ */
 function distinguishing(texts) {
   const options = texts.map((text) => text.split(/(?:^| )--/).slice(2));
   return options.map((own) =>

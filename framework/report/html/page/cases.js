@@ -11,7 +11,10 @@ const caseFilters = {
 let matchingRows = [];
 let shownRows = 0;
 
-/** The words by which the Result filter finds a cell. @param {CaseRow} row @param {CaseCell} cell */
+/**
+ * The words by which the Result filter finds a cell.
+ * @param {CaseRow} row @param {CaseCell} cell
+ */
 const resultsOf = (row, cell) => [cell.status, row.answers, cell.speed ? cell.speed[1] : ""];
 
 /** @param {CaseRow} row */
@@ -102,7 +105,10 @@ function showMoreRows() {
   pick("#case-more", HTMLElement).hidden = shownRows >= matchingRows.length;
 }
 
-/** "--M 16" matches that option and value alone; any other word matches anywhere. @param {string} typed */
+/**
+ * "--M 16" matches that option and value alone; any other word matches anywhere.
+ * @param {string} typed
+ */
 function searchTerms(typed) {
   return (typed.toLowerCase().match(/--\S+\s+(?!--)\S+|\S+/g) || []).map((term) =>
     /\s/.test(term) ? `${term.replace(/\s+/, " ")} ` : term,

@@ -109,7 +109,10 @@ function replayBox(command) {
   return make("div", "replay", text, button);
 }
 
-/** The output as a grid, with the cells that hold a wrong element in red. @param {WrongMap} map */
+/**
+ * The output as a grid, with the cells that hold a wrong element in red.
+ * @param {WrongMap} map
+ */
 function wrongMapPicture(map) {
   const [rows, columns] = [map.rows, map.columns].map((length) => Math.max(1, Math.min(length, 32)));
   const step = Math.min(16, Math.floor(96 / Math.max(rows, columns)));

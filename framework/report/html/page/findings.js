@@ -1,6 +1,9 @@
 // The findings, and the backends' legitimate differences.
 
-/** Functions that fail alike, such as the precisions of one routine, share a card. @param {Finding[]} findings */
+/**
+ * Functions that fail alike, such as the precisions of one routine, share a card.
+ * @param {Finding[]} findings
+ */
 function groupFindings(findings) {
   /** @type {Map<string, Finding[]>} */
   const groups = new Map();
@@ -58,7 +61,10 @@ function traitCard(trait) {
   );
 }
 
-/** The cards are made when they are first opened. @param {string} title @param {() => HTMLElement[]} makeCards */
+/**
+ * The cards are made when they are first opened.
+ * @param {string} title @param {() => HTMLElement[]} makeCards
+ */
 function folded(title, makeCards) {
   const details = make("details", "", make("summary", "faint", title));
   details.addEventListener("toggle", () => details.append(...makeCards()), { once: true });

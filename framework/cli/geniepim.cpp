@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/command.hpp"
@@ -13,37 +14,39 @@
 namespace ksweep {
 namespace {
 
+// A value name such as "1|2" lists what the flag takes.
+void check(const Flag& flag, const std::string& text) {
+  if (text.empty()) throw UsageError(fmt::format("{} {} is required", flag.names, flag.value_name));
+  const auto words = split(flag.value_name, '|');
+  if (words.size() > 1 && std::ranges::count(words, text) == 0)
+    throw UsageError(fmt::format("{} must be {}, not '{}'", flag.names, fmt::join(words, " or "), text));
+}
+
 struct Arguments {
   std::string configuration;
-  std::string mode;
+  std::string mode = "gemm";
   std::string workload;
   std::string output;
   std::string format = "1";
   std::string backend = "pim_model";
-  bool no_header = false;
+  std::string ignore_header = "0";
   bool skip_bad_rows = false;
 
   explicit Arguments(const Invocation& invocation) {
     const std::vector<Flag> flags{
         {"--config_input_file", "FILE", "the machine's 57 lists", &configuration},
-        {"--gemm_gen_mode", "gemm|models", "whether the workload lists GEMVs or language models", &mode},
+        {"--gemm_gen_mode", "gemm|models", "whether the workload lists GEMVs (the default) or language models", &mode},
         {"--gemm_gen_input", "FILE", "the workload", &workload},
         {"--output_file", "FILE", "the CSV file to write", &output},
         {"--output_file_format", "1|2", "1: condensed (the default); 2: detailed", &format},
-        {"--no_header", "", "leave out the line of column names", &no_header},
+        {"--output_ignore_header", "0|1", "1: leave out the line of column names", &ignore_header},
         {"--skip_bad_rows", "", "go on after a row that breaks a rule of the machine", &skip_bad_rows},
         {"-b,--backend", "NAME[:KEY=VALUE,...]", "the model (default: pim_model)", &backend},
     };
     invocation.parse("Reads the files of AMD GeniePIM and writes its figures.", flags);
     for (const Flag& flag : flags) {
-      const auto* text = std::get_if<std::string*>(&flag.target);
-      if (text != nullptr && (*text)->empty())
-        throw UsageError(fmt::format("{} {} is required", flag.names, flag.value_name));
+      if (const auto* text = std::get_if<std::string*>(&flag.target)) check(flag, **text);
     }
-    if (mode != "gemm" && mode != "models")
-      throw UsageError(fmt::format("--gemm_gen_mode must be gemm or models, not '{}'", mode));
-    if (format != "1" && format != "2")
-      throw UsageError(fmt::format("--output_file_format must be 1 or 2, not '{}'", format));
     check_distinct({output}, {configuration, workload});
   }
 };
@@ -62,8 +65,9 @@ ExitStatus geniepim_command(const Invocation& invocation) {
                     warn);
   auto study = std::make_unique<Study>(*spaces[0], std::move(lists), std::move(workload));
   RowCounts rows;
-  const auto writer = make_csv_writer(
-      arguments.output, *study, {arguments.format == "2", !arguments.no_header, arguments.skip_bad_rows}, warn, rows);
+  const auto writer =
+      make_csv_writer(arguments.output, *study,
+                      {arguments.format == "2", arguments.ignore_header == "0", arguments.skip_bad_rows}, warn, rows);
   assignments[0].walk = std::move(study);
 
   catch_interruptions();

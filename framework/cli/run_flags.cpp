@@ -9,6 +9,7 @@
 #include "report/best/best.hpp"
 #include "report/comparison_console.hpp"
 #include "report/console.hpp"
+#include "report/times_console.hpp"
 #include "report/writers.hpp"
 #include "results/output_file.hpp"
 #include "run/interruption.hpp"
@@ -115,6 +116,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     sinks.add(keep_best(*choices, std::move(writers)));
   } else {
     sinks.add(std::move(writers));
+    if (shows_failures) sinks.add(make_estimates_console());
   }
   sinks.add(with_comparison(make_console(invocation.program, shows_failures ? replay_of : nullptr), summary));
 

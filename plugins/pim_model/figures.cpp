@@ -11,9 +11,9 @@ void put_parts(const Parts& parts, Put& put) {
 template <class Put>
 void put_totals(const Costs& costs, Put& put) {
   const double pim_ns = costs.pim_ns();
-  put("pim_ns", pim_ns);
-  put("host_ns", costs.host_ns);
   put("speedup", costs.host_ns / pim_ns);
+  put("host_ns", costs.host_ns);
+  put("pim_ns", pim_ns);
   put("pim_with_transfers_ns", pim_ns + total_of(costs.transfers));
   put("in_memory_ns", total_of(costs.memory));
   put_parts(costs.memory, put);
@@ -51,6 +51,12 @@ void each_metric(const Machine& machine, const Figures& figures, Put& put) {
   const Costs& costs = figures.costs() != nullptr ? *figures.costs() : no_gemv.costs;
   const TokenEstimate& token = figures.token ? *figures.token : no_token;
 
+  // The console shows the first two that apply, so the answers to studies lead.
+  put.applies(figures.host_wins_at.has_value());
+  put("host_wins_at_batch", real(figures.host_wins_at.value_or(0)));
+  put.applies(figures.costs() != nullptr && machine.has_energy_costs);
+  put("pim_energy_pj", costs.pim_pj);
+  put("host_energy_pj", costs.host_pj);
   put.applies(figures.costs() != nullptr);
   put_totals(costs, put);
   put.applies(figures.gemv.has_value());
@@ -58,11 +64,6 @@ void each_metric(const Machine& machine, const Figures& figures, Put& put) {
   put.applies(figures.token.has_value());
   put_parts(token.parts, put);
   put("hybrid_ns", token.hybrid_ns);
-  put.applies(figures.host_wins_at.has_value());
-  put("host_wins_at_batch", real(figures.host_wins_at.value_or(0)));
-  put.applies(figures.costs() != nullptr && machine.has_energy_costs);
-  put("pim_energy_pj", costs.pim_pj);
-  put("host_energy_pj", costs.host_pj);
   put.applies(figures.counted.has_value());
   const Commands counted = figures.counted.value_or(Commands{});
   Commands::each([&](const char* name, auto member) { put(name, counted.*member, "counted_"); });

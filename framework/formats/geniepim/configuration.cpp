@@ -57,22 +57,34 @@ Axis parse_list(const Key& key, const std::vector<std::string>& texts, const Opt
   return {std::move(options), std::move(values)};
 }
 
+std::string without_comment(std::string_view line) {
+  const size_t start = line.find('#');
+  std::string text(trim(line.substr(0, start)));
+  if (start == std::string_view::npos) return text;
+  for (const auto* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.substr(start).starts_with(error))
+      throw UsageError(fmt::format("{} is a spreadsheet's error, where a value should be", error));
+  }
+  return std::ranges::count(text, '"') % 2 == 1 ? text + '"' : text;  // a quoted cell may enclose the comment
+}
+
 // The key, then its values; nothing for a blank line or a comment. A spreadsheet sees "KEY=1,2" as the cells "KEY=1"
 // and "2", or as one cell, and may quote and pad them.
 std::vector<std::string> words_of(std::string_view line) {
-  std::string text(trim(line.substr(0, line.find('#'))));
-  if (std::ranges::count(text, '"') % 2 == 1 && text.size() < trim(line).size())
-    text += '"';  // it enclosed the comment
+  std::string text = without_comment(line);
   if (text.find_first_not_of("\",; \t") == std::string::npos) return {};
-  if (text.find(';') != std::string::npos) throw UsageError("values must be separated by commas, not by semicolons");
-  if (const auto cells = cells_of(text, ','); cells.size() == 1) {
+  if (const auto cells = cells_of(text, separator_of(text)); cells.size() == 1) {
     text = cells[0];
   } else if (text.starts_with('"')) {
     text.erase(text.find('"', 1), 1).erase(0, 1);
   }
   const size_t equals = text.find('=');
   if (equals == std::string::npos) throw UsageError(fmt::format("expected KEY=VALUE, but found '{:.80}'", text));
-  auto words = cells_of(std::string_view(text).substr(equals + 1), ',');
+  const auto values = trim(std::string_view(text).substr(equals + 1));
+  const bool has_commas = values.find(',') != std::string_view::npos;
+  if (has_commas && values.find(';') != std::string_view::npos)
+    throw UsageError("there are both commas and semicolons; separate values by commas, and use a decimal point");
+  auto words = cells_of(values, has_commas ? ',' : separator_of(values));
   words.emplace(words.begin(), trim(std::string_view(text).substr(0, equals)));
   return words;
 }

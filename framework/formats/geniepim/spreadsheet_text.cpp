@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats/text_file.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -22,6 +24,11 @@ void each_line(const std::string& path, const std::function<void(std::string_vie
       throw UsageError(fmt::format("{}:{}", path, number), error.what());
     }
   }
+}
+
+char separator_of(std::string_view line) {
+  constexpr std::string_view candidates = ",;\t";
+  return *std::ranges::max_element(candidates, {}, [&](char mark) { return std::ranges::count(line, mark); });
 }
 
 std::vector<std::string> cells_of(std::string_view line, char separator) {
@@ -45,6 +52,8 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
 }
 
 int64_t parse_whole_number(std::string_view text) {
+  if (text.find("E+") != std::string_view::npos)
+    throw UsageError(fmt::format("a spreadsheet may have rounded '{}'; write it with all its digits", text));
   const size_t mark = text.find_first_of(".,");
   if (mark == std::string_view::npos) return parse_integer(text);
   const auto fraction = text.substr(mark + 1);

@@ -31,12 +31,6 @@ int64_t checked(int64_t left, int64_t right, int64_t more = 0) {
   return left;
 }
 
-// Spreadsheets in some languages save with semicolons or tabs.
-char separator_of(std::string_view line) {
-  constexpr std::string_view candidates = ",;\t";
-  return *std::ranges::max_element(candidates, {}, [&](char mark) { return std::ranges::count(line, mark); });
-}
-
 bool is_numeric(const std::string& cell) {
   return !cell.empty() && cell.find_first_not_of("0123456789/+-., ") == std::string::npos;
 }
@@ -55,9 +49,9 @@ class Workload::Cells {
   Cells(std::vector<std::string> cells, Format format, Warn warn)
       : cells_(std::move(cells)), columns_(columns_of(format)), warn_(std::move(warn)) {
     if (cells_.size() == columns_.size()) return;
-    throw UsageError(fmt::format("there are {}, but --gemm_gen_mode {} takes {}: {}", counted(cells_.size(), "field"),
-                                 format == Format::gemm ? "gemm" : "models", columns_.size(),
-                                 fmt::join(columns_, ", ")));
+    throw UsageError(fmt::format("the line has {}, but --gemm_gen_mode {} takes {}: {}",
+                                 counted(cells_.size(), "field"), format == Format::gemm ? "gemm" : "models",
+                                 columns_.size(), fmt::join(columns_, ", ")));
   }
 
   Word name(size_t column) const { return Word(cells_[column]); }

@@ -16,9 +16,7 @@ inline bool can_win(const Outcome& outcome) {
 // Gives `next` every failure, and at the end one case for each problem: the fastest, or the first if none can win.
 std::unique_ptr<Sink> keep_best(const Choices& choices, std::unique_ptr<Sink> next);
 
-// These two take what keep_best gives. `choices` must outlive all three.
-std::unique_ptr<Sink> make_winners_console(const Choices& choices);
-// For a run with one backend.
+// Takes what keep_best gives, for a run with one backend. `choices` must outlive both.
 std::unique_ptr<Sink> make_tuning_writer(const Choices& choices, const std::filesystem::path& path);
 
 }  // namespace ksweep

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Condensed rows per CPU second of `ksweep geniepim`, and its memory at ten million rows.
+# Usage: bench/pim/rows.sh [GENIEPIM_CHECKOUT]
+# With a checkout of AMD GeniePIM, that runs on the same files and the ratio is shown. Needs GNU time.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+ksweep=${KSWEEP:-$root/build/bin/ksweep}
+upstream=${1:+$(cd "$1" && pwd)}
+least_ratio=200
+most_megabytes=100
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+mkdir -p Inputs/Configs Inputs/LLMs Outputs # where GeniePIM looks
+
+# 192 machines.
+sed -E -e 's/^(CHANNEL_PER_STACK_LIST)=.*/\1=4,8,16/' \
+  -e 's/^(BANKS_PER_PIM_UNIT_LIST|PIM_ALU_PER_PIM_UNIT_LIST)=.*/\1=1,2/' \
+  -e 's/^(OPERAND_SIZE_LIST)=.*/\1=4,8/' \
+  -e 's/^(BLOCK_SIZE_LIST)=.*/\1=1,32/' \
+  -e 's/^(PIM_TILE_SHAPE_DEGREE_LIST)=.*/\1=-1,16/' \
+  -e 's/^(PIM_TILE_ORDER_DEGREE_LIST)=.*/\1=0,4/' "$root/configs/pim/stock.in" >Inputs/Configs/bench.in
+
+# 36 + 18 * TOKENS rows for each machine.
+write_models() {
+  printf '%s\n' model,H,I,heads,lengths,batches,prompts,tokens "small,768,3072,12,1,1/2/4,512,$1" \
+    "medium,4096,16384,32,1,1/2/4,512,$1" "large,12288,49152,96,1,1/2/4,512,$1" >Inputs/LLMs/bench.in
+}
+
+# Prints the CPU seconds of a command with its children, and the peak kilobytes of the largest process.
+measure() {
+  command time -o usage -f '%U %S %M' "$@" >log 2>&1 || { cat log >&2 && return 1; }
+  awk '{ print $1 + $2, $3 }' usage
+}
+
+measure_ksweep() {
+  measure "$ksweep" geniepim --config_input_file Inputs/Configs/bench.in --gemm_gen_mode models \
+    --gemm_gen_input Inputs/LLMs/bench.in --output_file ours.csv
+}
+
+rows_in() { echo $(($(wc -l <"$1") - 1)); }
+report() { awk -v name="$1" -v rows="$2" -v seconds="$3" 'BEGIN { printf "%-9s %9d rows in %6.2f CPU s: %8d rows/s\n", name, rows, seconds, rows / seconds }'; }
+
+status=0
+write_models 56
+ours=$(for _ in 1 2 3 4 5; do measure_ksweep; done | sort -g | awk 'NR == 3 { print $1 }')
+report ksweep "$(rows_in ours.csv)" "$ours"
+if [[ -n $upstream ]]; then
+  theirs=$(measure python3 -B "$upstream/run_geniepim_core.py" --config_input_file=bench.in --gemm_gen_mode=models \
+    --gemm_gen_input=bench.in --output_file=theirs.csv | cut -d' ' -f1)
+  report GeniePIM "$(rows_in Outputs/theirs.csv)" "$theirs"
+  [[ $(rows_in Outputs/theirs.csv) == "$(rows_in ours.csv)" ]] || status=1
+  awk -v ours="$ours" -v theirs="$theirs" -v least=$least_ratio \
+    'BEGIN { printf "ratio     %.0f (target: %d)\n", theirs / ours, least; exit theirs / ours < least }' || status=1
+fi
+
+write_models 2892
+usage=$(measure_ksweep)
+report ksweep "$(rows_in ours.csv)" "${usage% *}"
+megabytes=$((2 * ${usage#* } / 1000 + 1)) # the host and one worker
+echo "memory    under $megabytes MB (target: $most_megabytes)"
+((megabytes <= most_megabytes)) || status=1
+exit $status

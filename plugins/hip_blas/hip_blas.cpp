@@ -1,18 +1,22 @@
-#include "hip_blas/hip_device.hpp"
+#include "common/kernels/provider_choice.hpp"
+#include "hip_blas/hip_runner.hpp"
 #include "hip_blas/vendor_blas.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
-std::unique_ptr<Provider> make_provider(HipDevice& /*device*/, const Settings& settings) {
-  const auto provider = chosen_word(settings, "provider", {"hipblas", "cublas"});
-  std::vector<std::string> usual;
-  if (provider != "cublas")
-    usual = {"libhipblas.so", "libhipblas.so.3", "libhipblas.so.2", "libhipblas.so.1", "libhipblas.so.0"};
-  if (provider != "hipblas" && is_nvidia_platform)
-    usual.insert(usual.end(), {"libcublas.so", "libcublas.so.13", "libcublas.so.12"});
-  if (usual.empty()) throw Error(KSWEEP_UNSUPPORTED, "cuBLAS needs an NVIDIA GPU");
-  return make_vendor_blas(SharedLibrary(settings.get("library"), usual));
+std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& settings) {
+  const auto make_vendor = [&](const std::optional<std::string>& name) {
+    std::vector<std::string> usual;
+    if (name != "cublas")
+      usual = {"libhipblas.so", "libhipblas.so.3", "libhipblas.so.2", "libhipblas.so.1", "libhipblas.so.0"};
+    if (name != "hipblas" && is_nvidia_platform)
+      usual.insert(usual.end(), {"libcublas.so", "libcublas.so.13", "libcublas.so.12"});
+    if (usual.empty()) throw Error(KSWEEP_UNSUPPORTED, "cuBLAS needs an NVIDIA GPU");
+    return make_vendor_blas(SharedLibrary(settings.get("library"), usual));
+  };
+  const auto make_runner = [&](const std::string& options) { return make_hip_runner(device, options); };
+  return choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner});
 }
 
 }  // namespace
@@ -22,8 +26,8 @@ const ksweep_plugin* ksweep_plugin_entry() {
   using namespace ksweep::plugin;
   static const Plugin<DeviceBackend<HipDevice, make_provider>> plugin(
       "hip_blas", "BLAS on a GPU, through the HIP runtime",
-      {{"device", "its index, or a part of its name (default: the first)"},
-       {"provider", "hipblas or cublas (default: the first of them that is installed)"},
-       {"library", "the path of hipBLAS or cuBLAS (default: the system's)"}});
+      with_kernel_settings({{"device", "its index, or a part of its name (default: the first)"},
+                            {"provider", "hipblas, cublas, builtin or source (default: the first that is installed)"},
+                            {"library", "the path of hipBLAS or cuBLAS (default: the system's)"}}));
   return plugin.abi();
 }

@@ -26,6 +26,7 @@ HipDevice::HipDevice(const std::optional<std::string>& wanted) {
   const size_t index = wanted ? choose_device(names, *wanted) : 0;
   name_ = names[index];
   check(hipSetDevice(static_cast<int>(index)), "hipSetDevice");
+  check(hipGetDeviceProperties(&properties_, static_cast<int>(index)), "hipGetDeviceProperties");
   timer_start_ = make_event();
   timer_stop_ = make_event();
 }
@@ -70,6 +71,18 @@ double HipDevice::stop_timer() {
   float milliseconds = 0;
   check(hipEventElapsedTime(&milliseconds, timer_start_.get(), timer_stop_.get()), "hipEventElapsedTime");
   return milliseconds / 1e3;
+}
+
+void DeviceTable::assign(const std::vector<int64_t>& values) {
+  is_empty_ = values.empty();
+  const size_t bytes = values.size() * sizeof(int64_t);
+  if (bytes > capacity_) {
+    void* memory = nullptr;
+    check(hipMalloc(&memory, 2 * bytes), "hipMalloc");
+    memory_.reset(static_cast<int64_t*>(memory));
+    capacity_ = 2 * bytes;
+  }
+  if (!is_empty_) check(hipMemcpy(memory_.get(), values.data(), bytes, hipMemcpyHostToDevice), "hipMemcpy");
 }
 
 }  // namespace ksweep::plugin

@@ -14,6 +14,7 @@ class HipDevice : public DeviceMemory, public DeviceTimer {
   explicit HipDevice(const std::optional<std::string>& wanted);
 
   const std::string& name() const { return name_; }
+  const hipDeviceProp_t& properties() const { return properties_; }
   // The pointer that BLAS takes.
   static std::byte* address_of(const ksweep_operand& operand);
 
@@ -32,8 +33,26 @@ class HipDevice : public DeviceMemory, public DeviceTimer {
   static Event make_event();
 
   std::string name_;
+  hipDeviceProp_t properties_{};
   Event timer_start_;
   Event timer_stop_;
+};
+
+// Integers in device memory, which is reused.
+class DeviceTable {
+ public:
+  void assign(const std::vector<int64_t>& values);
+  // Null if there are no values.
+  const int64_t* address() const { return is_empty_ ? nullptr : memory_.get(); }
+
+ private:
+  struct Free {
+    void operator()(int64_t* memory) const { static_cast<void>(hipFree(memory)); }
+  };
+
+  std::unique_ptr<int64_t, Free> memory_;
+  size_t capacity_ = 0;
+  bool is_empty_ = true;
 };
 
 }  // namespace ksweep::plugin

@@ -1,11 +1,16 @@
+#include "common/kernels/provider_choice.hpp"
 #include "opencl_blas/clblast.hpp"
+#include "opencl_blas/opencl_runner.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
 std::unique_ptr<Provider> make_provider(OpenClDevice& device, const Settings& settings) {
-  chosen_word(settings, "provider", {"clblast"});
-  return make_clblast(device, SharedLibrary(settings.get("library"), {"libclblast.so.1", "libclblast.so"}));
+  const auto make_vendor = [&](const std::optional<std::string>& /*name*/) {
+    return make_clblast(device, SharedLibrary(settings.get("library"), {"libclblast.so.1", "libclblast.so"}));
+  };
+  const auto make_runner = [&](const std::string& options) { return make_opencl_runner(device, options); };
+  return choose_provider(settings, {{"clblast"}, make_vendor, make_runner});
 }
 
 }  // namespace
@@ -15,8 +20,9 @@ const ksweep_plugin* ksweep_plugin_entry() {
   using namespace ksweep::plugin;
   static const Plugin<DeviceBackend<OpenClDevice, make_provider>> plugin(
       "opencl_blas", "BLAS on an OpenCL device",
-      {{"device", "its index, or a part of its name (default: the first GPU, or else the first device)"},
-       {"provider", "clblast"},
-       {"library", "the path of CLBlast (default: the system's)"}});
+      with_kernel_settings(
+          {{"device", "its index, or a part of its name (default: the first GPU, or else the first device)"},
+           {"provider", "clblast, builtin or source (default: clblast if it is installed, or else builtin)"},
+           {"library", "the path of CLBlast (default: the system's)"}}));
   return plugin.abi();
 }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "backend/backend_info.hpp"
+#include "functions/problem.hpp"
+
+namespace ksweep {
+
+// What a backend writes of a call: ksweep_program, as plain data.
+struct BackendProgram {
+  std::string code;
+  std::string libraries;
+  std::optional<std::string> kernel;
+  std::string kernel_extension;
+  std::vector<std::string> run_time_flags;
+};
+
+struct KtestSettings {
+  std::string program_file = "ktest.cpp";
+  std::string kernel_file{};
+  std::string pattern{};  // one of ktest_patterns; empty for the data that `run` gives the case
+  uint64_t seed = 0;
+  bool checks = true;
+  std::map<std::string, std::string> environment{};
+};
+
+inline constexpr std::array<std::string_view, 3> ktest_patterns{"random", "unit", "sawtooth"};
+
+// The functions for which a program can be written.
+bool is_ktest_function(const Function& function);
+
+// The text of ktest.cpp for a legal case. Throws UsageError.
+std::string ktest_program(const Case& subject, Problem& problem, const BackendInfo& backend, const BackendProgram& call,
+                          const KtestSettings& settings);
+
+}  // namespace ksweep

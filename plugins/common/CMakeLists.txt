@@ -1,0 +1,10 @@
+# The providers that compile kernels at run time, for any device that has a KernelRunner.
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+find_package(tomlplusplus REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp builtin/*.cpp source/*.cpp)
+add_library(ksweep_plugin_kernels STATIC ${sources})
+target_link_libraries(ksweep_plugin_kernels PUBLIC ksweep_plugin_common PRIVATE tomlplusplus::tomlplusplus)
+
+file(GLOB device_code CONFIGURE_DEPENDS builtin/device/*.cl)
+ksweep_embed(ksweep_plugin_kernels ${device_code})

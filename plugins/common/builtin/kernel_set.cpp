@@ -1,0 +1,80 @@
+#include "common/builtin/kernel_set.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/builtin/view.hpp"
+
+namespace ksweep::plugin {
+namespace {
+
+constexpr const char* shared_code =
+#include "dialect.cl.inc"
+    "\n"
+#include "numbers.cl.inc"
+    "\n"
+#include "matrix.cl.inc"
+    "\n";
+constexpr const char* pack_code =
+#include "pack.cl.inc"
+    "\n";
+constexpr const char* multiply_code =
+#include "block.cl.inc"
+    "\n"
+#include "multiply.cl.inc"
+    "\n";
+constexpr const char* substitute_code =
+#include "substitute.cl.inc"
+    "\n";
+constexpr const char* multiply_vector_code =
+#include "multiply_vector.cl.inc"
+    "\n";
+
+std::string define(const char* name, const auto& value) { return fmt::format("#define {} {}\n", name, value); }
+
+const char* storage_of(ksweep_type type) {
+  switch (type) {
+    case KSWEEP_TYPE_F16: return "f16";
+    case KSWEEP_TYPE_BF16: return "bf16";
+    case KSWEEP_TYPE_I8: return "i8";
+    default: return "number";
+  }
+}
+
+std::string prelude_of(const Precision& precision) {
+  const char* real = precision.sums == KSWEEP_TYPE_I32 ? "int" : precision.real_bytes() == 4 ? "float" : "double";
+  return define("REAL", real) + define("PARTS", precision.parts()) + define("INPUT", storage_of(precision.input)) +
+         define("OUTPUT", storage_of(precision.output)) + define("GROUP_ITEMS", KernelSet::group_items) +
+         define("LOWER", View::lower) + define("UPPER", View::upper) + define("UNIT", View::unit) +
+         define("MIRRORED", View::mirrored) + define("CONJUGATED", View::conjugated) + "\n" + shared_code;
+}
+
+// How many work-groups share a GPU's 64 Ki registers, if a work-item may have twice as many as its sums need.
+int64_t resident_groups(const Tiling& tiling, const Precision& precision) {
+  const int64_t sums = tiling.work_m * tiling.work_n * precision.parts() * precision.real_bytes() / 4;
+  return std::clamp<int64_t>(65536 / (std::max<int64_t>(2 * sums, 128) * tiling.group_items()), 1, 4);
+}
+
+}  // namespace
+
+KernelSet::KernelSet(const Precision& precision)
+    : precision_(&precision),
+      pack_{prelude_of(precision), define("PACK_RUN", pack_run) + "\n" + pack_code, "pack"},
+      substitute_{pack_.prelude, define("SOLVED_AT_ONCE", solved_at_once) + "\n" + substitute_code, "substitute"},
+      multiply_vector_{pack_.prelude, define("ROWS_IN_GROUP", rows_in_group) + "\n" + multiply_vector_code,
+                       "multiply_vector"} {}
+
+const Kernel& KernelSet::multiply(const Tiling& tiling) {
+  const auto [place, is_new] = multiply_.try_emplace(tiling);
+  if (is_new) {
+    const auto macros =
+        define("TILE_M", tiling.tile_m) + define("TILE_N", tiling.tile_n) + define("TILE_K", tiling.tile_k) +
+        define("WORK_M", tiling.work_m) + define("WORK_N", tiling.work_n) + define("VECTOR", tiling.vector) +
+        define("STAGED", tiling.is_staged() ? 1 : 0) + define("RESIDENT_GROUPS", resident_groups(tiling, *precision_));
+    place->second = {pack_.prelude, macros + "\n" + multiply_code, "multiply"};
+  }
+  return place->second;
+}
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "common/builtin/tiling.hpp"
+
+namespace ksweep::plugin {
+
+// The builtin kernels in one precision. Only `multiply` depends on the tiling, and none depends on the case.
+class KernelSet {
+ public:
+  static constexpr int64_t group_items = 128;  // except in `multiply`
+  static constexpr int64_t pack_run = 8;
+  static constexpr int64_t solved_at_once = 32;
+  static constexpr int64_t rows_in_group = 8;
+
+  explicit KernelSet(const Precision& precision);
+
+  const Precision& precision() const { return *precision_; }
+  const Kernel& pack() const { return pack_; }
+  const Kernel& substitute() const { return substitute_; }
+  const Kernel& multiply_vector() const { return multiply_vector_; }
+  const Kernel& multiply(const Tiling& tiling);
+
+ private:
+  const Precision* precision_;
+  Kernel pack_;
+  Kernel substitute_;
+  Kernel multiply_vector_;
+  std::map<Tiling, Kernel> multiply_;
+};
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+
+#include "common/builtin/kernel_set.hpp"
+#include "common/builtin/tuning.hpp"
+#include "common/builtin/view.hpp"
+
+namespace ksweep::plugin {
+
+// Turns operations on views into launches of the builtin kernels.
+class Planner {
+ public:
+  using Scalar = std::complex<double>;
+  using TilingFor = std::function<Tiling(const ProductSizes&)>;
+  struct Product {
+    View left;
+    View right;
+  };
+
+  Planner(KernelSet& kernels, TilingFor tiling_for) : kernels_(&kernels), tiling_for_(std::move(tiling_for)) {}
+
+  // d = alpha (sum of products) + beta c, for each member of a batch. The products have one inner dimension. They are
+  // copied first, so they may overlap d.
+  void multiply(Scalar alpha, std::vector<Product> products, Scalar beta, View c, View d);
+  // b = alpha inverse(triangle) b
+  void solve(Scalar alpha, const View& triangle, const View& b);
+  // y = alpha a x + beta y
+  void multiply_vector(Scalar alpha, const View& a, const View& x, Scalar beta, const View& y);
+
+  Plan take() { return std::move(plan_); }
+
+ private:
+  // Where a factor lies in the workspace, counted in real numbers.
+  struct Panels {
+    int64_t first;
+    int64_t pitch;
+    int64_t rows;  // with padding
+    int64_t row_length;
+    int64_t end() const;
+  };
+  // Some members of a batch, which are in the workspace together.
+  struct Pass {
+    int64_t first_member;
+    int64_t members;
+    int64_t member_step;
+  };
+
+  void pack(const View& factor, const Panels& panels, int64_t first_column, int64_t columns, const Pass& pass);
+  // The index in the plan's table of the pass's first member.
+  int64_t members_of(const View& view, const Pass& pass);
+
+  template <class... Arguments>
+  void launch(const Kernel& kernel, int64_t groups, int64_t members, int64_t items, const Arguments&... arguments);
+  void add(const View& view);
+  void add(Scalar scalar);
+  template <class Plain>
+  void add(Plain value) {
+    plan_.launches.back().arguments.emplace_back(value);
+  }
+
+  KernelSet* kernels_;
+  TilingFor tiling_for_;
+  Plan plan_;
+};
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,21 @@
+#include "common/reproducer.hpp"
+
+namespace ksweep::plugin {
+
+ksweep_status Reproducer::answer(void* state, const ksweep_call* call, const ksweep_program** program,
+                                 ksweep_error* error) {
+  return guarded(error, [&] {
+    Reproducer& self = *static_cast<const Table*>(backend_of(state).extension(KSWEEP_REPRODUCER))->owner;
+    const Program& written = self.program_ = self.write_(Call(*call));
+    self.flags_ = detail::text_array(written.run_time_flags);
+    self.abi_ = {KSWEEP_PROGRAM_SIZE,
+                 written.code.c_str(),
+                 written.libraries.c_str(),
+                 written.kernel ? written.kernel->c_str() : nullptr,
+                 written.kernel_extension.c_str(),
+                 self.flags_.data()};
+    *program = &self.abi_;
+  });
+}
+
+}  // namespace ksweep::plugin

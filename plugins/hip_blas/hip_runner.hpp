@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/kernels/kernel_runner.hpp"
+#include "hip_blas/hip_device.hpp"
+
+namespace ksweep::plugin {
+
+std::unique_ptr<KernelRunner> make_hip_runner(HipDevice& device, const std::string& build_options);
+
+}  // namespace ksweep::plugin

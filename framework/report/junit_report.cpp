@@ -89,7 +89,7 @@ class JunitReport : public Report {
 
   void write(OutputFile& file) override {
     pugi::xml_document document;
-    auto root = add_counting_node(document, "testsuites", "ksweep");
+    auto root = add_counting_node(document.root(), "testsuites", "ksweep");
     for (size_t backend = 0; backend < summary().run.backends.size(); ++backend) {
       auto suite = add_counting_node(root, "testsuite", summary().label(backend));
       for (const auto& function : summary().functions) add_function(suite, backend, function);

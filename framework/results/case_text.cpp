@@ -87,7 +87,7 @@ std::optional<uint64_t> problem_key_of(std::string_view function, std::string_vi
 
 uint64_t spelling_key_of(std::string_view function, std::string_view text) {
   auto options = options_in_text(text);
-  std::ranges::sort(options);
+  std::ranges::stable_sort(options, {}, &NamedValue::name);
   std::string joined(function);
   for (const auto& [name, value] : options) joined += '\0' + name + '\0' + value;
   return hash_of(std::as_bytes(std::span(joined)), 0);

@@ -12,7 +12,6 @@ namespace ksweep {
 struct NamedValue {
   std::string name;
   std::string value;
-  auto operator<=>(const NamedValue&) const = default;
 };
 
 // The options that the case sets, without --function.

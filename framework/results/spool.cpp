@@ -1,5 +1,6 @@
 #include "results/spool.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -42,7 +43,7 @@ void Spool::add(Bucket bucket, uint64_t key, std::string_view bytes) {
 void Spool::store_pending() {
   if (!file_) {
     auto name = temporary_folder() + "/ksweep-XXXXXX";
-    const int descriptor = mkstemp(name.data());
+    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
     if (descriptor < 0 || unlink(name.c_str()) != 0) fail();
     file_.reset(fdopen(descriptor, "w+"));
     if (!file_) fail();

@@ -63,6 +63,10 @@ TEST_CASE("a file that is not whole is reported as far as it goes, and is an err
       {replaced(whole, "\"backend\":\"a\"", "\"backend\":\"z\""), "in.jsonl:2: 'backend' must be a label", 1},
       {replaced(whole, "--N 1", "--N '1"), "in.jsonl:2: a quotation is not closed", 1},
       {replaced(whole, second, std::string(5'000'000, 'x')), "in.jsonl:3: the line is longer than 4 MiB", 1},
+      {replaced(whole, second, "1\n2\n3\n4\n5\n" + second), "the rest was not read", 1},
+      {replaced(whole, "\"index\"", R"("seconds":1,"index")"), "in.jsonl:2: 'clock' is missing", 1},
+      {replaced(whole, "\"index\"", R"("digest":"xyz","index")"), "in.jsonl:2: 'digest' must be up to 16", 1},
+      {replaced(whole, "\"case\",", "\"Case\","), "a line of the unknown type 'Case'", 1},
       {whole + ResultsText("a", 2).whole(), "in.jsonl:5: another run begins here", 2},
       {replaced(whole, "\"totals\"", R"("errors":["interrupted"],"totals")"), "in.jsonl: interrupted", 2},
   };
@@ -87,6 +91,7 @@ TEST_CASE("what is not a results file is refused before anything is written") {
       {"", "the file is empty"},
       {"name = \"ktest\"\n", "not a results file"},
       {std::string("\xff\xfe{\0\"\0", 6), "save the file as UTF-8"},
+      {replaced(two_cases.whole(), "[{", R"([{"label":"a"},{)"), "two backends have the label 'a'"},
       {lines_of(two_cases.whole()).at(1), "begins with a `run` record"},
       {replaced(two_cases.whole(), "\"format\":1", "\"format\":2"), "has format 2"},
   };
@@ -133,6 +138,16 @@ TEST_CASE("metrics that the first line does not list are kept") {
   const auto result = report_of(ResultsText("a").add("sdot", "estimated", R"("metrics":{"x_ns":2.5})").whole());
   CHECK(result.status == 0);
   CHECK(result.of_type("case").at(0)["metrics"] == R"({"x_ns":2.5})");
+}
+
+TEST_CASE("a temporary file that cannot be made is an error that names the folder") {
+  const Folder folder;
+  ResultsText large("a");
+  for (int i = 0; i < 10; ++i) large.add("sdot", "pass", fmt::format(R"("reason":"{:x<1000000}")", ""));
+  folder.write("in.jsonl", large.whole());
+  const auto result = folder.shell("TMPDIR=absent ksweep report in.jsonl --out r.csv");
+  CHECK(result.status == 2);
+  CHECK_CONTAINS(result.err, "temporary file in absent");
 }
 
 TEST_CASE("a spool sorts more than it keeps in memory") {

@@ -44,8 +44,7 @@ function caseDetail(row, cell, backend) {
     cell.spread !== undefined && `spread ${threeDigits(100 * cell.spread)}%`,
     cell.first && `first call ${timeText(cell.first)}`,
     cell.speed && `${threeDigits(cell.speed[0])}× the reference's time (${cell.speed[1]})`,
-    cell.error !== undefined &&
-      `error ${cell.error === null ? "not finite" : `${threeDigits(cell.error)} of the bound`}`,
+    cell.error !== undefined && `error ${cell.error === null ? "not finite" : `${threeDigits(cell.error)}× the bound`}`,
     cell.trait,
   ];
   const values = (cell.metrics || []).flatMap((value, i) => (value === null ? [] : [`${metrics[i]} ${value}`]));
@@ -157,19 +156,7 @@ function renderCases() {
   caseFilters.name.append(...report.functions.map(({ name }) => new Option(name, name)));
   caseFilters.backend.append(...report.backends.map(({ label }, index) => new Option(label, String(index))));
   caseFilters.result.append(...[...results].map((result) => new Option(result, result)));
-  pick("#case-table", HTMLElement).append(
-    make(
-      "thead",
-      "",
-      make(
-        "tr",
-        "",
-        make("th", "", "Case"),
-        ...report.backends.map((_, backend) => make("th", "", backendName(backend))),
-      ),
-    ),
-    make("tbody", ""),
-  );
+  pick("#case-table", HTMLElement).append(tableHead(["Case"]), make("tbody", ""));
   for (const filter of Object.values(caseFilters))
     filter.addEventListener(filter === caseFilters.words ? "input" : "change", filterCases);
   pick("#case-more", HTMLElement).addEventListener("click", showMoreRows);

@@ -65,6 +65,12 @@ function backendName(backend) {
   return make("b", "", dot, report.backends[backend].label);
 }
 
+/** @param {string[]} titles Of the columns before the backends'. */
+function tableHead(titles) {
+  const headings = [...titles, ...report.backends.map((_, backend) => backendName(backend))];
+  return make("thead", "", make("tr", "", ...headings.map((heading) => make("th", "", heading))));
+}
+
 /** @param {number} number */
 const withCommas = (number) => number.toLocaleString("en-US");
 /** @param {number} number @param {string} noun */

@@ -25,40 +25,24 @@ function findingCard(group) {
     () => showCases({ name: first.function, backend, result: first.status }),
     counted(count, "case") + (skipped ? `, and ${withCommas(skipped)} skipped for it` : ""),
   );
-  return make(
-    "article",
-    "finding panel",
-    make(
-      "div",
-      "",
-      make(
-        "h3",
-        "",
-        make("span", `tag ${first.known ? "caution" : "bad"}`, first.status),
-        `${functions.join(", ")}: ${first.cause}`,
-      ),
-      make("p", "faint", backendName(backend), " · ", cases),
-      first.reason && make("pre", "", first.reason),
-      first.printed && make("pre", "faint", first.printed),
-      first.replay && replayBox(first.replay),
-    ),
-    first.map && wrongMapPicture(first.map),
+  const tag = make("span", `tag ${first.known ? "caution" : "bad"}`, first.status);
+  const words = make(
+    "div",
+    "",
+    make("h3", "", tag, `${functions.join(", ")}: ${first.cause}`),
+    make("p", "faint", backendName(backend), " · ", cases),
+    first.reason && make("pre", "", first.reason),
+    first.printed && make("pre", "faint", first.printed),
+    first.replay && replayBox(first.replay),
   );
+  return make("article", "finding panel", words, first.map && wrongMapPicture(first.map));
 }
 
 /** @param {Trait} trait */
 function traitCard(trait) {
-  return make(
-    "article",
-    "finding panel",
-    make(
-      "div",
-      "",
-      make("h3", "", make("span", "tag caution", "trait"), trait.trait),
-      make("p", "faint", `${trait.backend}: ${trait.functions.join(", ")}`),
-      replayBox(trait.replay),
-    ),
-  );
+  const heading = make("h3", "", make("span", "tag caution", "trait"), trait.trait);
+  const where = make("p", "faint", `${trait.backend}: ${trait.functions.join(", ")}`);
+  return make("article", "finding panel", make("div", "", heading, where, replayBox(trait.replay)));
 }
 
 /**

@@ -82,17 +82,7 @@ function renderMatrix() {
     ),
   );
   pick("#matrix", HTMLElement).append(
-    make(
-      "thead",
-      "",
-      make(
-        "tr",
-        "",
-        make("th", "", "Function"),
-        compares && make("th", "", "Answers"),
-        ...report.backends.map((_, backend) => make("th", "", backendName(backend))),
-      ),
-    ),
+    tableHead(compares ? ["Function", "Answers"] : ["Function"]),
     make("tbody", "", ...rows),
   );
 }

@@ -42,7 +42,9 @@ function seriesOf(summary, quantity) {
  * @param {string} title @param {number[]} values @param {(value: number) => string} text @param {number} base
  */
 function logAxis(title, values, text, base) {
-  const [min, max] = [Math.min(...values) / 1.15, Math.max(...values) * 1.15];
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const margin = 1.05 * (most / least) ** 0.04;
+  const [min, max] = [least / margin, most * margin];
   const [first, last] = [min, max].map((value) => Math.floor(Math.log(value) / Math.log(base)));
   const steps =
     base === 2 ? [1] : max / min < 5 ? [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8] : max / min < 500 ? [1, 2, 5] : [1];

@@ -67,18 +67,19 @@ std::string recent_output(int file) {
   return std::string(trim(text));
 }
 
-void write_case(const Case& subject, const Case* previous, const Offering& offering, wire::Writer& writer) {
-  const size_t shared = previous != nullptr ? previous->settings.size() : 0;
+[[gnu::flatten]] void write_case(const Case& subject, const Case* previous, const Offering& offering,
+                                 wire::Writer& writer) {
+  const std::span settings(subject.settings);
+  const auto earlier = previous != nullptr ? std::span(previous->settings) : std::span<const Setting>();
   writer(static_cast<uint32_t>(offering.index_of(*subject.space)), static_cast<uint16_t>(subject.settings.size()));
-  for (size_t i = 0; i < subject.settings.size(); ++i) {
-    const Setting& setting = subject.settings[i];
-    if (i < shared && is_copy(setting, previous->settings[i])) continue;
-    writer(static_cast<uint16_t>(i), static_cast<uint16_t>(setting.option), setting.value);
+  for (size_t i = 0; i < settings.size(); ++i) {
+    if (i < earlier.size() && is_copy(settings[i], earlier[i])) continue;
+    writer(static_cast<uint16_t>(i), static_cast<uint16_t>(settings[i].option), settings[i].value);
   }
   writer(end_of_changes);
 }
 
-void read_case(wire::Reader& reader, const Offering& offering, Case& subject) {
+[[gnu::flatten]] void read_case(wire::Reader& reader, const Offering& offering, Case& subject) {
   subject.space = &offering.entries().at(reader.next<uint32_t>()).function->space;
   subject.settings.resize(reader.next<uint16_t>());
   for (auto place = reader.next<uint16_t>(); place != end_of_changes; place = reader.next<uint16_t>()) {

@@ -3,23 +3,15 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "formats/geniepim/columns.hpp"
+#include "report/csv_cell.hpp"
 #include "results/output_file.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep::geniepim {
 namespace {
-
-// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-std::string text_cell(std::string_view name) {
-  std::string cell(name);
-  if (cell.find_first_of("=+-@") == 0) cell.insert(0, "'");
-  if (cell.find_first_of(",\";\t") != std::string::npos) cell = '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
-  return cell;
-}
 
 class CsvWriter : public Sink {
  public:
@@ -117,7 +109,7 @@ class CsvWriter : public Sink {
   void put_name(std::string_view name) {
     const auto is_plain = [](char letter) { return letter > '@' || (letter >= '-' && letter <= '9'); };
     if (!name.starts_with('-') && std::ranges::all_of(name, is_plain)) return text_.append(name);
-    text_.append(text_cell(name));
+    text_.append(csv_cell(name));
   }
 
   void put_setting(const CaseRecord& record, Field& field) {

@@ -77,7 +77,7 @@ class TimesConsole : public Sink {
     std::vector<std::string> metrics;
     for (size_t i = 0; i < outcome.metrics.size() && metrics.size() < most_metrics; ++i) {
       if (!std::isnan(outcome.metrics[i]))
-        metrics.push_back(fmt::format("{} {:.4g}", backend.metrics[i], outcome.metrics[i]));
+        metrics.push_back(fmt::format("{} {:.6g}", backend.metrics[i], outcome.metrics[i]));
     }
     return {{shell_line(problem)},
             {shell_line(choice), Tone::good},

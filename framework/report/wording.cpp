@@ -103,6 +103,9 @@ std::vector<Phrase> remarks_of(const Summary& summary) {
   std::vector<Phrase> remarks;
   if (summary.end.known_failures > 0)
     remarks.push_back({fmt::format("The baseline expects {}.", counted(summary.end.known_failures, "failure"))});
+  const Totals& totals = summary.end.totals;
+  if (totals.executed() > 0 && totals[Status::pass] + totals.failures() == 0)
+    remarks.push_back({"The host checked no case.", Tone::caution});
   if (!summary.compares()) return remarks;
   remarks.push_back(answers_remark(summary));
   if (!summary.settings.is_required) {

@@ -52,18 +52,16 @@ std::vector<int64_t> dimensions_of(const Problem& problem) {
   return dimensions;
 }
 
-// For a plugin's own function: the integers with one-letter names, as in --M and --n, or else the largest integer.
+// For a plugin's own function: the integers that are named like --M, --n, --size or --length.
 std::vector<int64_t> guess_dimensions(std::string_view text) {
-  std::vector<int64_t> lettered;
-  int64_t largest = 0;
+  std::vector<int64_t> dimensions;
   for (const auto& [name, value] : options_in_text(text)) {
     int64_t number = 0;
     const char* end = value.data() + value.size();
-    if (std::from_chars(value.data(), end, number).ptr != end) continue;
-    if (name.size() == 1) lettered.push_back(number);
-    largest = std::max(largest, number);
+    const bool is_integer = std::from_chars(value.data(), end, number).ptr == end;
+    if (is_integer && (name.size() == 1 || name == "size" || name == "length")) dimensions.push_back(number);
   }
-  return lettered.empty() ? std::vector{largest} : lettered;
+  return dimensions;
 }
 
 }  // namespace

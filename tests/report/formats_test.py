@@ -112,6 +112,10 @@ class MarkdownTest(ProgramTest):
         [command] = re.findall("```sh\n(.*)\n```", text)
         self.assertEqual(self.shell(command), 1)
 
+    def test_estimates_are_not_mistaken_for_checks(self) -> None:
+        self.assertEqual(self.shell("ksweep run --function sgemm -b toy_model --estimate --out r.md"), 0)
+        self.assertIn("The host checked no case.", self.read())
+
     def test_it_fits_a_comment(self) -> None:
         self.write_results("r.jsonl", [{"function": f"f{i}"} for i in range(9000)] + [{"status": "crash"}])
         self.assertEqual(self.shell("ksweep report r.jsonl --out r.md"), 1)

@@ -44,13 +44,24 @@ function partsOf(times, total) {
 }
 
 /**
- * Each case's text without the options that all share.
+ * Short names for cases: the options that vary or, if those are many, just enough of them to tell the cases apart.
  * @param {string[]} texts
  */
 function distinguishing(texts) {
+  const [mostOptions, mostLetters] = [4, 60];
+  /** @param {string} option */
+  const nameOf = (option) => option.split(" ")[0];
   const options = texts.map((text) => text.split(/(?:^| )--/).slice(2));
-  return options.map((own) =>
-    own.filter((option) => texts.length === 1 || !options.every((other) => other.includes(option))).join(", "),
+  /** @param {string[]} names */
+  const labels = (names) => options.map((own) => own.filter((option) => names.includes(nameOf(option))).join(", "));
+  /** @param {string[]} names */
+  const variety = (names) => new Set(labels(names)).size;
+  const varying = [...new Set(options.flat().map(nameOf))].filter((name) => texts.length === 1 || variety([name]) > 1);
+  /** @type {string[]} */
+  const needed = [];
+  for (const name of varying) if (!needed.length || variety([...needed, name]) > variety(needed)) needed.push(name);
+  return labels(varying.length > mostOptions ? needed : varying).map((label) =>
+    label.length > mostLetters ? `${label.slice(0, mostLetters)}…` : label,
   );
 }
 

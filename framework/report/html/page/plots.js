@@ -124,7 +124,7 @@ function drawPlots() {
     summary,
     quantity(),
     "Each point is the geometric mean of the cases of about that size. Wrong answers are left out.",
-    "No case of this function has a time and a size. Run with --time.",
+    "No case of this function has both a size and a time (--time).",
   );
   const hasErrors = drawAgainstSize(
     "#accuracy",

@@ -79,7 +79,7 @@ struct NameLister {
 };
 
 struct ValueWriter {
-  double* next;
+  double* next = nullptr;
   bool is_writing = false;
 
   void applies(bool holds) { is_writing = holds; }

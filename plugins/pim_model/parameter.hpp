@@ -11,13 +11,13 @@
 namespace ksweep::pim {
 
 struct Parameter {
-  const char* name;
-  const char* default_value;
+  const char* name = "";
+  const char* default_value = "";
   // For an integer, as in ksweep_option. For a real, "0:" lets it be 0. For a member of two states, their words, the
   // one for false first; none for "false,true".
-  const char* accepts;
-  const char* unit;
-  const char* help;
+  const char* accepts = "";
+  const char* unit = "";
+  const char* help = "";
   const char* walk = nullptr;  // what a sweep tries, if more than the default
 };
 

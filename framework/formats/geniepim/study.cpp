@@ -58,15 +58,15 @@ void Study::write_case(uint64_t index, Case& into) const {
 std::string Study::explain_row(uint64_t index, std::string_view reason) const {
   std::string rule(reason);
   std::string values;
-  uint64_t machine = machine_of(index);
-  for (auto list = lists_.rbegin(); list != lists_.rend(); ++list) {
+  uint64_t machines_per_value = machines_->size();
+  for (const KeyList& list : lists_) {
     const std::string before = rule;
-    for (const size_t option : list->axis.options)
-      boost::replace_all(rule, "--" + space_->options[option].name, list->key->name);
-    const auto& text = list->texts[machine % list->texts.size()];
-    machine /= list->texts.size();
-    if (rule != before || list->texts.size() > 1)
-      values.insert(0, fmt::format("\n  {}: {}={}", list->place, list->key->name, text));
+    for (const size_t option : list.axis.options)
+      boost::replace_all(rule, "--" + space_->options[option].name, list.key->name);
+    machines_per_value /= list.texts.size();
+    const auto& text = list.texts[machine_of(index) / machines_per_value % list.texts.size()];
+    if (rule != before || list.texts.size() > 1)
+      values += fmt::format("\n  {}: {}={}", list.place, list.key->name, text);
   }
   const NamedGemv gemv = gemv_of(index);
   return fmt::format("{}:{}: {} {} (M = {}, K = {}, N = {}): {}{}", workload_.path(), gemv.line, gemv.model,

@@ -1,5 +1,6 @@
 #include "functions/sketch.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "space/dice.hpp"
@@ -7,8 +8,9 @@
 namespace ksweep {
 
 std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<double> squared_bounds) {
-  std::array<long double, 4> sums{};
-  long double squares = 0;
+  std::array<double, 4> sums{};
+  double squares = 0;
+  double terms = 0;
   double half_the_digits = 0;
   Dice signs{0};
   Chunk parts{};
@@ -18,20 +20,22 @@ std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<d
     for (int64_t at = 0; at < count; at += chunk_elements) {
       const int64_t length = std::min(chunk_elements, count - at);
       output.read(at, length, parts.data());
-      for (const long double part : std::span(parts).first(length * output.type->parts)) {
+      for (const double part : std::span(parts).first(length * output.type->parts)) {
         if (std::isfinite(part)) squares += part * part;
         uint64_t bits = signs.next();
-        for (auto& sum : sums) sum += ((bits >>= 1U) & 1U) != 0 ? part : -part;
+        for (auto& sum : sums) sum += std::bit_cast<double>(std::bit_cast<uint64_t>(part) ^ ((bits >>= 1U) << 63U));
+        ++terms;
       }
     }
   }
-  const auto norm = static_cast<double>(std::sqrt(squares));
-  if (squared_bounds && norm == 0) return {};
+  const auto norm = std::sqrt(squares);
+  if (squared_bounds && !(std::isnormal(norm) && std::isnormal(*squared_bounds))) return {};
   // Each backend may be at its bound, in opposite directions; the signs leave that within four deviations. The sums
   // themselves are rounded to doubles.
-  const double tolerance = squared_bounds ? 8 * std::sqrt(*squared_bounds) / norm + 0x1p-50 : half_the_digits;
+  const double tolerance =
+      squared_bounds ? 8 * std::sqrt(*squared_bounds) / norm + std::sqrt(terms) * 0x1p-49 : half_the_digits;
   std::vector<double> sketch{norm, tolerance};
-  for (const long double sum : sums) sketch.push_back(static_cast<double>(sum));
+  sketch.insert(sketch.end(), sums.begin(), sums.end());
   return sketch;
 }
 

@@ -167,7 +167,7 @@ class TriangularSolve : public Meaning {
       for (int64_t step = 0; step < extent.rows; ++step) {
         const int64_t i = lower ? step : extent.rows - 1 - step;
         const Scalar side = sides.at(system, i);
-        const WideScalar scaled = times(alpha_, side);
+        const WideScalar scaled = times<long double>(alpha_, side);
         auto real = static_cast<Wide>(scaled.real());
         auto imaginary = static_cast<Wide>(scaled.imag());
         double size = one_norm(alpha_) * one_norm(side);

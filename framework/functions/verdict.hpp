@@ -61,6 +61,16 @@ class Tally {
 
   // Each part of `got` must be within `bound` of `expected`, and not finite if that is not.
   void compare(int64_t row, int64_t column, Scalar got, WideScalar expected, double bound);
+  // The quick way for the common case: counts the element and returns true if it is finite and within its bound.
+  template <class Wide>
+  bool accept(Scalar got, std::complex<Wide> expected, double bound) {
+    const auto real = static_cast<double>(std::abs(got.real() - expected.real()));
+    const auto imaginary = static_cast<double>(std::abs(got.imag() - expected.imag()));
+    if (!(real <= bound && imaginary <= bound && std::isfinite(bound))) return false;
+    if (std::max(real, imaginary) > largest_error_ * bound) largest_error_ = std::max(real, imaginary) / bound;
+    squared_bounds_ += bound * bound * output_.type->parts;
+    return true;
+  }
   void excuse(std::string_view trait) { trait_ = trait; }
   // `is_complete`: every element was compared, so the wrong ones can be counted.
   Verdict verdict(bool is_complete = true) const;

@@ -114,7 +114,9 @@ std::optional<std::string> Operand::collect() {
   } else {
     // With the elements poisoned again, whatever is not poison was written where it should not have been.
     for_each_piece(spec_, layout, [&](size_t place, size_t /*at*/, size_t bytes) {
-      poison_->fill(region_.data(), front_margin_ + place, front_margin_ + place + bytes);
+      if (bytes > element_bytes)
+        return poison_->fill(region_.data(), front_margin_ + place, front_margin_ + place + bytes);
+      std::memcpy(base + place, poison_->element(front_margin_ + place), bytes);
     });
     change = poison_->first_change(region_.data(), 0, region_.size());
   }

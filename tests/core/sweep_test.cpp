@@ -44,11 +44,17 @@ TEST_CASE("a sweep is legal, and has every combination of flags and every pair o
     for (size_t i = 0; i < function.space.options.size(); ++i) {
       if (legal_walk(function, i).size() > 1) options.push_back(i);
     }
+    // The kinds of extreme data count as one.
+    const auto simple = [extreme = Value(Word("extreme"))](const Value& value) {
+      const auto* word = std::get_if<Word>(&value);
+      return word != nullptr && word->text().starts_with("extreme") ? extreme : value;
+    };
     const auto values = [&](size_t option) {
       auto walk = legal_walk(function, option);
-      std::erase(walk, Value(Word("extreme")));  // it stands for one of the other kinds
+      std::erase_if(walk, [&](const Value& value) { return simple(value) != value; });
       return walk;
     };
+    
     for (const size_t first : options) {
       for (const size_t second : options) {
         if (second <= first) continue;
@@ -56,8 +62,8 @@ TEST_CASE("a sweep is legal, and has every combination of flags and every pair o
         const auto second_values = values(second);
         std::set<std::pair<ptrdiff_t, ptrdiff_t>> seen;
         for (const auto& point : points) {
-          const auto a = std::ranges::find(first_values, point[first]);
-          const auto b = std::ranges::find(second_values, point[second]);
+          const auto a = std::ranges::find(first_values, simple(point[first]));
+          const auto b = std::ranges::find(second_values, simple(point[second]));
           if (a != first_values.end() && b != second_values.end())
             seen.emplace(a - first_values.begin(), b - second_values.begin());
         }

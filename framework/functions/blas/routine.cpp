@@ -2,9 +2,23 @@
 
 #include "functions/blas/options.hpp"
 #include "functions/common_options.hpp"
+#include "functions/point.hpp"
 #include "space/text.hpp"
 
 namespace ksweep::blas {
+
+namespace {
+
+// Every size meets every other, so with two or three of them each boundary keeps only the sizes that matter most.
+void thin_out_sizes(OptionSpace& space) {
+  constexpr std::array<int64_t, 7> spared{95, 191, 192, 383, 384, 511, 521};
+  for (const size_t size : options_in(space, {Role::size})) {
+    std::erase_if(space.options[size].walk,
+                  [&](const Value& value) { return std::ranges::count(spared, std::get<int64_t>(value)) > 0; });
+  }
+}
+
+}  // namespace
 
 void add_precisions(const Routine& routine, std::vector<Function>& functions) {
   constexpr std::array<ksweep_type, 7> types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64,  KSWEEP_TYPE_C32, KSWEEP_TYPE_C64,
@@ -14,6 +28,7 @@ void add_precisions(const Routine& routine, std::vector<Function>& functions) {
     const auto name =
         precision.size() > 1 ? std::string(precision.substr(2)) : precision[0] + std::string(routine.family);
     OptionSpace space{name, options_named(routine.options, type.is_complex())};
+    if (options_in(space, {Role::size}).size() > 1) thin_out_sizes(space);
     add_common_options(space);
     functions.push_back(
         {std::move(space), std::string(routine.family), std::string(routine.summary), &type, routine.describe});

@@ -74,13 +74,13 @@ struct WideSum {
     imaginary += Wide{left.real()} * right.imag() + Wide{left.imag()} * right.real();
     magnitudes += one_norm(left) * one_norm(right);
   }
-  WideScalar value() const { return {real, imaginary}; }
 };
 
 // Without the recovery of infinities that std::complex attempts, and with a real scalar kept real.
-inline WideScalar times(Scalar scalar, WideScalar value) {
-  const long double real = scalar.real();
-  const long double imaginary = scalar.imag();
+template <class Wide>
+std::complex<Wide> times(Scalar scalar, std::complex<Wide> value) {
+  const Wide real = scalar.real();
+  const Wide imaginary = scalar.imag();
   if (imaginary == 0) return {real * value.real(), real * value.imag()};
   return {real * value.real() - imaginary * value.imag(), real * value.imag() + imaginary * value.real()};
 }

@@ -9,8 +9,9 @@ namespace ksweep {
 namespace {
 
 // One element of the equation, and what its error bound depends on.
+template <class Wide>
 struct Expected {
-  WideScalar value;
+  std::complex<Wide> value;
   double magnitudes = 0;
   double lasting = 0;            // the magnitudes of the terms' totals
   bool skips_nonfinite = false;  // a term with the scalar 0 is not finite
@@ -58,10 +59,11 @@ class Reference {
     Tally tally(output_, tolerance_.exact);
     output_.for_each([&](int64_t row, int64_t column, Scalar got) {
       if (!rows.empty() && !rows[row]) return;
-      const Expected expected = element(row, column);
+      const auto expected = element(row, column);
       const double bound = needs_equality ? 0
                                           : sum_bound(expected.magnitudes, expected.lasting) +
                                                 2 * final_rounding * expected.lasting + underflow_;
+      if (!expected.skips_nonfinite && tally.accept(got, expected.value, bound)) return;
       if (!is_finite(got) && is_finite(expected.value) && expected.magnitudes > largest / 2) return;  // may overflow
       if (!excused(tally, got, expected)) tally.compare(row, column, got, expected.value, bound);
     });
@@ -90,27 +92,28 @@ class Reference {
     return sum;
   }
 
-  Expected element(int64_t row, int64_t column) const {
-    Expected expected;
+  Expected<Wide> element(int64_t row, int64_t column) const {
+    Expected<Wide> expected;
     for (const auto& dense : terms_) {
       const Term& term = *dense.term;
       const auto sum = sum_of(dense, row, column);
       if (term.is_active()) {
-        const WideScalar value = times(term.scalar, sum.value());
+        const auto value = std::is_same_v<Number, double> ? term.scalar.real() * sum.real
+                                                          : times<Wide>(term.scalar, {sum.real, sum.imaginary});
         expected.value += value;
         expected.magnitudes += one_norm(term.scalar) * sum.magnitudes;
         expected.lasting += one_norm(Scalar(value));
-      } else if (!is_finite(sum.value())) {
+      } else if (!std::isfinite(sum.real + sum.imaginary)) {
         expected.skips_nonfinite = true;
         expected.multiplies_by_zero = term.multiplies_by_zero;
       }
     }
-    if constexpr (std::is_same_v<Number, double>) expected.value.imag(0);
+
     return expected;
   }
 
   // Whether a trait explains a NaN, so that the element needs no comparing.
-  bool excused(Tally& tally, Scalar got, const Expected& expected) const {
+  bool excused(Tally& tally, Scalar got, const Expected<Wide>& expected) const {
     const bool is_nan = std::isnan(got.real()) || std::isnan(got.imag());
     if (expected.skips_nonfinite && expected.multiplies_by_zero) {
       if (!is_nan) tally.excuse(trait::zero_scaling);

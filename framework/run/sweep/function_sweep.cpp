@@ -14,8 +14,9 @@ namespace {
 
 constexpr uint64_t most_flag_combinations = 1024;
 constexpr int64_t draws = 1000;
-// Beyond this many operations the O(n³) check of inexact data would take most of a sweep's time.
-constexpr double heavy_operations = 2e6;
+// Beyond these, checking inexact data element by element would take most of a sweep's time.
+constexpr double heavy_operations = 4e5;
+constexpr double heavy_elements = 5000;
 
 uint64_t multiply_modulo(uint64_t left, uint64_t right, uint64_t modulus) {
   __extension__ using Wide = unsigned __int128;
@@ -59,7 +60,10 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
       flags.push_back(i);
       flag_lists.push_back(std::move(values));
     } else {
-      dimensions_.push_back({Axis(i, values), RandomValues(option, values), is_named_[i]});
+      // In pairs, plain `extreme` stands for all its kinds.
+      Values paired = values;
+      if (option.role == Role::data && !is_named_[i]) std::erase_if(paired, [](const Value& value) { return to_text(value).starts_with("extreme-"); });
+      dimensions_.push_back({Axis(i, settings.is_full || paired.empty() ? values : paired), RandomValues(option, values), is_named_[i]});
     }
   }
   if (!flags.empty()) add_flags(flags, flag_lists);
@@ -101,7 +105,7 @@ void FunctionSweep::count_cases() {
   const auto is_size = [&](size_t place) { return std::ranges::count(sizes_, dimensions_[place].axis.options[0]) > 0; };
   for (size_t lead = 0; lead < dimensions_.size(); ++lead) {
     for (const bool pairs_sizes : {true, false}) {
-      Block block{lead, {}, pairs_sizes};
+      Block block{lead, {}};
       for (size_t i = lead + 1; i < dimensions_.size(); ++i) {
         if ((is_size(lead) && is_size(i)) == pairs_sizes) block.followers.push_back(i);
       }
@@ -113,8 +117,9 @@ void FunctionSweep::count_cases() {
   const uint64_t options = dimensions_.size() + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(3000, 25 * options * options * sizes_.size());
   size_ = pair_count_ + large_count_ + random_count;
-  // A small product is walked whole. If the values matter more than the options, as for rotg, more draws follow.
-  if (settings_.is_full || (product <= static_cast<long double>(size_) && (!sizes_.empty() || !free_draw_))) {
+  
+  // Values matter as well as options, so a small product is still followed by further draws.
+  if (settings_.is_full || (product <= static_cast<long double>(size_) && !free_draw_)) {
     settings_.is_full = true;
     size_ = static_cast<uint64_t>(product);
   }
@@ -144,20 +149,22 @@ uint64_t FunctionSweep::cases_in(const Block& block) const {
 }
 
 // For each value of the lead, every follower goes through all of its values, in an order of its own.
-const FunctionSweep::Block& FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
+void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
   const Block* block = blocks_.data();
   for (; index >= cases_in(*block); ++block) index -= cases_in(*block);
   const uint64_t turns = dimensions_[block->followers[0]].axis.size();
   const uint64_t row = index / turns;
   take_row(dimensions_[block->lead], row, values);
   for (const size_t follower : block->followers) {
-    Dice order{key_, block->lead, row, follower};
+    // Two scalars share their order, so that their inexact values, which are slow to check, come together.
+    const bool is_scalar = function_->space.options[dimensions_[follower].axis.options[0]].role == Role::scalar;
+    Dice order{key_, block->lead, row, is_scalar ? 0 : follower};
     const uint64_t step = coprime_from(1 + order.below(turns), turns);
     const uint64_t turn = (index % turns * step + order.below(turns)) % turns;
-    // The turns that are left over keep their random values.
+    
     if (turn < dimensions_[follower].axis.size()) take_row(dimensions_[follower], turn, values);
   }
-  return *block;
+  
 }
 
 void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const {
@@ -167,7 +174,7 @@ void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
     const uint64_t count = dimension.axis.size();
-    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? dice.below(2) : 6 + dice.below(9)), values);
+    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? 0 : 3 + dice.below(7)), values);
   }
 }
 
@@ -175,7 +182,9 @@ void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const
 void FunctionSweep::stray_from_lists(Dice& dice, Values& values) const {
   if (sizes_.empty() || !dice.one_in(12)) return;
   const size_t option = dice.pick(sizes_);
-  const int64_t size = dice.between(34, dice.one_in(8) ? 530 : 130);
+  const bool is_large = dice.one_in(8);
+  const int64_t size = is_large && dice.one_in(2) ? 64 * dice.between(3, 8) - dice.between(0, 1)
+                                                  : dice.between(34, is_large ? 530 : 130);
   const bool is_allowed =
       function_->space.options[option].accepted.contains(size) && size <= settings_.max_size.value_or(size);
   if (is_allowed && !is_named_[option]) values[option] = size;
@@ -192,7 +201,7 @@ void FunctionSweep::lighten(Values& values) const {
   }
 }
 
-void FunctionSweep::finish(Values& values, bool may_lighten, Case& into) const {
+void FunctionSweep::finish(Values& values, const Values& planned, Case& into) const {
   const auto& options = function_->space.options;
   thread_local Problem problem;
   const auto write = [&](bool with_paddings) {
@@ -208,37 +217,45 @@ void FunctionSweep::finish(Values& values, bool may_lighten, Case& into) const {
       }
     }
   };
+  const auto take_planned = [&] {
+    for (size_t i = 0; i < values.size(); ++i) values[i] = has_value(planned[i]) ? planned[i] : values[i];
+  };
   into.space = &function_->space;
+  take_planned();
   write(false);
   problem.resolve(*function_, into);
   if (!problem.broken_rule().empty()) return;
-  // A vector is never heavy, and a matrix times a vector is only as heavy as its data.
-  if (may_lighten && sizes_.size() > 1 && problem.operations() > heavy_operations * problem.type().parts)
-    lighten(values);
+  double elements = 0;
+  for (const auto& operand : problem.operands())
+    elements += static_cast<double>(operand.layout.shape.count() * operand.batch.count);
+  if (problem.operations() > heavy_operations || elements > heavy_elements) lighten(values);
+ take_planned();
   write(true);
 }
 
 void FunctionSweep::write_case(uint64_t index, Case& into) const {
   thread_local Values values;
-  values.assign(function_->space.options.size(), {});
+  thread_local Values planned;
+values.assign(function_->space.options.size(), {});
+ planned = values;
   Dice dice{key_, index};
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_);
   draw_all(dice, !is_planned, values);
-  bool may_lighten = !settings_.is_full;
+  
   if (!is_planned) {
     stray_from_lists(dice, values);
   } else if (settings_.is_full) {
     for (const auto& dimension : dimensions_) {
-      take_row(dimension, index % dimension.axis.size(), values);
+      take_row(dimension, index % dimension.axis.size(), planned);
       index /= dimension.axis.size();
     }
   } else if (index < pair_count_) {
-    may_lighten = cover_pairs(index, values).pairs_sizes;
+    cover_pairs(index, planned);
   } else {
     make_large(index - pair_count_, dice, values);
   }
-  finish(values, may_lighten, into);
+  finish(values, planned, into);
 }
 
 }  // namespace ksweep

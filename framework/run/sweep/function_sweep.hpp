@@ -37,7 +37,7 @@ class FunctionSweep : public Walk {
   struct Block {
     size_t lead;
     std::vector<size_t> followers;  // the longest first
-    bool pairs_sizes;
+    
   };
   using Values = std::vector<Value>;  // by option
 
@@ -46,11 +46,12 @@ class FunctionSweep : public Walk {
   static void take_row(const Dimension& dimension, uint64_t row, Values& values);
   void draw_all(Dice& dice, bool may_be_trivial, Values& values) const;
   uint64_t cases_in(const Block& block) const;
-  const Block& cover_pairs(uint64_t index, Values& values) const;
+  void cover_pairs(uint64_t index, Values& values) const;
   void make_large(uint64_t index, Dice& dice, Values& values) const;
   void stray_from_lists(Dice& dice, Values& values) const;
   void lighten(Values& values) const;
-  void finish(Values& values, bool may_lighten, Case& into) const;
+  // `planned` are the values that may not be changed to make a heavy case cheaper.
+ void finish(Values& values, const Values& planned, Case& into) const;
 
   const Function* function_;
   SweepSettings settings_;

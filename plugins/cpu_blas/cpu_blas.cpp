@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include "cpu_blas/composed_gemm.hpp"
+#include "cpu_blas/stand_alone.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -48,6 +49,8 @@ class CpuBlas : public Backend {
     is_composed_ ? run_composed_gemm(*offered.routine, offered.entry, call) : call_.run(call);
   }
 
+  const void* extension(std::string_view name) override { return reproducer_.find(name); }
+
  private:
   struct Offered {
     Function function;
@@ -59,6 +62,10 @@ class CpuBlas : public Backend {
   std::vector<Offered> offered_;
   RoutineCall call_;
   bool is_composed_ = false;
+  Reproducer reproducer_{[this](const Call& call) {
+    const Offered& offered = offered_[call.function_index()];
+    return cpu_program(offered.entry, *offered.routine, call);
+  }};
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "run/worker/executor.hpp"
 #include "run/worker/fault_handler.hpp"
 #include "run/worker/process.hpp"
+#include "run/worker/reproducer.hpp"
 
 namespace ksweep {
 namespace {
@@ -55,6 +56,10 @@ void serve_host() {
   Executor executor(backend, offering, ledger, host_state);
   explain_faults(ledger, executor.operands());
   while (receive_message(worker_socket, message)) {
+    if (message.empty()) {
+      answer_with_program(backend, offering);
+      continue;
+    }
     if (!run_batch(message, offering, executor, ledger)) _exit(0);
     if (!send_message(worker_socket, "")) return;
   }

@@ -66,7 +66,8 @@ void CallBuilder::describe(const OperandSpec& spec, Described& into) {
 void CallBuilder::build(const Problem& problem, size_t place_in_plugin) {
   const Function& function = problem.function();
   if (named_for_ != &function) name_arguments(function);
-  for (size_t i = 0; i < arguments_.size(); ++i) set_value(problem.arguments()[i], arguments_[i]);
+  auto* argument = arguments_.data();
+  for (const Value& value : problem.arguments()) set_value(value, *argument++);
 
   operands_.resize(problem.operands().size() + 1);  // room for a workspace
   operand_pointers_.clear();

@@ -72,6 +72,7 @@ Offering::Offering(const std::vector<FunctionInfo>& advertised) {
     if (is_own || !info.options.empty()) {
       auto& changed = changed_.emplace_back(is_own ? own_function(info) : *entry.function);
       apply_options(info, changed.space);
+      for (const auto& option : changed.space.options) changed.defaults.push_back(option.default_value);
       entry.function = &changed;
     }
     entry.place_in_plugin = place;

@@ -19,6 +19,8 @@ struct Function {
   // Declares the operands and the meaning of a case. Null for a function that only a plugin knows.
   void (*describe)(Problem&) = nullptr;
   bool has_operands = true;  // false for a plugin's own function that can only be estimated
+  // The options' defaults side by side, where a plugin has added options: a model has scores, and millions of cases.
+  std::vector<Value> defaults{};
 };
 
 // Every function that the host can check.

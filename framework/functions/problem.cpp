@@ -18,8 +18,12 @@ void Problem::resolve(const Function& function, const Case& subject) {
   broken_rule_.clear();
 
   const auto& options = function.space.options;
-  arguments_.resize(options.size());
-  for (size_t i = 0; i < options.size(); ++i) arguments_[i] = options[i].default_value;
+  if (function.defaults.empty()) {
+    arguments_.resize(options.size());
+    std::ranges::transform(options, arguments_.begin(), &Option::default_value);
+  } else {
+    arguments_ = function.defaults;
+  }
   for (const auto& [option, value] : subject.settings) {
     arguments_[option] = value;
     if (options[option].role != Role::backend) check_value(options[option], value);

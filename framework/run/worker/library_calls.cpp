@@ -1,20 +1,33 @@
 #include "run/worker/library_calls.hpp"
 
+#include <ctime>
+
 namespace ksweep {
+namespace {
+
+// The steady clock as of its last tick, which is several times quicker to read. A tick is at most 10 ms, the grace
+// that the host adds to a deadline.
+int64_t coarse_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return now.tv_sec * int64_t{1'000'000'000} + now.tv_nsec;
+}
+
+}  // namespace
 
 LibraryCalls::Entered::Entered(LibraryCalls& calls) : calls_(&calls) {
   constexpr double longest_limit = 1e9;  // so that the deadline fits its integer
   Ledger& ledger = *calls.ledger_;
   ledger.limit.store(calls.limit_, std::memory_order_relaxed);
   ledger.is_in_call.store(true, std::memory_order_relaxed);
-  ledger.deadline.store(steady_nanoseconds() + static_cast<int64_t>(std::min(calls.limit_, longest_limit) * 1e9),
+  ledger.deadline.store(coarse_nanoseconds() + static_cast<int64_t>(std::min(calls.limit_, longest_limit) * 1e9),
                         std::memory_order_release);
-  calls.library_state_.restore();
+  if (calls.library_state_ != on_entry_) calls.library_state_.restore();
 }
 
 LibraryCalls::Entered::~Entered() {
   calls_->library_state_ = FloatingPointState();
-  calls_->host_state_.restore();
+  if (calls_->library_state_ != on_entry_) calls_->host_state_.restore();
   calls_->ledger_->deadline.store(0, std::memory_order_relaxed);
   calls_->ledger_->is_in_call.store(false, std::memory_order_relaxed);
 }

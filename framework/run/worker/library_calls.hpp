@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cfenv>
+#include <cstring>
 #include <stdexcept>
 
 #include "backend/loaded_backend.hpp"
@@ -13,6 +14,9 @@ class FloatingPointState {
  public:
   FloatingPointState() { fegetmode(&mode_); }
   void restore() const { fesetmode(&mode_); }
+  bool operator==(const FloatingPointState& other) const {
+    return std::memcmp(static_cast<const void*>(&mode_), static_cast<const void*>(&other.mode_), sizeof mode_) == 0;
+  }
 
  private:
   femode_t mode_{};
@@ -70,6 +74,7 @@ class LibraryCalls {
 
    private:
     LibraryCalls* calls_;
+    FloatingPointState on_entry_;  // setting the modes is slow, and seldom needed
   };
 
   const LoadedBackend* backend_;

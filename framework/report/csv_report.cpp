@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 #include <cmath>
 #include <map>
 
+#include "report/csv_cell.hpp"
 #include "report/wording.hpp"
 #include "results/case_text.hpp"
 #include "results/spool.hpp"
@@ -16,21 +15,8 @@
 namespace ksweep {
 namespace {
 
-bool is_number(std::string_view text) {
-  double number = 0;
-  return std::from_chars(text.begin(), text.end(), number).ptr == text.end() && std::isfinite(number);
-}
-
-// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-std::string cell(std::string_view text) {
-  std::string safe = printable(text);
-  if (trim(safe).find_first_of("=+-@") == 0 && !is_number(safe)) safe.insert(0, 1, '\'');
-  if (safe.find_first_of(",;\"\n\t") == std::string::npos) return safe;
-  return '"' + boost::replace_all_copy(safe, "\"", "\"\"") + '"';
-}
-
 std::string number_cell(double number) {
-  return std::isfinite(number) ? fmt::to_string(number) : std::isnan(number) ? "" : cell(fmt::to_string(number));
+  return std::isfinite(number) ? fmt::to_string(number) : std::isnan(number) ? "" : csv_cell(fmt::to_string(number));
 }
 
 using Cells = std::vector<std::string>;
@@ -72,13 +58,13 @@ class CsvReport : public Report {
     for (const Entry& entry : problem.entries) {
       row_.clear();
       const auto out = std::back_inserter(row_);
-      fmt::format_to(out, "{},{},{}{}{}", cell(summary().label(entry.backend)), entry.index, cell(problem.function),
-                     '\0', fmt::join(result_cells(*entry.outcome), ","));
+      fmt::format_to(out, "{},{},{}{}{}", csv_cell(summary().label(entry.backend)), entry.index,
+                     csv_cell(problem.function), '\0', fmt::join(result_cells(*entry.outcome), ","));
       if (summary().compares()) fmt::format_to(out, ",{}", fmt::join(comparison_cells(problem, entry), ","));
       const auto& metrics = entry.outcome->metrics;
       for (const size_t place : metric_places_[entry.backend])
         row_ += ',' + (place < metrics.size() ? number_cell(metrics[place]) : "");
-      row_ += ',' + cell(entry.outcome->reason) + '\0';
+      row_ += ',' + csv_cell(entry.outcome->reason) + '\0';
       add_options(entry);
       constexpr uint64_t rows_in_a_bucket = 16384;
       spool_.add({entry.backend, entry.index / rows_in_a_bucket}, entry.index, row_);
@@ -107,7 +93,7 @@ class CsvReport : public Report {
       const FirstUse use{entry.index, entry.backend, place++};
       const auto option = options_.try_emplace(printable(given), use).first;
       option->second = std::min(option->second, use);
-      row_.append(option->first).append(1, '\0').append(cell(value)).append(1, '\0');
+      row_.append(option->first).append(1, '\0').append(csv_cell(value)).append(1, '\0');
     }
   }
 
@@ -118,7 +104,7 @@ class CsvReport : public Report {
     Cells all = leading_columns;
     const auto add = [&](const std::string& prefix, const std::string& name) {
       const bool is_taken = std::ranges::count(all, name) + std::ranges::count(results, name) > 0 || name == "reason";
-      all.push_back(cell(is_taken ? prefix + name : name));
+      all.push_back(csv_cell(is_taken ? prefix + name : name));
     };
     for (const auto& name : options) add("option_", name);
     all.insert(all.end(), results.begin(), results.end());

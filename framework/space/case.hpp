@@ -8,7 +8,7 @@
 namespace ksweep {
 
 struct Setting {
-  size_t option;  // its place in the option space
+  size_t option = 0;  // its place in the option space
   Value value;
   bool operator==(const Setting&) const = default;
 };

@@ -46,7 +46,7 @@ class ProductWalk : public Walk {
  private:
   struct VaryingAxis {
     Axis axis;
-    size_t first_setting;
+    size_t first_setting = 0;
   };
 
   Case first_;

@@ -16,7 +16,7 @@ struct Failure {
 // A case that was run to learn a cause.
 struct Sample {
   Point point;
-  bool fails;
+  bool fails = false;
 };
 
 enum class Repeats {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "run/findings/rule_fitting.hpp"
 
@@ -86,14 +87,14 @@ void Experiment::try_point(const std::optional<Point>& point) {
 }
 
 void Experiment::vary_one_by_one() {
-  std::vector<std::vector<Value>> lists;
-  size_t longest = 0;
-  for (size_t option = 0; option < random_.size(); ++option)
-    longest = std::max(longest, lists.emplace_back(neighbours(option)).size());
-  // The options take turns, so that each has had some if time runs out.
-  for (size_t turn = 0; turn < longest; ++turn) {
-    for (size_t option = 0; option < lists.size(); ++option) {
-      if (turn < lists[option].size()) try_point(anchor_.with(option, lists[option][turn]));
+  // Where failing is costly, an option that has made no difference this often is left alone.
+  const size_t patience = prober_->effort() < 0.1 ? 2 : std::numeric_limits<size_t>::max();
+  for (size_t option = 0; option < random_.size(); ++option) {
+    const size_t first = cause_->evidence.size();
+    for (const auto& value : neighbours(option)) {
+      const auto tried = std::span(cause_->evidence).subspan(first);
+      if (tried.size() >= patience && std::ranges::all_of(tried, &Sample::fails)) break;
+      try_point(anchor_.with(option, value));
     }
   }
 }

@@ -18,7 +18,7 @@ std::optional<size_t> draw_option(const Point& point) {
 Prober::Prober(Worker& worker, const CaseSettings& settings, Symptom symptom, std::span<const Cause> others)
     : worker_(&worker), patient_(settings), quick_(settings), symptom_(symptom), others_(others) {
   // A probe that hangs must not cost the whole limit. What is reported is confirmed with that limit.
-  constexpr double quick_seconds = 0.08;
+  constexpr double quick_seconds = 0.05;
   if (settings.limit.seconds > quick_seconds)
     quick_.limit = {.seconds = quick_seconds, .allows_compiling = settings.limit.allows_compiling};
   // Repeating a call can be what makes it fail.
@@ -93,7 +93,7 @@ double Prober::effort() const {
 }
 
 void Prober::start_stage() {
-  const double seconds = (symptom_ == Symptom::hang ? 3 : 8) + 20 * std::min(restart_seconds_.value_or(0), 1.0);
+  const double seconds = (symptom_ == Symptom::hang ? 4 : 8) + 20 * std::min(restart_seconds_.value_or(0), 1.0);
   stage_end_ = steady_nanoseconds() + static_cast<int64_t>(seconds * 1e9);
 }
 

@@ -15,8 +15,8 @@ using Bits = boost::dynamic_bitset<>;
 
 struct Candidate {
   Condition condition;
-  double cost;  // how much it asks the reader to believe
-  Bits met;     // by sample
+  double cost = 0;  // how much it asks the reader to believe
+  Bits met;         // by sample
 };
 
 class Vocabulary {
@@ -108,6 +108,8 @@ class Vocabulary {
   }
 
   void add_remainders(size_t option, std::initializer_list<int64_t> moduli, double cost) {
+    // One failing value shows no pattern.
+    if (values_seen({{option}}, true).size() < 2) return;
     for (const int64_t modulus : moduli) {
       Condition quantity{.options = {option}, .modulus = modulus};
       const double penalty =

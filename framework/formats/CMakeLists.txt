@@ -1,5 +1,6 @@
 find_package(tomlplusplus REQUIRED)
-target_link_libraries(ksweep_formats PRIVATE tomlplusplus::tomlplusplus)
+find_package(yaml-cpp REQUIRED)
+target_link_libraries(ksweep_formats PRIVATE tomlplusplus::tomlplusplus yaml-cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 file(GLOB program_parts CONFIGURE_DEPENDS formats/ktest/program/*.in)

@@ -6,6 +6,7 @@
 
 #include "backend/plugin_search.hpp"
 #include "formats/case_lines.hpp"
+#include "formats/tensile/configuration.hpp"
 #include "formats/toml_suite.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -32,8 +33,9 @@ std::string locate_config(const std::string& name, const std::filesystem::path& 
 }
 
 Suite read_suite(const std::string& path) {
-  return same_letters(std::filesystem::path(path).extension().string(), ".toml") ? read_toml_suite(path)
-                                                                                 : read_case_lines(path);
+  const auto extension = lower_case(std::filesystem::path(path).extension().string());
+  if (extension == ".yaml" || extension == ".yml") return tensile::suite_of(tensile::read_yaml(path));
+  return extension == ".toml" ? read_toml_suite(path) : read_case_lines(path);
 }
 
 }  // namespace ksweep

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/tensile/yaml_tree.hpp"
+#include "space/suite.hpp"
+
+namespace ksweep::tensile {
+
+// The problems of a Tensile configuration, as gemm cases. Throws UsageError, naming a key that is wrong or unsupported.
+Suite suite_of(const YamlNode& configuration);
+
+}  // namespace ksweep::tensile

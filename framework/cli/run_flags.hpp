@@ -19,9 +19,9 @@ class RunFlags {
   // Runs the session with the console and the output files. `inputs` are files that no output may replace.
   ExitStatus execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
                      const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const;
+  bool keeps_best() const { return best_ || !best_of_.empty(); }
 
  private:
-  bool keeps_best() const { return best_ || !best_of_.empty(); }
   Choices choices_for(const std::vector<const Backend*>& available) const;
 
   std::vector<std::string> outputs_;

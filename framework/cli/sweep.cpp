@@ -45,6 +45,19 @@ std::unique_ptr<Walk> plan(const Backend& backend, const std::vector<BoundWalk>&
   return sequence;
 }
 
+// Winners are among runs of one problem, so only the backend's own options are walked, and all of their product.
+std::unique_ptr<Walk> plan_tuning(std::vector<BoundWalk> walks) {
+  for (auto& walk : walks) {
+    for (size_t i = 0; i < walk.space->options.size(); ++i) {
+      const Option& option = walk.space->options[i];
+      const auto is_named = [&](const Axis& axis) { return std::ranges::count(axis.options, i) > 0; };
+      if (option.role == Role::backend && !option.walk.empty() && std::ranges::none_of(walk.axes, is_named))
+        walk.axes.emplace_back(i, option.walk);
+    }
+  }
+  return product_of_each(std::move(walks));
+}
+
 ExitStatus sweep_command(const Invocation& invocation) {
   RunFlags common;
   SweepSettings sweep;
@@ -74,7 +87,9 @@ ExitStatus sweep_command(const Invocation& invocation) {
   for (size_t i = 0; i < assignments.size(); ++i) {
     const Backend& backend = *assignments[i].backend;
     if (functions_are_named) assignments[i].functions = functions_in(walks[i]);
-    assignments[i].walk = plan(backend, walks[i], sweep, budget.has_value(), functions_are_named);
+    assignments[i].walk = settings.cases.time && common.keeps_best()
+                              ? plan_tuning(walks[i])
+                              : plan(backend, walks[i], sweep, budget.has_value(), functions_are_named);
     if (sweep.is_full && backend.is_available()) {
       std::cout << fmt::format("{}: the whole product has {}", backend.spec().label,
                                counted(assignments[i].walk->size(), "case"))

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(ksweep VERSION 0.1.0 LANGUAGES C CXX)
 
-option(KSWEEP_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(KSWEEP_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(KSWEEP_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds build/bin/ksweep, its plugins and its tests. Arguments go to CMake, as in -DKSWEEP_BUILD_TESTS=OFF.
+# Builds build/bin/ksweep and its plugins. Arguments go to CMake, as in -DKSWEEP_BUILD_TESTS=ON.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -125,6 +125,8 @@ TEST_CASE("what is unsupported or wrong is named, with its line") {
                 "did you mean 'BenchmarkFinalParameters'");
   check_refusal("a: 1\nb: [}\n", "t.yaml:2: this is not valid YAML");
   check_refusal(sizes("Exact: [1, 2, 3]") + "---\nmore: 1\n", "t.yaml:7: a second YAML document");
+  check_refusal("a:\n\tb: 1\n\tc: 2\n", "indented with a tab");
+  check_refusal("BenchmarkProblems: [[{DataType: s}, {}, {OperationType: GEMM}]]", "unsupported in a size group");
   check_refusal("", "it has no BenchmarkProblems");
 }
 

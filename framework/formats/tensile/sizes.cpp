@@ -70,11 +70,10 @@ class GroupReader {
       return std::move(sizes_);
     }
     const auto& steps = last_step->items(last_step->key);
-    const YamlNode* listed = steps.empty() ? nullptr : steps[0].find("ProblemSizes");
-    if (listed == nullptr)
-      throw UsageError(last_step->place, "BenchmarkFinalParameters must start with a list of ProblemSizes");
+    if (steps.empty() || steps[0].children.empty() || steps[0].children[0].key != "ProblemSizes")
+      throw UsageError(last_step->place, "BenchmarkFinalParameters must start with ProblemSizes");
     std::vector<const YamlNode*> exact;
-    for (const auto& item : listed->items(listed->key)) {
+    for (const auto& item : steps[0].children[0].items("ProblemSizes")) {
       for (const auto& entry : item.entries("an item of ProblemSizes")) {
         if (entry.key == "Range") {
           add_range(entry);
@@ -97,6 +96,11 @@ class GroupReader {
                                                 "BenchmarkForkParameters",  "JoinParameters",
                                                 "BenchmarkJoinParameters",  "CustomKernels"};
     for (const auto& entry : group.entries("a size group")) {
+      if (entry.key == "OperationType") {
+        throw UsageError(
+            entry.place,
+            "OperationType is unsupported in a size group: each problem type must start an item of BenchmarkProblems");
+      }
       if (std::ranges::count(known, entry.key) == 0)
         throw UsageError(entry.place, unknown_name("key of a size group", entry.key, known));
     }

@@ -131,6 +131,13 @@ class TreeBuilder : public YAML::EventHandler {
   size_t values_ = 0;
 };
 
+// Causes of a syntax error that an editor does not show.
+std::string_view hint_for(std::string_view text) {
+  if (text.find("\n\t") != std::string_view::npos) return "; a line is indented with a tab, where YAML needs spaces";
+  return text.find("\u00A0") != std::string_view::npos ? "; the file has a no-break space, where YAML needs a plain one"
+                                                       : "";
+}
+
 void emit(const YamlNode& node, YAML::Emitter& out) {
   switch (node.form) {
     case Form::empty: out << YAML::Null; break;
@@ -203,10 +210,12 @@ YamlNode& YamlNode::operator[](const std::string& name) {
 }
 
 YamlNode read_yaml(const std::string& path) {
-  std::istringstream text(read_text_file(path));
+  std::string text = read_text_file(path);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // yaml-cpp takes no lone CR
+  std::istringstream stream(text);
   TreeBuilder builder(path);
   try {
-    YAML::Parser parser(text);
+    YAML::Parser parser(stream);
     parser.HandleNextDocument(builder);
     YamlNode document = builder.take_document();
     document.place = path;
@@ -215,7 +224,8 @@ YamlNode read_yaml(const std::string& path) {
       throw UsageError(more.place, "a second YAML document starts here; check the indentation, or split the file");
     return document;
   } catch (const YAML::Exception& error) {
-    throw UsageError(builder.place_of(error.mark), "this is not valid YAML: " + error.msg);
+    throw UsageError(builder.place_of(error.mark),
+                     fmt::format("this is not valid YAML: {}{}", error.msg, hint_for(text)));
   }
 }
 

@@ -13,7 +13,7 @@ std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& setti
     if (name != "hipblas" && is_nvidia_platform)
       usual.insert(usual.end(), {"libcublas.so", "libcublas.so.13", "libcublas.so.12"});
     if (usual.empty()) throw Error(KSWEEP_UNSUPPORTED, "cuBLAS needs an NVIDIA GPU");
-    return make_vendor_blas(SharedLibrary(settings.get("library"), usual));
+    return make_vendor_blas(device, SharedLibrary(settings.get("library"), usual));
   };
   const auto make_runner = [&](const std::string& options) { return make_hip_runner(device, options); };
   return choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner});

@@ -9,6 +9,8 @@
 #include "common/blas_call.hpp"
 #include "common/element_size.hpp"
 #include "common/foreign_call.hpp"
+#include "opencl_blas/clblast_gemm.hpp"
+#include "opencl_blas/stand_alone.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -30,7 +32,7 @@ bool is_stub(const BlasRoutine& routine) {
 
 // CLBlast refuses zero sizes, and its increments are unsigned.
 std::vector<Option> limits_of(const BlasRoutine& routine) {
-  std::vector<Option> options;
+  auto options = routine.family == "gemm" ? library_gemm_options() : std::vector<Option>{};
   for (const char* name : {"M", "N", "K", "incx", "incy"}) {
     const bool is_bandwidth = name == std::string_view("K") && routine.takes("x");
     if (routine.takes(name) && !is_bandwidth) options.push_back({.name = name, .accepts = "1:"});
@@ -60,6 +62,7 @@ class ClBlast : public Provider {
  public:
   ClBlast(OpenClDevice& device, const SharedLibrary& library)
       : device_(&device),
+        library_(library),
         path_(library.path()),
         queue_(device.queue()()),
         result_(device.allocate(sizeof(std::complex<double>))) {
@@ -89,30 +92,27 @@ class ClBlast : public Provider {
     blas_.read(*routine, call);
     views_.clear();
     call_.clear();
-    if (routine->has_matrix) add(blas_.order());
-    for (const auto& argument : blas_.arguments()) {
-      std::visit([&](const auto& value) { add(value); }, argument.value);
-      if (blas_.result() == nullptr || argument.name != std::string_view("N")) continue;
-      // The result goes to a buffer, which holds NaN until then.
-      std::array<unsigned char, sizeof(std::complex<double>)> poison{};
-      poison.fill(0xFF);
-      device_->upload(result_.get(), poison.data(), poison.size());
-      call_.add_pointer(result_->memory());
-      call_.add_integer(0);
+    gemm_.reset();
+    symbol_ = symbol_of(*routine);
+    if (is_extended_gemm(call)) {
+      symbol_ += gemm_.emplace(call, call_).suffix();
+    } else {
+      add_arguments();
     }
     call_.add_pointer(&queue_);
     call_.add_pointer(&done_());
-    call_.finish(address, KSWEEP_TYPE_I32);
+    void* function = gemm_ ? library_.own_symbol(symbol_) : address;
+    if (function == nullptr) throw Error(KSWEEP_FAILED, "the library has no " + symbol_);
+    call_.finish(function, KSWEEP_TYPE_I32);
   }
 
   void run(const Call& /*call*/) override {
-    done_ = cl::Event();
-    call_.invoke();
-    const auto status = static_cast<int>(call_.integer_result());
-    if (status != 0)
-      throw Error(KSWEEP_FAILED, fmt::format("{} says that {}", symbol_of(blas_.routine()), meaning_of(status)),
-                  status);
+    if (!gemm_) return invoke();
+    gemm_->form().run(
+        *device_, [&] { invoke(); }, [&] { wait(); });
   }
+
+  const void* extension(std::string_view name) override { return reproducer_.find(name); }
 
   void wait() override {
     check(device_->queue().flush(), "clFlush");
@@ -129,6 +129,27 @@ class ClBlast : public Provider {
   }
 
  private:
+  void add_arguments() {
+    if (blas_.routine().has_matrix) add(blas_.order());
+    for (const auto& argument : blas_.arguments()) {
+      std::visit([&](const auto& value) { add(value); }, argument.value);
+      if (blas_.result() == nullptr || argument.name != std::string_view("N")) continue;
+      // The result goes to a buffer, which holds NaN until then.
+      std::array<unsigned char, sizeof(std::complex<double>)> poison{};
+      poison.fill(0xFF);
+      device_->upload(result_.get(), poison.data(), poison.size());
+      call_.add_pointer(result_->memory());
+      call_.add_integer(0);
+    }
+  }
+
+  void invoke() {
+    done_ = cl::Event();
+    call_.invoke();
+    const auto status = static_cast<int>(call_.integer_result());
+    if (status != 0) throw Error(KSWEEP_FAILED, fmt::format("{} says that {}", symbol_, meaning_of(status)), status);
+  }
+
   void add(BlasFlag flag) { call_.add_integer(static_cast<int>(flag)); }
   void add(int64_t integer) { call_.add_integer(integer); }
   void add(const BlasScalar& scalar) { call_.add_number(scalar.type, scalar.value); }
@@ -138,6 +159,7 @@ class ClBlast : public Provider {
   }
 
   OpenClDevice* device_;
+  SharedLibrary library_;
   std::string path_;
   cl_command_queue queue_;
   std::unique_ptr<ksweep_buffer> result_;
@@ -146,6 +168,12 @@ class ClBlast : public Provider {
   ForeignCall call_;
   std::vector<cl::Buffer> views_;
   cl::Event done_;
+  std::string symbol_;
+  std::optional<ClBlastGemm> gemm_;
+  Reproducer reproducer_{[this](const Call& call) {
+    const BlasRoutine& routine = *offered_[call.function_index()].first;
+    return clblast_program(*device_, path_, symbol_of(routine), routine, call);
+  }};
 };
 
 }  // namespace

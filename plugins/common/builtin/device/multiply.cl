@@ -35,8 +35,8 @@ FUNCTION void read_step(Step* step, LOCAL const Vector* a, LOCAL const Vector* b
 
 // Everything is read ahead of its use: global memory by a slab, and local memory by a step. The slabs alternate
 // between two sides of local memory, so one barrier for each is enough.
-FUNCTION void sum_staged(Block* block, GLOBAL const Real* RESTRICT a, int a_pitch, LOCAL Vector* a_slabs, int m,
-                         GLOBAL const Real* RESTRICT b, int b_pitch, LOCAL Vector* b_slabs, int n, int slabs) {
+FUNCTION void sum_staged(Block* block, GLOBAL const Real* a, int a_pitch, LOCAL Vector* a_slabs, int m,
+                         GLOBAL const Real* b, int b_pitch, LOCAL Vector* b_slabs, int n, int slabs) {
   Vector a_share[SHARE(TILE_M)];
   Vector b_share[SHARE(TILE_N)];
   Step steps[2];

@@ -1,0 +1,95 @@
+#include <cstdlib>
+
+#include "common/builtin/kernel_set.hpp"
+#include "common/source/kernel_file.hpp"
+#include "hip_blas/hip_compiler.hpp"
+#include "support/program.hpp"
+
+namespace ksweep::plugin {
+namespace {
+
+namespace fs = std::filesystem;
+
+class OwnCache {
+ public:
+  OwnCache() { setenv("XDG_CACHE_HOME", (folder_ / "").c_str(), 1); }
+
+  std::vector<fs::path> entries() const {
+    std::error_code absent;
+    return {fs::directory_iterator(folder_ / "ksweep/kernels", absent), {}};
+  }
+
+ private:
+  test::Folder folder_;
+};
+
+std::string compile(const std::string& source, const std::string& options = "") {
+  return compile_hip(source, hip_compiler_options(ARCHITECTURE, options));
+}
+
+void check_has_kernels(const std::string& code, const std::vector<std::string>& entries) {
+  CHECK(code.starts_with("\177ELF"));
+  for (const auto& entry : entries) CHECK_MESSAGE(code.find(entry + '\0') != std::string::npos, entry);
+}
+
+constexpr const char* small_kernel = "extern \"C\" __global__ void set(int* to) { *to = VALUE; }";
+
+TEST_CASE_FIXTURE(OwnCache, "every builtin kernel compiles in every precision") {
+  for (const auto& precision : precisions) {
+    INFO(std::string(precision.gemm));
+    KernelSet kernels(precision);
+    // The default tilings take AMD's compiler seconds each.
+    const Tiling chosen = precision.gemm == "sgemm" ? Tiling{} : Tiling{.tile_k = 1, .work_m = 4, .work_n = 4};
+    std::vector<const Kernel*> all{&kernels.pack(),
+                                   &kernels.multiply(chosen.completed_by(default_tiling(precision, {})))};
+    if (precision.is_standard()) all.insert(all.end(), {&kernels.substitute(), &kernels.multiply_vector()});
+    std::string source = kernels.pack().prelude;
+    std::vector<std::string> names;
+    for (const Kernel* kernel : all) {
+      source += kernel->body;
+      names.push_back(kernel->entry);
+    }
+    check_has_kernels(compile(source), names);
+  }
+}
+
+TEST_CASE_FIXTURE(OwnCache, "the example compiles") {
+  const auto file = KernelFile::read(test::source_path("examples/kernels/tiled_sgemm.toml"), "hip");
+  check_has_kernels(compile(file.source, "-DTILE=16"), {file.entry});
+}
+
+TEST_CASE_FIXTURE(OwnCache, "an error carries the compiler's log, and is not cached") {
+  CHECK_THROWS_WITH(compile(small_kernel), doctest::Contains("VALUE"));
+  CHECK(entries().empty());
+}
+
+TEST_CASE_FIXTURE(OwnCache, "the cache is used, keeps options apart, and survives damage") {
+  const auto first = compile(small_kernel, "-DVALUE=1");
+  REQUIRE(entries().size() == 1);
+  const auto entry = entries()[0];
+  const auto second = compile(small_kernel, "-DVALUE=2");
+  CHECK(second != first);
+  REQUIRE(entries().size() == 2);
+
+  // Only a cache that is read could answer with the other kernel.
+  fs::copy_file(entries()[entries()[0] == entry ? 1 : 0], entry, fs::copy_options::overwrite_existing);
+  CHECK(compile(small_kernel, "-DVALUE=1") == second);
+
+  const auto size = fs::file_size(entry);
+  fs::resize_file(entry, size / 2);
+  CHECK(compile(small_kernel, "-DVALUE=1").size() == first.size());
+  CHECK(fs::file_size(entry) > size / 2);
+}
+
+TEST_CASE_FIXTURE(OwnCache, "a source that includes a file follows that file") {
+  const test::Folder folder;
+  const auto source = "#include \"" + (folder / "value.h").string() + "\"\n" + small_kernel;
+  folder.write("value.h", "#define VALUE 1\n");
+  const auto first = compile(source);
+  folder.write("value.h", "#define VALUE 2\n");
+  CHECK(compile(source) != first);
+  CHECK(entries().empty());
+}
+
+}  // namespace
+}  // namespace ksweep::plugin

@@ -32,6 +32,10 @@ const Poison& Poison::of(const ElementType& type, size_t operand_number) {
 }
 
 void Poison::fill(std::byte* base, size_t begin, size_t end) const {
+  if (end - begin <= period) {
+    std::memcpy(base + begin, element(begin), end - begin);
+    return;
+  }
   const auto length = static_cast<int64_t>(end - begin);
   in_parallel(length, length / 8, [&](int64_t first, int64_t last) {
     for (size_t at = begin + first; at < begin + last; at += period) {

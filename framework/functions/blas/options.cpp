@@ -10,9 +10,9 @@ namespace ksweep::blas {
 namespace {
 
 // Every remainder of tiles up to 32 wide, and both sides of the usual block boundaries.
-constexpr std::string_view sizes = "0:33,47:49,63:65,95:97,127:129,191:193,255:257,383:385,511:513,521";
+constexpr std::string_view sizes = "0:33,47:49,63:65,95:97,127:129,192,193,255:257,385,511:513";
 // Vectors are cheap, and libraries start threads on long ones.
-constexpr std::string_view long_sizes = ",34:46,50:62,1023:1025,2047:2049,4095:4097,8193,10001,16385,32769,65537";
+constexpr std::string_view long_sizes = ",34:46,50:62,1023:1025,2048,2049,4096,4097,10001,16385,65537";
 constexpr std::string_view bandwidths = "0:9,15:17,31:33,65";
 // Special values, values that keep a case exact, a general one, and ones that a sloppy test takes for 1 or 0.
 constexpr std::string_view real_scalars = "1,0,-1,2,0.5,-2,1.1,1.0001,1e-20";

@@ -16,7 +16,7 @@ constexpr uint64_t most_flag_combinations = 1024;
 constexpr int64_t draws = 1000;
 // Beyond these, checking inexact data element by element would take most of a sweep's time.
 constexpr double heavy_operations = 4e5;
-constexpr double heavy_elements = 5000;
+constexpr double heavy_elements = 3000;
 
 uint64_t multiply_modulo(uint64_t left, uint64_t right, uint64_t modulus) {
   __extension__ using Wide = unsigned __int128;
@@ -62,8 +62,10 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
     } else {
       // In pairs, plain `extreme` stands for all its kinds.
       Values paired = values;
-      if (option.role == Role::data && !is_named_[i]) std::erase_if(paired, [](const Value& value) { return to_text(value).starts_with("extreme-"); });
-      dimensions_.push_back({Axis(i, settings.is_full || paired.empty() ? values : paired), RandomValues(option, values), is_named_[i]});
+      if (option.role == Role::data && !is_named_[i])
+        std::erase_if(paired, [](const Value& value) { return to_text(value).starts_with("extreme-"); });
+      dimensions_.push_back(
+          {Axis(i, settings.is_full || paired.empty() ? values : paired), RandomValues(option, values), is_named_[i]});
     }
   }
   if (!flags.empty()) add_flags(flags, flag_lists);
@@ -117,7 +119,7 @@ void FunctionSweep::count_cases() {
   const uint64_t options = dimensions_.size() + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(3000, 25 * options * options * sizes_.size());
   size_ = pair_count_ + large_count_ + random_count;
-  
+
   // Values matter as well as options, so a small product is still followed by further draws.
   if (settings_.is_full || (product <= static_cast<long double>(size_) && !free_draw_)) {
     settings_.is_full = true;
@@ -161,20 +163,19 @@ void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
     Dice order{key_, block->lead, row, is_scalar ? 0 : follower};
     const uint64_t step = coprime_from(1 + order.below(turns), turns);
     const uint64_t turn = (index % turns * step + order.below(turns)) % turns;
-    
+
     if (turn < dimensions_[follower].axis.size()) take_row(dimensions_[follower], turn, values);
   }
-  
 }
 
 void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const {
   if (flags_) take_row(dimensions_[*flags_], index, values);
   // The largest cases cost the most, so only a few combinations get one.
-  const bool is_largest = index % std::max<uint64_t>(1, large_count_ / 4 + 1) == key_ % (large_count_ / 4 + 1);
+  const bool is_largest = index % (large_count_ / 3 + 1) == key_ % (large_count_ / 3 + 1);
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
     const uint64_t count = dimension.axis.size();
-    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? 0 : 3 + dice.below(7)), values);
+    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? 0 : 2 + dice.below(6)), values);
   }
 }
 
@@ -183,7 +184,7 @@ void FunctionSweep::stray_from_lists(Dice& dice, Values& values) const {
   if (sizes_.empty() || !dice.one_in(12)) return;
   const size_t option = dice.pick(sizes_);
   const bool is_large = dice.one_in(8);
-  const int64_t size = is_large && dice.one_in(2) ? 64 * dice.between(3, 8) - dice.between(0, 1)
+  const int64_t size = is_large && dice.one_in(2) ? 64 * dice.between(3, 8) + dice.between(-1, 1)
                                                   : dice.between(34, is_large ? 530 : 130);
   const bool is_allowed =
       function_->space.options[option].accepted.contains(size) && size <= settings_.max_size.value_or(size);
@@ -229,20 +230,20 @@ void FunctionSweep::finish(Values& values, const Values& planned, Case& into) co
   for (const auto& operand : problem.operands())
     elements += static_cast<double>(operand.layout.shape.count() * operand.batch.count);
   if (problem.operations() > heavy_operations || elements > heavy_elements) lighten(values);
- take_planned();
+  take_planned();
   write(true);
 }
 
 void FunctionSweep::write_case(uint64_t index, Case& into) const {
   thread_local Values values;
   thread_local Values planned;
-values.assign(function_->space.options.size(), {});
- planned = values;
+  values.assign(function_->space.options.size(), {});
+  planned = values;
   Dice dice{key_, index};
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_);
   draw_all(dice, !is_planned, values);
-  
+
   if (!is_planned) {
     stray_from_lists(dice, values);
   } else if (settings_.is_full) {

@@ -27,6 +27,10 @@ std::string read_text_file(const std::string& path) {
   if (text.find('\0') != std::string::npos) throw UsageError(path, "this is UTF-16 or not text; save it as UTF-8");
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  // Some editors end lines with a carriage return alone.
+  for (size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   return text;
 }
 

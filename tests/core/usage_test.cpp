@@ -135,7 +135,7 @@ TEST_CASE("a suite has shared lists, tables of rows, and takes options from the 
   folder.write("b.TOML", windows);
   CHECK(folder.ksweep("cases --incx 2 b.TOML --order ' Column'").out == expected);
   folder.write("c.txt",
-               "\xEF\xBB\xBF# two cases\r\n--function SGEMV\t--N 1 --M 2  --order column --incx 2 \r\n\r\n--function "
+               "\xEF\xBB\xBF# two cases\r--function SGEMV\t--N 1 --M 2  --order column --incx 2 \r\n\r\n--function "
                "sgemv --N=4 --M '3' --order COLUMN --incx +2 # last");
   CHECK(folder.ksweep("cases c.txt").out == expected);
 }

@@ -109,11 +109,14 @@ class ModifiedGivens : public Meaning {
       inputs[3].set(0, inputs[2].get(0));
     }
     inputs[0].set(0, std::abs(inputs[0].get(0)));
-    // A negative d2 removes a row from a fit, and is legal while d1 x1² + d2 y1² stays positive.
+    // A negative d2 removes a row from a fit. That may leave nothing, where rounding decides which way the routine
+    // goes.
     const double d2 = std::abs(inputs[1].get(0));
-    const bool may_remove =
-        1.1 * d2 * std::norm(inputs[3].get(0)) < inputs[0].get(0).real() * std::norm(inputs[2].get(0));
-    inputs[1].set(0, may_remove && dice.one_in(4) ? -d2 : d2);
+    inputs[1].set(0, dice.one_in(5) ? -d2 : d2);
+    if (source.kind() == DataKind::ties && dice.one_in(2)) {
+      for (size_t i = 2; i < 4; ++i) source.fill_integers(inputs[i], 99);
+      inputs[1].set(0, -inputs[0].get(0) * std::norm(inputs[2].get(0)) / std::norm(inputs[3].get(0)));
+    }
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& /*allowances*/) const override {
@@ -136,8 +139,15 @@ class ModifiedGivens : public Meaning {
     const Wide d2 = value(outputs[1]);
     const Wide x1 = value(inputs[2]);
     const Wide y1 = value(inputs[3]);
-    // A negative d2 cancels, by up to the factor of 11 that `fill` allows.
-    const Wide relative = (value(inputs[1]) < 0 ? 176 : 16) * inputs[0].type->unit_roundoff();
+    const Wide relative = 16 * inputs[0].type->unit_roundoff();
+    const Wide kept = value(inputs[0]) * x1 * x1;
+    const Wide left = kept + value(inputs[1]) * y1 * y1;
+    if (value(inputs[1]) * y1 != 0 && (left < -relative * kept || (left <= relative * kept && d1 == 0))) {
+      const Wide total = std::abs(d1) + std::abs(d2) + std::abs(value(outputs[2])) + std::abs(h11) + std::abs(h21) +
+                         std::abs(h12) + std::abs(h22);
+      identities.require("everything is 0 unless d1 x1^2 + d2 y1^2 is positive", total, 0);
+      return identities.verdict(inputs, outputs);
+    }
     const auto require_sum = [&](std::string_view identity, Wide first, Wide second, Wide total) {
       identities.require(identity, first + second - total, relative * (std::abs(first) + std::abs(second)));
     };

@@ -43,6 +43,11 @@ void rotmg(T* d1, T* d2, T* x1, T y1, T* param) {
   const long double first = keeps_order ? -y1 / static_cast<long double>(*x1) : p1 / p2;
   const long double second = keeps_order ? p2 / p1 : *x1 / static_cast<long double>(y1);
   const long double growth = 1 + (keeps_order ? -first : first) * second;
+  if (growth <= 0 || (!keeps_order && *d2 < 0)) {
+    *d1 = *d2 = *x1 = param[1] = param[2] = param[3] = param[4] = 0;
+    param[0] = -1;
+    return;
+  }
   param[0] = keeps_order ? 0 : 1;
   param[keeps_order ? 2 : 1] = static_cast<T>(first);
   param[keeps_order ? 3 : 4] = static_cast<T>(second);

@@ -48,13 +48,14 @@ TEST_CASE("the tilings for GPUs are right too") {
   check_all_pass(run("--function cgemm --tileM 10 --tileN 6 --tileK 3 --workM 2 --workN 2 --vector 1" + cases), 12);
 }
 
-TEST_CASE("a tiling that cannot work is not run") {
+TEST_CASE("a tiling or a size that cannot work is not run") {
   if (!has_backend(builtin)) return;
   const auto outcome = [](const std::string& options) {
     const auto record = run("--function sgemm " + options).of_type("case").at(0);
     return record["status"] + ": " + record["reason"];
   };
   CHECK(outcome("--tileM 20 --workM 8") == "invalid: tileM must be a multiple of workM");
+  CHECK(outcome("--M 9000 --K 9000 --batch 2000000000") == "unsupported: it needs too many launches");
   CHECK(outcome("--vector 3") == "invalid: vector must be a power of two");
   CHECK_CONTAINS(outcome("--tileM 1024 --tileN 1024 --workM 1 --workN 1"), "unsupported: a work-group has 1048576");
 }

@@ -41,7 +41,7 @@ TEST_CASE("the command line wins over ktest.cfg") {
   if (!has_backend(builtin)) return;
   const Folder folder;
   folder.write("ktest.cfg", "\xEF\xBB\xBF# sizes\r\nfunction = dtrmm\r\nM=12  # rows\r\n\r\n N = 13\r\n");
-  folder.write("other.cfg", "function = ssymv");
+  folder.write("other.cfg", "function = 'ssymv'");
   CHECK(case_of(folder, "-N 3") == "--function dtrmm --M 12 --N 3");
   CHECK(case_of(folder, "--config other.cfg") == "--function ssymv");
 }

@@ -45,6 +45,11 @@ constexpr std::array<KtestFlag, 32> flags{{
     {"skip-accuracy", "", "", "leave out the reference and the verdict"},
 }};
 
+std::string unquoted(std::string_view text) {
+  const bool is_quoted = text.size() > 1 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+  return std::string(is_quoted ? text.substr(1, text.size() - 2) : text);
+}
+
 // "re,im" as `run` takes it.
 std::string scalar_text(const Option& option, const Located& value) {
   const auto parts = split(value.text, ',');
@@ -102,7 +107,7 @@ KtestValues read_ktest_config(const std::string& path) {
     if (equals == std::string_view::npos) throw UsageError(place, "expected name = value");
     const std::string name(trim(line.substr(0, equals)));
     if (std::ranges::count(names, name) == 0) throw UsageError(place, unknown_name("name", name, names));
-    if (!values.try_emplace(name, Located{std::string(trim(line.substr(equals + 1))), place}).second)
+    if (!values.try_emplace(name, Located{unquoted(trim(line.substr(equals + 1))), place}).second)
       throw UsageError(place, fmt::format("{} is given twice", name));
   }
   return values;

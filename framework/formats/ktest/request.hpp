@@ -9,10 +9,10 @@
 namespace ksweep {
 
 struct KtestFlag {
-  const char* name;
-  const char* letter;  // of its short form; may be empty
-  const char* value_name;
-  const char* help;
+  const char* name = "";
+  const char* letter = "";  // of its short form, if it has one
+  const char* value_name = "";
+  const char* help = "";
   bool is_case_option = false;
 };
 

@@ -9,6 +9,7 @@ namespace {
 // A large batch goes through the workspace in passes of this size.
 constexpr int64_t pass_bytes = int64_t{256} << 20U;
 constexpr int64_t most_members_in_pass = 65535;  // a grid's second dimension
+constexpr size_t most_launches = 250'000;        // planning comes before the check for memory
 constexpr int64_t widest_vector = 16;
 
 int32_t narrowed(int64_t count) {
@@ -30,6 +31,7 @@ int64_t Planner::Panels::end() const { return first + round_up(product_of(rows, 
 template <class... Arguments>
 void Planner::launch(const Kernel& kernel, int64_t groups, int64_t members, int64_t items,
                      const Arguments&... arguments) {
+  if (plan_.launches.size() == most_launches) throw Error(KSWEEP_UNSUPPORTED, "it needs too many launches");
   plan_.launches.push_back({&kernel, {narrowed(groups), members, 1}, {items, 1, 1}});
   (add(arguments), ...);
 }
@@ -82,8 +84,6 @@ void Planner::multiply(Scalar alpha, std::vector<Product> products, Scalar beta,
   const int64_t member_bytes = std::max<int64_t>(b.end(), 1) * precision.real_bytes();
   const int64_t at_once = std::clamp<int64_t>(pass_bytes / member_bytes, 1, most_members_in_pass);
   const int64_t tiles = product_of(ceil_div(d.rows, tiling.tile_m), ceil_div(d.columns, tiling.tile_n));
-
-  narrowed(d.operand->batch_count);
 
   for (int64_t done = 0; done < d.operand->batch_count; done += at_once) {
     const Pass pass{done, std::min(at_once, d.operand->batch_count - done), b.end()};

@@ -20,7 +20,7 @@ struct Tiling {
   int64_t vector = 0;
   int64_t staging = 0;
 
-  auto operator<=>(const Tiling&) const = default;
+  auto operator<=>(const Tiling&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it
 
   bool is_staged() const { return staging == local; }
   int64_t group_items() const { return (tile_m / work_m) * (tile_n / work_n); }

@@ -23,8 +23,8 @@ class Tuning {
 
  private:
   struct Entry {
-    const Precision* precision;
-    ProductSizes sizes;
+    const Precision* precision = nullptr;
+    ProductSizes sizes{};
     Tiling tiling;
   };
 

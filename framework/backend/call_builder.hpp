@@ -24,10 +24,10 @@ class CallBuilder {
 
  private:
   struct Described {
-    ksweep_operand abi;
-    std::array<int64_t, 2> extents;
-    std::array<int64_t, 2> strides;
-    size_t element_bytes;
+    ksweep_operand abi{};
+    std::array<int64_t, 2> extents{};
+    std::array<int64_t, 2> strides{};
+    size_t element_bytes = 0;
     std::vector<int64_t> batch_offsets;
   };
 

@@ -14,7 +14,7 @@ namespace ksweep {
 class Offering {
  public:
   struct Entry {
-    const Function* function;
+    const Function* function = nullptr;
     std::optional<size_t> place_in_plugin{};  // none if the backend lacks the function
     std::string note{};
     bool is_composed = false;

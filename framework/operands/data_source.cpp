@@ -21,8 +21,9 @@ constexpr int64_t parts_per_chunk = 2 * chunk_elements;
 template <int bits, class Convert>
 void generate(const Elements& operand, Generator::key_type key, Convert convert) {
   const int64_t part_count = operand.count() * operand.type->parts;
-  const int64_t chunks = (part_count + parts_per_chunk - 1) / parts_per_chunk;
-  in_parallel(chunks, part_count, [&](int64_t begin, int64_t end) {
+  const int64_t chunk_count = (part_count + parts_per_chunk - 1) / parts_per_chunk;
+  const int64_t elements = operand.count();
+  in_parallel(chunk_count, elements, [&](int64_t begin, int64_t end) {
     std::array<uint64_t, parts_per_chunk> words;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
     Chunk parts;                                  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
     for (int64_t chunk = begin; chunk < end; ++chunk) {

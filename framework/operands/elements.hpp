@@ -16,10 +16,10 @@ using Chunk = std::array<double, 2 * chunk_elements>;
 
 // A view of an operand in its compact form.
 struct Elements {
-  const char* name;
-  const ElementType* type;
+  const char* name = nullptr;
+  const ElementType* type = nullptr;
   Shape shape;
-  std::byte* data;
+  std::byte* data = nullptr;
   int64_t members = 1;  // of a batch, one after another; everything else here is about the first
 
   int64_t count() const { return shape.count(); }

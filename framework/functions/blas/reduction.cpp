@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <limits>
 
 #include "functions/blas/routine.hpp"
 #include "functions/error_bound.hpp"
@@ -157,6 +158,7 @@ class Search : public Reduction {
     Verdict verdict{.error = is_exact_ ? std::nullopt : std::optional(0.0)};
     if (got == static_cast<double>(expected)) return verdict;
     if (got < 0 || got >= static_cast<double>(x.count())) {
+      if (!is_exact_) verdict.error = std::numeric_limits<double>::infinity();
       verdict.wrong = fmt::format("result: got the index {}, which is out of range; expected {}", got, expected);
       return verdict;
     }
@@ -172,6 +174,7 @@ class Search : public Reduction {
       verdict.trait = trait::flushes_subnormals;
       return verdict;
     }
+    if (!is_exact_) verdict.error = std::numeric_limits<double>::infinity();
     verdict.wrong = fmt::format("result: got the index {}, of {}; expected {}, of {}", chosen, x.text_of(x.get(chosen)),
                                 expected, x.text_of(x.get(expected)));
     return verdict;

@@ -72,7 +72,7 @@ class Reference {
 
  private:
   struct DenseTerm {
-    const Term* term;
+    const Term* term = nullptr;
     std::optional<DenseRows<Number>> left{};
     std::optional<DenseRows<Number>> right_columns{};
   };
@@ -87,6 +87,7 @@ class Reference {
     const int64_t end = std::min(term.left->extent().end_in(row), term.right_columns->extent().end_in(column));
     if (first >= end) return sum;
     const Number* left = &term.left->at(row, first);
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): its rows are the columns
     const Number* right = &term.right_columns->at(column, first);
     for (int64_t k = 0; k < end - first; ++k) sum.add(left[k], right[k]);
     return sum;

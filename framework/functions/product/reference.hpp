@@ -7,7 +7,7 @@
 namespace ksweep {
 
 struct Tolerance {
-  const ElementType* sums;  // the type in which the library adds
+  const ElementType* sums = nullptr;  // the type in which the library adds
   bool exact = false;
   bool errors_correlate = false;
   bool has_nonfinite_input = false;

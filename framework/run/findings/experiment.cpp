@@ -83,7 +83,7 @@ void Experiment::try_point(const std::optional<Point>& point) {
   // Bounds are some ten units of roundoff, so this is an error of a few parts in a hundred, or in single precision
   // where double was asked for.
   ++bounded_failures_;
-  slight_failures_ += *error < std::ldexp(1.0, point->function().type->digits - 9) ? 1 : 0;
+  slight_failures_ += *error > 1 && *error < std::ldexp(1.0, point->function().type->digits - 9) ? 1 : 0;
 }
 
 void Experiment::vary_one_by_one() {

@@ -226,7 +226,8 @@ class Fitter {
     }
     std::ranges::stable_sort(gains, std::greater{}, &std::pair<double, const Candidate*>::first);
     Chosen best;
-    for (const auto& [gain, candidate] : gains) {
+    for (const auto& gain : gains) {
+      const Candidate* candidate = gain.second;
       const auto is_alike = [&](const Candidate* other) {
         return other->condition.options == candidate->condition.options &&
                other->condition.modulus == candidate->condition.modulus;

@@ -31,13 +31,12 @@ class FunctionSweep : public Walk {
   struct Dimension {
     Axis axis;
     std::optional<RandomValues> random;
-    bool is_named;
+    bool is_named = false;
   };
   // Cases in which each value of one dimension meets every value of some shorter ones.
   struct Block {
     size_t lead;
     std::vector<size_t> followers;  // the longest first
-    
   };
   using Values = std::vector<Value>;  // by option
 
@@ -51,7 +50,7 @@ class FunctionSweep : public Walk {
   void stray_from_lists(Dice& dice, Values& values) const;
   void lighten(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper.
- void finish(Values& values, const Values& planned, Case& into) const;
+  void finish(Values& values, const Values& planned, Case& into) const;
 
   const Function* function_;
   SweepSettings settings_;

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <boost/algorithm/string/predicate.hpp>
 
 namespace ksweep::plugin {
 
 size_t choose_device(const std::vector<std::string>& names, const std::string& wanted) {
-  const auto same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
   for (size_t i = 0; i < names.size(); ++i) {
     if (wanted == fmt::to_string(i)) return i;
   }
@@ -16,7 +15,7 @@ size_t choose_device(const std::vector<std::string>& names, const std::string& w
   const bool is_index = wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
   std::vector<std::string> listed;
   for (size_t i = 0; i < names.size(); ++i) {
-    if (!is_index && !std::ranges::search(names[i], wanted, same_letter).empty()) return i;
+    if (!is_index && boost::icontains(names[i], wanted)) return i;
     listed.push_back(fmt::format("{}: {}", i, names[i]));
   }
   throw Error(KSWEEP_UNSUPPORTED, fmt::format("no device matches '{}' (devices: {})", wanted, fmt::join(listed, "; ")));

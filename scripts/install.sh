@@ -10,10 +10,10 @@ packages_of() {
         libyaml-cpp-dev nlohmann-json3-dev libopenblas0-pthread
       ;;
     plugins)
-      echo ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast1 libamdhip64-dev
+      echo ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast1 libamdhip64-dev libamd-comgr-dev libhiprtc-builtins5
       ;;
     test)
-      echo doctest-dev librapidcheck-dev libblas3 libblas64-3 libblis4-openmp libopenblas-dev oclgrind procps bsdutils \
+      echo doctest-dev librapidcheck-dev libblas3 libblas64-3 libblis4-openmp libopenblas-dev libclblast-dev oclgrind procps bsdutils \
         python3 python3-selenium chromium chromium-driver
       ;;
     lint)

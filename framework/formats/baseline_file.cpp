@@ -33,8 +33,8 @@ Scope read_scope(const toml::table& table, std::vector<std::string> others) {
 }
 
 KnownFault read_fault(const toml::table& table) {
-  KnownFault fault{place_of(table.source()),
-                   read_scope(table, {"function", "symptom", "when", "operand", "repeats_alone", "case", "note"})};
+  KnownFault fault{place_of(table.source()), read_scope(table, {"function", "symptom", "when", "operand",
+                                                                "repeats_alone", "case", "seed", "note"})};
   fault.function = lower_case(trim(as_text(required_key(table, "function"), "function").text));
   const auto symptom = as_text(required_key(table, "symptom"), "symptom");
   fault.symptom = symptom_named(lower_case(trim(symptom.text))).value_or(Symptom::none);
@@ -51,6 +51,10 @@ KnownFault read_fault(const toml::table& table) {
   if (!fault.operand.empty() && !fault.when.empty())
     throw UsageError(fault.place, "an entry has conditions or an operand, not both");
   fault.smallest = optional_text(table, "case");
+  if (const auto* seed = table.get("seed")) {
+    fault.seed = seed->value<uint64_t>();
+    if (!fault.seed) throw UsageError(place_of(seed->source()), "seed is an integer from 0");
+  }
   fault.note = optional_text(table, "note").text;
   return fault;
 }
@@ -118,7 +122,7 @@ std::string baseline_text(const Baseline& baseline) {
             (fault.operand.empty() ? fmt::format("when = [{}]\n", fmt::join(conditions, ", "))
                                    : line_if_any("operand", fault.operand)) +
             (fault.repeats_alone ? "" : "repeats_alone = false\n") + line_if_any("case", fault.smallest.text) +
-            line_if_any("note", fault.note);
+            (fault.seed ? fmt::format("seed = {}\n", *fault.seed) : "") + line_if_any("note", fault.note);
   }
   return text;
 }

@@ -38,10 +38,11 @@ struct KnownFault {
   Scope scope{};
   std::string function{};
   Symptom symptom = Symptom::wrong_value;
-  std::vector<Located> when{};  // conditions
-  std::string operand{};        // in place of conditions: any stray access to this one
-  bool repeats_alone = true;    // if not, it matches only failures that do not
-  Located smallest{};           // a case that shows it; may be empty
+  std::vector<Located> when{};     // conditions
+  std::string operand{};           // in place of conditions: any stray access to this one
+  bool repeats_alone = true;       // if not, it matches only failures that do not
+  Located smallest{};              // a case that shows it; may be empty
+  std::optional<uint64_t> seed{};  // with which it does, if its values matter
   std::string note{};
 };
 

@@ -57,7 +57,8 @@ class BackendRun {
 
     Scope scope = Scope::of(record);
     if (has_twin) scope.label = record.label;
-    std::ranges::move(known_faults_of(investigator_, scope), std::back_inserter(result.baseline.faults));
+    std::ranges::move(known_faults_of(investigator_, scope, case_settings_.seed),
+                      std::back_inserter(result.baseline.faults));
     result.baseline.coverage.push_back(
         {{.backend = scope.backend, .label = scope.label}, record.library, check_coverage(result.end)});
   }

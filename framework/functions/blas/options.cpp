@@ -10,7 +10,7 @@ namespace ksweep::blas {
 namespace {
 
 // Every remainder of tiles up to 32 wide, and both sides of the usual block boundaries.
-constexpr std::string_view sizes = "0:33,47:49,63:65,95:97,127:129,192,193,255:257,385,511:513";
+constexpr std::string_view sizes = "0:33,47:49,63:70,95:97,127:129,192,193,255:257,385,511:513";
 // Vectors are cheap, and libraries start threads on long ones.
 constexpr std::string_view long_sizes = ",34:46,50:62,1023:1025,2048,2049,4096,4097,10001,16385,65537";
 constexpr std::string_view bandwidths = "0:9,15:17,31:33,65";

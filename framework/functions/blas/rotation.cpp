@@ -73,7 +73,9 @@ class Givens : public Meaning {
     // A handful of roundings each, twice as many for complex numbers; a subnormal r has lost bits, and so have c and s.
     const Wide length = std::sqrt(std::norm(a) + std::norm(b));
     const Wide lost = allowances.flushes_subnormals ? type.smallest_normal() : type.smallest_subnormal();
-    const Wide relative = 8 * type.parts * (type.unit_roundoff() + (length > 0 ? lost / length : 0));
+    // A complex s takes its phase from a / |a|, so there it is a that matters.
+    const Wide subnormal = type.is_complex() && std::abs(a) > 0 ? std::abs(a) : length;
+    const Wide relative = 8 * type.parts * (type.unit_roundoff() + (subnormal > 0 ? lost / subnormal : 0));
     Identities identities;
     identities.require("c a + s b = r", std::abs(c * a + s * b - r), relative * length);
     identities.require("c b - conj(s) a = 0", std::abs(c * b - std::conj(s) * a), relative * length);

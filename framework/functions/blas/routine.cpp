@@ -11,7 +11,7 @@ namespace {
 
 // Every size meets every other, so with two or three of them each boundary keeps only the sizes that matter most.
 void thin_out_sizes(OptionSpace& space) {
-  constexpr std::array<int64_t, 5> spared{95, 192, 193, 385, 511};
+  constexpr std::array<int64_t, 9> spared{67, 68, 69, 70, 95, 192, 193, 385, 511};
   for (const size_t size : options_in(space, {Role::size})) {
     std::erase_if(space.options[size].walk,
                   [&](const Value& value) { return std::ranges::count(spared, std::get<int64_t>(value)) > 0; });

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -89,8 +90,13 @@ bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
 }
 
 // "a read past the end of x", from "SIGSEGV on a read 3 elements past the end of x".
-std::string stray_access(const std::string& reason) {
+std::string stray_access(const Outcome& outcome) {
+  const std::string& reason = outcome.reason;
   const size_t start = reason.find(" on a ");
+  // For a fault of the baseline that has not been seen, the reason is its free note.
+  if (!reason.starts_with("SIGSEGV on a ") || reason.find(" element") == std::string::npos ||
+      !reason.ends_with(" " + outcome.operand))
+    return "an access outside " + outcome.operand;
   const size_t count = reason.find_first_of("0123456789", start);
   const size_t side = reason.find(' ', reason.find(" element", start) + 1);
   return reason.substr(start + 4, count - start - 5) + reason.substr(side);
@@ -99,8 +105,7 @@ std::string stray_access(const std::string& reason) {
 std::string symptom_text(const Cause& cause) {
   const Outcome& outcome = cause.smallest.outcome;
   std::string text(name_of(cause.symptom()));
-  if (cause.symptom() == Symptom::crash && !outcome.operand.empty())
-    return text + " on " + stray_access(outcome.reason);
+  if (cause.symptom() == Symptom::crash && !outcome.operand.empty()) return text + " on " + stray_access(outcome);
   if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
   if (cause.symptom() != Symptom::wrong_value) return text;
   if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
@@ -112,7 +117,7 @@ std::string circumstances(const Cause& cause) {
   switch (cause.repeats) {
     case Repeats::after_others: return "that depends on earlier calls";
     case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
-    case Repeats::untried: return "whose cause was not looked for";
+    case Repeats::untried: return cause.known != nullptr ? "under some options" : "whose cause was not looked for";
     case Repeats::alone: break;
   }
   // That a guard was hit says where the guard was.
@@ -126,6 +131,12 @@ std::string circumstances(const Cause& cause) {
 }
 
 }  // namespace
+
+// Bounds are some ten units of roundoff, so this is an error of a few parts in a hundred, or single precision where
+// double was asked for.
+bool Failure::is_slight() const {
+  return outcome.error && *outcome.error > 1 && *outcome.error < std::ldexp(1.0, point.function().type->digits - 9);
+}
 
 bool is_smaller(const Point& left, const Point& right) {
   const auto rank = [](const Point& point) {
@@ -152,6 +163,12 @@ bool are_akin(const Cause& left, const Cause& right) {
   const Outcome& second = right.smallest.outcome;
   if (first.trait != second.trait) return false;
   if (!first.trait.empty() || (left.is_slight && right.is_slight)) return true;
+  // Lost bits spoil exact data too, for some of its values.
+  const auto accounts_for = [](const Cause& slight, const Cause& other) {
+    return slight.is_slight && other.depends_on_values &&
+           holds_for_roles(slight, other.smallest.point, {Role::flag, Role::size});
+  };
+  if (accounts_for(left, right) || accounts_for(right, left)) return true;
 
   if (left.symptom() == Symptom::crash && first.operand.empty() && second.operand.empty() && !first.printed.empty() &&
       !second.printed.empty()) {

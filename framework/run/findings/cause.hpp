@@ -11,6 +11,9 @@ namespace ksweep {
 struct Failure {
   Point point;
   Outcome outcome;
+
+  // Whether a value is wrong, but near the right one.
+  bool is_slight() const;
 };
 
 // A case that was run to learn a cause.
@@ -37,8 +40,9 @@ struct Cause {
   bool is_slight = false;          // the results are near the right ones
 
   const KnownFault* known = nullptr;
-  bool is_confirmed = true;  // false for a known fault that this run has not seen
-  size_t group = 0;          // causes of one finding have the same
+  std::optional<uint64_t> seed{};  // of the smallest case, if it is not the run's
+  bool is_confirmed = true;        // false for a known fault that this run has not seen
+  size_t group = 0;                // causes of one finding have the same
 
   uint64_t count = 0;
   uint64_t skipped = 0;

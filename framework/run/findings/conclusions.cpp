@@ -40,6 +40,7 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
   finding.summary = fmt::format(
       "{}: {}; {}{}; smallest: {}", finding.function, finding.cause, counted(finding.count, "case"),
       finding.skipped > 0 ? fmt::format(" and {} skipped", with_commas(finding.skipped)) : "", finding.smallest);
+  settings.seed = main.seed.value_or(settings.seed);
   // A replay must not wait out the long default limit of `run`.
   if (main.symptom() == Symptom::hang && !settings.limit.is_fixed())
     settings.limit = TimeLimit::fixed(settings.limit.seconds);
@@ -60,9 +61,13 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
   for (const auto& [function, dossier] : investigator.dossiers()) {
     std::map<size_t, std::vector<const Cause*>> groups;
     for (const auto& cause : dossier.causes) {
-      if (cause.is_confirmed && cause.count + cause.skipped > 0) groups[cause.group].push_back(&cause);
+      if (cause.is_confirmed) groups[cause.group].push_back(&cause);
     }
-    for (const auto& [group, causes] : groups) findings.push_back(finding_from(causes, backend, settings, command));
+    for (const auto& [group, causes] : groups) {
+      // Shrinking may have come upon a fault that none of the run's own cases has.
+      auto finding = finding_from(causes, backend, settings, command);
+      if (finding.count + finding.skipped > 0) findings.push_back(std::move(finding));
+    }
   }
   return findings;
 }
@@ -79,7 +84,7 @@ std::vector<std::string> unexpected_passes(const Investigator& investigator, con
   return lines;
 }
 
-std::vector<KnownFault> known_faults_of(const Investigator& investigator, const Scope& scope) {
+std::vector<KnownFault> known_faults_of(const Investigator& investigator, const Scope& scope, uint64_t seed) {
   std::vector<KnownFault> faults;
   std::vector<const KnownFault*> kept;
   for (const auto& [function, dossier] : investigator.dossiers()) {
@@ -95,6 +100,7 @@ std::vector<KnownFault> known_faults_of(const Investigator& investigator, const 
       fault.repeats_alone = cause.has_rule() || cause.repeats == Repeats::untried;
       if (cause.repeats == Repeats::untried) fault.operand = cause.smallest.outcome.operand;
       fault.smallest = {to_text(cause.smallest.point.to_case())};
+      if (cause.depends_on_values || !cause.has_rule()) fault.seed = seed;
       fault.note = cause.smallest.outcome.reason;
     }
   }

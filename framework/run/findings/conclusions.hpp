@@ -13,6 +13,6 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
 std::vector<std::string> unexpected_passes(const Investigator& investigator, const std::string& label);
 
 // The entries for a new baseline: the causes that were seen, and the old entries of functions that were not run.
-std::vector<KnownFault> known_faults_of(const Investigator& investigator, const Scope& scope);
+std::vector<KnownFault> known_faults_of(const Investigator& investigator, const Scope& scope, uint64_t seed);
 
 }  // namespace ksweep

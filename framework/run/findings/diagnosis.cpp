@@ -15,6 +15,16 @@ size_t add_cause(Cause cause, std::vector<Cause>& causes) {
     cause.group = kept;
     for (auto& member : causes) member.group = member.group == dropped ? kept : member.group;
   }
+  // Failures that were only counted go with the largest finding that they could belong to.
+  uint64_t largest = 0;
+  for (const auto& other : causes) {
+    const bool is_alike = other.symptom() == cause.symptom() &&
+                          other.smallest.outcome.operand == cause.smallest.outcome.operand && other.known == nullptr &&
+                          (other.is_slight || !cause.is_slight);
+    if (cause.repeats != Repeats::untried || cause.known != nullptr || !is_alike || other.count <= largest) continue;
+    largest = other.count;
+    cause.group = other.group;
+  }
   causes.push_back(std::move(cause));
   return causes.size() - 1;
 }
@@ -24,7 +34,7 @@ Diagnosis::Diagnosis(Worker& worker, const CaseSettings& settings, Failure failu
       settings_(settings),
       failure_(std::move(failure)),
       causes_(&causes),
-      prober_(worker, settings, failure_.outcome.symptom, causes) {}
+      prober_(worker, settings, failure_.outcome, causes) {}
 
 bool Diagnosis::repeats_alone() {
   if (failure_.outcome.symptom != Symptom::hang) return prober_.confirm(failure_.point).has_value();
@@ -34,7 +44,9 @@ bool Diagnosis::repeats_alone() {
 }
 
 // A worker that has run many probes may fail where a new one does not, so the result is checked in a new one.
-Failure Diagnosis::shrink_and_confirm() {
+// Nothing, if the failure was a hang and a slow call may have been taken for one.
+std::optional<Failure> Diagnosis::shrink_and_confirm() {
+  const bool is_hang = failure_.outcome.symptom == Symptom::hang;
   for (const bool isolates : {false, true}) {
     if (isolates) prober_.isolate({});
     prober_.start_stage();
@@ -42,8 +54,8 @@ Failure Diagnosis::shrink_and_confirm() {
     Failure smallest = shrink(prober_, failure_);
     // At small sizes a fault may need luckier values than it did at first.
     if (prober_.calibrate(smallest.point)) smallest = shrink(prober_, smallest);
-    if (smallest.point == failure_.point) break;
-    if (auto confirmed = prober_.confirm(smallest.point)) return *confirmed;
+    if (smallest.point == failure_.point && !is_hang) break;
+    if (auto confirmed = prober_.confirm(smallest.point); confirmed || is_hang) return confirmed;
   }
   return failure_;
 }
@@ -53,7 +65,11 @@ size_t Diagnosis::find_rule() {
   constexpr int most_tries = 3;
   size_t place = 0;
   for (int tries = 1; tries <= most_tries; ++tries) {
-    Cause cause{tries < most_tries ? shrink_and_confirm() : failure_};
+    const auto smallest = tries < most_tries ? shrink_and_confirm() : failure_;
+    if (!smallest)
+      return add(
+          {.smallest = failure_, .repeats = prober_.confirm(failure_.point) ? Repeats::untried : Repeats::sometimes});
+    Cause cause{*smallest};
     Experiment experiment(prober_, cause, failure_.point);
     experiment.run();
     const auto merged = std::ranges::find_if(*causes_, [&](Cause& other) {

@@ -20,7 +20,7 @@ class Diagnosis {
   size_t find_prelude(std::vector<Case> earlier);
 
  private:
-  Failure shrink_and_confirm();
+  std::optional<Failure> shrink_and_confirm();
   bool fails_after(std::vector<Case> prelude);
   std::vector<Case> shorten(std::vector<Case> prelude);
   size_t add(Cause cause);

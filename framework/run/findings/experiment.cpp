@@ -78,12 +78,9 @@ void Experiment::try_point(const std::optional<Point>& point) {
   const auto result = prober_->test(*point, draws_before_passing);
   if (result == Prober::Result::unknown) return;
   evidence.push_back({*point, result == Prober::Result::fails});
-  const auto& error = prober_->failure().outcome.error;
-  if (result == Prober::Result::passes || !error) return;
-  // Bounds are some ten units of roundoff, so this is an error of a few parts in a hundred, or in single precision
-  // where double was asked for.
+  if (result == Prober::Result::passes || !prober_->failure().outcome.error) return;
   ++bounded_failures_;
-  slight_failures_ += *error > 1 && *error < std::ldexp(1.0, point->function().type->digits - 9) ? 1 : 0;
+  slight_failures_ += prober_->failure().is_slight() ? 1 : 0;
 }
 
 void Experiment::vary_one_by_one() {

@@ -73,11 +73,14 @@ void Investigator::confirm_known(Dossier& dossier) {
   dossier.has_begun = true;
   for (auto& cause : dossier.causes) {
     if (cause.known == nullptr || cause.repeats == Repeats::sometimes || cause.known->smallest.text.empty()) continue;
-    Prober prober(worker_, settings_, cause.symptom(), {});
+    CaseSettings settings = settings_;
+    settings.seed = cause.known->seed.value_or(settings.seed);
+    Prober prober(worker_, settings, cause.smallest.outcome, {});
     prober.start_stage();
-    constexpr int draws = 200;  // the seed may be another
+    constexpr int draws = 200;  // an entry that was written by hand may have no seed
     const auto result = prober.test(cause.smallest.point, draws);
     if (result == Prober::Result::fails) cause.smallest = prober.failure();
+    cause.seed = settings.seed;
     cause.is_confirmed = result == Prober::Result::fails;
     cause.passed += result == Prober::Result::passes ? 1 : 0;
   }
@@ -125,7 +128,10 @@ void Investigator::observe(const Dispatcher::Finished& finished) {
   Cause& cause = account_for({*point, finished.outcome}, finished.earlier, *dossier);
   dossier->nanoseconds_spent += steady_nanoseconds() - start;
   ++cause.count;
-  if (!cause.is_confirmed) cause.smallest = {*point, finished.outcome};
+  if (!cause.is_confirmed) {
+    cause.smallest = {*point, finished.outcome};
+    cause.seed.reset();
+  }
   cause.is_confirmed = true;
   was_expected_ = cause.known != nullptr;
   // Later merging must keep these inside the rule.
@@ -152,19 +158,23 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
   if (erratic != causes.end() && ++dossier.retests > always_retested && dossier.retests % always_retested != 0)
     return *erratic;
 
-  // Where an access goes astray is a better mark of a fault than any rule, so a few rules for each place are enough.
+  // Where an access goes astray is a better mark of a fault than any rule, and so is an error that is only just too
+  // large. A few rules for each of those are enough.
+  const bool is_slight = failure.is_slight();
   const auto& operand = failure.outcome.operand;
   const auto is_same_place = [&](const Cause& cause) {
-    return cause.symptom() == symptom && cause.smallest.outcome.operand == operand;
+    return cause.symptom() == symptom && cause.smallest.outcome.operand == operand && (cause.is_slight || !is_slight);
   };
-  const auto untried =
-      find([&](const Cause& cause) { return cause.repeats == Repeats::untried && is_same_place(cause); });
+  const auto untried = find([&](const Cause& cause) {
+    return cause.repeats == Repeats::untried && is_same_place(cause) && cause.is_slight == is_slight;
+  });
   const auto like_this =
       std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
   if (untried != causes.end() || !options_.diagnoses ||
-      like_this >= (operand.empty() ? most_causes : most_causes_for_one_place) ||
+      like_this >= (operand.empty() && !is_slight ? most_causes : most_causes_for_one_place) ||
       dossier.nanoseconds_spent > most_nanoseconds) {
-    if (untried == causes.end()) return causes[add_cause({.smallest = failure, .repeats = Repeats::untried}, causes)];
+    if (untried == causes.end())
+      return causes[add_cause({.smallest = failure, .repeats = Repeats::untried, .is_slight = is_slight}, causes)];
     if (untried->known == nullptr && is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
     return *untried;
   }

@@ -15,8 +15,13 @@ std::optional<size_t> draw_option(const Point& point) {
 
 }  // namespace
 
-Prober::Prober(Worker& worker, const CaseSettings& settings, Symptom symptom, std::span<const Cause> others)
-    : worker_(&worker), patient_(settings), quick_(settings), symptom_(symptom), others_(others) {
+Prober::Prober(Worker& worker, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others)
+    : worker_(&worker),
+      patient_(settings),
+      quick_(settings),
+      symptom_(way.symptom),
+      operand_(way.operand),
+      others_(others) {
   // A probe that hangs must not cost the whole limit. What is reported is confirmed with that limit.
   constexpr double quick_seconds = 0.05;
   if (settings.limit.seconds > quick_seconds)
@@ -24,6 +29,10 @@ Prober::Prober(Worker& worker, const CaseSettings& settings, Symptom symptom, st
   // Repeating a call can be what makes it fail.
   quick_.timing_seconds = patient_.timing_seconds = 0;
   quick_.cold_caches = patient_.cold_caches = false;
+}
+
+bool Prober::is_same_way(const std::optional<Outcome>& outcome) const {
+  return outcome && outcome->symptom == symptom_ && (operand_.empty() || outcome->operand == operand_);
 }
 
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {
@@ -41,7 +50,7 @@ std::optional<Failure> Prober::confirm(const Point& point) {
     restart_seconds_ = static_cast<double>(steady_nanoseconds() - start) / 1e9;
     quick_.limit.seconds = std::min(patient_.limit.seconds, 0.5 + 10 * *restart_seconds_);
   }
-  if (!outcome || outcome->symptom != symptom_) return std::nullopt;
+  if (!is_same_way(outcome)) return std::nullopt;
   ends_worker_ = worker_->is_fresh();
   return Failure{point, std::move(*outcome)};
 }
@@ -49,7 +58,8 @@ std::optional<Failure> Prober::confirm(const Point& point) {
 Prober::Result Prober::test(const Point& point, int least_draws) {
   const bool is_spoken_for = std::ranges::any_of(others_, [&](const Cause& other) {
     const bool is_costly = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
-    return other.is_confirmed && (is_costly || other.symptom() == symptom_) && other.explains(point, other.symptom());
+    return other.is_confirmed && (is_costly || is_same_way(other.smallest.outcome)) &&
+           other.explains(point, other.symptom());
   });
   if (is_spoken_for || !has_time()) return Result::unknown;
 
@@ -60,7 +70,7 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
     const auto attempt =
         i == 0 ? point : *point.with(*draw, int64_t{i - 1 < std::get<int64_t>(point[*draw]) ? i - 1 : i});
     auto outcome = run(attempt, quick_);
-    if (outcome && outcome->symptom == symptom_) {
+    if (is_same_way(outcome)) {
       failure_ = Failure{attempt, std::move(*outcome)};
       return Result::fails;
     }
@@ -77,7 +87,7 @@ bool Prober::calibrate(const Point& failing) {
   int tried = 0;
   for (; failures < enough_failures && tried < most_draws && has_time(); ++tried) {
     const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), quick_);
-    failures += outcome && outcome->symptom == symptom_ ? 1 : 0;
+    failures += is_same_way(outcome) ? 1 : 0;
   }
   // Enough draws to miss a failing case less than once in a thousand.
   const double rate = std::max(0.5, static_cast<double>(failures)) / std::max(1, tried);

@@ -13,7 +13,7 @@ class Prober {
   enum class Result { fails, passes, unknown };
 
   // `others` are the function's causes so far. What they explain is `unknown`, and is not run.
-  Prober(Worker& worker, const CaseSettings& settings, Symptom symptom, std::span<const Cause> others);
+  Prober(Worker& worker, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others);
 
   // Runs the case in a new process, after the prelude, with the run's own time limit.
   std::optional<Failure> confirm(const Point& point);
@@ -33,12 +33,14 @@ class Prober {
   bool has_time() const { return steady_nanoseconds() < stage_end_; }
 
  private:
+  bool is_same_way(const std::optional<Outcome>& outcome) const;
   std::optional<Outcome> run(const Point& point, const CaseSettings& settings);
 
   Worker* worker_;
   CaseSettings patient_;
   CaseSettings quick_;
   Symptom symptom_;
+  std::string operand_;  // if any, a failure elsewhere is another fault
   std::span<const Cause> others_;
   std::optional<std::vector<Case>> prelude_;
   std::optional<Failure> failure_;

@@ -117,7 +117,7 @@ void FunctionSweep::count_cases() {
   large_count_ = sizes_.size() < 2 ? 0 : flags_ ? dimensions_[*flags_].axis.size() : 1;
   // The chance of meeting a fault that needs several conditions falls with the number of options and of sizes.
   const uint64_t options = dimensions_.size() + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
-  const uint64_t random_count = std::max<uint64_t>(3000, 25 * options * options * sizes_.size());
+  const uint64_t random_count = std::max<uint64_t>(2500, 9 * options * options * sizes_.size() * sizes_.size());
   size_ = pair_count_ + large_count_ + random_count;
 
   // Values matter as well as options, so a small product is still followed by further draws.

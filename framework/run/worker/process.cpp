@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 
 #include "backend/plugin_search.hpp"
 #include "run/worker/serve.hpp"
@@ -83,6 +84,13 @@ Process::~Process() {
 bool Process::has_ended() const {
   siginfo_t info{};
   return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int64_t Process::starved_nanoseconds() const {
+  int64_t running = 0;
+  int64_t waiting = 0;
+  std::ifstream(fmt::format("/proc/{}/schedstat", pid_)) >> running >> waiting;
+  return waiting;
 }
 
 std::string Process::reap() {

@@ -23,6 +23,8 @@ class Process {
   Ledger& ledger() const { return *reinterpret_cast<Ledger*>(ledger_.get()); }
   std::string printed() const { return recent_output(output_.get()); }
   bool has_ended() const;
+  // How long, in all, its main thread has been ready to run but waiting for a core.
+  int64_t starved_nanoseconds() const;
   // Kills it if need be, and says how it ended: "SIGSEGV", "exit status 255".
   std::string reap();
 

@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t fewest_samples = 3;
 constexpr size_t samples_before_judging = 16;
+constexpr size_t plenty_of_samples = 64;
 constexpr size_t most_samples = 4096;
 // Shorter spells are at the mercy of one interruption.
 constexpr double shortest_seconds = 1e-3;
@@ -57,6 +58,8 @@ Timing Stopwatch::measure(const ksweep_call& call, const CaseSettings& settings)
     samples.push_back(time_once(call));
     const double elapsed = static_cast<double>(steady_nanoseconds() - start) / 1e9;
     if (samples.size() >= fewest_samples && elapsed >= settings.timing_seconds) break;
+    // A quick call on a noisy device never settles, and a suite has thousands of them.
+    if (samples.size() >= plenty_of_samples && elapsed >= settings.timing_seconds / 10) break;
     if (samples.size() == next_look) {
       if (elapsed >= shortest_seconds && is_stable(summarise(samples))) break;
       next_look += next_look / 2;

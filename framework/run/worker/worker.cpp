@@ -91,14 +91,20 @@ bool Worker::next_outcome(Outcome& outcome) {
   return false;
 }
 
-// The deadline must be seen to have passed twice, so that a machine that was suspended does not look like a hang.
+// Time that a busy machine kept the worker waiting does not count. The deadline must also be seen to have passed twice,
+// so that a machine that was suspended does not look like a hang.
 bool Worker::is_overdue() {
   const int64_t deadline = process_->ledger().deadline.load(std::memory_order_acquire);
+  if (std::exchange(seen_deadline_, deadline) != deadline || deadline == 0) {
+    starved_before_ = overdue_since_ = std::nullopt;
+    return false;
+  }
+  if (!starved_before_) starved_before_ = process_->starved_nanoseconds();
   const int64_t now = steady_nanoseconds();
-  if (deadline == 0 || now < deadline) return false;
-  if (std::exchange(overdue_deadline_, deadline) != deadline) overdue_since_ = now;
+  if (now < deadline || now < deadline + process_->starved_nanoseconds() - *starved_before_) return false;
+  overdue_since_ = overdue_since_.value_or(now);
   constexpr int64_t grace_nanoseconds = 10'000'000;
-  return now - overdue_since_ > grace_nanoseconds;
+  return now - *overdue_since_ > grace_nanoseconds;
 }
 
 Outcome Worker::death(bool is_hang) {

@@ -42,8 +42,10 @@ class Worker {
   bool is_busy_ = false;
   size_t awaited_ = 0;  // outcomes
   size_t bytes_read_ = 0;
-  int64_t overdue_deadline_ = 0;
-  int64_t overdue_since_ = 0;
+  // About the call that was running at the last look.
+  int64_t seen_deadline_ = 0;
+  std::optional<int64_t> starved_before_;
+  std::optional<int64_t> overdue_since_;
 };
 
 }  // namespace ksweep

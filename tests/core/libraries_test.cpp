@@ -1,0 +1,46 @@
+// Real faults of Debian 12's libraries, and the baselines that list them.
+#include <fmt/format.h>
+
+#include "support/program.hpp"
+
+namespace ksweep::test {
+
+TEST_CASE("a sweep finds the faults that these versions are known to have, and their baselines expect them") {
+  struct Known {
+    const char* file;
+    const char* version;  // in the header of a run; the fault may be gone from others
+    const char* baseline;
+    const char* function;
+    const char* reason;
+  };
+  const std::vector<Known> faults{
+      {"openblas-pthread/libopenblas.so.0", "OpenBLAS 0.3.21", "openblas", "drotg", "does not hold"},
+      {"openblas-pthread/libopenblas.so.0", "OpenBLAS 0.3.21", "openblas", "dimatcopy", "corrupts the heap"},
+      {"blas/libblas.so.3", "libblas.so.3.11.0", "netlib", "drotmg", "does not hold"},
+      {"blis-openmp/libblis.so.4", "BLIS 0.9.0", "blis", "cherk", "got NaN"},
+  };
+  const Folder folder;
+  for (const auto& fault : faults) {
+    const auto path = system_library(fault.file);
+    if (!path) continue;
+    const auto arguments =
+        fmt::format("sweep --max-size 17 --function {} -b cpu_blas:threads=1,library={}", fault.function, *path);
+    const auto sweep = folder.results(arguments);
+    if (sweep.out.find(fault.version) == std::string::npos) continue;
+    INFO(sweep.out);
+    REQUIRE(sweep.of_type("finding").size() == 1);
+    CHECK_CONTAINS(sweep.of_type("finding")[0]["reason"], fault.reason);
+    CHECK_CONTAINS(folder.ksweep(arguments + " --baseline " + fault.baseline).out, "\nOK: ");
+  }
+}
+
+TEST_CASE("the suite of huge cases is legal, and catches a length that is cut to 16 bits") {
+  const Folder folder;
+  const auto backend = " -b cpu_blas:library=" + build_path("tests/planted.so").string();
+  CHECK(folder.results("run large --estimate" + backend).totals().count("invalid") == 0);
+  const auto cut = "run --function saxpby --N 65537 --no-shrink" + backend;
+  CHECK(folder.ksweep(cut).status == 0);
+  CHECK(folder.ksweep(cut + ",env.PLANTED=16-bit-length").status == 1);
+}
+
+}  // namespace ksweep::test

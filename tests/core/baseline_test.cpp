@@ -6,7 +6,7 @@ namespace ksweep::test {
 namespace {
 
 std::string sweep_of(const std::string& planted) {
-  return fmt::format("sweep --function sgemm --max-size 17 -b cpu_blas:library={},env.PLANTED={} ",
+  return fmt::format("sweep --jobs 1 --function sgemm --max-size 17 -b cpu_blas:library={},env.PLANTED={} ",
                      build_path("tests/planted.so").string(), planted);
 }
 

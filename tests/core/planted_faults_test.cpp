@@ -105,7 +105,7 @@ TEST_CASE("each planted fault gives one finding, with its cause, its smallest ca
   for (const auto& fault : faults) {
     SUBCASE(fmt::format("{} in {}", fault.name, fault.function).c_str()) {
       const bool hangs = std::string(fault.name).starts_with("hangs");
-      const auto sweep = folder.results(fmt::format("sweep {} --function {} {} {}", backend_with(fault.name),
+      const auto sweep = folder.results(fmt::format("sweep {} --jobs 1 --function {} {} {}", backend_with(fault.name),
                                                     fault.function, size_limit(fault), hangs ? "--timeout 0.5" : ""));
       INFO(sweep.out, sweep.err);
       CHECK(sweep.status == 1);
@@ -121,8 +121,8 @@ TEST_CASE("each planted fault gives one finding, with its cause, its smallest ca
 }
 
 TEST_CASE("two faults in one function give two findings") {
-  const auto sweep =
-      Folder().results("sweep --function sgemm --max-size 33 " + backend_with("k-tail+beta-0-reads-c+reads-past-c"));
+  const auto sweep = Folder().results("sweep --jobs 1 --function sgemm --max-size 33 " +
+                                      backend_with("k-tail+beta-0-reads-c+reads-past-c"));
   INFO(sweep.out);
   CHECK(sweep.of_type("finding").size() == 3);
 }

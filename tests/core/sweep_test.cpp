@@ -54,7 +54,7 @@ TEST_CASE("a sweep is legal, and has every combination of flags and every pair o
       std::erase_if(walk, [&](const Value& value) { return simple(value) != value; });
       return walk;
     };
-    
+
     for (const size_t first : options) {
       for (const size_t second : options) {
         if (second <= first) continue;

@@ -183,8 +183,11 @@ bool are_akin(const Cause& left, const Cause& right) {
   if (needs_alignment(left) && needs_alignment(right)) return true;
   const auto roles = {Role::scalar, Role::leading_dimension, Role::offset, Role::increment, Role::extra, Role::data,
                       Role::backend};
-  const auto shared = triggers(left, roles);
-  return shared == triggers(right, roles) && (!shared.empty() || have_like_sizes(left, right));
+  auto fewer = triggers(left, roles);
+  auto more = triggers(right, roles);
+  if (fewer.size() > more.size()) std::swap(fewer, more);
+  // What the one needs besides may only be what lets the fault show.
+  return fewer.empty() ? more.empty() && have_like_sizes(left, right) : std::ranges::includes(more, fewer);
 }
 
 std::string describe(const std::vector<const Cause*>& causes) {

@@ -34,6 +34,19 @@ TEST_CASE("a sweep finds the faults that these versions are known to have, and t
   }
 }
 
+TEST_CASE("long sums of squares raise no false alarm") {
+  const auto reference = system_library("blas/libblas.so.3");
+  if (!reference) return;
+  const auto run = Folder().ksweep(
+      "run --function syrk --N 1,2 --K 65537 --alpha 1.1 --data exact,real -b cpu_blas:library=" + *reference);
+  CHECK_CONTAINS(run.out, "OK: 16 pass");
+  CHECK_CONTAINS(
+      Folder()
+          .ksweep("run --function nrm2 --N 25785,65537,1000000 --data exact,real -b cpu_blas:library=" + *reference)
+          .out,
+      "OK: 24 pass");
+}
+
 TEST_CASE("the suite of huge cases is legal, and catches a length that is cut to 16 bits") {
   const Folder folder;
   const auto backend = " -b cpu_blas:library=" + build_path("tests/planted.so").string();

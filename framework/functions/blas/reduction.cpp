@@ -66,8 +66,10 @@ class Norm : public Reduction {
   void fill(OperandValues inputs, DataSource& source) override {
     const Elements& x = inputs[x_id];
     const auto parts = static_cast<double>(std::max<int64_t>(1, x.count() * x.type->parts));
-    // With magnitudes far apart, the small ones are lost whole, all in one direction.
-    errors_correlate_ = source.kind() == DataKind::ties || source.kind() == DataKind::unbalanced;
+    // With magnitudes far apart, the small ones are lost whole, all in one direction. So are the low bits of odd
+    // squares, which all end in 001.
+    const DataKind kind = source.kind();
+    errors_correlate_ = kind == DataKind::ties || kind == DataKind::unbalanced || kind == DataKind::exact;
     is_exact_ = false;
     if (source.kind() != DataKind::exact) return fill_reals(x, is_euclidean_ ? std::sqrt(parts) : parts, source);
     const double room = std::ldexp(1.0, x.type->digits - 1);

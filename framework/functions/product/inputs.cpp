@@ -199,8 +199,8 @@ void fill_inexactly(std::span<const Equation> equations, OperandValues inputs, D
   for (OperandId id = 0; id < inputs.size(); ++id) {
     if (inputs[id].data == nullptr) continue;
     filled.push_back(&inputs[id]);
-    // The product of two wide integers would overflow a narrow type.
-    if (kind == DataKind::exact && type.part_bytes >= sizeof(float)) {
+    // Products of wide integers would overflow a narrow type, and odd squares all round the same way.
+    if (kind == DataKind::exact && type.part_bytes >= sizeof(float) && !summary.is_square()) {
       source.fill_integers(inputs[id], limit_for(inputs[id], 0x1p20));
     } else {
       // What a scalar of 0 hides stays moderate, so that a library which multiplies anyway does not overflow.

@@ -47,7 +47,7 @@ CpuLibrary::CpuLibrary(const Settings& settings) : library_(open_library(setting
 }
 
 void CpuLibrary::choose_names(const Settings& settings) {
-  const auto choices = [&](const char* key, std::vector<std::string> usual) {
+  const auto choices = [&](const char* key, const std::vector<std::string>& usual) {
     return settings.get(key) ? std::vector{*settings.get(key)} : usual;
   };
   for (const auto& prefix : choices("prefix", {"", "scipy_"})) {

@@ -164,9 +164,8 @@ bool are_akin(const Cause& left, const Cause& right) {
   if (first.trait != second.trait) return false;
   if (!first.trait.empty() || (left.is_slight && right.is_slight)) return true;
   // Lost bits spoil exact data too, for some of its values.
-  const auto accounts_for = [](const Cause& slight, const Cause& other) {
-    return slight.is_slight && other.depends_on_values &&
-           holds_for_roles(slight, other.smallest.point, {Role::flag, Role::size});
+  const auto accounts_for = [](const Cause& one, const Cause& two) {
+    return one.is_slight && two.depends_on_values && holds_for_roles(one, two.smallest.point, {Role::flag, Role::size});
   };
   if (accounts_for(left, right) || accounts_for(right, left)) return true;
 

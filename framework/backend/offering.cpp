@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <utility>
 
 #include "functions/common_options.hpp"
@@ -82,6 +83,16 @@ Offering::Offering(const std::vector<FunctionInfo>& advertised) {
   for (size_t i = 0; i < entries_.size(); ++i) {
     indices_[&entries_[i].function->space] = i;
     names_.add(entries_[i].function->space, entries_[i].function->family);
+  }
+  // A group stands for the functions that a sweep takes by default. With none of those, it stands for all of its own.
+  std::set<std::string_view> offered_groups;
+  for (const auto& entry : entries_) {
+    if (entry.is_swept_by_default()) offered_groups.insert(entry.function->group);
+  }
+  for (const auto& entry : entries_) {
+    const auto group = entry.function->group;
+    if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
+      names_.add(entry.function->space, std::string(group));
   }
 }
 

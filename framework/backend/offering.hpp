@@ -18,6 +18,8 @@ class Offering {
     std::optional<size_t> place_in_plugin{};  // none if the backend lacks the function
     std::string note{};
     bool is_composed = false;
+
+    bool is_swept_by_default() const { return place_in_plugin && !is_composed; }
   };
 
   // Throws UsageError if the backend describes an option wrongly.

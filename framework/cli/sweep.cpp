@@ -19,7 +19,7 @@ WalkText everything_offered(const std::vector<Assignment>& assignments) {
   for (const auto& assignment : assignments) {
     for (const auto& entry : assignment.backend->offering().entries()) {
       const auto& name = entry.function->space.function;
-      if (entry.place_in_plugin && !entry.is_composed && std::ranges::count(walk.functions, name, &Located::text) == 0)
+      if (entry.is_swept_by_default() && std::ranges::count(walk.functions, name, &Located::text) == 0)
         walk.functions.push_back({name});
     }
   }

@@ -3,14 +3,26 @@
 #include "functions/function.hpp"
 
 namespace ksweep {
+namespace {
+
+void add_blas(std::vector<Function>& functions) {
+  blas::add_gemms(functions);
+  for (const auto& routines : {blas::level3(), blas::level2(), blas::level1()}) {
+    for (const auto& routine : routines) blas::add_precisions(routine, functions);
+  }
+}
+
+}  // namespace
 
 const std::vector<Function>& catalogue() {
   static const auto functions = [] {
     std::vector<Function> all;
-    blas::add_gemms(all);
-    for (const auto& routines : {blas::level3(), blas::level2(), blas::level1()}) {
-      for (const auto& routine : routines) blas::add_precisions(routine, all);
-    }
+    const auto add_group = [&](std::string_view group, void (*add)(std::vector<Function>&)) {
+      const size_t first = all.size();
+      add(all);
+      for (size_t i = first; i < all.size(); ++i) all[i].group = group;
+    };
+    add_group("blas", add_blas);
     return all;
   }();
   return functions;

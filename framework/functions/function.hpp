@@ -21,6 +21,7 @@ struct Function {
   bool has_operands = true;  // false for a plugin's own function that can only be estimated
   // The options' defaults side by side, where a plugin has added options: a model has scores, and millions of cases.
   std::vector<Value> defaults{};
+  std::string_view group{};  // the part of the catalogue, which --function takes too: "blas"
 };
 
 // Every function that the host can check.

@@ -2,10 +2,15 @@
 
 namespace ksweep::plugin {
 
+Reproducer* Reproducer::of(Backend& backend) {
+  const auto* table = static_cast<const Table*>(backend.extension(KSWEEP_REPRODUCER));
+  return table == nullptr ? nullptr : table->owner;
+}
+
 ksweep_status Reproducer::answer(void* state, const ksweep_call* call, const ksweep_program** program,
                                  ksweep_error* error) {
   return guarded(error, [&] {
-    Reproducer& self = *static_cast<const Table*>(backend_of(state).extension(KSWEEP_REPRODUCER))->owner;
+    Reproducer& self = *of(backend_of(state));
     const Program& written = self.program_ = self.write_(Call(*call));
     self.flags_ = detail::text_array(written.run_time_flags);
     self.abi_ = {KSWEEP_PROGRAM_SIZE,

@@ -23,6 +23,10 @@ class Reproducer {
 
   const void* find(std::string_view name) const { return name == KSWEEP_REPRODUCER ? &table_ : nullptr; }
 
+  // The one that a backend keeps, or null.
+  static Reproducer* of(Backend& backend);
+  Program write(const Call& call) const { return write_(call); }
+
  private:
   static ksweep_status answer(void* state, const ksweep_call* call, const ksweep_program** program,
                               ksweep_error* error);

@@ -5,7 +5,7 @@ if(NOT HIP_INCLUDE_DIR)
   return()
 endif()
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB compiler_sources hip_compiler.cpp code_cache.cpp)
 list(REMOVE_ITEM sources ${compiler_sources})
 

@@ -1,3 +1,4 @@
+#include "common/combined.hpp"
 #include "common/kernels/provider_choice.hpp"
 #include "hip_blas/hip_runner.hpp"
 #include "hip_blas/vendor_blas.hpp"
@@ -16,7 +17,7 @@ std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& setti
     return make_vendor_blas(device, SharedLibrary(settings.get("library"), usual));
   };
   const auto make_runner = [&](const std::string& options) { return make_hip_runner(device, options); };
-  return choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner});
+  return std::make_unique<Combined>(choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner}));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ if(NOT OpenCL_FOUND OR NOT OPENCL_HPP_INCLUDE_DIR)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 ksweep_add_plugin(opencl_blas ${sources})
 target_link_libraries(opencl_blas PRIVATE ksweep_plugin_kernels OpenCL::OpenCL)
 target_compile_definitions(opencl_blas PRIVATE CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)

@@ -1,0 +1,49 @@
+#include "common/combined.hpp"
+
+#include <algorithm>
+
+namespace ksweep::plugin {
+
+void Combined::add(std::unique_ptr<Provider> provider) {
+  if (!provider) return;
+  const Description more = provider->describe();
+  if (providers_.empty()) {
+    description_ = {more.device, more.library, more.kernels};
+    current_ = provider.get();
+  } else if (!more.library.empty() && more.library != description_.library) {
+    description_.library += "; " + more.library;
+  }
+  for (size_t i = 0; i < more.functions.size(); ++i) {
+    description_.functions.push_back(more.functions[i]);
+    routes_.push_back({provider.get(), i});
+  }
+  for (const auto& trait : more.traits) {
+    if (std::ranges::count(description_.traits, trait) == 0) description_.traits.push_back(trait);
+  }
+  providers_.push_back(std::move(provider));
+}
+
+Provider& Combined::provider_for(const Call& call) {
+  const Route& route = routes_[call.function_index()];
+  renumbered_ = call.abi();
+  renumbered_.function_index = route.function_index;
+  current_ = route.provider;
+  return *current_;
+}
+
+Program Combined::program_for(const Call& call) {
+  const Reproducer* theirs = Reproducer::of(provider_for(call));
+  if (theirs == nullptr)
+    throw Error(KSWEEP_UNSUPPORTED, "there is no stand-alone program for " + std::string(call.function()));
+  return theirs->write(Call(renumbered_));
+}
+
+const void* Combined::extension(std::string_view name) {
+  if (name == KSWEEP_REPRODUCER) return reproducer_.find(name);
+  for (const auto& provider : providers_) {
+    if (const void* found = provider->extension(name)) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace ksweep::plugin

@@ -10,6 +10,13 @@ namespace ksweep {
 
 class Problem;
 
+// How a sweep should treat a function that is unlike BLAS. Zero leaves a number to the sweep.
+struct SweepHints {
+  uint64_t random_cases = 0;
+  int64_t largest_unlisted_size = 0;
+  bool sizes_bound_each_other = false;  // so that many draws are illegal, and are made again
+};
+
 // One function in one precision.
 struct Function {
   OptionSpace space;
@@ -22,6 +29,7 @@ struct Function {
   // The options' defaults side by side, where a plugin has added options: a model has scores, and millions of cases.
   std::vector<Value> defaults{};
   std::string_view group{};  // the part of the catalogue, which --function takes too: "blas"
+  SweepHints sweep{};
 };
 
 // Every function that the host can check.

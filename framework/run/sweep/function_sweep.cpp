@@ -118,7 +118,8 @@ void FunctionSweep::count_cases() {
   // The chance of meeting a fault that needs several conditions falls with the number of options and of sizes.
   const uint64_t options = dimensions_.size() + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(2500, 9 * options * options * sizes_.size() * sizes_.size());
-  size_ = pair_count_ + large_count_ + random_count;
+  size_ =
+      pair_count_ + large_count_ + (function_->sweep.random_cases > 0 ? function_->sweep.random_cases : random_count);
 
   // Values matter as well as options, so a small product is still followed by further draws.
   if (settings_.is_full || (product <= static_cast<long double>(size_) && !free_draw_)) {
@@ -186,6 +187,7 @@ void FunctionSweep::stray_from_lists(Dice& dice, Values& values) const {
   const bool is_large = dice.one_in(8);
   const int64_t size = is_large && dice.one_in(2) ? 64 * dice.between(3, 8) + dice.between(-1, 1)
                                                   : dice.between(34, is_large ? 530 : 130);
+  if (const int64_t largest = function_->sweep.largest_unlisted_size; largest > 0 && size > largest) return;
   const bool is_allowed =
       function_->space.options[option].accepted.contains(size) && size <= settings_.max_size.value_or(size);
   if (is_allowed && !is_named_[option]) values[option] = size;
@@ -202,7 +204,7 @@ void FunctionSweep::lighten(Values& values) const {
   }
 }
 
-void FunctionSweep::finish(Values& values, const Values& planned, Case& into) const {
+bool FunctionSweep::finish(Values& values, const Values& planned, Case& into) const {
   const auto& options = function_->space.options;
   thread_local Problem problem;
   const auto write = [&](bool with_paddings) {
@@ -225,13 +227,14 @@ void FunctionSweep::finish(Values& values, const Values& planned, Case& into) co
   take_planned();
   write(false);
   problem.resolve(*function_, into);
-  if (!problem.broken_rule().empty()) return;
+  if (!problem.broken_rule().empty()) return false;
   double elements = 0;
   for (const auto& operand : problem.operands())
     elements += static_cast<double>(operand.layout.shape.count() * operand.batch.count);
   if (problem.operations() > heavy_operations || elements > heavy_elements) lighten(values);
   take_planned();
   write(true);
+  return true;
 }
 
 void FunctionSweep::write_case(uint64_t index, Case& into) const {
@@ -256,7 +259,13 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   } else {
     make_large(index - pair_count_, dice, values);
   }
-  finish(values, planned, into);
+  const bool may_redraw = function_->sweep.sizes_bound_each_other && !settings_.is_full;
+  constexpr int tries_with_plan = 8;
+  constexpr int most_tries = 200;
+  for (int tries = 1; !finish(values, planned, into) && may_redraw && tries < most_tries; ++tries) {
+    if (tries == tries_with_plan) planned.assign(planned.size(), {});
+    draw_all(dice, false, values);
+  }
 }
 
 }  // namespace ksweep

@@ -49,8 +49,8 @@ class FunctionSweep : public Walk {
   void make_large(uint64_t index, Dice& dice, Values& values) const;
   void stray_from_lists(Dice& dice, Values& values) const;
   void lighten(Values& values) const;
-  // `planned` are the values that may not be changed to make a heavy case cheaper.
-  void finish(Values& values, const Values& planned, Case& into) const;
+  // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
+  bool finish(Values& values, const Values& planned, Case& into) const;
 
   const Function* function_;
   SweepSettings settings_;

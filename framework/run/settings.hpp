@@ -28,6 +28,12 @@ struct CaseSettings {
   bool time = false;
   bool cold_caches = false;
   double timing_seconds = 0.2;  // for each case, at most
+  // Unless it is 0, the time is the mean of exactly this many calls, after `warm_up_calls` (of which there is at least
+  // one).
+  int64_t timed_calls = 0;
+  int warm_up_calls = 1;
+  bool checks_values = true;         // otherwise a case is `unchecked` unless it goes astray
+  bool only_asks_workspace = false;  // the outcome is `estimated`, and its reason the size, as in "512 bytes"
   int helper_threads = 1;
   // With more than one, a case that has passed is called again and again while other threads call others.
   int callers = 1;

@@ -52,6 +52,12 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
       outcome = std::move(*declined);
       return;
     }
+    if (settings.only_asks_workspace) {
+      size_t bytes = 0;
+      calls_.call(backend_->abi().workspace, &builder_.call(), &bytes);
+      outcome = Outcome::of(Status::estimated, fmt::format("{} bytes", bytes));
+      return;
+    }
     auto metrics = std::move(outcome.metrics);
     outcome = executes ? execute_if_it_fits(settings) : Outcome{Status::estimated};
     metrics.clear();
@@ -233,6 +239,7 @@ Outcome Executor::call_and_judge(const CaseSettings& settings, const std::functi
 }
 
 Outcome Executor::judge(const CaseSettings& settings) {
+  if (!settings.checks_values) return {Status::unchecked};
   const size_t count = problem_.operands().size();
   Allowances allowances = allowances_;
   allowances.flushes_subnormals &= count > 0 && specs_[0].type->part_bytes <= sizeof(float);

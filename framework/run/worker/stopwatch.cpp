@@ -49,7 +49,20 @@ double Stopwatch::time_once(const ksweep_call& call) {
   return seconds;
 }
 
+Timing Stopwatch::mean_of_calls(const ksweep_call& call, const CaseSettings& settings) {
+  double sum = 0;
+  for (int64_t i = 1 - settings.warm_up_calls; i < settings.timed_calls; ++i) {
+    stage_->place();
+    const double seconds = time_once(call);
+    if (i >= 0) sum += seconds;
+  }
+  return {.seconds = sum / static_cast<double>(settings.timed_calls),
+          .samples = static_cast<uint32_t>(settings.timed_calls),
+          .on_device_clock = calls_->backend().device_timer().has_value()};
+}
+
 Timing Stopwatch::measure(const ksweep_call& call, const CaseSettings& settings) {
+  if (settings.timed_calls > 0) return mean_of_calls(call, settings);
   const int64_t start = steady_nanoseconds();
   stage_->place();
   std::vector<double> samples;

@@ -13,6 +13,7 @@ class Stopwatch {
   Timing measure(const ksweep_call& call, const CaseSettings& settings);
 
  private:
+  Timing mean_of_calls(const ksweep_call& call, const CaseSettings& settings);
   double time_once(const ksweep_call& call);
 
   LibraryCalls* calls_;

@@ -1,5 +1,7 @@
 #include "backend/call_builder.hpp"
 
+#include <utility>
+
 namespace ksweep {
 namespace {
 
@@ -74,6 +76,11 @@ void CallBuilder::build(const Problem& problem, size_t place_in_plugin) {
   for (size_t i = 0; i < problem.operands().size(); ++i) {
     describe(problem.operands()[i], operands_[i]);
     operand_pointers_.push_back(&operands_[i].abi);
+    if (const char* second_name = problem.operands()[i].second_name) {
+      ksweep_operand& alias = operands_[i].alias = operands_[i].abi;
+      alias.alias_of = std::exchange(alias.name, second_name);
+      operand_pointers_.push_back(&alias);
+    }
   }
   operand_pointers_.push_back(nullptr);
   call_ = {.struct_size = KSWEEP_CALL_SIZE,
@@ -97,12 +104,12 @@ void CallBuilder::list_members(size_t operand, const Batch& batch) {
 
 void CallBuilder::put_on_host(size_t operand, std::byte* buffer) {
   Described& described = operands_[operand];
-  described.abi.data = buffer + described.abi.offset * described.element_bytes;
+  described.alias.data = described.abi.data = buffer + described.abi.offset * described.element_bytes;
 }
 
 void CallBuilder::put_on_device(size_t operand, ksweep_buffer* buffer, size_t byte_offset) {
-  operands_[operand].abi.buffer = buffer;
-  operands_[operand].abi.buffer_byte_offset = byte_offset;
+  operands_[operand].alias.buffer = operands_[operand].abi.buffer = buffer;
+  operands_[operand].alias.buffer_byte_offset = operands_[operand].abi.buffer_byte_offset = byte_offset;
 }
 
 }  // namespace ksweep

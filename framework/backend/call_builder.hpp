@@ -25,6 +25,7 @@ class CallBuilder {
  private:
   struct Described {
     ksweep_operand abi{};
+    ksweep_operand alias{};  // the same under its second name, if it has one
     std::array<int64_t, 2> extents{};
     std::array<int64_t, 2> strides{};
     size_t element_bytes = 0;

@@ -34,6 +34,7 @@ struct OperandSpec {
   // Set if the call rearranges the operand in place. The whole span of both layouts is then its to use.
   std::optional<Layout> rearranged{};
   Batch batch{};
+  const char* second_name = nullptr;  // if the call takes this one operand as two of its inputs
 
   const Layout& result_layout() const { return rearranged ? *rearranged : layout; }
   int64_t buffer_elements() const {

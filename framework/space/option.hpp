@@ -35,6 +35,7 @@ enum class Role {
   data,
   draw,  // picks other random values
   guard,
+  calls,    // how often an application makes the call; only comparisons use it
   backend,  // defined by a plugin
 };
 
@@ -73,7 +74,7 @@ struct Option {
   bool is_opt_in = false;        // only a backend that lists it gets another value than the default
 
   // Whether it is part of the problem, on which data and comparisons depend.
-  bool defines_problem() const { return role != Role::guard && role != Role::backend; }
+  bool defines_problem() const { return role != Role::guard && role != Role::calls && role != Role::backend; }
 };
 
 // The options of one function on one backend.

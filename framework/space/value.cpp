@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <mutex>
 #include <optional>
 #include <set>
 
@@ -49,12 +50,16 @@ Number required(std::optional<Number> number, std::string_view text, std::string
 
 Word::Word(std::string_view text) {
   static std::set<std::string, std::less<>> pool;
+  static std::mutex mutex;  // concurrent callers resolve their problems at once
+  const std::lock_guard lock(mutex);
   const auto found = pool.find(text);
   text_ = &*(found != pool.end() ? found : pool.emplace(text).first);
 }
 
 IntegerList::IntegerList(const std::vector<int64_t>& items) {
   static std::set<std::vector<int64_t>> pool;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   items_ = &*pool.insert(items).first;
 }
 

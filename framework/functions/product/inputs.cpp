@@ -97,8 +97,11 @@ bool fill_square(const Summary& summary, OperandValues inputs, double room, Data
   const Extent extent(operand.shape, factor.transposed);
   const bool lines_are_rows = operand.shape.by_rows != factor.transposed;
   Dice& dice = source.dice();
+  // In A times A, rows meet columns, so each column too gets just one.
+  const bool meets_columns = factor.transposed == summary.product->right->transposed;
+  const int64_t shift = meets_columns ? dice.between(0, extent.columns - 1) : 0;
   for (int64_t row = 0; row < extent.rows; ++row) {
-    const int64_t column = dice.between(0, extent.columns - 1);
+    const int64_t column = meets_columns ? (row + shift) % extent.columns : dice.between(0, extent.columns - 1);
     const int64_t at = lines_are_rows ? row * extent.columns + column : column * extent.rows + row;
     const auto magnitude = static_cast<double>(dice.between(widest * 4 / 5, widest) | 1);
     const double wide = dice.one_in(2) ? magnitude : -magnitude;

@@ -72,6 +72,7 @@ struct Option {
   Value trivial{};               // if any: with this value the call does next to nothing
   Accepted accepted{};           // narrowed by a backend
   bool is_opt_in = false;        // only a backend that lists it gets another value than the default
+  std::string_view needs{};      // an option at whose default this one has no effect
 
   // Whether it is part of the problem, on which data and comparisons depend.
   bool defines_problem() const { return role != Role::guard && role != Role::calls && role != Role::backend; }

@@ -6,8 +6,28 @@
 #include <xxhash.h>
 
 #include <cmath>
+#include <cstring>
 
 namespace ksweep {
+namespace {
+
+// On the bits, since a digest cannot be shared among threads, and takes much of the time of a huge case.
+template <class Bits>
+void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte> bytes) {
+  constexpr Bits negative_zero = Bits{1} << (8 * sizeof(Bits) - 1);
+  std::array<Bits, 2048> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
+  for (size_t at = 0; at < bytes.size(); at += sizeof parts) {
+    const size_t count = std::min(sizeof parts, bytes.size() - at) / sizeof(Bits);
+    for (size_t i = 0; i < count; ++i) {
+      Bits part = 0;
+      std::memcpy(&part, &bytes[at + i * sizeof part], sizeof part);
+      parts[i] = part == negative_zero ? 0 : part;
+    }
+    XXH3_64bits_update(&state, parts.data(), count * sizeof(Bits));
+  }
+}
+
+}  // namespace
 
 std::string Elements::name_of(int64_t row, int64_t column) const {
   if (shape.is_vector) return fmt::format("{}({})", name, row);
@@ -31,17 +51,17 @@ std::string Elements::text_of(Scalar value) const {
 uint64_t digest_of(std::span<const Elements> operands) {
   XXH3_state_t state;
   XXH3_64bits_reset(&state);
-  Chunk parts;                                // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
-  std::array<std::byte, sizeof parts> bytes;  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
   for (const auto& operand : operands) {
-    const int64_t count = operand.count() * operand.members;
-    for (int64_t at = 0; at < count; at += chunk_elements) {
-      const int64_t length = std::min(chunk_elements, count - at);
-      const auto part_count = static_cast<size_t>(length * operand.type->parts);
-      operand.read(at, length, parts.data());
-      for (size_t i = 0; i < part_count; ++i) parts[i] += 0.0;
-      operand.type->store(parts.data(), part_count, bytes.data());
-      XXH3_64bits_update(&state, bytes.data(), part_count * operand.type->part_bytes);
+    const ElementType& type = *operand.type;
+    const std::span bytes(operand.data, static_cast<size_t>(operand.count() * operand.members) * type.bytes());
+    if (type.is_integer) {
+      XXH3_64bits_update(&state, bytes.data(), bytes.size());
+    } else if (type.part_bytes == sizeof(uint16_t)) {
+      hash_without_negative_zeros<uint16_t>(state, bytes);
+    } else if (type.part_bytes == sizeof(uint32_t)) {
+      hash_without_negative_zeros<uint32_t>(state, bytes);
+    } else {
+      hash_without_negative_zeros<uint64_t>(state, bytes);
     }
   }
   return XXH3_64bits_digest(&state);

@@ -63,6 +63,11 @@ void CallBuilder::describe(const OperandSpec& spec, Described& into) {
               .origin = layout.step < 0 ? std::max<int64_t>(0, layout.span() - 1) : 0,
               .batch_count = spec.batch.count,
               .batch_offsets = spec.batch.count == 1 ? &no_batch_offset : nullptr};
+  if (!spec.tensor) return;
+  into.abi.rank = static_cast<int32_t>(spec.tensor->extents().size());
+  into.abi.extents = spec.tensor->extents().data();
+  into.abi.strides = spec.tensor->strides().data();
+  into.abi.origin = spec.tensor->origin();
 }
 
 void CallBuilder::build(const Problem& problem, size_t place_in_plugin) {

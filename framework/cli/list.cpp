@@ -63,6 +63,7 @@ Json to_json(const Offering::Entry& entry) {
   Json options = Json::array();
   for (size_t i = 0; i < function.space.options.size(); ++i) {
     const Option& option = function.space.options[i];
+    if (option.is_derived()) continue;
     options.push_back(
         {{"name", option.name},
          {"kind", name_of(option.kind)},
@@ -138,7 +139,7 @@ void print_options(const Offering::Entry& entry, Terminal& terminal) {
   Table table{{{"option", Tone::strong}, {"default", Tone::strong}, {"meaning; [what a sweep walks]", Tone::strong}}};
   for (size_t i = 0; i < function.space.options.size(); ++i) {
     const Option& option = function.space.options[i];
-    if (option.is_opt_in) continue;
+    if (option.is_opt_in || option.is_derived()) continue;
     const bool is_leading = option.role == Role::leading_dimension;
     auto help = option.help + (option.unit.empty() ? "" : ", in " + option.unit);
     if (!option.accepted.text().empty()) help += "; only " + option.accepted.text();

@@ -37,7 +37,8 @@ std::optional<Point> Point::from_values(const Function& function, std::vector<Va
   unpadded.space = &function.space;
   unpadded.settings.clear();
   for (size_t i = 0; i < options.size(); ++i) {
-    if (options[i].role != Role::leading_dimension && has_value(values[i])) unpadded.settings.push_back({i, values[i]});
+    if (options[i].role != Role::leading_dimension && !options[i].is_derived() && has_value(values[i]))
+      unpadded.settings.push_back({i, values[i]});
   }
   problem.resolve(function, unpadded);
   if (!problem.broken_rule().empty()) return std::nullopt;
@@ -48,7 +49,11 @@ std::optional<Point> Point::from_values(const Function& function, std::vector<Va
   point.least_leading_.resize(options.size());
   for (size_t i = 0; i < options.size(); ++i) {
     if (options[i].role == Role::leading_dimension) point.least_leading_[i] = std::get<int64_t>(problem.arguments()[i]);
+    if (function.space.shapes != nullptr && options[i].role != Role::leading_dimension)
+      point.values_[i] = problem.arguments()[i];
   }
+  if (!problem.operands().empty())
+    point.digits_ = std::min(problem.operands()[0].type->digits, problem.compute_type().digits);
   point.operations_ = problem.operations();
   for (const auto& operand : problem.operands()) point.elements_ += static_cast<double>(operand.buffer_elements());
   return point;
@@ -77,8 +82,10 @@ Case Point::to_case() const {
   subject.settings.reserve(values_.size());
   for (size_t i = 0; i < values_.size(); ++i) {
     const Option& option = options()[i];
-    const bool is_always_named =
-        option.role == Role::flag || option.role == Role::size || option.role == Role::bandwidth;
+    const bool is_always_named = option.role == Role::flag || option.role == Role::size ||
+                                 option.role == Role::bandwidth ||
+                                 (option.role == Role::shape && option.kind == Kind::text);
+    if (option.is_derived()) continue;
     if (is_always_named || values_[i] != plain_value(option)) subject.settings.push_back({i, argument(i)});
   }
   return subject;

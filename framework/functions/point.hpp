@@ -24,6 +24,8 @@ class Point {
   Value argument(size_t option) const;
   double operations() const { return operations_; }
   double elements() const { return elements_; }
+  // Of the narrowest type that the first operand passes through.
+  int digits() const { return digits_; }
 
   // Whether a size or scalar leaves the call next to nothing to do.
   bool is_trivial() const;
@@ -39,6 +41,7 @@ class Point {
   std::vector<int64_t> least_leading_;  // by option
   double operations_ = 0;
   double elements_ = 0;  // in the operands' buffers
+  int digits_ = 0;
 };
 
 // An option's default, with the padding 0 for a leading dimension.

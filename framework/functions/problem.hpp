@@ -53,6 +53,10 @@ class Problem {
   Scalar scalar(std::string_view option);
   Scalar unrounded(std::string_view option) const { return std::get<Scalar>(argument(option)); }
 
+  const Value& argument(std::string_view option) const { return arguments_[index_of(option)]; }
+  // Gives an option the value that it derives, or its one spelling among several that mean the same.
+  void settle(std::string_view option, const Value& value) { arguments_[index_of(option)] = value; }
+
   void require(bool holds, std::string_view rule);
   OperandId add(OperandSpec operand);
   OperandSpec& operand(OperandId id) { return operands_[id]; }
@@ -65,14 +69,13 @@ class Problem {
   // What the function returns.
   OperandId result(const ElementType& result_type);
 
-  void compute_in(const ElementType& wider) { compute_type_ = &wider; }
+  void compute_in(const ElementType& other) { compute_type_ = &other; }
   void mean(std::unique_ptr<Meaning> what, double operation_count);
   // Once the operands have their batches: the meaning holds for each member.
   void repeat_for_members();
 
  private:
   size_t index_of(std::string_view option) const;
-  const Value& argument(std::string_view option) const { return arguments_[index_of(option)]; }
   size_t choice_index(Role role) const;
   void check_value(const Option& option, const Value& value);
 

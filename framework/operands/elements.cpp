@@ -8,6 +8,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "operands/tensor_layout.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -30,6 +32,10 @@ void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte>
 }  // namespace
 
 std::string Elements::name_of(int64_t row, int64_t column) const {
+  if (tensor != nullptr) {
+    const auto indices = tensor->indices_of(first_in_tensor + row + column * shape.rows);
+    return indices.empty() ? name : fmt::format("{}({})", name, fmt::join(indices, ","));
+  }
   if (shape.is_vector) return fmt::format("{}({})", name, row);
   const bool is_single_value = shape.rows == 1 && shape.columns == 1 && name[0] >= 'a';
   return is_single_value ? name : fmt::format("{}({},{})", name, row, column);

@@ -14,6 +14,8 @@ namespace ksweep {
 inline constexpr int64_t chunk_elements = 1024;
 using Chunk = std::array<double, 2 * chunk_elements>;
 
+class TensorLayout;
+
 // A view of an operand in its compact form.
 struct Elements {
   const char* name = nullptr;
@@ -21,6 +23,9 @@ struct Elements {
   Shape shape;
   std::byte* data = nullptr;
   int64_t members = 1;  // of a batch, one after another; everything else here is about the first
+  // If this is a tensor's compact form, or the part of it from `first_in_tensor` on.
+  const TensorLayout* tensor = nullptr;
+  int64_t first_in_tensor = 0;
 
   int64_t count() const { return shape.count(); }
   Elements member(int64_t index) const {
@@ -77,7 +82,7 @@ struct Elements {
     });
   }
 
-  // "C(3,2)", "y(4)" or "result", counting from 0.
+  // "C(3,2)", "y(4)", "D(1,0,2)" or "result", counting from 0.
   std::string name_of(int64_t row, int64_t column) const;
   // The shortest text that reads back as the same element.
   std::string text_of(Scalar value) const;

@@ -12,6 +12,14 @@
 namespace ksweep {
 namespace {
 
+// The size is a constant, so that moving one element needs no call.
+template <size_t bytes, class Act>
+void for_each_piece_of(const TensorLayout& tensor, Act act) {
+  tensor.for_each_piece([&](int64_t place, int64_t at, int64_t length) {
+    length == 1 ? act(place * bytes, at * bytes, bytes) : act(place * bytes, at * bytes, length * bytes);
+  });
+}
+
 // Calls act(buffer byte, compact byte, bytes) on each contiguous piece of a layout.
 template <class Act>
 void for_each_piece(const OperandSpec& spec, const Layout& layout, Act act) {
@@ -22,6 +30,16 @@ void for_each_piece(const OperandSpec& spec, const Layout& layout, Act act) {
       act((layout.offset + begin) * bytes, begin * bytes, (end - begin) * bytes);
     });
     return;
+  }
+  if (spec.tensor) {
+    switch (bytes) {
+      case 2: return for_each_piece_of<2>(*spec.tensor, act);
+      case 4: return for_each_piece_of<4>(*spec.tensor, act);
+      case 8: return for_each_piece_of<8>(*spec.tensor, act);
+      default:
+        return spec.tensor->for_each_piece(
+            [&](int64_t place, int64_t at, int64_t length) { act(place * bytes, at * bytes, length * bytes); });
+    }
   }
   int64_t first = 0;
   for (const int64_t member_offset : spec.batch.offsets()) {
@@ -35,6 +53,11 @@ void for_each_piece(const OperandSpec& spec, const Layout& layout, Act act) {
     });
     first += count;
   }
+}
+
+// Whether the elements fill the buffer from its offset on, in whatever order.
+bool is_gapless(const OperandSpec& spec, const Layout& layout) {
+  return spec.tensor ? !spec.tensor->has_gaps() : spec.is_compact(layout);
 }
 
 }  // namespace
@@ -83,7 +106,7 @@ void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t
 void Operand::place() {
   const size_t element_bytes = spec_.type->bytes();
   const Layout& layout = spec_.layout;
-  if (input_ != nullptr && spec_.is_compact(layout)) {
+  if (input_ != nullptr && is_gapless(spec_, layout)) {
     const size_t first = front_margin_ + layout.offset * element_bytes;
     poison_->fill(region_.data(), 0, first);
     poison_->fill(region_.data(), first + layout.span() * spec_.batch.count * element_bytes, region_.size());
@@ -108,7 +131,7 @@ std::optional<std::string> Operand::collect() {
   }
 
   std::optional<size_t> change;
-  if (spec_.is_compact(layout) || spec_.rearranged) {
+  if (is_gapless(spec_, layout) || spec_.rearranged) {
     change = poison_->first_change(region_.data(), 0, front_margin_ + layout.offset * element_bytes);
     if (!change) change = poison_->first_change(region_.data(), front_margin_ + buffer_bytes_, region_.size());
   } else {
@@ -139,7 +162,8 @@ std::optional<std::string> Operand::find_changed_input() const {
   std::optional<std::string> first;
   layout.shape.for_each_line([&](const Line& line) {
     for (int64_t i = 0; i < line.count && !first; ++i) {
-      const int64_t place = layout.start_of(line) + i * layout.step;
+      const int64_t place =
+          spec_.tensor ? spec_.tensor->place_of(line.at + i) : layout.start_of(line) + i * layout.step;
       if (std::memcmp(base + place * element_bytes, input_ + (line.at + i) * element_bytes, element_bytes) == 0)
         continue;
       const auto name = layout.shape.by_rows ? before.name_of(line.index, line.first + i)
@@ -165,7 +189,7 @@ std::string Operand::describe_change(size_t region_byte) const {
     where = fmt::format("{} before the start of {}", counted(-place, "element"), spec_.name);
   } else if (place >= span) {
     where = fmt::format("{} past the end of {}", counted(place - span + 1, "element"), spec_.name);
-  } else if (layout.shape.is_vector) {
+  } else if (layout.shape.is_vector || spec_.tensor) {
     where = fmt::format("between the elements of {}, at position {}", spec_.name, place);
   } else if (layout.storage != Storage::full || spec_.batch.count > 1) {
     where = fmt::format("to an unused part of {}, at position {}", spec_.name, place);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "operands/arena.hpp"
 #include "operands/elements.hpp"
 #include "operands/poison.hpp"
+#include "operands/tensor_layout.hpp"
 
 namespace ksweep {
 
@@ -35,14 +37,18 @@ struct OperandSpec {
   std::optional<Layout> rearranged{};
   Batch batch{};
   const char* second_name = nullptr;  // if the call takes this one operand as two of its inputs
+  // Set for a tensor. `layout` is then only the matrix, stored by columns, that its compact form is seen as.
+  std::shared_ptr<const TensorLayout> tensor{};
 
   const Layout& result_layout() const { return rearranged ? *rearranged : layout; }
   int64_t buffer_elements() const {
+    if (tensor) return tensor->span();
     return std::max(layout.buffer_elements(), result_layout().buffer_elements()) +
            saturating_product(batch.count - 1, batch.stride);
   }
   // Whether the buffer, from its offset on, is just the compact form of all the members.
   bool is_compact(const Layout& which) const {
+    if (tensor) return tensor->is_compact();
     return which.is_compact() && (batch.count == 1 || (batch.stride == which.span() && !batch.is_shuffled));
   }
   // The host memory that an Operand needs for this.
@@ -57,8 +63,12 @@ class Operand {
   void assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin);
 
   const OperandSpec& spec() const { return spec_; }
-  Elements input() const { return {spec_.name, spec_.type, spec_.layout.shape, input_, spec_.batch.count}; }
-  Elements output() const { return {spec_.name, spec_.type, spec_.result_layout().shape, output_, spec_.batch.count}; }
+  Elements input() const {
+    return {spec_.name, spec_.type, spec_.layout.shape, input_, spec_.batch.count, spec_.tensor.get()};
+  }
+  Elements output() const {
+    return {spec_.name, spec_.type, spec_.result_layout().shape, output_, spec_.batch.count, spec_.tensor.get()};
+  }
 
   std::span<std::byte> buffer() const { return region_.subspan(front_margin_, buffer_bytes_); }
   // The buffer with its margins.

@@ -43,7 +43,8 @@ const Problem* resolve(std::string_view name, std::string_view text) {
 std::vector<int64_t> dimensions_of(const Problem& problem) {
   std::vector<int64_t> dimensions;
   for (size_t i = 0; i < problem.arguments().size(); ++i) {
-    if (problem.function().space.options[i].role != Role::size) continue;
+    const Role role = problem.function().space.options[i].role;
+    if (role != Role::size && role != Role::derived_size) continue;
     const Value& value = problem.arguments()[i];
     if (const auto* one = std::get_if<int64_t>(&value)) dimensions.push_back(*one);
     if (const auto* list = std::get_if<IntegerList>(&value))

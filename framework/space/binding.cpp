@@ -33,7 +33,8 @@ void check_options(const std::vector<AxisText>& axes, const std::set<const Optio
                    const std::vector<std::string>& other_flags) {
   for (const auto& axis : axes) {
     for (const auto& option : axis.options) {
-      if (std::ranges::any_of(spaces, [&](const auto* space) { return space->find(option.text).has_value(); })) {
+      if (std::ranges::any_of(spaces,
+                              [&](const auto* space) { return space->find_settable(option.text).has_value(); })) {
         if (axis.values.empty()) throw UsageError(option.place, fmt::format("--{} needs a value", option.text));
         continue;
       }
@@ -41,7 +42,9 @@ void check_options(const std::vector<AxisText>& axes, const std::set<const Optio
       std::set<std::string> functions;
       for (const auto* space : spaces) {
         functions.insert(space->function);
-        for (const auto& candidate : space->options) known.insert("--" + candidate.name);
+        for (const auto& candidate : space->options) {
+          if (!candidate.is_derived()) known.insert("--" + candidate.name);
+        }
       }
       constexpr size_t most_named = 4;
       const auto owners = functions.size() > most_named ? "the selected functions"
@@ -73,7 +76,7 @@ void bind_axis(const AxisText& axis, const std::set<std::string>& replaced, Boun
   std::vector<std::optional<size_t>> columns;
   std::vector<size_t> options;
   for (const auto& option : axis.options) {
-    columns.push_back(replaced.contains(option.text) ? std::nullopt : walk.space->find(option.text));
+    columns.push_back(replaced.contains(option.text) ? std::nullopt : walk.space->find_settable(option.text));
     if (columns.back()) options.push_back(*columns.back());
   }
   if (options.empty()) return;

@@ -94,6 +94,11 @@ std::optional<size_t> OptionSpace::find(std::string_view name) const {
   return std::nullopt;
 }
 
+std::optional<size_t> OptionSpace::find_settable(std::string_view name) const {
+  const auto found = find(name);
+  return found && options[*found].is_derived() ? std::nullopt : found;
+}
+
 Value parse_value(const Option& option, std::string_view text) {
   text = trim(text);
   switch (option.kind) {

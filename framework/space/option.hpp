@@ -32,6 +32,11 @@ enum class Role {
   offset,
   increment,
   extra,  // a variant beyond the standard, such as a batch; a sweep pairs it like a number
+  shape,  // changed only together with others, by the function's Shapes
+  // These two follow from other options and cannot be set. They give causes their words.
+  derived_size,
+  derived_property,
+  hint,  // advice to the backend, which must not change the result
   data,
   draw,  // picks other random values
   guard,
@@ -75,15 +80,22 @@ struct Option {
   std::string_view needs{};      // an option at whose default this one has no effect
 
   // Whether it is part of the problem, on which data and comparisons depend.
-  bool defines_problem() const { return role != Role::guard && role != Role::calls && role != Role::backend; }
+  bool defines_problem() const {
+    return role != Role::guard && role != Role::calls && role != Role::backend && role != Role::hint && !is_derived();
+  }
+  bool is_derived() const { return role == Role::derived_size || role == Role::derived_property; }
 };
+
+class Shapes;
 
 // The options of one function on one backend.
 struct OptionSpace {
   std::string function;
   std::vector<Option> options;
+  const Shapes* shapes = nullptr;  // if some have Role::shape
 
   std::optional<size_t> find(std::string_view name) const;
+  std::optional<size_t> find_settable(std::string_view name) const;
 };
 
 // The most values that one option may list.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "space/dice.hpp"
+#include "space/value.hpp"
+
+namespace ksweep {
+
+// Sweeps and findings change one option at a time. A function whose options of Role::shape must fit each other, as a
+// tensor's modes, extents and strides must, changes those itself.
+class Shapes {
+ public:
+  using Values = std::vector<Value>;  // by option; an empty one is at its default
+
+  Shapes() = default;
+  Shapes(const Shapes&) = delete;
+  Shapes& operator=(const Shapes&) = delete;
+  virtual ~Shapes() = default;
+
+  // Gives a case a random shape, and mends other options that do not go together. Those that are named stay.
+  virtual void draw(Dice& dice, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
+                    Values& values) const = 0;
+  // These two take a legal case, and may give illegal ones.
+  // Makes one small change to the shape.
+  virtual void vary(Dice& dice, Values& values) const = 0;
+  // The boldest steps come first, and no chain of them is endless.
+  virtual std::vector<Values> simpler(const Values& values) const = 0;
+};
+
+}  // namespace ksweep

@@ -2,7 +2,9 @@
 
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
+#include "run/identity.hpp"
 #include "space/text.hpp"
+#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {
@@ -18,6 +20,8 @@ ExitStatus run_command(const Invocation& invocation) {
                   case_options_help),
       flags, true));
   auto settings = common.settings(invocation, {});
+  if (!earlier.empty() && common.runs_a_part())
+    throw UsageError("--after needs one process, so it does not go with --shard or --resume");
   if (!earlier.empty()) settings.jobs = 1;
 
   Suite prelude;
@@ -31,6 +35,7 @@ ExitStatus run_command(const Invocation& invocation) {
       walks[i].insert(walks[i].begin(), first.begin(), first.end());
     }
     assignments[i].functions = functions_in(walks[i]);
+    if (settings.is_stored) assignments[i].named_key = key_of(walks[i]);
     assignments[i].walk = product_of_each(std::move(walks[i]));
   }
   return common.execute(assignments, settings, invocation, selection.files, true);

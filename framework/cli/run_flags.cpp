@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <iostream>
 
 #include "formats/baseline_file.hpp"
@@ -12,15 +13,40 @@
 #include "report/times_console.hpp"
 #include "report/writers.hpp"
 #include "results/output_file.hpp"
+#include "run/earlier_run.hpp"
+#include "run/identity.hpp"
 #include "run/interruption.hpp"
 #include "run/replay.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
+namespace {
+
+constexpr std::string_view shard_mark = "{shard}";
+
+bool is_results_file(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string()) == ".jsonl";
+}
+
+// The command that runs the same cases without a launcher or an earlier file.
+std::vector<std::string> standalone_command(const std::vector<std::string>& given, const Shard& shard, bool is_shard) {
+  std::vector<std::string> command;
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (given[i] == "--shard") {
+      ++i;
+    } else if (given[i] != "--resume" && !given[i].starts_with("--shard=")) {
+      command.push_back(given[i]);
+    }
+  }
+  if (is_shard) command.insert(command.end(), {"--shard", shard.text()});
+  return command;
+}
+
+}  // namespace
 
 std::vector<Flag> RunFlags::flags() {
-  return {
+  std::vector<Flag> all{
       {"-b,--backend", "NAME[:KEY=VALUE,...]", "a backend; repeatable (default: KSWEEP_BACKEND, else cpu_blas)",
        &backends},
       {"--out", "FILE", "write the results in the format that the extension names; repeatable", &outputs_},
@@ -37,11 +63,43 @@ std::vector<Flag> RunFlags::flags() {
       {"--no-shrink", "", "do not run further cases to find the causes of failures", &no_shrink_},
       {"--baseline", "FILE", "the failures to expect; a file, or the name of an installed baseline", &baseline_},
       {"--write-baseline", "FILE", "save the findings as a baseline", &new_baseline_},
+      {"--shard", "I/N|auto", "run one of N parts, from 1; auto asks Slurm or mpirun. {shard} in --out becomes I",
+       &shards_},
+      {"--resume", "", "keep the cases in the .jsonl file of --out, and run the rest", &resume_},
       {"--best", "", "keep only the fastest valid choice of the backend's own options for each problem", &best_},
       {"--best-of", "OPTION,...", "as --best, but choose only these options; the others are part of the problem",
        &best_of_},
       {"--write-tuning", "FILE", "with --best: save the winners as TOML", &tuning_},
   };
+  std::ranges::move(workers_.flags(), std::back_inserter(all));
+  return all;
+}
+
+Rank RunFlags::rank() const {
+  if (shards_.empty()) return {};
+  if (shards_.size() > 1) throw UsageError("--shard is given more than once");
+  try {
+    if (!same_letters(trim(shards_[0]), "auto")) return {Shard::parse(shards_[0])};
+    const Rank found = rank_from_launcher();
+    for (const auto& output : outputs_) {
+      if (found.shard.count > 1 && output.find(shard_mark) == std::string::npos)
+        throw UsageError(fmt::format("every shard would write {}; put {} in its name", output, shard_mark));
+    }
+    return found;
+  } catch (const UsageError& error) {
+    throw UsageError("--shard", error.what());
+  }
+}
+
+std::vector<std::string> RunFlags::outputs_for(const Shard& shard) const {
+  auto outputs = outputs_;
+  for (auto& output : outputs) {
+    for (size_t at = output.find(shard_mark); at != std::string::npos; at = output.find(shard_mark)) {
+      if (shards_.empty()) throw UsageError(fmt::format("--out {} needs --shard", output));
+      output.replace(at, shard_mark.size(), fmt::to_string(shard.number));
+    }
+  }
+  return outputs;
 }
 
 SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit) const {
@@ -53,7 +111,19 @@ SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit
   if (timing_seconds_ && *timing_seconds_ <= 0) throw UsageError("--time-limit must be more than 0");
   if (!tuning_.empty() && !keeps_best()) throw UsageError("--write-tuning needs --best");
   if (seed_ && *seed_ < 0) throw UsageError("--seed must not be negative");
-  return {
+  if (keeps_best() && runs_a_part())
+    throw UsageError("--best needs every case at once, so it does not go with --shard or --resume");
+  const bool is_stored = std::ranges::any_of(outputs_, is_results_file);
+  if (resume_ && !is_stored) throw UsageError("--resume needs the results file, as in --out results.jsonl");
+  const Rank place = rank();
+  if (place.shard.count > 1 && !new_baseline_.empty()) {
+    throw UsageError(
+        "a shard sees too little for --write-baseline; merge the shards with `report --out all.jsonl`, then repeat "
+        "this command without --shard and with --resume --out all.jsonl");
+  }
+  // Workers inherit it.
+  if (place.local_rank) setenv(KSWEEP_LOCAL_RANK, fmt::to_string(*place.local_rank).c_str(), 1);
+  SessionSettings settings{
       .cases = {.seed = static_cast<uint64_t>(seed_.value_or(CaseSettings::default_seed)),
                 .limit = timeout_ ? TimeLimit::fixed(*timeout_) : limit,
                 .strict = strict_,
@@ -61,10 +131,14 @@ SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit
                 .time = time_,
                 .cold_caches = cold_,
                 .timing_seconds = timing_seconds_.value_or(CaseSettings().timing_seconds)},
-      .command = invocation.arguments,
+      .command = standalone_command(invocation.arguments, place.shard, !shards_.empty()),
       .jobs = static_cast<int>(jobs_.value_or(0)),
       .diagnoses = !no_shrink_,
-      .baseline = baseline_.empty() ? Baseline{} : read_baseline(locate_config(baseline_, "baselines", "baseline"))};
+      .baseline = baseline_.empty() ? Baseline{} : read_baseline(locate_config(baseline_, "baselines", "baseline")),
+      .rank = place,
+      .is_stored = is_stored};
+  workers_.apply(settings, backends.size());
+  return settings;
 }
 
 Choices RunFlags::choices_for(const std::vector<const Backend*>& available) const {
@@ -84,7 +158,8 @@ Choices RunFlags::choices_for(const std::vector<const Backend*>& available) cons
 
 ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
                              const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const {
-  auto outputs = outputs_;
+  auto files_out = outputs_for(settings.rank.shard);
+  auto outputs = files_out;
   if (!tuning_.empty()) outputs.push_back(tuning_);
   const auto reports = outputs;
   std::optional<OutputFile> new_baseline;
@@ -100,12 +175,23 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   for (const auto& assignment : assignments) {
     if (assignment.backend->is_available()) available.push_back(assignment.backend.get());
   }
+  for (const auto* backend : available) {
+    check_distinct(files_out, files_of(*backend));
+    if (new_baseline) check_distinct({new_baseline_}, files_of(*backend));
+  }
   const ReplayOf replay_of = [&](size_t backend, const Case& subject) {
     return replay_arguments(available[backend]->spec(), settings.cases, subject);
   };
-  auto files = std::make_unique<Writers>(outputs_);
+  std::optional<EarlierRun> earlier;
+  if (resume_) {
+    const auto resumed = std::ranges::find_if(files_out, is_results_file);
+    earlier.emplace(*resumed);
+    files_out.erase(resumed);
+  }
+  auto files = std::make_unique<Writers>(files_out);
   const Summary& summary = files->summary();
   auto writers = std::make_unique<Sinks>();
+  if (earlier) writers->add(earlier->make_writer());
   writers->add(std::move(files));
   std::optional<Choices> choices;
   Sinks sinks;
@@ -121,11 +207,15 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   sinks.add(with_comparison(make_console(invocation.program, shows_failures ? replay_of : nullptr), summary));
 
   catch_interruptions();
-  const auto result = run_session(assignments, settings, sinks);
+  const auto result = run_session(assignments, settings, sinks, earlier ? &*earlier : nullptr);
   for (const auto& error : result.end.errors) std::cerr << "ksweep: " << error << '\n';
   if (new_baseline && result.end.errors.empty()) {
     new_baseline->write(baseline_text(result.baseline));
     new_baseline->flush();
+  }
+  if (settings.rank.ends_together && !was_interrupted()) {
+    std::cout.flush();
+    wait_for_other_ranks();
   }
   return summary.judged(result.end).exit_status();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/worker_flags.hpp"
 #include "run/session.hpp"
 
 namespace ksweep {
@@ -13,15 +14,18 @@ class RunFlags {
   std::vector<std::string> backends;
 
   std::vector<Flag> flags();
-  // Checks the values, and reads the baseline. `limit` applies without --timeout.
+  // Checks the values, and reads the baseline. `limit` applies without --timeout. Call it before a backend opens.
   SessionSettings settings(const Invocation& invocation, TimeLimit limit) const;
 
   // Runs the session with the console and the output files. `inputs` are files that no output may replace.
   ExitStatus execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
                      const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const;
   bool keeps_best() const { return best_ || !best_of_.empty(); }
+  bool runs_a_part() const { return !shards_.empty() || resume_; }
 
  private:
+  Rank rank() const;
+  std::vector<std::string> outputs_for(const Shard& shard) const;
   Choices choices_for(const std::vector<const Backend*>& available) const;
 
   std::vector<std::string> outputs_;
@@ -39,6 +43,9 @@ class RunFlags {
   bool best_ = false;
   std::vector<std::string> best_of_;
   std::string tuning_;
+  std::vector<std::string> shards_;  // a list, so that an empty value is not taken for none
+  bool resume_ = false;
+  WorkerFlags workers_;
 };
 
 }  // namespace ksweep

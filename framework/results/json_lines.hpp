@@ -68,6 +68,10 @@ struct Field {
     const auto member = find(key);
     return member ? member->count() : 0;
   }
+  uint64_t hexadecimal_or_zero(std::string_view key) const {
+    const auto member = find(key);
+    return member ? member->hexadecimal() : 0;
+  }
   std::vector<Field> items_or_none(std::string_view key) const {
     const auto member = find(key);
     return member ? member->items() : std::vector<Field>{};
@@ -110,6 +114,7 @@ class Lines {
   }
 
   size_t number() const { return number_; }
+  uint64_t bytes_read() const { return bytes_read_; }
   // Whether the file ended within the latest line.
   bool is_cut() const { return stream_.eof(); }
 
@@ -118,6 +123,7 @@ class Lines {
     while (stream_.good()) {
       stream_.getline(buffer_.data(), most_line_bytes);
       ++number_;
+      bytes_read_ += stream_.gcount();
       if (stream_.bad()) throw UsageError("the file cannot be read any further");
       if (stream_.fail() && !stream_.eof())
         throw UsageError(fmt::format("the line is longer than {} MiB, the limit", most_line_bytes >> 20U));
@@ -144,6 +150,7 @@ class Lines {
   std::vector<char> buffer_ = std::vector<char>(most_line_bytes + simdjson::SIMDJSON_PADDING);
   simdjson::dom::parser parser_;
   size_t number_ = 0;
+  uint64_t bytes_read_ = 0;
 };
 
 }  // namespace ksweep::json

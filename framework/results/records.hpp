@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "functions/verdict.hpp"
+#include "results/shard.hpp"
 #include "results/status.hpp"
 #include "space/case.hpp"
 
@@ -21,6 +22,9 @@ struct BackendRecord {
   std::string library;
   std::string kernels;
   std::vector<std::string> metrics{};  // the names for Outcome::metrics
+  // Keys of the cases that it was given, and of the contents of its plugin and library. 0 if they are not known.
+  uint64_t walk = 0;
+  uint64_t files = 0;
 };
 
 struct RunRecord {
@@ -28,6 +32,8 @@ struct RunRecord {
   uint64_t seed = 0;
   std::vector<std::string> command{};  // the arguments for ksweep
   std::vector<BackendRecord> backends{};
+  Shard shard{};
+  std::vector<std::string> modes{};  // the flags that change what a case's record says, such as --strict
 };
 
 enum class Clock : uint8_t { measured, modelled };
@@ -61,6 +67,9 @@ struct Outcome {
   std::optional<Timing> timing{};
   std::vector<double> sketch{};   // stands for inexact outputs when backends are compared
   std::vector<double> metrics{};  // NaN where one does not apply
+  std::string backtrace{};        // of a crash or hang: a line for each frame, the innermost first
+  // For a case that passed alone and then failed, the cases that other threads were running.
+  std::vector<std::string> company{};
 
   // An access to a guard is the one crash that a worker survives.
   bool ends_worker() const { return status == Status::crash && operand.empty(); }
@@ -79,6 +88,7 @@ struct CaseRecord {
   const Outcome& outcome;
   const Case* subject = nullptr;  // null if the record was read from a file
   std::string_view stored_text{};
+  bool is_resumed = false;  // an earlier run finished it
 
   std::string text() const { return subject != nullptr ? to_text(*subject) : std::string(stored_text); }
 };
@@ -98,6 +108,7 @@ struct Finding {
   std::optional<WrongMap> map{};
   std::vector<std::string> replay{};
   bool is_known = false;  // the baseline expects it
+  std::string backtrace{};
 };
 
 // A legitimate difference from reference BLAS that a backend showed.
@@ -109,6 +120,12 @@ struct TraitRecord {
   std::vector<std::string> replay{};
 };
 
+// A function that the baseline expects, and of which a shard executed no case. Another shard may have.
+struct IdleFunction {
+  std::string backend;
+  std::string function;
+};
+
 struct EndRecord {
   Totals totals;
   std::vector<TraitRecord> traits{};
@@ -117,6 +134,7 @@ struct EndRecord {
   std::vector<std::string> surprises{};
   // Why the results are not whole: a backend that did not open, or an interruption.
   std::vector<std::string> errors{};
+  std::vector<IdleFunction> idle{};
 
   ExitStatus exit_status() const {
     if (!errors.empty()) return ExitStatus::error;

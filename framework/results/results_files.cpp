@@ -5,41 +5,59 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <span>
 
+#include "results/findings.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {
 
-// Passes on one file's records under the backends' places and labels in the whole.
+// Passes on one file's cases under the backends' places in the whole, and gathers its findings under their labels.
 class Renumbering : public Sink {
  public:
-  Renumbering(const RunRecord& part, const RunRecord& whole, const std::vector<size_t>& places, Sink& sink)
-      : part_(&part), whole_(&whole), places_(&places), sink_(&sink) {}
+  Renumbering(const RunRecord& part, const RunRecord& whole, const std::vector<size_t>& places,
+              std::vector<ShardSet>& shards, std::vector<Finding>& findings, Sink& sink)
+      : part_(&part), whole_(&whole), places_(&places), shards_(&shards), findings_(&findings), sink_(&sink) {}
 
   void add_case(const CaseRecord& record) override {
     CaseRecord renumbered = record;
     renumbered.backend = (*places_)[record.backend];
+    (*shards_)[renumbered.backend].note_case(record);
     sink_->add_case(renumbered);
   }
 
   void add_finding(const Finding& finding) override {
     Finding relabelled = finding;
     relabelled.backend = label_for(finding.backend);
-    sink_->add_finding(relabelled);
+    if (part_->shard.count > 1) return join_finding(*findings_, std::move(relabelled));
+    findings_->push_back(std::move(relabelled));
   }
 
-  const std::string& label_for(const std::string& label) const {
-    const auto backend = std::ranges::find(part_->backends, label, &BackendRecord::label) - part_->backends.begin();
-    return whole_->backends[(*places_)[backend]].label;
+  size_t place_of(const std::string& label) const {
+    return (*places_)[std::ranges::find(part_->backends, label, &BackendRecord::label) - part_->backends.begin()];
   }
+  const std::string& label_for(const std::string& label) const { return whole_->backends[place_of(label)].label; }
 
  private:
   const RunRecord* part_;
   const RunRecord* whole_;
   const std::vector<size_t>* places_;
+  std::vector<ShardSet>* shards_;
+  std::vector<Finding>* findings_;
   Sink* sink_;
 };
+
+// "Zen; Haswell", for shards that ran on different machines.
+void add_name(std::string& names, const std::string& name) {
+  if (("; " + names + "; ").find("; " + name + "; ") == std::string::npos) names += "; " + name;
+}
+
+std::vector<std::string> without_shard(std::vector<std::string> command) {
+  const auto flag = std::ranges::find(command, "--shard");
+  if (command.end() - flag >= 2) command.erase(flag, flag + 2);
+  return command;
+}
 
 void merge_trait(std::vector<TraitRecord>& traits, TraitRecord trait) {
   const auto twin = std::ranges::find_if(
@@ -59,25 +77,80 @@ ResultsFiles::ResultsFiles(const std::vector<std::string>& paths, Twins twins) {
     const ResultsReader& reader = readers_.emplace_back(path);
     auto& places = places_.emplace_back();
     for (size_t i = 0; i < reader.run().backends.size(); ++i)
-      places.push_back(place_backend(reader.run().backends[i], reader.origins()[i], twins));
+      places.push_back(place_backend(reader.run(), i, reader.origins()[i], twins));
   }
   const RunRecord& first = readers_.front().run();
   run_.version = first.version;
   run_.seed = first.seed;
-  run_.command = first.command;
+  run_.command = without_shard(first.command);
+  run_.modes = first.modes;
   make_labels_unique();
 }
 
-size_t ResultsFiles::place_backend(const BackendRecord& backend, const Origin& origin, Twins twins) {
-  const auto identity = [](const BackendRecord& record) {
-    return std::tie(record.label, record.spec, record.device, record.library, record.kernels, record.metrics);
-  };
-  for (size_t i = 0; i < origins_.size() && twins == Twins::merge; ++i) {
-    if (identity(run_.backends[i]) == identity(backend) && origins_[i].seed == origin.seed) return i;
+size_t ResultsFiles::place_backend(const RunRecord& part, size_t backend, const Origin& origin, Twins twins) {
+  const BackendRecord& record = part.backends[backend];
+  auto place = part.shard.count > 1    ? place_of_shard(part, record, origin, twins)
+               : twins == Twins::merge ? place_of_twin(record, origin)
+                                       : std::nullopt;
+  if (place) {
+    BackendRecord& merged = run_.backends[*place];
+    add_name(merged.device, record.device);
+    add_name(merged.kernels, record.kernels);
+    if (part.shard.count == 1) merged.walk = 0;  // the indices of several runs are no walk's
+  } else {
+    place = origins_.size();
+    run_.backends.push_back(record);
+    origins_.push_back({origin.seed, origin.file, without_shard(origin.command)});
+    shards_.emplace_back(part.shard.count);
+    modes_.push_back(part.modes);
   }
-  run_.backends.push_back(backend);
-  origins_.push_back(origin);
-  return origins_.size() - 1;
+  shards_[*place].add(part.shard.number, origin.file);
+  return *place;
+}
+
+std::optional<size_t> ResultsFiles::place_of_twin(const BackendRecord& backend, const Origin& origin) const {
+  const auto identity = [](const BackendRecord& record) {
+    return std::tie(record.label, record.spec, record.device, record.library, record.kernels, record.metrics,
+                    record.files);
+  };
+  for (size_t i = 0; i < origins_.size(); ++i) {
+    if (shards_[i].count() == 1 && identity(run_.backends[i]) == identity(backend) && origins_[i].seed == origin.seed)
+      return i;
+  }
+  return std::nullopt;
+}
+
+// Several runs of one walk may be among the files. A shard goes to the one whose settings and command are most like its
+// own, and among equals to the latest.
+std::optional<size_t> ResultsFiles::place_of_shard(const RunRecord& part, const BackendRecord& backend,
+                                                   const Origin& origin, Twins twins) const {
+  const auto identity = [](const BackendRecord& record) {
+    return std::tie(record.label, record.plugin, record.library, record.metrics, record.walk, record.files);
+  };
+  std::optional<size_t> best;
+  std::tuple<bool, bool, bool> best_likeness{};
+  for (size_t i = 0; i < origins_.size(); ++i) {
+    if (shards_[i].count() != part.shard.count || identity(run_.backends[i]) != identity(backend) ||
+        origins_[i].seed != origin.seed || modes_[i] != part.modes) {
+      continue;
+    }
+    const bool is_wanted = !shards_[i].has(part.shard.number);
+    const bool has_same_spec = run_.backends[i].spec == backend.spec;
+    if (!is_wanted && !(has_same_spec && twins == Twins::merge)) continue;
+    const std::tuple likeness(has_same_spec, origins_[i].command == without_shard(origin.command), is_wanted);
+    if (likeness < best_likeness) continue;
+    best = i;
+    best_likeness = likeness;
+  }
+  return best;
+}
+
+void ResultsFiles::check_shards(EndRecord& whole) const {
+  const size_t errors_before = whole.errors.size();
+  for (size_t i = 0; i < shards_.size(); ++i) shards_[i].conclude(run_.backends[i].label, whole);
+  const auto is_apart = [&](const std::vector<size_t>& places) { return places != places_.front(); };
+  if (whole.errors.size() > errors_before && std::ranges::any_of(places_, is_apart))
+    whole.errors.emplace_back("shards are merged only if their suite, seed, flags, library and number of shards agree");
 }
 
 void ResultsFiles::make_labels_unique() {
@@ -101,18 +174,27 @@ void ResultsFiles::make_labels_unique() {
 void ResultsFiles::play(Sink& sink) {
   sink.begin(run_);
   EndRecord whole;
+  std::vector<Finding> findings;
   for (size_t i = 0; i < readers_.size(); ++i) {
-    Renumbering renumbering(readers_[i].run(), run_, places_[i], sink);
+    Renumbering renumbering(readers_[i].run(), run_, places_[i], shards_, findings, sink);
     EndRecord part = readers_[i].read(renumbering);
+    for (const Shard& joined : std::span(readers_[i].shards()).subspan(1)) {
+      for (const size_t place : places_[i]) shards_[place].add(joined.number, readers_[i].origins()[0].file);
+    }
+    for (const auto& idle : part.idle) shards_[renumbering.place_of(idle.backend)].note_idle(idle.function);
     whole.totals.add(part.totals);
     whole.known_failures += part.known_failures;
     for (auto& trait : part.traits) {
       trait.backend = renumbering.label_for(trait.backend);
       merge_trait(whole.traits, std::move(trait));
     }
-    std::ranges::move(part.surprises, std::back_inserter(whole.surprises));
+    for (auto& surprise : part.surprises) {
+      if (std::ranges::count(whole.surprises, surprise) == 0) whole.surprises.push_back(std::move(surprise));
+    }
     std::ranges::move(part.errors, std::back_inserter(whole.errors));
   }
+  check_shards(whole);
+  for (const auto& finding : findings) sink.add_finding(finding);
   sink.end(whole);
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "results/results_reader.hpp"
+#include "results/shard_set.hpp"
 
 namespace ksweep {
 
@@ -10,6 +11,7 @@ namespace ksweep {
 class ResultsFiles {
  public:
   // What becomes of backends in different files that have the same label, library, device and seed.
+  // The shards of one run are merged in either event, even if their devices differ.
   enum class Twins { merge, keep_apart };
 
   // Backends that stay apart and share a label get their file's name added to it. Throws UsageError.
@@ -19,13 +21,20 @@ class ResultsFiles {
   void play(Sink& sink);
 
  private:
-  size_t place_backend(const BackendRecord& backend, const Origin& origin, Twins twins);
+  size_t place_backend(const RunRecord& part, size_t backend, const Origin& origin, Twins twins);
+  std::optional<size_t> place_of_twin(const BackendRecord& backend, const Origin& origin) const;
+  std::optional<size_t> place_of_shard(const RunRecord& part, const BackendRecord& backend, const Origin& origin,
+                                       Twins twins) const;
+  void check_shards(EndRecord& whole) const;
   void make_labels_unique();
 
   std::deque<ResultsReader> readers_;
   std::vector<std::vector<size_t>> places_;  // for each file, of its backends in run_
   RunRecord run_;
+  // For each backend in run_.
   std::vector<Origin> origins_;
+  std::vector<ShardSet> shards_;
+  std::vector<std::vector<std::string>> modes_;
 };
 
 }  // namespace ksweep

@@ -26,8 +26,11 @@ RunRecord run_from(const Field& line) {
       throw UsageError(fmt::format("two backends have the label '{}'", label));
     run.backends.push_back({label, entry.text_or_empty("plugin"), entry.text_or_empty("spec"),
                             entry.text_or_empty("device"), entry.text_or_empty("library"),
-                            entry.text_or_empty("kernels"), entry.texts_or_none("metrics")});
+                            entry.text_or_empty("kernels"), entry.texts_or_none("metrics"),
+                            entry.hexadecimal_or_zero("walk"), entry.hexadecimal_or_zero("files")});
   }
+  if (const auto shard = line.find("shard")) run.shard = Shard::parse(shard->text());
+  run.modes = line.texts_or_none("modes");
   return run;
 }
 
@@ -87,7 +90,10 @@ Outcome outcome_from(const Field& line, const BackendRecord& backend) {
     if (field.name == "symptom") outcome.symptom = symptom_named(field.text()).value_or(Symptom::none);
     if (field.name == "reason") outcome.reason = field.text();
     if (field.name == "printed") outcome.printed = field.text();
+    if (field.name == "backtrace") outcome.backtrace = field.text();
+    if (field.name == "company") outcome.company = field.texts();
     if (field.name == "trait") outcome.trait = field.text();
+    if (field.name == "operand") outcome.operand = field.text();
     if (field.name == "problem") outcome.problem = field.hexadecimal();
     if (field.name == "digest") outcome.digest = field.hexadecimal();
     if (field.name == "error") outcome.error = field.number();
@@ -98,6 +104,15 @@ Outcome outcome_from(const Field& line, const BackendRecord& backend) {
       std::ranges::transform(field.items(), std::back_inserter(outcome.sketch), &Field::number);
   });
   return outcome;
+}
+
+// The record refers to `outcome` and to the line.
+CaseRecord case_from(const Field& line, const RunRecord& run, Outcome& outcome) {
+  const size_t backend = backend_of(line, run);
+  const auto text = line["case"].text();
+  if (text.find_first_of("'\"") != std::string_view::npos) shell_words(text);  // throws at an open quote
+  outcome = outcome_from(line, run.backends[backend]);
+  return {backend, line["index"].count(), line["function"].text(), outcome, nullptr, text};
 }
 
 Finding finding_from(const Field& line, const RunRecord& run) {
@@ -115,13 +130,15 @@ Finding finding_from(const Field& line, const RunRecord& run) {
           .printed = line.text_or_empty("printed"),
           .map = map ? std::optional(map_from(*map)) : std::nullopt,
           .replay = line.texts_or_none("replay"),
-          .is_known = known && known->truth()};
+          .is_known = known && known->truth(),
+          .backtrace = line.text_or_empty("backtrace")};
 }
 
 // The records after the first. Shards that were joined with `cat` are read as one run.
 class Body {
  public:
-  Body(const std::string& path, const RunRecord& run, Sink& sink) : path_(&path), run_(&run), sink_(&sink) {}
+  Body(const std::string& path, const RunRecord& run, std::vector<Shard>& shards, Sink& sink)
+      : path_(&path), run_(&run), shards_(&shards), sink_(&sink) {}
 
   EndRecord read(json::Lines& lines) {
     constexpr size_t most_bad_lines = 5;
@@ -143,7 +160,7 @@ class Body {
     if (bad_lines == most_bad_lines) {
       complain("too many lines are bad; the rest was not read");
     } else if (open_runs_ > 0) {
-      complain("the run is incomplete: it has no `end` record");
+      complain(fmt::format("{} is incomplete: it has no `end` record", subject()));
     } else {
       check_totals();
     }
@@ -151,16 +168,18 @@ class Body {
   }
 
  private:
+  std::string subject() const {
+    const Shard& shard = run_->shard;
+    if (shard.count == 1) return "the run";
+    return shards_->size() > 1 ? "a shard" : fmt::format("shard {} of {}", shard.number, shard.count);
+  }
+
   void complain(std::string_view what) { end_.errors.push_back(fmt::format("{}: {}", *path_, what)); }
 
   void take(const Field& line, std::optional<CaseRecord>& record) {
     const auto type = line["type"].text();
     if (type == "case") {
-      const size_t backend = backend_of(line, *run_);
-      const auto text = line["case"].text();
-      if (text.find_first_of("'\"") != std::string_view::npos) shell_words(text);  // throws at an open quote
-      outcome_ = outcome_from(line, run_->backends[backend]);
-      record.emplace(CaseRecord{backend, line["index"].count(), line["function"].text(), outcome_, nullptr, text});
+      record.emplace(case_from(line, *run_, outcome_));
       end_.totals.add(outcome_.status);
     } else if (type == "finding") {
       sink_->add_finding(finding_from(line, *run_));
@@ -175,11 +194,15 @@ class Body {
 
   void take_further_run(const RunRecord& further) {
     ++open_runs_;
-    const auto is_same = [](const BackendRecord& left, const BackendRecord& right) {
-      return left.label == right.label && left.library == right.library && left.device == right.device;
+    const auto is_same = [&](const BackendRecord& left, const BackendRecord& right) {
+      return left.label == right.label && left.library == right.library &&
+             (run_->shard.count > 1 ? left.walk == right.walk && left.files == right.files
+                                    : left.device == right.device);
     };
-    if (further.seed != run_->seed || !std::ranges::equal(further.backends, run_->backends, is_same))
+    if (further.seed != run_->seed || further.shard.count != run_->shard.count ||
+        !std::ranges::equal(further.backends, run_->backends, is_same))
       throw UsageError("another run begins here; keep each run in a file of its own, and name them all");
+    shards_->push_back(further.shard);
   }
 
   void take_end(const Field& line) {
@@ -194,7 +217,10 @@ class Body {
     // One file's known failures must not excuse another's.
     end_.known_failures = std::min(end_.known_failures + line.count_or_zero("known_failures"), end_.totals.failures());
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
-    for (const auto& error : line.texts_or_none("errors")) complain(error);
+    for (const auto& error : line.texts_or_none("errors"))
+      complain(run_->shard.count > 1 ? fmt::format("{} is incomplete: {}", subject(), error) : error);
+    for (const auto& idle : line.items_or_none("idle"))
+      end_.idle.push_back({run_->backends[backend_of(idle, *run_)].label, std::string(idle["function"].text())});
     --open_runs_;
   }
 
@@ -212,6 +238,7 @@ class Body {
 
   const std::string* path_;
   const RunRecord* run_;
+  std::vector<Shard>* shards_;
   Sink* sink_;
   Outcome outcome_;
   EndRecord end_;
@@ -249,6 +276,7 @@ ResultsReader::ResultsReader(std::string path) : path_(std::move(path)), lines_(
     const Field line = lines_->parse(*text);
     if (line.text_or_empty("type") != "run") throw UsageError("a results file begins with a `run` record");
     run_ = run_from(line);
+    shards_ = {run_.shard};
     for (const auto& entry : line["backends"].items()) {
       const auto seed = entry.find("seed");
       const auto command = entry.find("command");
@@ -265,13 +293,47 @@ ResultsReader::ResultsReader(std::string path) : path_(std::move(path)), lines_(
 
 ResultsReader::~ResultsReader() = default;
 
-EndRecord ResultsReader::read(Sink& sink) {
-  auto lines = std::move(lines_);
-  if (!lines) {
-    lines = std::make_unique<json::Lines>(path_);
-    lines->next();
+std::unique_ptr<json::Lines> ResultsReader::after_first_line() {
+  if (lines_) return std::move(lines_);
+  auto lines = std::make_unique<json::Lines>(path_);
+  lines->next();
+  return lines;
+}
+
+EndRecord ResultsReader::read(Sink& sink) { return Body(path_, run_, shards_, sink).read(*after_first_line()); }
+
+FinishedPart ResultsReader::read_finished(const TakeCase& take) {
+  const auto lines = after_first_line();
+  FinishedPart part{lines->is_cut() ? 0 : lines->bytes_read()};
+  Outcome outcome;
+  bool is_past_cases = false;
+  try {
+    for (auto text = lines->next(); text && !lines->is_cut(); text = lines->next()) {
+      const Field line = lines->parse(*text);
+      const auto type = line["type"].text();
+      if (type == "run" || (type == "case" && is_past_cases))
+        throw UsageError("several files were joined here, which `ksweep report --out FILE.jsonl` must merge first");
+      is_past_cases = type != "case";
+      part.is_whole = type == "end" && line.texts_or_none("errors").empty();
+      if (is_past_cases) continue;
+      take(case_from(line, run_, outcome));
+      part.totals.add(outcome.status);
+      part.bytes = lines->bytes_read();
+    }
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("line {}", lines->number()), error.what());
   }
-  return Body(path_, run_, sink).read(*lines);
+  return part;
+}
+
+void ResultsReader::replay(const FinishedPart& part, const TakeCase& take) {
+  const auto lines = after_first_line();
+  Outcome outcome;
+  while (lines->bytes_read() < part.bytes) {
+    const auto text = lines->next();
+    if (!text) throw UsageError(path_, "the file became shorter while it was read");
+    take(case_from(lines->parse(*text), run_, outcome));
+  }
 }
 
 }  // namespace ksweep

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "results/output_file.hpp"
-
 namespace ksweep {
 namespace {
 
@@ -19,6 +17,10 @@ Json number(double value) {
 
 void put_if_any(Json& record, const char* key, const std::string& text) {
   if (!text.empty()) record[key] = text;
+}
+
+void put_key(Json& record, const char* name, uint64_t key) {
+  if (key != 0) record[name] = fmt::format("{:016x}", key);
 }
 
 Json to_json(const WrongMap& map) {
@@ -51,10 +53,16 @@ void put_timing(Json& line, const Timing& timing) {
 class ResultsWriter : public Sink {
  public:
   ResultsWriter(const std::filesystem::path& path, std::vector<Origin> origins)
-      : file_(path), origins_(std::move(origins)) {}
+      : own_file_(path), file_(&*own_file_), origins_(std::move(origins)) {}
+  ResultsWriter(OutputFile& file, const FinishedPart& finished) : file_(&file), finished_(&finished) {}
 
   void begin(const RunRecord& run) override {
     backends_ = run.backends;
+    if (finished_ != nullptr && finished_->bytes > 0) {
+      totals_ = finished_->totals;
+      file_->keep(finished_->bytes);
+      return file_->write("");
+    }
     Json backends = Json::array();
     for (const auto& backend : run.backends) {
       auto& entry = backends.emplace_back(Json{{"label", backend.label},
@@ -64,22 +72,25 @@ class ResultsWriter : public Sink {
                                                {"library", backend.library}});
       put_if_any(entry, "kernels", backend.kernels);
       if (!backend.metrics.empty()) entry["metrics"] = backend.metrics;
+      put_key(entry, "walk", backend.walk);
+      put_key(entry, "files", backend.files);
       if (origins_.empty()) continue;
       const Origin& origin = origins_[backends.size() - 1];
       if (origin.seed != run.seed) entry["seed"] = origin.seed;
       if (origin.command != run.command) entry["command"] = origin.command;
     }
-    write({{"type", "run"},
-           {"format", results_format},
-           {"version", run.version},
-           {"seed", run.seed},
-           {"command", run.command},
-           {"backends", backends}});
-    file_.flush();
+    Json line{{"type", "run"},    {"format", results_format}, {"version", run.version},
+              {"seed", run.seed}, {"command", run.command},   {"backends", backends}};
+    if (run.shard.count > 1) line["shard"] = run.shard.text();
+    if (!run.modes.empty()) line["modes"] = run.modes;
+    write(line);
+    file_->flush();
   }
 
   void add_case(const CaseRecord& record) override {
+    if (record.is_resumed && finished_ != nullptr) return;
     const Outcome& outcome = record.outcome;
+    totals_.add(outcome.status);
     Json line = Json::object();
     line.get_ref<Json::object_t&>().reserve(outcome.timing ? 24 : 12);
     line["type"] = "case";
@@ -91,8 +102,11 @@ class ResultsWriter : public Sink {
     if (outcome.symptom != Symptom::none) line["symptom"] = name_of(outcome.symptom);
     put_if_any(line, "reason", outcome.reason);
     put_if_any(line, "printed", outcome.printed);
+    put_if_any(line, "backtrace", outcome.backtrace);
+    if (!outcome.company.empty()) line["company"] = outcome.company;
     put_if_any(line, "trait", outcome.trait);
-    if (outcome.problem != 0) line["problem"] = fmt::format("{:016x}", outcome.problem);
+    put_if_any(line, "operand", outcome.operand);
+    put_key(line, "problem", outcome.problem);
     if (outcome.digest) line["digest"] = fmt::format("{:016x}", *outcome.digest);
     if (outcome.error) line["error"] = number(*outcome.error);
     if (outcome.map) line["map"] = to_json(*outcome.map);
@@ -119,16 +133,17 @@ class ResultsWriter : public Sink {
               {"replay", finding.replay},
               {"known", finding.is_known}};
     put_if_any(line, "printed", finding.printed);
+    put_if_any(line, "backtrace", finding.backtrace);
     if (finding.map) line["map"] = to_json(*finding.map);
     write(line);
   }
 
-  void tick(const Progress& /*progress*/) override { file_.flush(); }
+  void tick(const Progress& /*progress*/) override { file_->flush(); }
 
   void end(const EndRecord& end) override {
     Json line{{"type", "end"}};
     for (size_t i = 0; i < status_names.size(); ++i) {
-      line["totals"][std::string(status_names.at(i))] = end.totals[static_cast<Status>(i)];
+      line["totals"][std::string(status_names.at(i))] = totals_[static_cast<Status>(i)];
     }
     for (const auto& trait : end.traits) {
       line["traits"].push_back({{"backend", trait.backend},
@@ -139,15 +154,19 @@ class ResultsWriter : public Sink {
     }
     if (end.known_failures > 0) line["known_failures"] = end.known_failures;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
+    for (const auto& idle : end.idle) line["idle"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     if (!end.errors.empty()) line["errors"] = end.errors;
     write(line);
-    file_.flush();
+    file_->flush();
   }
 
  private:
-  void write(const Json& line) { file_.write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }
+  void write(const Json& line) { file_->write(line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'); }
 
-  OutputFile file_;
+  std::optional<OutputFile> own_file_;
+  OutputFile* file_;
+  const FinishedPart* finished_ = nullptr;
+  Totals totals_;
   std::vector<Origin> origins_;
   std::vector<BackendRecord> backends_;
 };
@@ -156,6 +175,10 @@ class ResultsWriter : public Sink {
 
 std::unique_ptr<Sink> make_results_writer(const std::filesystem::path& path, std::vector<Origin> origins) {
   return std::make_unique<ResultsWriter>(path, std::move(origins));
+}
+
+std::unique_ptr<Sink> make_results_appender(OutputFile& file, const FinishedPart& finished) {
+  return std::make_unique<ResultsWriter>(file, finished);
 }
 
 }  // namespace ksweep

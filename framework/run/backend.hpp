@@ -19,6 +19,7 @@ class Backend {
   bool is_available() const { return info_.unavailable.empty(); }
   std::string unavailability() const { return spec_.label + " is unavailable: " + info_.unavailable; }
   const BackendSpec& spec() const { return spec_; }
+  const std::string& plugin_path() const { return plugin_path_; }
   const BackendInfo& info() const { return info_; }
   // For an unavailable backend, the bare catalogue.
   const Offering& offering() const { return *offering_; }

@@ -7,14 +7,14 @@
 namespace ksweep {
 namespace {
 
-constexpr size_t most_remembered = 8192;
 constexpr size_t largest_batch = 1024;
 static_assert(largest_batch <= Ledger::most_cases);
 
 }  // namespace
 
-Dispatcher::Dispatcher(Backend& backend, const Walk& walk, const CaseSettings& settings, int jobs, Hooks hooks)
-    : walk_(&walk), settings_(settings), hooks_(std::move(hooks)) {
+Dispatcher::Dispatcher(Backend& backend, const Walk& walk, Share& share, const CaseSettings& settings, int jobs,
+                       Hooks hooks)
+    : walk_(&walk), share_(&share), settings_(settings), hooks_(std::move(hooks)) {
   for (int i = 0; i < jobs; ++i) lanes_.push_back({Worker(backend)});
 }
 
@@ -37,10 +37,11 @@ void Dispatcher::feed(Lane& lane) {
   lane.indices.clear();
   lane.finished = 0;
   // Near the end, batches shrink so that the workers finish together.
-  const uint64_t remaining = walk_->size() - next_index_ + returned_.size();
+  const uint64_t remaining = share_->remaining() + returned_.size();
   const uint64_t wanted = std::clamp<uint64_t>(remaining / (2 * lanes_.size()), 1, batch_size_);
   for (size_t looked_at = 0; lane.indices.size() < wanted && looked_at < largest_batch && has_more(); ++looked_at) {
-    const uint64_t index = returned_.empty() ? next_index_ : returned_.front();
+    if (returned_.empty()) returned_.push_back(share_->take_next());
+    const uint64_t index = returned_.front();
     if (lane.cases.size() == lane.indices.size()) lane.cases.emplace_back();
     Case& subject = lane.cases[lane.indices.size()];
     walk_->write_case(index, subject);
@@ -54,11 +55,7 @@ void Dispatcher::feed(Lane& lane) {
         break;
       }
     }
-    if (returned_.empty()) {
-      ++next_index_;
-    } else {
-      returned_.pop_front();
-    }
+    returned_.pop_front();
     if (const auto decided = hooks_.decide(subject)) {
       ++finished_;
       hooks_.finish({index, subject, *decided, lane.earlier});

@@ -4,12 +4,13 @@
 #include <functional>
 #include <optional>
 
+#include "run/share.hpp"
 #include "run/worker/worker.hpp"
 #include "space/walk.hpp"
 
 namespace ksweep {
 
-// Hands the cases of a walk to workers, in batches that take a few hundredths of a second each.
+// Hands a share of a walk's cases to workers, in batches that take a few hundredths of a second each.
 class Dispatcher {
  public:
   struct Finished {
@@ -30,8 +31,11 @@ class Dispatcher {
     std::function<bool(uint64_t)> carry_on;
   };
 
-  Dispatcher(Backend& backend, const Walk& walk, const CaseSettings& settings, int jobs, Hooks hooks);
+  Dispatcher(Backend& backend, const Walk& walk, Share& share, const CaseSettings& settings, int jobs, Hooks hooks);
   void run();
+
+  // How many of a process's cases Finished::earlier holds, at most.
+  static constexpr size_t most_remembered = 8192;
 
  private:
   struct Lane {
@@ -44,17 +48,17 @@ class Dispatcher {
     int64_t submitted_at = 0;
   };
 
-  bool has_more() const { return !returned_.empty() || next_index_ < walk_->size(); }
+  bool has_more() const { return !returned_.empty() || share_->remaining() > 0; }
   void feed(Lane& lane);
   void collect(Lane& lane);
   void learn_pace(const Lane& lane);
 
   const Walk* walk_;
+  Share* share_;
   CaseSettings settings_;
   Hooks hooks_;
   std::vector<Lane> lanes_;
-  std::deque<uint64_t> returned_;  // from batches that a crash cut short
-  uint64_t next_index_ = 0;
+  std::deque<uint64_t> returned_;  // from batches that were cut short
   uint64_t finished_ = 0;
   size_t batch_size_ = 1;
   Outcome outcome_;

@@ -1,15 +1,16 @@
 #include "run/session.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
+#include <thread>
 
 #include "operands/parallel.hpp"
+#include "results/findings.hpp"
+#include "run/earlier_run.hpp"
 #include "run/findings/conclusions.hpp"
+#include "run/identity.hpp"
 #include "run/interruption.hpp"
 #include "run/replay.hpp"
-#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
@@ -17,8 +18,9 @@ namespace {
 // The part of a session that belongs to one available backend.
 class BackendRun {
  public:
-  BackendRun(Assignment& assignment, size_t number, const SessionSettings& settings, Sink& sink)
+  BackendRun(Assignment& assignment, Share& share, size_t number, const SessionSettings& settings, Sink& sink)
       : assignment_(&assignment),
+        share_(&share),
         backend_(assignment.backend.get()),
         number_(number),
         settings_(&settings),
@@ -30,27 +32,44 @@ class BackendRun {
             {settings.diagnoses, settings.skips_known_crashes, [this](std::string_view activity) { tick(activity); }}) {
   }
 
+  // Takes the earlier cases as if they had just been run, so that findings and baselines are those of one whole run.
+  void resume(const EarlierRun& earlier, EndRecord& end) {
+    std::deque<uint64_t> executed;
+    Case subject;
+    earlier.replay(number_, [&](const CaseRecord& record) {
+      throw_if_interrupted();
+      assignment_->walk->write_case(record.index, subject);
+      if (record.outcome.status == Status::skipped || !functions_run_.contains(subject.space->function))
+        investigator_.decide(subject);
+      take({record.index, subject, record.outcome, executed}, end, true);
+      if (is_executed(record.outcome.status)) executed.push_back(record.index);
+      if (executed.size() > Dispatcher::most_remembered) executed.pop_front();
+    });
+    is_complete_ = earlier.is_whole() && settings_->budget;  // its time was spent
+  }
+
   void walk(std::optional<double> budget, EndRecord& end) {
+    if (is_complete_) return;
     const int64_t start = steady_nanoseconds();
+    const uint64_t to_run = share_->remaining();
     const auto carry_on = [&](uint64_t finished) {
-      fraction_ = static_cast<double>(finished) / static_cast<double>(std::max<uint64_t>(1, assignment_->walk->size()));
+      fraction_ = static_cast<double>(finished) / static_cast<double>(std::max<uint64_t>(1, to_run));
       if (budget) fraction_ = std::max(fraction_, static_cast<double>(steady_nanoseconds() - start) / 1e9 / *budget);
       tick(latest_ != nullptr ? std::string_view(latest_->function) : "");
       return !budget || fraction_ < 1;
     };
-    Dispatcher(*backend_, *assignment_->walk, case_settings_, jobs_,
-               {[&](const Dispatcher::Finished& finished) { take(finished, end); },
+    Dispatcher(*backend_, *assignment_->walk, *share_, case_settings_, jobs_,
+               {[&](const Dispatcher::Finished& finished) { take(finished, end, false); },
                 [&](const Case& subject) { return investigator_.decide(subject); },
                 [&](const OptionSpace& space) { return investigator_.taints(space); }, carry_on})
         .run();
     is_complete_ = true;
   }
 
-  void conclude(bool has_twin, SessionResult& result) {
+  void conclude(bool has_twin, std::vector<Finding>& findings, SessionResult& result) {
     const BackendRecord record = backend_->record();
-    for (const auto& finding : findings_of(investigator_, backend_->spec(), case_settings_, settings_->command)) {
-      sink_->add_finding(finding);
-    }
+    std::ranges::move(findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
+                      std::back_inserter(findings));
     for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
     if (!is_complete_) return;
     std::ranges::move(unexpected_passes(investigator_, record.label), std::back_inserter(result.end.surprises));
@@ -64,27 +83,35 @@ class BackendRun {
   }
 
  private:
+  // Ranks that their launcher has not bound to cores of their own share the machine's.
+  int own_cores() const {
+    const int cores = available_cores();
+    const bool is_bound = cores < static_cast<int>(std::thread::hardware_concurrency());
+    return is_bound ? cores : std::max(1, cores / static_cast<int>(settings_->rank.local_count));
+  }
+
   int job_count() const {
     const bool runs_alone = backend_->info().has_device_memory || settings_->cases.time;
-    const int wanted = settings_->jobs > 0 ? settings_->jobs : runs_alone ? 1 : available_cores();
-    return static_cast<int>(std::clamp<uint64_t>(assignment_->walk->size(), 1, wanted));
+    const int wanted = settings_->jobs > 0 ? settings_->jobs : runs_alone ? 1 : own_cores();
+    return static_cast<int>(std::clamp<uint64_t>(share_->remaining(), 1, wanted));
   }
 
   CaseSettings with_helpers(CaseSettings settings) const {
-    settings.helper_threads = std::max(1, available_cores() / jobs_);
+    settings.helper_threads = std::max(1, own_cores() / jobs_);
+    settings.share_company_among(assignment_->walk->size());
     return settings;
   }
 
   void tick(std::string_view activity) { sink_->tick({number_, fraction_, activity}); }
 
-  void take(const Dispatcher::Finished& finished, EndRecord& end) {
+  void take(const Dispatcher::Finished& finished, EndRecord& end, bool is_resumed) {
     const Outcome& outcome = finished.outcome;
     const OptionSpace* space = finished.subject.space;
     if (space != latest_) was_executed_ = &functions_run_[space->function];
     latest_ = space;
-    *was_executed_ |= is_executed(outcome.status) || outcome.status == Status::skipped;
+    *was_executed_ |= gives_coverage(outcome.status);
     end.totals.add(outcome.status);
-    sink_->add_case({number_, finished.index, space->function, outcome, &finished.subject});
+    sink_->add_case({number_, finished.index, space->function, outcome, &finished.subject, {}, is_resumed});
     if (!outcome.trait.empty() && outcome.status == Status::pass) note_trait(outcome.trait, finished.subject);
     investigator_.observe(finished);
     if (is_failure(outcome.status) && investigator_.was_expected()) ++end.known_failures;
@@ -118,9 +145,10 @@ class BackendRun {
         (is_lost ? lost : covered).insert(function);
       }
     }
-    if (!lost.empty()) {
-      end.surprises.push_back(fmt::format("{}: lost coverage: {} no longer run{}", backend_->spec().label,
-                                          prose_list({lost.begin(), lost.end()}, "and"), lost.size() == 1 ? "s" : ""));
+    if (settings_->rank.shard.count > 1) {
+      for (const auto& function : lost) end.idle.push_back({backend_->spec().label, function});
+    } else if (!lost.empty()) {
+      end.surprises.push_back(lost_coverage(backend_->spec().label, {lost.begin(), lost.end()}));
     }
     for (const auto& [function, was_executed] : functions_run_) {
       if (was_executed) covered.insert(function);
@@ -129,6 +157,7 @@ class BackendRun {
   }
 
   Assignment* assignment_;
+  Share* share_;
   Backend* backend_;
   size_t number_;
   const SessionSettings* settings_;
@@ -156,27 +185,58 @@ Baseline untouched_part(const Baseline& old, const RunRecord& run) {
   return rest;
 }
 
+std::vector<std::string> modes_of(const CaseSettings& settings) {
+  std::vector<std::string> modes;
+  if (settings.strict) modes.emplace_back("--strict");
+  if (settings.estimate) modes.emplace_back("--estimate");
+  if (settings.time) modes.emplace_back("--time");
+  if (settings.cold_caches) modes.emplace_back("--cold");
+  if (settings.callers > 1) modes.push_back("--callers " + std::to_string(settings.callers));
+  return modes;
+}
+
+BackendRecord record_of(const Assignment& assignment, bool with_keys) {
+  BackendRecord record = assignment.backend->record();
+  if (!with_keys) return record;
+  record.walk = key_of(*assignment.walk, assignment.named_key);
+  record.files = key_of_files(*assignment.backend);
+  return record;
+}
+
 }  // namespace
 
-SessionResult run_session(std::vector<Assignment>& assignments, const SessionSettings& settings, Sink& sink) {
+SessionResult run_session(std::vector<Assignment>& assignments, const SessionSettings& settings, Sink& sink,
+                          EarlierRun* earlier) {
   SessionResult result;
-  RunRecord run{.seed = settings.cases.seed, .command = settings.command};
-  std::vector<std::unique_ptr<BackendRun>> parts;
+  RunRecord run{.seed = settings.cases.seed,
+                .command = settings.command,
+                .shard = settings.rank.shard,
+                .modes = modes_of(settings.cases)};
+  std::vector<Assignment*> available;
+  std::vector<const Walk*> walks;
+  std::vector<Share> shares;
   for (auto& assignment : assignments) {
-    const Backend& backend = *assignment.backend;
-    if (backend.is_available()) {
-      parts.push_back(std::make_unique<BackendRun>(assignment, parts.size(), settings, sink));
-      run.backends.push_back(backend.record());
-    } else {
-      result.end.errors.push_back(backend.unavailability());
+    if (!assignment.backend->is_available()) {
+      result.end.errors.push_back(assignment.backend->unavailability());
+      continue;
     }
+    available.push_back(&assignment);
+    walks.push_back(assignment.walk.get());
+    shares.emplace_back(assignment.walk->size(), run.shard);
+    run.backends.push_back(record_of(assignment, settings.is_stored));
   }
+  if (earlier != nullptr) earlier->match(run, walks, shares);
+  std::vector<std::unique_ptr<BackendRun>> parts;
+  for (size_t i = 0; i < available.size(); ++i)
+    parts.push_back(std::make_unique<BackendRun>(*available[i], shares[i], i, settings, sink));
 
   result.baseline = untouched_part(settings.baseline, run);
   sink.begin(run);
+  std::vector<Finding> findings;
   bool is_interrupted = false;
   for (size_t i = 0; i < parts.size() && !is_interrupted; ++i) {
     try {
+      if (earlier != nullptr) parts[i]->resume(*earlier, result.end);
       parts[i]->walk(
           settings.budget ? std::optional(*settings.budget / static_cast<double>(parts.size())) : std::nullopt,
           result.end);
@@ -185,9 +245,10 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
       is_interrupted = dynamic_cast<const Interrupted*>(&error) != nullptr;
     }
     const Scope scope = Scope::of(run.backends[i]);
-    parts[i]->conclude(std::ranges::count(run.backends, scope, Scope::of) > 1, result);
+    parts[i]->conclude(std::ranges::count(run.backends, scope, Scope::of) > 1, findings, result);
     parts[i].reset();
   }
+  for (const auto& finding : findings) sink.add_finding(finding);
   sink.end(result.end);
   return result;
 }

@@ -6,9 +6,12 @@
 #include "results/baseline.hpp"
 #include "results/sink.hpp"
 #include "run/backend.hpp"
+#include "run/rank.hpp"
 #include "space/walk.hpp"
 
 namespace ksweep {
+
+class EarlierRun;
 
 // One backend's part of a run.
 struct Assignment {
@@ -16,6 +19,7 @@ struct Assignment {
   std::unique_ptr<Walk> walk{};
   // The functions that were asked for, whether or not the backend has them. Empty: all.
   std::vector<std::string> functions{};
+  uint64_t named_key = 0;  // of the values that were named for the walk, if a sample of it could miss one
 };
 
 struct SessionSettings {
@@ -26,6 +30,8 @@ struct SessionSettings {
   bool diagnoses = true;
   bool skips_known_crashes = false;
   Baseline baseline{};
+  Rank rank{};
+  bool is_stored = false;  // in a results file, which a later run may resume or merge
 };
 
 struct SessionResult {
@@ -34,7 +40,8 @@ struct SessionResult {
 };
 
 // Runs each backend's walk in turn, and gives the records to the sink. A backend that is unavailable or an
-// interruption ends up in EndRecord::errors.
-SessionResult run_session(std::vector<Assignment>& assignments, const SessionSettings& settings, Sink& sink);
+// interruption ends up in EndRecord::errors. The cases of an earlier run go to the sink too, and are not run again.
+SessionResult run_session(std::vector<Assignment>& assignments, const SessionSettings& settings, Sink& sink,
+                          EarlierRun* earlier = nullptr);
 
 }  // namespace ksweep

@@ -23,7 +23,7 @@ HipDevice::HipDevice(const std::optional<std::string>& wanted) {
     check(hipGetDeviceProperties(&properties, i), "hipGetDeviceProperties");
     names.emplace_back(properties.name);
   }
-  const size_t index = wanted ? choose_device(names, *wanted) : 0;
+  const size_t index = wanted ? choose_device(names, *wanted) : ksweep_default_device(names.size());
   name_ = names[index];
   check(hipSetDevice(static_cast<int>(index)), "hipSetDevice");
   check(hipGetDeviceProperties(&properties_, static_cast<int>(index)), "hipGetDeviceProperties");

@@ -35,9 +35,14 @@ cl::Device find_device(const std::optional<std::string>& wanted) {
     }
     return devices[choose_device(names, *wanted)];
   }
-  const auto gpu = std::ranges::find_if(
-      devices, [](const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; });
-  return gpu != devices.end() ? *gpu : devices[0];
+  // One GPU may be on several platforms, so ranks choose within the first's.
+  const auto is_gpu = [](const cl::Device& device) {
+    return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+  };
+  if (std::ranges::any_of(devices, is_gpu)) std::erase_if(devices, std::not_fn(is_gpu));
+  const auto platform = devices[0].getInfo<CL_DEVICE_PLATFORM>();
+  std::erase_if(devices, [&](const cl::Device& device) { return device.getInfo<CL_DEVICE_PLATFORM>() != platform; });
+  return devices[ksweep_default_device(devices.size())];
 }
 
 }  // namespace

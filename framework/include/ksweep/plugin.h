@@ -17,6 +17,7 @@
 /* NOLINTBEGIN(modernize-*): this header is C99. */
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __cplusplus
@@ -241,6 +242,14 @@ typedef struct ksweep_plugin {
 #define KSWEEP_PLUGIN_SIZE KSWEEP_SIZE_THROUGH(ksweep_plugin, open)
 #define KSWEEP_BACKEND_ROOM 1024
 
+/* Which of `count` devices, at least 1, to open if the user named none. With `--shard auto` the ranks on one machine
+ * get different ones, through this variable. */
+#define KSWEEP_LOCAL_RANK "KSWEEP_LOCAL_RANK"
+static inline size_t ksweep_default_device(size_t count) {
+  const char* rank = getenv(KSWEEP_LOCAL_RANK);
+  return rank == NULL ? 0 : strtoul(rank, NULL, 10) % count;
+}
+
 /* The one exported symbol. It opens no device, and may be called more than once. */
 __attribute__((visibility("default"))) const ksweep_plugin* ksweep_plugin_entry(void);
 
@@ -297,6 +306,9 @@ typedef struct ksweep_own_operands {
 #define KSWEEP_TRAIT_ANY_TIE "any-tie"                       /* iamax and iamin may return any of equal elements */
 #define KSWEEP_TRAIT_FLUSHES_SUBNORMALS "flushes-subnormals" /* in single precision or narrower */
 #define KSWEEP_TRAIT_COMPILES_ON_FIRST_USE "compiles-on-first-use" /* so any call may take minutes */
+/* A promise: the plugin may be opened several times in one process, and each of those backends called from a thread of
+ * its own while the others are. Without it, --callers runs no case. */
+#define KSWEEP_TRAIT_CONCURRENT_CALLERS "concurrent-callers"
 typedef struct ksweep_traits {
   size_t struct_size;
   const char* const* names; /* NULL ends the array */

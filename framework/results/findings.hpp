@@ -1,0 +1,18 @@
+#pragma once
+
+#include "results/records.hpp"
+
+namespace ksweep {
+
+// The function, the cause, the count and the smallest case, in one line.
+std::string summary_of(const Finding& finding);
+
+// Adds a shard's finding to the one that has the same cause or the same smallest case, or else appends it.
+void join_finding(std::vector<Finding>& findings, Finding finding);
+
+// Whether a case with this status shows that its function still runs.
+inline bool gives_coverage(Status status) { return is_executed(status) || status == Status::skipped; }
+// The surprise that functions which a baseline expects did not run.
+std::string lost_coverage(const std::string& label, const std::vector<std::string>& functions);
+
+}  // namespace ksweep

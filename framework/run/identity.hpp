@@ -1,0 +1,19 @@
+// Keys that tell whether two results files are parts of one run.
+#pragma once
+
+#include "run/backend.hpp"
+#include "space/binding.hpp"
+
+namespace ksweep {
+
+// Of every value that the walks name.
+uint64_t key_of(const std::vector<BoundWalk>& walks);
+// Of the walk's size and a sample of its cases, on top of `named`.
+uint64_t key_of(const Walk& walk, uint64_t named);
+
+// The plugin, and the files that its settings or its library's description name.
+std::vector<std::string> files_of(const Backend& backend);
+// Of their contents, since a library that was rebuilt keeps its path and version.
+uint64_t key_of_files(const Backend& backend);
+
+}  // namespace ksweep

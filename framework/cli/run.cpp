@@ -41,7 +41,7 @@ ExitStatus run_command(const Invocation& invocation) {
   return common.execute(assignments, settings, invocation, selection.files, true);
 }
 
-const Command command(20, "run", "run suites, or the cases that the options name", run_command);
+const Command run_entry(20, "run", "run suites, or the cases that the options name", run_command);
 
 }  // namespace
 }  // namespace ksweep

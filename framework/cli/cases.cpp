@@ -35,7 +35,7 @@ ExitStatus cases_command(const Invocation& invocation) {
   return ExitStatus::ok;
 }
 
-const Command command(40, "cases", "print what `run` would run", cases_command);
+const Command cases_entry(40, "cases", "print what `run` would run", cases_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -46,7 +46,7 @@ ExitStatus compare_command(const Invocation& invocation) {
   return summary.exit_status();
 }
 
-const Command command(50, "compare", "compare the answers and speed in results files", compare_command);
+const Command compare_entry(50, "compare", "compare the answers and speed in results files", compare_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -85,7 +85,7 @@ ExitStatus geniepim_command(const Invocation& invocation) {
   return errors.empty() && rows.written > 0 ? ExitStatus::ok : ExitStatus::error;
 }
 
-const Command command(130, "geniepim", "read the files of AMD GeniePIM and write its figures", geniepim_command);
+const Command geniepim_entry(130, "geniepim", "read the files of AMD GeniePIM and write its figures", geniepim_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -138,7 +138,8 @@ ExitStatus make_ktest_command(const Invocation& invocation) {
   }
 }
 
-const Command command(80, "make-ktest", "write one case as a program that needs no ksweep", make_ktest_command);
+const Command make_ktest_entry(80, "make-ktest", "write one case as a program that needs no ksweep",
+                               make_ktest_command);
 
 }  // namespace
 }  // namespace ksweep

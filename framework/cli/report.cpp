@@ -24,7 +24,7 @@ ExitStatus report_command(const Invocation& invocation) {
   return writers.summary().exit_status();
 }
 
-const Command command(60, "report", "turn results files into HTML, JUnit, CSV or Markdown", report_command);
+const Command report_entry(60, "report", "turn results files into HTML, JUnit, CSV or Markdown", report_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -99,7 +99,7 @@ ExitStatus sweep_command(const Invocation& invocation) {
   return common.execute(assignments, settings, invocation, {}, false);
 }
 
-const Command command(30, "sweep", "look for faults in everything that a backend offers", sweep_command);
+const Command sweep_entry(30, "sweep", "look for faults in everything that a backend offers", sweep_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -162,7 +162,7 @@ ExitStatus tensile_command(const Invocation& invocation) {
   return status == ExitStatus::ok && !grades.has_passes() ? ExitStatus::error : status;
 }
 
-const Command command(110, "tensile", "run 128 variants of each Tensile configuration", tensile_command);
+const Command tensile_entry(110, "tensile", "run 128 variants of each Tensile configuration", tensile_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "functions/error_bound.hpp"
+#include "functions/flushing.hpp"
 #include "functions/product/dense_rows.hpp"
 #include "functions/product/inputs.hpp"
 #include "functions/product/product.hpp"
@@ -39,15 +40,11 @@ class TriangularSolve : public Meaning {
       });
       return tally.verdict();
     }
-    const auto compare = [&](double lost) {
+    return allowing_for_flushing(allowances, [&](bool flushes) {
+      const double lost = flushes ? x.type->smallest_normal() : x.type->smallest_subnormal();
       return x.type->part_bytes < sizeof(double) ? compare_with_substitution<double>(inputs, outputs, lost)
                                                  : compare_with_substitution<long double>(inputs, outputs, lost);
-    };
-    Verdict verdict = compare(x.type->smallest_subnormal());
-    if (verdict.holds() || !allowances.flushes_subnormals) return verdict;
-    Verdict flushed = compare(x.type->smallest_normal());
-    flushed.trait = trait::flushes_subnormals;
-    return flushed.holds() ? flushed : verdict;
+    });
   }
 
  private:

@@ -102,7 +102,7 @@ TEST_CASE("a model's GEMVs, made on demand, are those of plain loops") {
     const auto lengths = some();
     const auto batches = some();
     const auto prompts = some();
-    const auto counts = some();
+    const auto sizes = some();
     std::vector<Sizes> expected;
     for (const int64_t batch : batches) {
       for (const int64_t length : lengths) {
@@ -113,14 +113,14 @@ TEST_CASE("a model's GEMVs, made on demand, are those of plain loops") {
                                          {"linear2", 12, 50, n, 1}});
       }
       for (const int64_t prompt : prompts) {
-        for (const int64_t count : counts) {
+        for (const int64_t count : sizes) {
           for (int64_t t = prompt; t < prompt + count; ++t)
             expected.insert(expected.end(), {{"qk", t, 4, 1, 3 * batch}, {"xv", 4, t, 1, 3 * batch}});
         }
       }
     }
     const auto line = fmt::format("m,12,50,3,{},{},{},{}\n", fmt::join(lengths, "/"), fmt::join(batches, "/"),
-                                  fmt::join(prompts, "/"), fmt::join(counts, "/"));
+                                  fmt::join(prompts, "/"), fmt::join(sizes, "/"));
     folder.write("models.in", "header\n" + line + line);
     const geniepim::Workload workload(folder / "models.in", geniepim::Workload::Format::models, [](const auto&) {});
     RC_ASSERT(workload.size() == 2 * expected.size());

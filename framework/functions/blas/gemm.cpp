@@ -31,7 +31,7 @@ void place_members(Problem& problem, OperandSpec& operand) {
   operand.batch = {count, stride, by_pointers};
 }
 
-Factor input(Problem& problem, const Placement& placement, int64_t rows, int64_t columns) {
+Factor gemm_input(Problem& problem, const Placement& placement, int64_t rows, int64_t columns) {
   const std::string name = placement.operand;
   const Factor factor = op_matrix(problem, placement, "trans" + name, rows, columns);
   return problem.type().is_complex() && problem.is("conj" + name, "true") ? factor.conjugate() : factor;
@@ -54,8 +54,8 @@ void gemm(Problem& problem) {
   if (!problem.broken_rule().empty()) return;
 
   const Shape shape = general(problem, problem.integer("M"), problem.integer("N"));
-  const Factor a = input(problem, matrix_a, shape.rows, problem.integer("K"));
-  const Factor b = input(problem, matrix_b, problem.integer("K"), shape.columns);
+  const Factor a = gemm_input(problem, matrix_a, shape.rows, problem.integer("K"));
+  const Factor b = gemm_input(problem, matrix_b, problem.integer("K"), shape.columns);
   const OperandId c = problem.add({"C", &output, problem.matrix_layout(matrix_c, shape)});
   const Layout d_layout = problem.matrix_layout(matrix_d, shape);
   const OperandId d = problem.is("separateD", "true") ? problem.add({"D", &output, d_layout}) : c;
@@ -72,18 +72,18 @@ void gemm(Problem& problem) {
   problem.repeat_for_members();
 }
 
-constexpr std::string_view options =
+constexpr std::string_view gemm_options =
     "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D batch batching strides";
 
 }  // namespace
 
 void add_gemms(std::vector<Function>& functions) {
-  add_precisions({"gemm", "s d c z", options, gemm<>, "C = alpha op(A) op(B) + beta C"}, functions);
+  add_precisions({"gemm", "s d c z", gemm_options, gemm<>, "C = alpha op(A) op(B) + beta C"}, functions);
   constexpr ksweep_type half = KSWEEP_TYPE_F16;
   constexpr ksweep_type brain = KSWEEP_TYPE_BF16;
   constexpr ksweep_type single = KSWEEP_TYPE_F32;
   const auto add = [&](std::string_view precision, void (*describe)(Problem&), std::string_view summary) {
-    add_precisions({"gemm_mixed", precision, options, describe, summary}, functions);
+    add_precisions({"gemm_mixed", precision, gemm_options, describe, summary}, functions);
   };
   add("h=hgemm", gemm<half, half>, "gemm in half precision");
   add("h=gemm_hhs", gemm<half, single>, "gemm on half-precision matrices, summed in single");

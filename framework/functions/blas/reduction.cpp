@@ -7,6 +7,7 @@
 
 #include "functions/blas/routine.hpp"
 #include "functions/error_bound.hpp"
+#include "functions/flushing.hpp"
 #include "functions/product/inputs.hpp"
 
 namespace ksweep::blas {
@@ -94,16 +95,12 @@ class Norm : public Reduction {
     const auto size = static_cast<double>(expected);
     const double rounding =
         SumBound(parts + (is_euclidean_ ? 2 : 0), false, x.type->unit_roundoff(), errors_correlate_)(size, size);
-    const auto within = [&](double underflow) {
+    return allowing_for_flushing(allowances, [&](bool flushes) {
+      const double underflow = flushes ? x.type->smallest_normal() : x.type->smallest_subnormal();
       Tally tally(result, is_exact_);
       tally.compare(0, 0, result.get(0), expected, is_exact_ || size == 0 ? 0 : rounding + underflow * (parts + 1));
       return tally.verdict();
-    };
-    Verdict verdict = within(x.type->smallest_subnormal());
-    if (verdict.holds() || !allowances.flushes_subnormals) return verdict;
-    Verdict flushed = within(x.type->smallest_normal());
-    flushed.trait = trait::flushes_subnormals;
-    return flushed.holds() ? flushed : verdict;
+    });
   }
 
   bool is_euclidean_;

@@ -5,7 +5,7 @@
 namespace ksweep {
 namespace {
 
-constexpr size_t most_bytes = size_t{6} << 20U;
+constexpr size_t most_sample_bytes = size_t{6} << 20U;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ void CaseSample::offer(std::string_view function, Interest interest, uint64_t lo
   stratum.bytes += row.json.size();
   bytes_ += row.json.size();
   stratum.rows.push(std::move(row));
-  while (bytes_ > most_bytes) drop_one();
+  while (bytes_ > most_sample_bytes) drop_one();
 }
 
 void CaseSample::drop_one() {

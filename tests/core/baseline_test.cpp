@@ -32,6 +32,14 @@ TEST_CASE("with a baseline, only a change fails") {
   CHECK(folder.ksweep(sweep_of("k-tail") + "--baseline known.toml").status == 0);
 }
 
+TEST_CASE("failures whose cause was not looked for excuse only their like") {
+  const Folder folder;
+  CHECK(folder.ksweep(sweep_of("k-tail") + "--no-shrink --write-baseline known.toml").status == 1);
+  const auto same = folder.ksweep(sweep_of("k-tail") + "--baseline known.toml");
+  CHECK_MESSAGE(same.status == 0, same.out);
+  CHECK(folder.ksweep(sweep_of("k-tail+beta-0-reads-c") + "--baseline known.toml").status == 1);
+}
+
 TEST_CASE("an entry applies only to its own kernels") {
   const Folder folder;
   const std::string entry =

@@ -4,6 +4,7 @@
 
 #include "results/baseline.hpp"
 #include "results/condition.hpp"
+#include "run/findings/hull.hpp"
 
 namespace ksweep {
 
@@ -36,6 +37,7 @@ struct Cause {
   Repeats repeats = Repeats::alone;
   std::vector<Case> prelude{};
   std::vector<Sample> evidence{};
+  Hull hull{};                     // of its failures, if they were only counted
   bool depends_on_values = false;  // other draws of the smallest case pass
   bool is_slight = false;          // the results are near the right ones
 

@@ -128,6 +128,7 @@ void Investigator::observe(const Dispatcher::Finished& finished) {
   Cause& cause = account_for({*point, finished.outcome}, finished.earlier, *dossier);
   dossier->nanoseconds_spent += steady_nanoseconds() - start;
   ++cause.count;
+  if (cause.repeats == Repeats::untried) cause.hull.add(*point);
   if (!cause.is_confirmed) {
     cause.smallest = {*point, finished.outcome};
     cause.seed.reset();
@@ -138,6 +139,31 @@ void Investigator::observe(const Dispatcher::Finished& finished) {
   constexpr uint64_t most_remembered = 300;
   if (cause.count <= most_remembered && cause.has_rule() && holds(cause.rule, *point))
     cause.evidence.push_back({*point, true});
+}
+
+// Where an access goes astray is a better mark of a fault than any rule, and so is an error that is only just too
+// large. A few rules for each of those are enough.
+Cause* Investigator::only_count(const Failure& failure, Dossier& dossier) const {
+  auto& causes = dossier.causes;
+  const bool is_slight = failure.is_slight();
+  const auto& operand = failure.outcome.operand;
+  const auto is_same_place = [&](const Cause& cause) {
+    return cause.symptom() == failure.outcome.symptom && cause.smallest.outcome.operand == operand &&
+           (cause.is_slight || !is_slight);
+  };
+  const auto untried = std::ranges::find_if(causes, [&](const Cause& cause) {
+    return cause.repeats == Repeats::untried && is_same_place(cause) && cause.is_slight == is_slight;
+  });
+  if (untried != causes.end()) {
+    if (untried->known == nullptr && is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
+    return &*untried;
+  }
+  const auto like_this =
+      std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
+  const bool has_enough = like_this >= (operand.empty() && !is_slight ? most_causes : most_causes_for_one_place);
+  if (options_.diagnoses && !has_enough && dossier.nanoseconds_spent <= most_nanoseconds) return nullptr;
+  const size_t added = add_cause({.smallest = failure, .repeats = Repeats::untried, .is_slight = is_slight}, causes);
+  return &causes[added];
 }
 
 Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64_t>& earlier, Dossier& dossier) {
@@ -158,26 +184,7 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
   if (erratic != causes.end() && ++dossier.retests > always_retested && dossier.retests % always_retested != 0)
     return *erratic;
 
-  // Where an access goes astray is a better mark of a fault than any rule, and so is an error that is only just too
-  // large. A few rules for each of those are enough.
-  const bool is_slight = failure.is_slight();
-  const auto& operand = failure.outcome.operand;
-  const auto is_same_place = [&](const Cause& cause) {
-    return cause.symptom() == symptom && cause.smallest.outcome.operand == operand && (cause.is_slight || !is_slight);
-  };
-  const auto untried = find([&](const Cause& cause) {
-    return cause.repeats == Repeats::untried && is_same_place(cause) && cause.is_slight == is_slight;
-  });
-  const auto like_this =
-      std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
-  if (untried != causes.end() || !options_.diagnoses ||
-      like_this >= (operand.empty() && !is_slight ? most_causes : most_causes_for_one_place) ||
-      dossier.nanoseconds_spent > most_nanoseconds) {
-    if (untried == causes.end())
-      return causes[add_cause({.smallest = failure, .repeats = Repeats::untried, .is_slight = is_slight}, causes)];
-    if (untried->known == nullptr && is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
-    return *untried;
-  }
+  if (Cause* counted = only_count(failure, dossier)) return *counted;
 
   if (options_.announce)
     options_.announce(

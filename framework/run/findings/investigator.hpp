@@ -38,6 +38,8 @@ class Investigator {
  private:
   Dossier* dossier_of(const OptionSpace& space);
   void confirm_known(Dossier& dossier);
+  // The cause under which a failure is counted with no further runs; null if it deserves a diagnosis.
+  Cause* only_count(const Failure& failure, Dossier& dossier) const;
   Cause& account_for(const Failure& failure, const std::deque<uint64_t>& earlier, Dossier& dossier);
 
   Backend* backend_;

@@ -37,7 +37,8 @@ void Problem::resolve(const Function& function, const Case& subject) {
 }
 
 void Problem::check_value(const Option& option, const Value& value) {
-  const bool is_count = option.role == Role::size || option.role == Role::bandwidth || option.role == Role::offset;
+  const bool is_count = option.role == Role::size || option.role == Role::bandwidth || option.role == Role::offset ||
+                        option.role == Role::calls;
   if (is_count && std::get<int64_t>(value) < 0) require(false, fmt::format("{} must not be negative", option.name));
   if (option.kind == Kind::real && std::get<Scalar>(value).imag() != 0)
     require(false, fmt::format("{} must be real", option.name));
@@ -91,6 +92,11 @@ void Problem::require(bool holds, std::string_view rule) {
 OperandId Problem::add(OperandSpec operand) {
   operands_.push_back(operand);
   return operands_.size() - 1;
+}
+
+void Problem::merge_last_into(OperandId id) {
+  operands_[id].second_name = operands_.back().name;
+  operands_.pop_back();
 }
 
 Layout Problem::matrix_layout(const Placement& placement, const Shape& shape, Storage storage) {

@@ -59,6 +59,8 @@ class Problem {
 
   void require(bool holds, std::string_view rule);
   OperandId add(OperandSpec operand);
+  // The operand that was added last is no longer one of its own, but this one under a second name.
+  void merge_last_into(OperandId id);
   OperandSpec& operand(OperandId id) { return operands_[id]; }
   // Fills in a leading dimension that was not set, and checks one that was.
   Layout matrix_layout(const Placement& placement, const Shape& shape, Storage storage = Storage::full);

@@ -180,7 +180,7 @@ ExitStatus list_command(const Invocation& invocation) {
   return ExitStatus::ok;
 }
 
-const Command command(10, "list", "show the backends, their functions and their options", list_command);
+const Command list_entry(10, "list", "show the backends, their functions and their options", list_command);
 
 }  // namespace
 }  // namespace ksweep

@@ -1,0 +1,138 @@
+#include "formats/rocsolver/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "functions/lapack/options.hpp"
+#include "functions/lapack/routine.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep::rocsolver {
+namespace {
+
+enum class Takes { integer, real, letter, text };
+
+struct FlagForm {
+  Takes takes;
+  std::string letters{};
+};
+
+using FlagForms = std::map<std::string, FlagForm>;
+
+// The catalogue's flags, and what the program's parser takes beyond them. That decides only how a line is refused.
+FlagForms make_flag_forms() {
+  FlagForms forms{{"function", {Takes::text}},
+                  {"backend", {Takes::text}},
+                  {"precision", {Takes::letter, "sdcz"}},
+                  {"svect", {Takes::letter, "V"}},
+                  {"left_svect", {Takes::letter, "V"}},
+                  {"right_svect", {Takes::letter, "V"}},
+                  {"uplo", {Takes::letter, "F"}},
+                  {"side", {Takes::letter, "B"}},
+                  {"srange", {Takes::letter, "AVI"}},
+                  {"esort", {Takes::letter, "AN"}},
+                  {"rfinfo_mode", {Takes::letter, "12"}}};
+  for (const auto name :
+       split("iters verify perf batch_count device singular mem_query profile profile_kernels nblocks "
+             "max_sweeps inca incb incc nnzA nnzL nnzM nnzT nnzU strideF strideW strideX strideZ",
+             ' '))
+    forms[std::string(name)] = {Takes::integer};
+  for (const Function& function : catalogue()) {
+    if (function.group != "solvers") continue;
+    for (const auto& parameter : lapack::parameters_of(function)) {
+      // The program prints this stride, but has no flag for it.
+      if (!parameter.is_in_bench || parameter.name == "strideC") continue;
+      const Option& option = lapack::option_named(parameter.name);
+      const Takes takes = option.kind == Kind::choice ? Takes::letter
+                          : option.kind == Kind::real ? Takes::real
+                                                      : Takes::integer;
+      std::string& letters = forms.try_emplace(flag_name(option.name), FlagForm{takes}).first->second.letters;
+      for (const Value& choice : option.choices) {
+        const auto letter = static_cast<char>(std::toupper(std::get<Word>(choice).text()[0]));
+        if (letters.find(letter) == std::string::npos) letters += letter;
+      }
+    }
+  }
+  return forms;
+}
+
+const FlagForms& flag_forms() {
+  static const FlagForms forms = make_flag_forms();
+  return forms;
+}
+
+std::string name_of_flag(const std::string& word) {
+  static const std::map<std::string, std::string> short_names{
+      {"-f", "function"}, {"-r", "precision"}, {"-i", "iters"}, {"-v", "verify"}, {"-b", "backend"}};
+  if (short_names.contains(word)) return short_names.at(word);
+  const std::string name = word.substr(std::min(word.size(), word.find_first_not_of('-')));
+  if (!is_flag(name) || with_dashes(name) != word) throw Refusal(fmt::format("Option {} is not defined.", word));
+  return name;
+}
+
+// Unlike the program, this reads the whole of a value.
+Value read_value(const std::string& flag, const std::string& name, const std::string& text) {
+  const Takes takes = flag_forms().at(name).takes;
+  try {
+    if (takes == Takes::real) return Scalar(parse_real(text));
+    if (takes != Takes::integer) return Word(text);
+    const int64_t number = parse_integer(text);
+    const bool fits = name.starts_with("stride") || number == static_cast<int32_t>(number);
+    if (fits && (name != "iters" || number > 0)) return number;
+  } catch (const UsageError&) {
+    // The program's own words follow.
+  }
+  throw Refusal("Invalid value for " + flag);
+}
+
+}  // namespace
+
+CommandLine::CommandLine(const std::vector<std::string>& words) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word == "--help" || word == "-h") {
+      wants_help = true;
+      continue;
+    }
+    const std::string name = name_of_flag(word);
+    if (++i == words.size()) throw Refusal("Missing required value for " + word);
+    given[name] = read_value(word, name, words[i]);
+  }
+  for (const auto& [name, value] : given) {
+    const std::string letters = letters_of(name);
+    if (wants_help || letters.empty()) continue;
+    const std::string& text = std::get<Word>(value).text();
+    if (text.size() != 1 || letters.find(text) == std::string::npos) throw Refusal("Invalid value for " + name);
+  }
+
+  const auto take = [&](const std::string& name, const Value& otherwise) {
+    const auto found = given.extract(name);
+    return found.empty() ? otherwise : found.mapped();
+  };
+  const auto integer = [&](const std::string& name, int64_t otherwise) {
+    return std::get<int64_t>(take(name, otherwise));
+  };
+  function = to_text(take("function", Word(function)));
+  precision = to_text(take("precision", Word("s")))[0];
+  backend = to_text(take("backend", Word("")));
+  iterations = integer("iters", iterations);
+  batch_count = integer("batch_count", batch_count);
+  device = integer("device", device);
+  verifies = integer("verify", 0) != 0;
+  is_terse = integer("perf", 0) != 0;
+  is_singular = integer("singular", 0) != 0;
+  asks_memory = integer("mem_query", 0) != 0;
+  // Only rocSOLVER itself keeps such a log.
+  given.erase("profile");
+  given.erase("profile_kernels");
+}
+
+std::string flag_name(const std::string& option) { return option.size() == 1 ? lower_case(option) : option; }
+std::string with_dashes(const std::string& name) { return (name.size() == 1 ? "-" : "--") + name; }
+bool is_flag(const std::string& name) { return flag_forms().contains(name); }
+std::string letters_of(const std::string& name) { return is_flag(name) ? flag_forms().at(name).letters : ""; }
+
+}  // namespace ksweep::rocsolver

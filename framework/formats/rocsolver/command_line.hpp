@@ -1,0 +1,47 @@
+// The command line of rocsolver-bench 3.28.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "space/value.hpp"
+
+namespace ksweep::rocsolver {
+
+// That program prints the message and exits with status 255.
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct CommandLine {
+  // Throws Refusal.
+  explicit CommandLine(const std::vector<std::string>& words);
+
+  bool wants_help = false;
+  std::string function = "potf2";
+  char precision = 's';
+  std::string backend;
+  int64_t iterations = 10;
+  int64_t batch_count = 1;
+  int64_t device = 0;
+  bool verifies = false;
+  bool is_terse = false;
+  bool is_singular = false;
+  bool asks_memory = false;
+  // The flags that belong to functions, by their names without dashes. A letter is a Word.
+  std::map<std::string, Value> given;
+};
+
+// "m" for the option M.
+std::string flag_name(const std::string& option);
+// "-m" or "--lda".
+std::string with_dashes(const std::string& name);
+// Whether the program has a flag of this name, for whichever function.
+bool is_flag(const std::string& name);
+// Empty unless the flag takes a letter.
+std::string letters_of(const std::string& name);
+
+}  // namespace ksweep::rocsolver

@@ -1,0 +1,57 @@
+// Residuals such as P L U - A are never multiplied out. They are maps that can be applied to a vector, and their norms
+// come from four such products. So a check costs O(n²), and can afford long doubles, in which no operand overflows.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "functions/lapack/algebra/matrix.hpp"
+
+namespace ksweep::lapack {
+
+using Wide = std::complex<long double>;
+using WideVector = std::vector<Wide>;
+
+class LinearMap {
+ public:
+  using Apply = std::function<WideVector(WideVector, bool is_adjoint)>;
+
+  LinearMap(int64_t rows, int64_t columns, Apply apply);
+  LinearMap(Matrix matrix);  // NOLINT(google-explicit-constructor): so that residuals read as formulas
+
+  int64_t rows() const { return rows_; }
+  int64_t columns() const { return columns_; }
+  WideVector apply(WideVector vector, bool is_adjoint) const { return (*apply_)(std::move(vector), is_adjoint); }
+
+ private:
+  int64_t rows_;
+  int64_t columns_;
+  std::shared_ptr<const Apply> apply_;
+};
+
+LinearMap operator*(const LinearMap& left, const LinearMap& right);
+LinearMap operator+(const LinearMap& left, const LinearMap& right);
+LinearMap operator-(const LinearMap& left, const LinearMap& right);
+LinearMap adjoint(const LinearMap& map);
+LinearMap transpose(const LinearMap& map);
+
+LinearMap identity(int64_t order);
+// `map` inside a matrix of zeros, with its first element at (start, start).
+LinearMap padded(const LinearMap& map, int64_t rows, int64_t columns, int64_t start = 0);
+LinearMap diagonal(WideVector values);
+LinearMap diagonal(const Matrix& values);
+// A square matrix from three vectors, of which the outer ones may be short.
+LinearMap bands(const Matrix& below, const Matrix& main, const Matrix& above);
+// P(0) P(1) ..., where P(i) exchanges rows i and pivots[i] - 1.
+LinearMap interchanges(int64_t order, std::vector<int64_t> pivots);
+// H(0) H(1) ..., where H(i) = I - tau[i] v vᴴ and v is column i.
+LinearMap reflectors(Matrix columns, Matrix tau);
+
+// The largest sum of the magnitudes in a column; NaN if there is one.
+long double norm(const Matrix& matrix);
+// The same by Hager's method ("Condition estimates", SIAM J. Sci. Stat. Comput. 5, 1984), from a random start. It is
+// the sum of a real column, so never too large, and it is exact if one column, row or element stands out.
+long double norm(const LinearMap& map);
+long double column_norm(const Matrix& matrix, int64_t column);
+
+}  // namespace ksweep::lapack

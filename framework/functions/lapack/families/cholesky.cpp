@@ -1,0 +1,106 @@
+// Triangles are read as Hermitian matrices, so that the lower one is L whichever was stored.
+#include "functions/lapack/families/cholesky.hpp"
+
+#include "functions/lapack/inputs/dense.hpp"
+#include "functions/lapack/inputs/structured.hpp"
+#include "functions/lapack/job.hpp"
+#include "functions/lapack/routine.hpp"
+
+namespace ksweep::lapack {
+namespace {
+
+LinearMap times_adjoint(const LinearMap& factor) { return factor * adjoint(factor); }
+
+void put_cholesky_factor(Inputs& in, int64_t order, bool is_upper) {
+  const Matrix factor = cholesky_factor(in, order);
+  in.put("A", is_upper ? factor.adjoint() : factor);
+}
+
+void potrf(Job& job) {
+  const int64_t n = job["N"];
+  job.triangle("A", n, Symmetry::hermitian, Access::read_write);
+  job.info();
+  job.mean(
+      elimination(n, n), linear_threshold, [=](Inputs& in) { in.put("A", positive_definite_matrix(in, n)); },
+      [](Judge& judge) {
+        if (judge.succeeded()) check_cholesky_factor(judge, "A");
+      });
+}
+
+void potrs(Job& job) {
+  const int64_t n = job["N"];
+  const int64_t nrhs = job["nrhs"];
+  const bool is_upper = job.is_upper();
+  job.triangle("A", n, Symmetry::hermitian, Access::read);
+  job.matrix("B", n, nrhs, Access::read_write);
+  job.mean(
+      2 * volume(n, n, nrhs), linear_threshold,
+      [=](Inputs& in) {
+        put_cholesky_factor(in, n, is_upper);
+        in.put("B", random_matrix(in, n, nrhs));
+      },
+      [=](Judge& judge) {
+        judge.solves(times_adjoint(judge.input("A").lower()), judge.output("B"), judge.input("B"), solution_length(n));
+      });
+}
+
+void posv(Job& job) {
+  const int64_t n = job["N"];
+  const int64_t nrhs = job["nrhs"];
+  job.triangle("A", n, Symmetry::hermitian, Access::read_write);
+  job.matrix("B", n, nrhs, Access::read_write);
+  job.info();
+  job.mean(
+      elimination(n, n) + 2 * volume(n, n, nrhs), linear_threshold,
+      [=](Inputs& in) {
+        in.put("A", positive_definite_matrix(in, n));
+        in.put("B", random_matrix(in, n, nrhs));
+      },
+      [=](Judge& judge) {
+        const Matrix a = judge.input("A");
+        // With nothing to solve, some libraries return at once.
+        if (nrhs == 0 && judge.integer("info") == 0 && judge.output("A").values() == a.values()) return;
+        if (!judge.succeeded()) return;
+        check_cholesky_factor(judge, "A");
+        judge.solves(a, judge.output("B"), judge.input("B"), solution_length(n));
+      });
+}
+
+void potri(Job& job) {
+  const int64_t n = job["N"];
+  const bool is_upper = job.is_upper();
+  job.triangle("A", n, Symmetry::hermitian, Access::read_write);
+  job.info();
+  job.mean(
+      2 * elimination(n, n), linear_threshold, [=](Inputs& in) { put_cholesky_factor(in, n, is_upper); },
+      [](Judge& judge) {
+        if (judge.succeeded()) judge.inverts(times_adjoint(judge.input("A").lower()), judge.output("A"));
+      });
+}
+
+}  // namespace
+
+void check_cholesky_factor(Judge& judge, std::string_view name) {
+  const Matrix original = judge.input(name);
+  const Matrix factor = judge.output(name).lower();
+  for (int64_t i = 0; i < factor.rows(); ++i)
+    judge.require(factor(i, i).real() > 0, "{}({},{}) is not positive", name, i, i);
+  judge.small(fmt::format("L L^H - {}", name), times_adjoint(factor) - original, factor.rows(), judge.scale(original));
+}
+
+std::vector<Routine> cholesky_routines() {
+  using enum MatrixKind;
+  constexpr auto definite = kinds::structures.with({ill_conditioned, huge, tiny});
+  constexpr auto doubtful = definite.with({singular, indefinite});
+  constexpr std::string_view square = "uplo N! lda strideA";
+  constexpr std::string_view system = "uplo N! nrhs=N lda ldb strideA strideB";
+  return {
+      {"potrf", square, potrf, doubtful.with({subnormal}), "A = L L^H"},
+      {"potf2", square, potrf, doubtful.with({subnormal}), "A = L L^H, unblocked"},
+      {"potrs", system, potrs, definite, "solves A X = B, from L L^H"},
+      {"posv", system, posv, doubtful, "solves A X = B for a positive definite A"},
+      {"potri", square, potri, definite.with({singular}), "the inverse, from L L^H"},
+  };
+}
+
+}  // namespace ksweep::lapack

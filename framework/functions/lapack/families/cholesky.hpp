@@ -1,0 +1,10 @@
+#pragma once
+
+#include "functions/lapack/judge.hpp"
+
+namespace ksweep::lapack {
+
+// The Hermitian operand must now hold its own Cholesky factor.
+void check_cholesky_factor(Judge& judge, std::string_view name);
+
+}  // namespace ksweep::lapack

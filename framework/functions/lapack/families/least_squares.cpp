@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cmath>
+
+#include "functions/lapack/inputs/dense.hpp"
+#include "functions/lapack/inputs/structured.hpp"
+#include "functions/lapack/job.hpp"
+#include "functions/lapack/routine.hpp"
+
+namespace ksweep::lapack {
+namespace {
+
+struct NonzeroValues {
+  int64_t count = 0;
+  double smallest = 1;
+  double largest = 1;
+};
+
+NonzeroValues nonzero_singular_values(const Facts& facts) {
+  NonzeroValues found;
+  for (const Scalar& value : facts.spectrum.values()) {
+    if (value == 0.0) continue;
+    found.smallest = found.count == 0 ? value.real() : std::min(found.smallest, value.real());
+    found.largest = found.count == 0 ? value.real() : std::max(found.largest, value.real());
+    ++found.count;
+  }
+  return found;
+}
+
+// B has room for the solution too.
+void put_system(Inputs& in, int64_t m, int64_t n, int64_t equations, int64_t nrhs) {
+  in.put("A", general_matrix(in, m, n));
+  Matrix b = random_matrix(in, std::max(m, n), nrhs);
+  for (int64_t j = 0; j < nrhs; ++j) {
+    for (int64_t i = equations; i < b.rows(); ++i) b(i, j) = not_a_number();
+  }
+  in.put("B", b);
+}
+
+// The residual must be zero or orthogonal to the columns, and the solution have no part in the null space.
+void check_least_squares(Judge& judge, bool is_plain) {
+  const Matrix a = is_plain ? judge.input("A") : judge.input("A").adjoint();
+  const Matrix stored = judge.input("B");
+  const Matrix b = stored.corner(a.rows(), stored.columns());
+  const Matrix x = judge.output_rows("B", a.columns());
+  const Facts& facts = judge.facts();
+  const NonzeroValues values = nonzero_singular_values(facts);
+  const int64_t length = std::max({a.rows(), a.columns(), b.columns()});
+  const long double a_scale = judge.scale(a);
+  if (values.count == a.rows()) {
+    judge.solves(a, x, b, static_cast<double>(std::max(a.rows(), a.columns())));
+  } else {
+    // LAPACK's ratio has only |A| |B|, which is too little if A is ill conditioned.
+    const LinearMap map = a;
+    judge.small("A^H (B - A X)", adjoint(map) * (b - map * x), length, a_scale * (judge.scale(b) + a_scale * norm(x)));
+  }
+  const auto& vectors = is_plain ? facts.right : facts.left;
+  if (values.count == a.columns() || !vectors) return;
+  WideVector is_null(a.columns(), 1);
+  for (int64_t i = 0; i < facts.spectrum.rows(); ++i) is_null[i] = facts.spectrum[i] == 0.0 ? 1 : 0;
+  const long double reach = judge.scale(x) + (values.count == a.rows() ? 0 : norm(b) / values.largest);
+  judge.small("the part of X in the null space", diagonal(std::move(is_null)) * adjoint(*vectors) * x, length,
+              reach * judge.scale(values.largest, length) / values.smallest);
+}
+
+void gels(Job& job) {
+  const int64_t m = job["M"];
+  const int64_t n = job["N"];
+  const int64_t nrhs = job["nrhs"];
+  const bool is_plain = job.is("trans", "n");
+  job.require(!job.is("trans", job.is_complex() ? "t" : "c"),
+              "trans must be n or t for a real matrix, and n or c for a complex one");
+  job.matrix("A", m, n, Access::read_write);
+  job.matrix("B", std::max(m, n), nrhs, Access::read_write);
+  job.info();
+  job.mean(
+      4 * elimination(m, n) + 4 * volume(m, n, nrhs), linear_threshold,
+      [=](Inputs& in) { put_system(in, m, n, is_plain ? m : n, nrhs); },
+      [=](Judge& judge) {
+        if (std::min({m, n, nrhs}) == 0) return judge.require_info(0);
+        // For a matrix of zeros, LAPACK gives X = 0 and no complaint.
+        if (nonzero_singular_values(judge.facts()).count == 0 && judge.integer("info") == 0)
+          return check_least_squares(judge, is_plain);
+        if (judge.succeeded()) check_least_squares(judge, is_plain);
+      });
+}
+
+void gelsd(Job& job) {
+  const int64_t m = job["M"];
+  const int64_t n = job["N"];
+  const int64_t nrhs = job["nrhs"];
+  job.matrix("A", m, n, Access::read_write);
+  job.matrix("B", std::max(m, n), nrhs, Access::read_write);
+  job.reals("S", std::min(m, n), Access::write);
+  job.reals("rcond", 1, Access::read);
+  job.integers("rank", 1, Access::write);
+  job.info();
+  job.mean(
+      8 * elimination(m, n) + 8 * volume(m, n, nrhs), svd_threshold,
+      [=](Inputs& in) {
+        put_system(in, m, n, m, nrhs);
+        // Well inside the gap, so that rounding does not decide the rank.
+        const NonzeroValues values = nonzero_singular_values(in.facts);
+        in.put("rcond", Matrix(1, 1, values.smallest / values.largest / 2));
+      },
+      [=](Judge& judge) {
+        judge.require_info(0);
+        const int64_t rank = nonzero_singular_values(judge.facts()).count;
+        judge.require(judge.integer("rank") == rank, "rank: got {}, expected {}", judge.integer("rank"), rank);
+        judge.known_spectrum("S", judge.output("S"), Judge::Order::descending);
+        if (std::min(m, n) > 0) check_least_squares(judge, true);
+      });
+}
+
+}  // namespace
+
+std::vector<Routine> least_squares_routines() {
+  using enum MatrixKind;
+  constexpr auto full_rank = kinds::invertible.with({subnormal});
+  return {
+      {"gels", "trans M! N=M nrhs=N lda ldb strideA strideB", gels, full_rank,
+       "the least-squares or least-norm solution, for a full rank"},
+      {"gelsd", "M! N=M nrhs=N lda ldb strideA strideB strideS", gelsd,
+       full_rank.with({zero, low_rank, clustered, repeated}), "the least-squares solution of least norm, for any rank"},
+  };
+}
+
+}  // namespace ksweep::lapack

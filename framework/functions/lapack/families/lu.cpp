@@ -1,0 +1,220 @@
+#include <cmath>
+
+#include "functions/lapack/inputs/dense.hpp"
+#include "functions/lapack/inputs/structured.hpp"
+#include "functions/lapack/job.hpp"
+#include "functions/lapack/routine.hpp"
+
+namespace ksweep::lapack {
+namespace {
+
+LinearMap product_of_factors(const Matrix& factors, std::vector<int64_t> pivots) {
+  const int64_t steps = factors.diagonal_length();
+  return interchanges(factors.rows(), std::move(pivots)) * factors.corner(factors.rows(), steps).unit_lower() *
+         factors.corner(steps, factors.columns()).upper();
+}
+
+// Any of equal candidates may be the pivot. Complex ones are usually compared by |re| + |im|, which allows sqrt(2).
+void check_pivoting(const Judge& judge, const Matrix& factors, const std::vector<int64_t>& pivots) {
+  const double largest = judge.type().is_complex() ? 1.5 : 1 + 8 * judge.type().unit_roundoff();
+  for (int64_t j = 0; j < std::ssize(pivots); ++j) {
+    judge.require(pivots[j] > j && pivots[j] <= factors.rows(), "ipiv({}): got {}, expected {} to {}", j, pivots[j],
+                  j + 1, factors.rows());
+    for (int64_t i = j + 1; i < factors.rows(); ++i) {
+      if (std::norm(factors(i, j)) > largest * largest)
+        Judge::fail(fmt::format("pivot {} is not the largest: |L({},{})| is {:.3g}", j, i, j, std::abs(factors(i, j))));
+    }
+  }
+}
+
+// Returns whether U is regular. Rounding decides that for a matrix that is nearly singular, so info must match U.
+bool check_lu(Judge& judge, bool has_pivots) {
+  const Matrix a = judge.input("A");
+  const Matrix factors = judge.output("A");
+  const auto pivots = has_pivots ? judge.integers("ipiv") : std::vector<int64_t>{};
+  check_pivoting(judge, factors, pivots);
+  judge.small(has_pivots ? "P L U - A" : "L U - A", product_of_factors(factors, pivots) - a, a.columns(),
+              judge.scale(a));
+  int64_t first_zero = 0;
+  while (first_zero < a.diagonal_length() && factors(first_zero, first_zero) != 0.0) ++first_zero;
+  first_zero = std::min(first_zero, judge.facts().bad_column.value_or(first_zero));
+  const bool is_regular = first_zero == a.diagonal_length();
+  judge.require_info(is_regular ? 0 : first_zero + 1);
+  return is_regular;
+}
+
+void put_factors(Inputs& in, int64_t order, bool has_pivots) {
+  Matrix factors = lower_matrix(in, order).transposed();
+  const Matrix lower = unit_lower_matrix(in, order);
+  for (int64_t j = 0; j < order; ++j) {
+    for (int64_t i = j + 1; i < order; ++i) factors(i, j) = lower(i, j);
+  }
+  in.put("A", factors);
+  if (has_pivots) in.put("ipiv", random_pivots(in, order));
+}
+
+LinearMap factored_input(const Judge& judge, bool has_pivots) {
+  return product_of_factors(judge.input("A"), has_pivots ? judge.integers("ipiv") : std::vector<int64_t>{});
+}
+
+template <bool has_pivots>
+void getrf(Job& job) {
+  const int64_t m = job["M"];
+  const int64_t n = job["N"];
+  job.matrix("A", m, n, Access::read_write);
+  if (has_pivots) job.integers("ipiv", std::min(m, n), Access::write);
+  job.info();
+  job.mean(
+      2 * elimination(m, n), linear_threshold,
+      [=](Inputs& in) { in.put("A", has_pivots ? general_matrix(in, m, n) : dominant_matrix(in, m, n)); },
+      [](Judge& judge) { check_lu(judge, has_pivots); });
+}
+
+void getrs(Job& job) {
+  const int64_t n = job["N"];
+  const int64_t nrhs = job["nrhs"];
+  const bool is_plain = job.is("trans", "n");
+  const bool conjugates = job.is("trans", "c");
+  job.matrix("A", n, n, Access::read);
+  job.integers("ipiv", n, Access::read);
+  job.matrix("B", n, nrhs, Access::read_write);
+  job.mean(
+      2 * volume(n, n, nrhs), linear_threshold,
+      [=](Inputs& in) {
+        put_factors(in, n, true);
+        in.put("B", random_matrix(in, n, nrhs));
+      },
+      [=](Judge& judge) {
+        const LinearMap a = factored_input(judge, true);
+        judge.solves(is_plain     ? a
+                     : conjugates ? adjoint(a)
+                                  : transpose(a),
+                     judge.output("B"), judge.input("B"), solution_length(n));
+      });
+}
+
+void gesv(Job& job) {
+  const int64_t n = job["N"];
+  const int64_t nrhs = job["nrhs"];
+  const bool keeps_factors = job.is("factors", "kept");
+  job.matrix("A", n, n, Access::read_write);
+  job.integers("ipiv", n, Access::write);
+  job.matrix("B", n, nrhs, Access::read_write);
+  job.info();
+  job.mean(
+      2 * elimination(n, n) + 2 * volume(n, n, nrhs), linear_threshold,
+      [=](Inputs& in) {
+        in.put("A", general_matrix(in, n, n));
+        in.put("B", random_matrix(in, n, nrhs));
+      },
+      [=](Judge& judge) {
+        const Matrix a = judge.input("A");
+        // With nothing to solve, some libraries return at once.
+        if (nrhs == 0 && judge.integer("info") == 0 && judge.output("A").values() == a.values()) return;
+        if (keeps_factors ? check_lu(judge, true) : judge.succeeded())
+          judge.solves(a, judge.output("B"), judge.input("B"), solution_length(n));
+      });
+}
+
+template <bool has_pivots, bool is_in_place>
+void getri(Job& job) {
+  const int64_t n = job["N"];
+  job.matrix("A", n, n, is_in_place ? Access::read_write : Access::read);
+  if (has_pivots) job.integers("ipiv", n, Access::read);
+  if (!is_in_place) job.matrix("C", n, n, Access::write);
+  job.info();
+  job.mean(
+      4 * elimination(n, n), linear_threshold, [=](Inputs& in) { put_factors(in, n, has_pivots); },
+      [](Judge& judge) {
+        if (judge.succeeded()) judge.inverts(factored_input(judge, has_pivots), judge.output(is_in_place ? "A" : "C"));
+      });
+}
+
+void trtri(Job& job) {
+  const int64_t n = job["N"];
+  const bool is_upper = job.is_upper();
+  const bool is_unit = job.is("diag", "unit");
+  job.triangle("A", n, Symmetry::none, Access::read_write);
+  job.info();
+  job.mean(
+      elimination(n, n), linear_threshold,
+      [=](Inputs& in) {
+        const Matrix lower = is_unit ? unit_lower_matrix(in, n) : lower_matrix(in, n);
+        in.put("A", is_upper ? lower.transposed() : lower);
+      },
+      [](Judge& judge) {
+        if (judge.succeeded()) judge.inverts(judge.input("A"), judge.output("A"));
+      });
+}
+
+// The pivot of row i (from 1) is element k1 + (i - k1) |incx| of ipiv. A negative step makes the exchanges backwards.
+void laswp(Job& job) {
+  const int64_t m = job["M"];
+  const int64_t n = job["N"];
+  const int64_t first = job["k1"] - 1;
+  const int64_t count = job["k2"] - first;
+  const bool is_backward = job["incx"] < 0;
+  const int64_t step = std::abs(std::max(job["incx"], -unbounded));
+  job.require(first >= 0 && count >= 1 && job["k2"] <= m, "1 <= k1 <= k2 <= M must hold");
+  job.require(step != 0, "incx must not be 0");
+  const int64_t length = std::min(first, unbounded) + saturating_product(std::max<int64_t>(0, count - 1), step) + 1;
+  job.matrix("A", m, n, Access::read_write);
+  job.integers("ipiv", length, Access::read);
+  job.mean_exactly(
+      [=](Inputs& in) {
+        in.put("A", random_matrix(in, m, n));
+        Matrix pivots(length, 1, 1);
+        for (int64_t i = 0; i < count; ++i) {
+          // Unrolled code has branches for rows that meet.
+          const int64_t near = std::clamp<int64_t>(first + i + in.dice().between(0, 2), 1, m);
+          const int64_t other = in.dice().one_in(2) ? near : in.dice().between(1, m);
+          pivots[first + i * step] = static_cast<double>(in.is(MatrixKind::identity) ? first + i + 1 : other);
+        }
+        in.put("ipiv", pivots);
+      },
+      [=](Judge& judge) {
+        Matrix expected = judge.input("A");
+        const auto pivots = judge.integers("ipiv");
+        for (int64_t done = 0; done < count; ++done) {
+          const int64_t i = is_backward ? count - 1 - done : done;
+          for (int64_t j = 0; j < n; ++j) std::swap(expected(first + i, j), expected(pivots[first + i * step] - 1, j));
+        }
+        const Matrix got = judge.output("A");
+        for (int64_t at = 0; at < m * n; ++at)
+          judge.require(got[at] == expected[at], "A({},{}) is from the wrong row", at % m, at / m);
+      });
+}
+
+}  // namespace
+
+std::vector<Routine> lu_routines() {
+  constexpr auto dominant =
+      kinds::structures.with({MatrixKind::singular, MatrixKind::imaginary, MatrixKind::huge, MatrixKind::tiny});
+  constexpr std::string_view pivoted = "M! N=M lda strideA strideP";
+  constexpr std::string_view unpivoted = "M! N=M lda strideA ~-strideP";
+  return {
+      {"getrf", pivoted, getrf<true>, kinds::factorable, "A = P L U"},
+      {"getf2", pivoted, getrf<true>, kinds::factorable, "A = P L U, unblocked"},
+      {"getrf_npvt", unpivoted, getrf<false>, dominant, "A = L U, with no pivoting"},
+      {"getf2_npvt", unpivoted, getrf<false>, dominant, "A = L U, with no pivoting, unblocked"},
+      {"getrs", "trans N! nrhs=N lda ldb strideA strideP strideB", getrs, kinds::solvable,
+       "solves op(A) X = B, from P L U"},
+      {"gesv", "+factors N! nrhs=N lda ldb strideA strideP strideB", gesv, kinds::invertible, "solves A X = B"},
+      {"getri", "N! lda strideA strideP", getri<true, true>, kinds::invertible, "the inverse, from P L U"},
+      {"getri_npvt", "N! lda strideA ~-strideP", getri<false, true>, kinds::invertible, "the inverse, from L U"},
+      {"getri_outofplace", "N! lda strideA strideP ldc strideC", getri<true, false>, kinds::invertible,
+       "C = the inverse, from P L U"},
+      {"getri_npvt_outofplace", "N! lda strideA ~-strideP ldc strideC", getri<false, false>, kinds::invertible,
+       "C = the inverse, from L U"},
+      {"trtri", "uplo diag N! lda strideA", trtri, kinds::invertible, "the inverse of a triangular matrix"},
+      {"laswp",
+       "N! lda k1! k2! incx@inc +M=k2",
+       laswp,
+       {MatrixKind::well_conditioned, MatrixKind::identity},
+       "exchanges rows",
+       "sdcz",
+       true},
+  };
+}
+
+}  // namespace ksweep::lapack

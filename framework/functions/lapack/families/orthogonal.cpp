@@ -1,0 +1,74 @@
+#include "functions/lapack/families/reflector_form.hpp"
+#include "functions/lapack/inputs/dense.hpp"
+#include "functions/lapack/inputs/structured.hpp"
+#include "functions/lapack/job.hpp"
+#include "functions/lapack/routine.hpp"
+
+namespace ksweep::lapack {
+namespace {
+
+void factor_orthogonally(Job& job, ReflectorForm form, std::string_view formula) {
+  const int64_t m = job["M"];
+  const int64_t n = job["N"];
+  job.matrix("A", m, n, Access::read_write);
+  job.vector("tau", std::min(m, n), Access::write);
+  job.mean(
+      4 * elimination(m, n), linear_threshold, [=](Inputs& in) { in.put("A", general_matrix(in, m, n)); },
+      [=](Judge& judge) {
+        const Matrix a = form.to_columns(judge.input("A"));
+        const Matrix factors = form.to_columns(judge.output("A"));
+        const LinearMap q =
+            reflectors(factors.corner(a.rows(), a.diagonal_length()).unit_lower(), form.in_order(judge.output("tau")));
+        judge.small(formula, factors.upper() - adjoint(q) * a, a.rows(), judge.scale(a));
+        judge.orthonormal_columns("Q", q);
+      });
+}
+
+void geqrf(Job& job) { factor_orthogonally(job, {.by_rows = false, .is_backward = false}, "R - Q^H A"); }
+void geqlf(Job& job) { factor_orthogonally(job, {.by_rows = false, .is_backward = true}, "L - Q^H A"); }
+void gelqf(Job& job) { factor_orthogonally(job, {.by_rows = true, .is_backward = false}, "L - A Q^H"); }
+void gerqf(Job& job) { factor_orthogonally(job, {.by_rows = true, .is_backward = true}, "R - A Q^H"); }
+
+void orgqr(Job& job) {
+  const int64_t m = job["M"];
+  const int64_t n = job["N"];
+  const int64_t k = job["K"];
+  job.require(k <= n && n <= m, "K <= N <= M must hold");
+  job.matrix("A", m, n, Access::read_write);
+  job.vector("tau", k, Access::read);
+  job.mean(
+      4 * volume(m, n, k) - 2 * volume(m + n, k, k) + 4 * volume(k, k, k) / 3, linear_threshold,
+      [=](Inputs& in) {
+        const Reflectors made = random_reflectors(in, m, k);
+        Matrix a(m, n, not_a_number());
+        std::ranges::copy(made.columns.values(), a.values().begin());
+        in.put("A", a);
+        in.put("tau", made.tau);
+      },
+      [=](Judge& judge) {
+        const LinearMap q = reflectors(judge.input("A").corner(m, k).unit_lower(), judge.input("tau"));
+        judge.small("Q - H(1) ... H(k)", judge.output("A") - q * padded(identity(n), m, n), m, 1);
+      });
+}
+
+}  // namespace
+
+std::vector<Routine> orthogonal_routines() {
+  constexpr std::string_view factored = "M! N=M lda strideA strideP";
+  constexpr std::string_view formed = "M=N N! K=N lda strideA strideP";
+  constexpr auto reflected = kinds::structures.with({MatrixKind::low_rank, MatrixKind::imaginary});
+  return {
+      {"geqrf", factored, geqrf, kinds::factorable, "A = Q R"},
+      {"geqr2", factored, geqrf, kinds::factorable, "A = Q R, unblocked"},
+      {"geqlf", factored, geqlf, kinds::factorable, "A = Q L"},
+      {"geql2", factored, geqlf, kinds::factorable, "A = Q L, unblocked"},
+      {"gelqf", factored, gelqf, kinds::factorable, "A = L Q"},
+      {"gelq2", factored, gelqf, kinds::factorable, "A = L Q, unblocked"},
+      {"gerqf", factored, gerqf, kinds::factorable, "A = R Q"},
+      {"gerq2", factored, gerqf, kinds::factorable, "A = R Q, unblocked"},
+      {"orgqr", formed, orgqr, reflected, "the first columns of Q, from its reflectors", "sd", true},
+      {"ungqr", formed, orgqr, reflected, "the first columns of Q, from its reflectors", "cz", true},
+  };
+}
+
+}  // namespace ksweep::lapack

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+
+#include "functions/lapack/algebra/linear_map.hpp"
+#include "operands/element_type.hpp"
+#include "space/dice.hpp"
+
+namespace ksweep::lapack {
+
+// The words of --matrix, in the order of matrix_kind_names. docs/solvers.md says what each is.
+enum class MatrixKind {
+  well_conditioned,
+  diagonal,
+  identity,
+  zero,
+  block_diagonal,
+  ill_conditioned,
+  graded,
+  singular,
+  low_rank,
+  indefinite,
+  ties,
+  clustered,
+  repeated,
+  real,
+  imaginary,
+  huge,
+  tiny,
+  subnormal
+};
+
+inline constexpr std::array<std::string_view, 18> matrix_kind_names{
+    "well-conditioned", "diagonal", "identity",  "zero",       "block-diagonal", "ill-conditioned",
+    "graded",           "singular", "low-rank",  "indefinite", "ties",           "clustered",
+    "repeated",         "real",     "imaginary", "huge",       "tiny",           "subnormal"};
+
+class MatrixKinds {
+ public:
+  constexpr MatrixKinds(std::initializer_list<MatrixKind> kinds) {
+    for (const MatrixKind kind : kinds) bits_ |= 1U << static_cast<unsigned>(kind);
+  }
+  constexpr MatrixKinds with(MatrixKinds more) const {
+    more.bits_ |= bits_;
+    return more;
+  }
+  constexpr bool has(MatrixKind kind) const { return (bits_ >> static_cast<unsigned>(kind) & 1U) != 0; }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+// What is known of an input from the way in which it was made.
+struct Facts {
+  Matrix spectrum{};  // its eigenvalues or singular values, in no order
+  // The column that is zero, or at which the matrix stops being positive definite.
+  std::optional<int64_t> bad_column{};
+  // A general matrix is left · spectrum · rightᴴ.
+  std::optional<LinearMap> left{};
+  std::optional<LinearMap> right{};
+};
+
+// The choices from which one call's inputs are made. Only + - * / and square roots are used, so that they are the same
+// on every machine.
+class Recipe {
+ public:
+  Recipe(MatrixKind kind, const ElementType& type, Dice& dice) : kind_(kind), type_(&type), dice_(&dice) {}
+
+  bool is(MatrixKind kind) const { return kind_ == kind; }
+  bool is_any(MatrixKinds kinds) const { return kinds.has(kind_); }
+  bool is_diagonal() const { return is_any({MatrixKind::diagonal, MatrixKind::identity, MatrixKind::zero}); }
+  const ElementType& type() const { return *type_; }
+  Dice& dice() const { return *dice_; }
+
+  double between(double low, double high) const;
+  // Complex unless the type or the kind rules that out. Each part is below 1.
+  Scalar number() const;
+  // The same with magnitude 1.
+  Scalar phase() const;
+  // The power of two that makes a matrix huge, tiny or subnormal; otherwise 1.
+  double scale() const;
+  // For routines that LAPACK leaves to their callers to scale: its square neither overflows nor underflows.
+  double root_scale() const;
+  // What a finished matrix is multiplied by: the scale, times i for the kind `imaginary`.
+  Scalar factor() const { return is(MatrixKind::imaginary) ? Scalar(0, 1) : Scalar(scale()); }
+
+  // Values up to 1 for a spectrum. The kind `singular` notes its zero in the facts.
+  Matrix magnitudes(int64_t count);
+  // For each index, the first of its block: itself if the kind is diagonal, and 0 if there are no blocks.
+  std::vector<int64_t> block_starts(int64_t count) const;
+
+  Facts facts;
+
+ private:
+  bool has_complex_numbers() const;
+
+  MatrixKind kind_;
+  const ElementType* type_;
+  Dice* dice_;
+};
+
+}  // namespace ksweep::lapack

@@ -1,0 +1,114 @@
+#include "functions/lapack/inputs/structured.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace ksweep::lapack {
+namespace {
+
+Matrix times_columns(Matrix matrix, const Matrix& factors) {
+  for (int64_t j = 0; j < matrix.columns(); ++j) {
+    // A zero on the diagonal leaves the rest of its column as it is.
+    for (int64_t i = j; i < (factors[j] == 0.0 ? j + 1 : matrix.rows()); ++i) matrix(i, j) *= factors[j];
+  }
+  return matrix;
+}
+
+// Wilkinson's matrices, whose eigenvalues come in close pairs, glued together by small elements.
+void glue_wilkinson_blocks(const Recipe& recipe, Diagonals& diagonals) {
+  const int64_t half = recipe.dice().between(1, 10);
+  const double glue = std::ldexp(1.0, -static_cast<int>(recipe.dice().between(8, recipe.type().digits)));
+  const double unit = 1 / static_cast<double>(half);
+  for (int64_t i = 0; i < diagonals.main.rows(); ++i) {
+    const int64_t place = i % (2 * half + 1);
+    diagonals.main[i] = static_cast<double>(std::abs(half - place)) * unit;
+    if (i < diagonals.beside.rows()) diagonals.beside[i] = place == 2 * half ? glue : unit;
+  }
+}
+
+// Copies of one block, with nothing between them.
+void repeat_first_block(const Recipe& recipe, Diagonals& diagonals) {
+  const int64_t length = recipe.dice().between(1, std::max<int64_t>(1, diagonals.main.rows() / 2));
+  for (int64_t i = length; i < diagonals.main.rows(); ++i) {
+    diagonals.main[i] = diagonals.main[i - length];
+    diagonals.beside[i - 1] = i % length == 0 ? 0 : diagonals.beside[i - 1 - length];
+  }
+}
+
+}  // namespace
+
+Scalar not_a_number() { return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()}; }
+
+Matrix unit_lower_matrix(const Recipe& recipe, int64_t order) {
+  const auto starts = recipe.block_starts(order);
+  // Larger elements would make the inverse grow exponentially.
+  const double size = 1 / std::sqrt(static_cast<double>(order));
+  Matrix matrix(order, order);
+  for (int64_t j = 0; j < order; ++j) {
+    matrix(j, j) = 1;
+    for (int64_t i = j + 1; i < order && starts[i] == starts[j]; ++i) matrix(i, j) = size * recipe.number();
+  }
+  return matrix;
+}
+
+Matrix lower_matrix(Recipe& recipe, int64_t order) {
+  Matrix factors = recipe.magnitudes(order);
+  for (Scalar& factor : factors.values()) factor *= recipe.phase();
+  Matrix matrix = times_columns(unit_lower_matrix(recipe, order), factors);
+  matrix.scale(recipe.factor());
+  return matrix;
+}
+
+Matrix cholesky_factor(Recipe& recipe, int64_t order) {
+  Matrix factors = recipe.magnitudes(order);
+  for (Scalar& factor : factors.values()) factor = std::sqrt(factor.real());
+  Matrix matrix = times_columns(unit_lower_matrix(recipe, order), factors);
+  matrix.scale(std::sqrt(recipe.scale()));
+  return matrix;
+}
+
+Matrix random_pivots(const Recipe& recipe, int64_t order) {
+  Matrix pivots(order, 1);
+  for (int64_t i = 0; i < order; ++i)
+    pivots[i] = static_cast<double>(recipe.is_diagonal() ? i + 1 : recipe.dice().between(i + 1, order));
+  return pivots;
+}
+
+Diagonals random_diagonals(Recipe& recipe, int64_t order) {
+  Diagonals diagonals{recipe.magnitudes(order), Matrix(std::max<int64_t>(0, order - 1), 1)};
+  const auto starts = recipe.block_starts(order);
+  for (int64_t i = 0; i + 1 < order; ++i) {
+    const double size = std::max(diagonals.main[i].real(), diagonals.main[i + 1].real());
+    if (starts[i] == starts[i + 1]) diagonals.beside[i] = size * recipe.between(-1, 1);
+  }
+  for (Scalar& value : diagonals.main.values()) {
+    if (!recipe.is(MatrixKind::identity) && recipe.dice().one_in(2)) value = -value;
+  }
+  if (recipe.is(MatrixKind::indefinite)) diagonals.main.scale(0);
+  if (recipe.is(MatrixKind::clustered)) glue_wilkinson_blocks(recipe, diagonals);
+  if (recipe.is(MatrixKind::repeated)) repeat_first_block(recipe, diagonals);
+  // Iterations chase their bulges towards the smaller end, so each end must get its turn.
+  if (recipe.dice().one_in(2)) return {diagonals.main.flipped(), diagonals.beside.flipped()};
+  return diagonals;
+}
+
+Reflectors random_reflectors(const Recipe& recipe, int64_t length, int64_t count) {
+  Reflectors made{Matrix(length, count, not_a_number()), Matrix(count, 1)};
+  const auto starts = recipe.block_starts(length);
+  for (int64_t j = 0; j < count; ++j) {
+    const double size = 1 / std::sqrt(static_cast<double>(length - j));
+    double squares = 1;
+    for (int64_t i = j + 1; i < length; ++i) {
+      const Scalar value = made.columns(i, j) = starts[i] == starts[j] ? size * recipe.number() * recipe.factor() : 0;
+      squares += value.real() * value.real() + value.imag() * value.imag();
+    }
+    // I - tau v vᴴ is unitary for tau on this circle, which passes through 0.
+    const Scalar phase = recipe.phase();
+    const bool is_identity =
+        recipe.is(MatrixKind::identity) || (recipe.is(MatrixKind::low_rank) && recipe.dice().one_in(2));
+    if (!is_identity) made.tau[j] = (1.0 + (phase.real() < 0 ? -phase : phase)) / squares;
+  }
+  return made;
+}
+
+}  // namespace ksweep::lapack

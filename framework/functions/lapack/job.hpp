@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+
+#include "functions/lapack/judge.hpp"
+#include "functions/problem.hpp"
+
+namespace ksweep::lapack {
+
+// The inputs of one call, or of one member of a batch, while they are being made.
+class Inputs : public Recipe {
+ public:
+  Inputs(const Recipe& recipe, OperandValues operands, int64_t member)
+      : Recipe(recipe), operands_(operands), member_(member) {}
+
+  // Takes the elements that the operand stores, such as one triangle.
+  void put(std::string_view name, const Matrix& values) const;
+
+ private:
+  OperandValues operands_;
+  int64_t member_;
+};
+
+// What a routine describes a case with. Operands are stored by columns. Each is placed by the options that are named
+// after it, if the routine has them: A by lda, offA and strideA.
+class Job {
+ public:
+  Job(Problem& problem, MatrixKind kind) : problem_(&problem), kind_(kind) {}
+
+  int64_t operator[](std::string_view option) const { return problem_->integer(option); }
+  bool is(std::string_view option, std::string_view word) const { return problem_->is(option, word); }
+  double real(std::string_view option) const { return problem_->scalar(option).real(); }
+  bool is_complex() const { return problem_->type().is_complex(); }
+  bool is_upper() const { return is("uplo", "upper"); }
+  void require(bool holds, std::string_view rule) const { problem_->require(holds, rule); }
+
+  void matrix(const char* name, int64_t rows, int64_t columns, Access access);
+  // The `uplo` triangle.
+  void triangle(const char* name, int64_t order, Symmetry symmetry, Access access);
+  void shaped(const char* name, const Shape& shape, Access access);
+  void vector(const char* name, int64_t length, Access access, int64_t step = 1);
+  void reals(const char* name, int64_t length, Access access);
+  void integers(const char* name, int64_t length, Access access);
+  void info() { integers("info", 1, Access::write); }
+
+  using Fill = std::function<void(Inputs&)>;
+  using Check = std::function<void(Judge&)>;
+  // `operations` are those of a real precision.
+  void mean(double operations, Threshold threshold, Fill fill, Check check);
+  // The same where the outputs must be exact, so that backends are compared by their digests.
+  void mean_exactly(Fill fill, Check check);
+
+ private:
+  void add(const char* name, const ElementType& type, const Layout& layout, Access access);
+  void add_vector(const char* name, const ElementType& type, int64_t length, Access access, int64_t step);
+  Batch batch_of(std::string_view name, const Layout& layout) const;
+
+  Problem* problem_;
+  MatrixKind kind_;
+};
+
+// For operation counts.
+inline double volume(int64_t first, int64_t second, int64_t third) {
+  return static_cast<double>(first) * static_cast<double>(second) * static_cast<double>(third);
+}
+// The multiplications of eliminating a matrix column by column.
+inline double elimination(int64_t rows, int64_t columns) {
+  const auto [shorter, longer] = std::minmax(rows, columns);
+  return volume(shorter, shorter, longer) / 2 - volume(shorter, shorter, shorter) / 6;
+}
+
+}  // namespace ksweep::lapack

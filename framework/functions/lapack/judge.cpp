@@ -1,0 +1,145 @@
+#include "functions/lapack/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+namespace ksweep::lapack {
+
+double solution_length(int64_t order) { return std::max(1.0, std::sqrt(static_cast<double>(order) / 16)); }
+
+Elements Judge::find(OperandValues operands, std::string_view name) const {
+  const auto found = std::ranges::find_if(operands, [&](const Elements& operand) { return operand.name == name; });
+  if (found == operands.end()) throw std::logic_error(fmt::format("there is no operand {}", name));
+  return found->member(member_);
+}
+
+Matrix Judge::input(std::string_view name) const { return Matrix::of(find(inputs_, name)); }
+Matrix Judge::partial_output(std::string_view name) const { return Matrix::of(find(outputs_, name)); }
+Matrix Judge::output(std::string_view name) const { return output_rows(name, find(outputs_, name).shape.rows); }
+
+Matrix Judge::output_rows(std::string_view name, int64_t rows) const {
+  const Elements operand = find(outputs_, name);
+  operand.for_each([&](int64_t i, int64_t j, Scalar value) {
+    if (i < rows && !is_finite(value))
+      fail(fmt::format("{}: got {}, expected a finite value", operand.name_of(i, j), operand.text_of(value)));
+  });
+  Matrix matrix = Matrix::of(operand);
+  return rows == matrix.rows() ? std::move(matrix) : matrix.corner(rows, matrix.columns());
+}
+
+std::vector<int64_t> Judge::integers(std::string_view name) const {
+  std::vector<int64_t> values;
+  find(outputs_, name).for_each([&](int64_t, int64_t, Scalar value) { values.push_back(std::llround(value.real())); });
+  return values;
+}
+
+void Judge::fail(std::string description) {
+  throw Wrong{std::move(description), std::numeric_limits<double>::infinity()};
+}
+
+void Judge::require_info(int64_t expected) const {
+  require(integer("info") == expected, "info: got {}, expected {}", integer("info"), expected);
+}
+
+bool Judge::succeeded(int64_t first) const {
+  require_info(facts_->bad_column ? first + *facts_->bad_column : 0);
+  return !facts_->bad_column;
+}
+
+long double Judge::scale(long double norm, int64_t length) const {
+  const long double floor = type().smallest_normal() / (terms_.flushes_subnormals ? type().unit_roundoff() : 1);
+  return norm + floor * static_cast<long double>(std::max<int64_t>(1, length));
+}
+
+long double Judge::limit(double length, long double scale) const {
+  return terms_.threshold.ratio * terms_.threshold.roundoffs * type().unit_roundoff() * std::max(1.0, length) * scale;
+}
+
+void Judge::small(std::string_view formula, long double residual, double length, long double scale) {
+  const auto error = residual == 0 ? 0 : static_cast<double>(residual / limit(length, scale));
+  if (std::isnan(error)) fail(fmt::format("{}: got NaN", formula));
+  if (error >= 1) {
+    throw Wrong{fmt::format("{}: the test ratio is {:.3g}, and the limit {}", formula, error * terms_.threshold.ratio,
+                            terms_.threshold.ratio),
+                error};
+  }
+  largest_error_ = std::max(largest_error_, error);
+}
+
+void Judge::small(std::string_view formula, const LinearMap& residual, int64_t length, long double scale) {
+  small(formula, norm(residual), static_cast<double>(length), scale);
+}
+
+void Judge::orthonormal_columns(std::string_view name, const LinearMap& map) {
+  small(fmt::format("I - {0}^H {0}", name), identity(map.columns()) - adjoint(map) * map, map.rows(), 1);
+}
+
+void Judge::solves(const LinearMap& a, const Matrix& x, const Matrix& b, double length) {
+  WideVector weights;
+  for (int64_t j = 0; j < x.columns(); ++j) weights.emplace_back(1 / scale(column_norm(x, j), x.rows()));
+  small("B - A X", norm((b - a * x) * diagonal(std::move(weights))), length, scale(a));
+}
+
+// A stable method makes the residual on one side small, and need not on both.
+void Judge::inverts(const LinearMap& a, const Matrix& inverse) {
+  const LinearMap x = inverse;
+  const LinearMap unit = identity(a.rows());
+  small("I - A^-1 A", std::min(norm(unit - x * a), norm(unit - a * x)), static_cast<double>(a.rows()),
+        scale(a) * scale(inverse));
+}
+
+void Judge::sorted(std::string_view name, const Matrix& values, Order order) const {
+  const bool ascends = order == Order::ascending;
+  for (int64_t i = 1; i < values.rows(); ++i) {
+    const double before = values[i - 1].real();
+    const double value = values[i].real();
+    require(ascends ? before <= value : before >= value,
+            "{0} is not sorted: {0}({1}) is {2:.9g} and {0}({3}) is {4:.9g}", name, i - 1, before, i, value);
+  }
+  // Only singular values descend.
+  const int64_t last = values.rows() - 1;
+  if (!ascends && last >= 0) require(values[last].real() >= 0, "{}({}) is negative", name, last);
+}
+
+long double Judge::value_limit(int64_t length, long double norm) const {
+  return limit(std::sqrt(static_cast<double>(length)), scale(norm, length));
+}
+
+void Judge::near(std::string_view name, int64_t at, Scalar got, Wide expected, int64_t length, long double norm) {
+  const auto error = static_cast<double>(std::sqrt(std::norm(Wide(got) - expected)) / value_limit(length, norm));
+  largest_error_ = std::max(largest_error_, error);
+  if (error < 1) return;
+  const auto text = [&](Scalar value) {
+    return value.imag() == 0 ? fmt::format("{:.9g}", value.real())
+                             : fmt::format("{:.9g}{:+.9g}i", value.real(), value.imag());
+  };
+  throw Wrong{fmt::format("{}({}): got {}, expected {} ({:.3g} times the bound)", name, at, text(got),
+                          text(Scalar(expected)), error),
+              error};
+}
+
+void Judge::known_spectrum(std::string_view name, const Matrix& values, Order order) {
+  sorted(name, values, order);
+  std::vector<double> known;
+  for (const Scalar& value : facts_->spectrum.values()) known.push_back(value.real());
+  std::ranges::sort(known);
+  if (order == Order::descending) std::ranges::reverse(known);
+  for (int64_t i = 0; i < values.rows(); ++i)
+    near(name, i, values[i], known[i], values.rows(), std::max(std::abs(known.front()), std::abs(known.back())));
+}
+
+// Two counts show that a value is good enough, where finding the eigenvalue takes 64.
+void Judge::eigenvalue(std::string_view name, int64_t at, Scalar got, const Tridiagonal& matrix, int64_t index,
+                       long double slack) {
+  const long double most = value_limit(matrix.order(), matrix.norm());
+  for (const double share : {1.0 / 64, 1.0 / 16, 0.25, 0.99}) {
+    if (!matrix.is_near(index, got.real(), share * most + slack)) continue;
+    largest_error_ = std::max(largest_error_, share);
+    return;
+  }
+  near(name, at, got, matrix.eigenvalue(index), matrix.order(), matrix.norm());
+}
+
+}  // namespace ksweep::lapack

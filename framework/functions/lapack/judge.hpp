@@ -1,0 +1,104 @@
+// The checks are the test ratios of LAPACK's own test programs: a residual's 1-norm over (length · scale · roundoff).
+#pragma once
+
+#include <fmt/core.h>
+
+#include "functions/lapack/algebra/tridiagonal.hpp"
+#include "functions/lapack/inputs/recipe.hpp"
+#include "functions/meaning.hpp"
+
+namespace ksweep::lapack {
+
+struct Threshold {
+  double ratio;
+  double roundoffs;  // 2 where LAPACK's test counts in units of the last place
+};
+
+// From the input files of those programs: dtest.in, svd.in, sep.in, dsg.in and ded.in.
+inline constexpr Threshold linear_threshold{30, 1};
+inline constexpr Threshold svd_threshold{50, 2};
+inline constexpr Threshold symmetric_threshold{60, 2};
+inline constexpr Threshold general_eigen_threshold{20, 2};
+
+// Judges one call, or one member of a batch. The first check that fails throws Wrong.
+class Judge {
+ public:
+  struct Wrong {
+    std::string description;
+    double error;  // over the limit; Inf for what is not a matter of degree
+  };
+
+  struct Terms {
+    const ElementType* type;
+    Threshold threshold;
+    bool flushes_subnormals;
+  };
+
+  Judge(OperandValues inputs, OperandValues outputs, int64_t member, const Facts& facts, const Terms& terms)
+      : inputs_(inputs), outputs_(outputs), member_(member), facts_(&facts), terms_(terms) {}
+
+  const Facts& facts() const { return *facts_; }
+  const ElementType& type() const { return *terms_.type; }
+  double largest_error() const { return largest_error_; }
+
+  Matrix input(std::string_view name) const;
+  // Every element must be finite.
+  Matrix output(std::string_view name) const;
+  // For an operand of which parts are scratch or unused.
+  Matrix partial_output(std::string_view name) const;
+  // Rows [0, rows) of it, which must be finite.
+  Matrix output_rows(std::string_view name, int64_t rows) const;
+  int64_t integer(std::string_view name) const { return integers(name)[0]; }
+  std::vector<int64_t> integers(std::string_view name) const;
+
+  template <class... Arguments>
+  void require(bool holds, fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+    if (!holds) fail(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+  [[noreturn]] static void fail(std::string description);
+  void require_info(int64_t expected) const;
+  // `info` must name the bad column, counting from `first`, or be 0 if there is none. Returns whether it is 0.
+  bool succeeded(int64_t first = 1) const;
+
+  // A norm as the scale of a ratio. Below the smallest normal number, roundoff stops shrinking with the values.
+  long double scale(long double norm, int64_t length) const;
+  long double scale(const Matrix& matrix) const { return scale(norm(matrix), matrix.rows()); }
+  long double scale(const LinearMap& map) const { return scale(norm(map), map.rows()); }
+  // The largest residual that passes.
+  long double limit(double length, long double scale) const;
+
+  void small(std::string_view formula, long double residual, double length, long double scale);
+  void small(std::string_view formula, const LinearMap& residual, int64_t length, long double scale);
+  void orthonormal_columns(std::string_view name, const LinearMap& map);
+  // For the worst column, |b - A x| against |A| |x|.
+  void solves(const LinearMap& a, const Matrix& x, const Matrix& b, double length);
+  void inverts(const LinearMap& a, const Matrix& inverse);
+
+  enum class Order { ascending, descending };
+  void sorted(std::string_view name, const Matrix& values, Order order) const;
+  // One value of a spectrum, whose length and norm are given.
+  void near(std::string_view name, int64_t at, Scalar got, Wide expected, int64_t length, long double norm);
+  // The sorted values must be the facts' spectrum.
+  void known_spectrum(std::string_view name, const Matrix& values, Order order);
+  // Value `at` must be the eigenvalue `index`, to within `slack` more than roundoff.
+  void eigenvalue(std::string_view name, int64_t at, Scalar got, const Tridiagonal& matrix, int64_t index,
+                  long double slack = 0);
+  // What `near` and `eigenvalue` allow.
+  long double value_limit(int64_t length, long double norm) const;
+
+ private:
+  Elements find(OperandValues operands, std::string_view name) const;
+
+  OperandValues inputs_;
+  OperandValues outputs_;
+  int64_t member_;
+  const Facts* facts_;
+  Terms terms_;
+  double largest_error_ = 0;
+};
+
+// LAPACK's ratio for a solution has no factor for the order, and is only ever applied to small ones. Rounding errors
+// add up as a random walk, so larger orders get this.
+double solution_length(int64_t order);
+
+}  // namespace ksweep::lapack

@@ -1,0 +1,32 @@
+#include "cpu_blas/lapack/guarded_scratch.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <new>
+
+namespace ksweep::plugin {
+
+std::byte* GuardedScratch::take(size_t bytes, bool guards_start) {
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (bytes + 2 * page > mapped_.size()) {
+    release();
+    const size_t usable = (bytes / page + 1) * page;
+    void* memory = mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::bad_alloc();
+    mapped_ = {static_cast<std::byte*>(memory), usable + 2 * page};
+    if (mprotect(&mapped_[page], usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  }
+  std::byte* start = &mapped_[guards_start ? page : mapped_.size() - page - bytes];
+  constexpr int nan_in_any_type = 0xFF;
+  std::memset(start, nan_in_any_type, bytes);
+  return start;
+}
+
+void GuardedScratch::release() noexcept {
+  if (!mapped_.empty()) munmap(mapped_.data(), mapped_.size());
+  mapped_ = {};
+}
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace ksweep::plugin {
+
+// The host guards one workspace, and LAPACK takes up to three. This is another: full of NaN, against an inaccessible
+// page.
+class GuardedScratch {
+ public:
+  GuardedScratch() = default;
+  GuardedScratch(const GuardedScratch&) = delete;
+  GuardedScratch& operator=(const GuardedScratch&) = delete;
+  ~GuardedScratch() { release(); }
+
+  // It replaces the last one. Throws std::bad_alloc.
+  std::byte* take(size_t bytes, bool guards_start);
+
+ private:
+  void release() noexcept;
+
+  std::span<std::byte> mapped_;  // with a guard page at each end
+};
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+
+#include "common/shared_library.hpp"
+#include "ksweep/plugin.hpp"
+
+namespace ksweep::plugin {
+
+// A LAPACK library, and how it was built: its symbols' prefix and suffix, and its integer width.
+class LapackLibrary {
+ public:
+  // That of the setting `lapack`; or else `library`, if it has LAPACK; or else the system's, if there is one.
+  static std::optional<LapackLibrary> open(const Settings& settings);
+
+  // One that this very file defines, or null.
+  void* routine(const std::string& name) const { return library_.own_symbol(symbol_of(name)); }
+  // Also from the libraries that it needs, as BLAS may be.
+  void* any_routine(const std::string& name) const { return library_.any_symbol(symbol_of(name)); }
+  bool has_wide_integers() const { return has_wide_integers_; }
+  // Whether the user named another library, which has no LAPACK.
+  bool is_stand_in() const { return is_stand_in_; }
+  // Empty if it is the BLAS library too.
+  const std::string& description() const { return description_; }
+
+ private:
+  explicit LapackLibrary(SharedLibrary library) : library_(std::move(library)) {}
+  static std::optional<LapackLibrary> recognise(const SharedLibrary& library, const Settings& settings);
+  std::string symbol_of(const std::string& name) const;
+  std::optional<std::array<int64_t, 3>> raw_version() const;
+  void describe();
+
+  SharedLibrary library_;
+  std::string prefix_;
+  std::string suffix_;
+  std::string description_;
+  bool has_wide_integers_ = false;
+  bool is_stand_in_ = false;
+};
+
+}  // namespace ksweep::plugin

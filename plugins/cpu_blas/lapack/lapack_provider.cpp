@@ -1,0 +1,68 @@
+#include "cpu_blas/lapack/lapack_provider.hpp"
+
+#include "common/blas_call.hpp"
+#include "common/lapack/solver_call.hpp"
+#include "cpu_blas/lapack/lapack_call.hpp"
+#include "cpu_blas/lapack/lapack_library.hpp"
+#include "cpu_blas/lapack/unpivoted_lu.hpp"
+
+namespace ksweep::plugin {
+namespace {
+
+class LapackProvider : public Provider {
+ public:
+  explicit LapackProvider(LapackLibrary library) : library_(std::move(library)), call_(library_.has_wide_integers()) {
+    for (const LapackRoutine& routine : lapack_routines()) {
+      for (const Precision& precision : precisions) offer(routine, precision);
+    }
+  }
+
+  Description describe() override { return {.library = library_.description(), .functions = functions_}; }
+
+  void supports(const Call& call) override {
+    if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
+  }
+
+  size_t workspace(const Call& call) override { return call_.plan(entries_[call.function_index()], call); }
+
+  void prepare(const Call& call) override { call_.prepare(call); }
+
+  void run(const Call& call) override {
+    const LapackEntry& entry = entries_[call.function_index()];
+    if (!entry.arguments.empty()) return call_.run();
+    UnpivotedLu{entry.address, gemms_.at(entry.type)}.run(call);
+  }
+
+ private:
+  void offer(const LapackRoutine& routine, const Precision& precision) {
+    const std::string name = precision.letter + family_in(routine.family, precision.type);
+    const std::string part = precision.letter + std::string(routine.made_of);
+    const bool is_of_blas = routine.arguments.empty();
+    void* address = is_of_blas ? library_.any_routine(part) : library_.routine(routine.made_of.empty() ? name : part);
+    const std::string gemm = precision.letter + std::string("gemm");
+    if (is_of_blas) gemms_[precision.type] = library_.any_routine(gemm);
+    if (address == nullptr || (is_of_blas && gemms_[precision.type] == nullptr)) return;
+
+    std::string note = routine.made_of.empty() ? "" : "composed of " + part + (is_of_blas ? " and " + gemm : "") + "; ";
+    note += "batches are composed of single calls";
+    // A sweep of one library takes another's routines only by name.
+    if (library_.is_stand_in()) note += "; from the system's LAPACK";
+    functions_.push_back({name, note, batch_options(), !routine.made_of.empty() || library_.is_stand_in()});
+    entries_.push_back({&routine, address, precision.type, words_for(routine.arguments, precision.type)});
+  }
+
+  LapackLibrary library_;
+  std::vector<Function> functions_;
+  std::vector<LapackEntry> entries_;  // by function
+  std::map<ksweep_type, void*> gemms_;
+  LapackCall call_;
+};
+
+}  // namespace
+
+std::unique_ptr<Provider> make_lapack_provider(const Settings& settings) {
+  auto library = LapackLibrary::open(settings);
+  return library ? std::make_unique<LapackProvider>(std::move(*library)) : nullptr;
+}
+
+}  // namespace ksweep::plugin

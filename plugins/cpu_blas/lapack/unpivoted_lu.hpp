@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ksweep/plugin.hpp"
+
+namespace ksweep::plugin {
+
+// A = L U with no pivoting, by recursion on halves, in which the library's trsm and gemm do all the arithmetic.
+struct UnpivotedLu {
+  void* trsm;
+  void* gemm;
+
+  void run(const Call& call) const;
+};
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,33 @@
+// Files of case lines, as far as the problems that they pose. A case must print as text that gives the same case.
+#include "results/case_text.hpp"
+#include "backend/offering.hpp"
+#include "formats/case_lines.hpp"
+#include "input.hpp"
+#include "space/text.hpp"
+
+using namespace ksweep;
+
+namespace {
+
+std::unique_ptr<Sequence> walk_of(const Suite& suite) {
+  static const Offering standard;
+  return product_of_each(std::move(bind_suite(suite, {}, {&standard.names()})[0]));
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const fuzz::MemoryFile file(fuzz::text_of(data, size));
+  std::unique_ptr<Sequence> walk;
+  if (!fuzz::takes([&] { walk = walk_of(read_case_lines(file.path())); }) || walk->size() == 0) return 0;
+  for (const uint64_t index : {uint64_t{0}, walk->size() - 1}) {
+    Case subject;
+    walk->write_case(index, subject);
+    const auto text = to_text(subject);
+    Case again;
+    walk_of({parse_case_words(shell_words(text), "")})->write_case(0, again);
+    fuzz::require(again == subject, text);
+    problem_key_of(subject.space->function, text);
+  }
+  return 0;
+}

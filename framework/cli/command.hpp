@@ -39,14 +39,24 @@ std::vector<std::string> names_of(const std::vector<Flag>& flags);
 class Command {
  public:
   using Run = ExitStatus (*)(const Invocation&);
-  // Commands are listed by rank.
+  // Commands are listed by rank. One with no summary is not listed.
   Command(int listed_rank, std::string_view command_name, std::string_view one_line, Run function) noexcept;
   static std::vector<const Command*> all();
+  bool is_listed() const { return !summary.empty(); }
 
   int rank;
   std::string_view name;
   std::string_view summary;
   Run run;
 };
+
+// What a command gives Invocation::parse. The flags' targets are gone.
+struct CommandHelp {
+  std::string description;
+  std::vector<Flag> flags;
+  bool takes_cases = false;
+};
+// Runs the command as far as that call, which must be the first thing that it does.
+CommandHelp help_of(const Command& command);
 
 }  // namespace ksweep

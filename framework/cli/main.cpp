@@ -18,8 +18,10 @@ std::vector<const Command*>& registered() {
 
 std::string usage() {
   std::string text = "ksweep tests compute backends.\n\nUsage: ksweep COMMAND [ARGUMENTS]\n\n";
-  for (const auto* command : Command::all()) text += fmt::format("  {:<16}{}\n", command->name, command->summary);
-  return text + "\n`ksweep COMMAND --help` describes a command.\n";
+  for (const auto* command : Command::all()) {
+    if (command->is_listed()) text += fmt::format("  {:<17}{}\n", command->name, command->summary);
+  }
+  return text + "\n`ksweep COMMAND --help` describes a command, and `ksweep --version` gives the version.\n";
 }
 
 ExitStatus dispatch(Invocation invocation) {
@@ -40,7 +42,7 @@ ExitStatus dispatch(Invocation invocation) {
   std::vector<std::string> names;
   for (const auto* command : Command::all()) {
     if (command->name == name) return command->run(invocation);
-    names.emplace_back(command->name);
+    if (command->is_listed()) names.emplace_back(command->name);
   }
   throw UsageError(unknown_name("command", name, names));
 }

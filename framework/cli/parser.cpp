@@ -50,7 +50,25 @@ class Binder {
   const Flag* flag_;
 };
 
+// Set while help_of asks. A command may rewrite its invocation before it parses, so this cannot travel in that.
+CommandHelp*& wanted_help() {
+  static CommandHelp* help = nullptr;
+  return help;
+}
+
 }  // namespace
+
+CommandHelp help_of(const Command& command) {
+  CommandHelp help;
+  wanted_help() = &help;
+  try {
+    command.run({"ksweep", {std::string(command.name)}});
+  } catch (const HelpShown&) {
+    // as it should
+  }
+  wanted_help() = nullptr;
+  return help;
+}
 
 std::vector<std::string> names_of(const std::vector<Flag>& flags) {
   std::vector<std::string> names{"--help"};
@@ -62,6 +80,10 @@ std::vector<std::string> names_of(const std::vector<Flag>& flags) {
 
 std::vector<std::string> Invocation::parse(std::string_view description, const std::vector<Flag>& flags,
                                            bool takes_cases) const {
+  if (wanted_help() != nullptr) {
+    *wanted_help() = {std::string(description), flags, takes_cases};
+    throw HelpShown();
+  }
   CLI::App app{std::string(description), "ksweep " + arguments[0]};
   app.allow_extras();
   for (const auto& flag : flags) std::visit(Binder(app, flag), flag.target);

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "backend/plugin_search.hpp"
+#include "cli/command.hpp"
+#include "report/terminal.hpp"
+#include "run/conformance/conformance.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+// Prints each stage's result. Complaints that have one fix, such as those of every precision, are shown as the first.
+class Checklist {
+ public:
+  bool add(const std::string& stage, const Complaints& complaints) {
+    terminal_.print_line(fmt::format(
+        "{}  {}", complaints.empty() ? terminal_.paint(Tone::good, "ok    ") : terminal_.paint(Tone::bad, "FAILED"),
+        stage));
+    std::set<std::string> shown;
+    std::set<std::string> fixes;
+    for (const auto& first : complaints) {
+      if (!fixes.insert(first.fix).second) continue;
+      constexpr size_t most_shown = 5;
+      size_t alike = 0;
+      for (const auto& other : complaints) {
+        if (other.fix == first.fix && shown.insert(other.what).second && ++alike <= most_shown) detail(other.what);
+      }
+      if (alike > most_shown) detail(fmt::format("and {} more like those", alike - most_shown));
+      detail("  fix: " + first.fix);
+    }
+    count_ += shown.size();
+    return complaints.empty();
+  }
+
+  void detail(const std::string& text) { terminal_.print_line("        " + terminal_.paint(Tone::plain, text)); }
+
+  ExitStatus conclude(const std::string& label) {
+    terminal_.print_line(count_ == 0 ? fmt::format("\nOK: {} keeps the rules", label)
+                                     : fmt::format("\nFAILED: {} about {}", counted(count_, "complaint"), label));
+    return count_ == 0 ? ExitStatus::ok : ExitStatus::failure;
+  }
+
+ private:
+  Terminal terminal_;
+  size_t count_ = 0;
+};
+
+std::vector<std::string> flags_beside_options() {
+  std::vector<std::string> taken{"--function", "--f"};
+  for (const auto* command : Command::all()) {
+    if (command->name == "run" || command->name == "sweep" || command->name == "cases")
+      std::ranges::move(names_of(help_of(*command).flags), std::back_inserter(taken));
+  }
+  return taken;
+}
+
+// Of a plugin's builds, the first that opens or breaks a rule.
+Inspection inspect_builds(const BackendSpec& spec) {
+  Inspection chosen;
+  for (const auto& build : find_plugin(spec.name)) {
+    Inspection inspection = inspect_structs(build, spec);
+    if (inspection.info.is_misused) throw UsageError("-b " + spec.text, inspection.info.unavailable);
+    if (!inspection.complaints.empty() || inspection.info.unavailable.empty()) return inspection;
+    if (chosen.version.empty()) chosen = std::move(inspection);
+  }
+  return chosen;
+}
+
+std::vector<const Offering::Entry*> entries_to_try(const Offering& offering, const std::vector<std::string>& lists) {
+  std::set<const OptionSpace*> named;
+  for (const auto& list : lists) {
+    for (const auto name : split(list, ',')) {
+      const auto spaces = offering.names().find(std::string(name));
+      if (spaces.empty()) throw UsageError(unknown_name("function", name, offering.names().all_names()));
+      named.insert(spaces.begin(), spaces.end());
+    }
+  }
+  std::vector<const Offering::Entry*> entries;
+  for (const auto& entry : offering.entries()) {
+    if (entry.place_in_plugin && (lists.empty() || named.contains(&entry.function->space))) entries.push_back(&entry);
+  }
+  if (entries.empty()) throw UsageError("the backend offers none of those functions");
+  return entries;
+}
+
+ExitStatus check_plugin_command(const Invocation& invocation) {
+  std::string text;
+  std::vector<std::string> functions;
+  invocation.parse("Checks that a plugin keeps the ABI's rules, and that each of its functions runs.",
+                   {{"BACKEND", "NAME[:KEY=VALUE,...]", "a plugin's name or path, with any settings", &text},
+                    {"--function", "NAME,...", "run only these functions (default: all)", &functions}});
+  if (text.empty()) throw UsageError("name a backend, as in `ksweep check-plugin ./mine.so`");
+  const BackendSpec spec = parse_backend_specs({text}, "")[0];
+
+  const Inspection inspection = inspect_builds(spec);
+  const BackendInfo& info = inspection.info;
+  const auto unavailable = [&] {
+    return UsageError(spec.label + " is unavailable, so no more can be checked: " + info.unavailable);
+  };
+  if (inspection.version.empty() && inspection.complaints.empty()) throw unavailable();
+  Checklist list;
+  const auto version = inspection.version.empty() ? "" : fmt::format(" (ABI {})", inspection.version);
+  if (!list.add("versions, structs and extensions" + version, inspection.complaints) ||
+      !list.add("names and options", check_description(info, flags_beside_options()))) {
+    return list.conclude(spec.label);
+  }
+  if (!info.unavailable.empty()) throw unavailable();
+
+  Backend backend(spec);
+  if (!backend.is_available()) throw UsageError(backend.unavailability());
+  const Trials trials = try_functions(backend, entries_to_try(backend.offering(), functions));
+  list.add(fmt::format("calls and refusals ({} of {})", counted(trials.cases, "case"),
+                       counted(trials.functions, "function")),
+           trials.complaints);
+  if (!trials.faulty.empty())
+    list.detail(fmt::format("some cases of {} fail; `ksweep sweep` finds out why", prose_list(trials.faulty, "and")));
+  list.add("bad settings", check_bad_settings(backend));
+  list.add("repeated opening and closing", check_reopening(backend, trials.working));
+  return list.conclude(spec.label);
+}
+
+const Command check_plugin_entry(65, "check-plugin", "check that a plugin keeps the ABI's rules", check_plugin_command);
+
+}  // namespace
+}  // namespace ksweep

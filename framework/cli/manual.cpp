@@ -1,0 +1,93 @@
+// Writes the man page from the commands' own descriptions.
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr std::string_view manual_opening = R"(.SH NAME
+ksweep \- test numerical libraries and kernels
+.SH SYNOPSIS
+.B ksweep
+.I COMMAND
+.RI [ ARGUMENTS ]
+.br
+.B ksweep \-\-version
+.SH DESCRIPTION
+ksweep loads a backend as a plugin, walks the functions and options that it offers, checks every result, and reduces
+what fails to a few small cases.
+.SH COMMANDS
+)";
+
+constexpr std::string_view manual_closing = R"(.SH ENVIRONMENT
+.TP
+.B KSWEEP_BACKEND
+the backend to use without \-b
+.TP
+.B KSWEEP_PLUGIN_PATH
+further folders to search for plugins, separated by colons
+.TP
+.B NO_COLOR
+if set, the output has no colour
+.SH EXIT STATUS
+.TP
+.B 0
+nothing unexpected
+.TP
+.B 1
+a failure, crash, timeout or disagreement
+.TP
+.B 2
+bad usage or input, an unavailable backend, incomplete results, or no case executed
+.SH EXAMPLES
+.nf
+ksweep run ktest \-b cpu_blas \-b opencl_blas \-\-time \-\-out report.html
+ksweep sweep \-b cpu_blas:library=./libmyblas.so \-\-out results.jsonl \-\-resume
+.fi
+.SH SEE ALSO
+The whole manual is in
+.I share/doc/ksweep
+under the prefix of the installation.
+)";
+
+std::string roff(std::string_view plain) {
+  std::string text = "\\&" + boost::replace_all_copy(std::string(plain), "\\", "\\e");
+  boost::replace_all(text, "-", "\\-");
+  boost::replace_all(text, "`", "\\(ga");
+  boost::replace_all(text, "\n", "\n\\&");
+  return text;
+}
+
+std::string section_of(const Command& command) {
+  const CommandHelp help = help_of(command);
+  std::string operands;
+  std::string entries;
+  for (const Flag& flag : help.flags) {
+    if (!flag.names.starts_with('-')) operands += " " + flag.names;
+    entries +=
+        fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(fmt::to_string(fmt::join(split(flag.names, ','), ", "))),
+                    roff(flag.value_name), roff(flag.help));
+  }
+  return fmt::format(".SS \"ksweep {}\"\n{}\n{}", roff(std::string(command.name) + operands), roff(help.description),
+                     entries);
+}
+
+ExitStatus manual_command(const Invocation& invocation) {
+  invocation.parse("Prints the man page.", {});
+  std::cout << ".TH KSWEEP 1 \"\" \"ksweep " KSWEEP_VERSION "\"\n" << manual_opening;
+  for (const auto* command : Command::all()) {
+    if (command->is_listed()) std::cout << section_of(*command);
+  }
+  std::cout << manual_closing;
+  return ExitStatus::ok;
+}
+
+const Command manual_entry(900, "manual", "", manual_command);
+
+}  // namespace
+}  // namespace ksweep

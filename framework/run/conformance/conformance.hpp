@@ -1,0 +1,46 @@
+// Checks that a plugin keeps the rules of plugin.h.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "run/backend.hpp"
+
+namespace ksweep {
+
+struct Complaint {
+  std::string what;
+  std::string fix;
+};
+using Complaints = std::vector<Complaint>;
+
+// The fixed part of the ABI, and the plugin's description of itself.
+struct Inspection {
+  Complaints complaints;
+  std::string version;  // of its ABI; empty if it did not load
+  BackendInfo info;     // without `unavailable` and with a `plugin`, it is whole
+};
+
+// Versions, the sizes of structs, required members and extensions.
+Inspection inspect_structs(const std::string& plugin_path, const BackendSpec& spec);
+
+// Names and option spaces. `taken` are the flags that an option would collide with, such as "--seed".
+Complaints check_description(const BackendInfo& info, const std::vector<std::string>& taken);
+
+struct Trials {
+  Complaints complaints;
+  size_t functions = 0;
+  size_t cases = 0;
+  std::vector<std::string> faulty;  // functions that run, but not rightly in every case
+  std::optional<Case> working;      // one of the cases that held
+};
+
+// Runs a few small cases of each of these functions.
+Trials try_functions(Backend& backend, const std::vector<const Offering::Entry*>& entries);
+
+// Opens the backend with nonsense for each setting in turn.
+Complaints check_bad_settings(const Backend& backend);
+// Opens and closes it several times in one process, and runs the case each time.
+Complaints check_reopening(const Backend& backend, const std::optional<Case>& working);
+
+}  // namespace ksweep

@@ -1,0 +1,153 @@
+// Looks for what the host would silently ignore or misread in a plugin's names and options.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "run/conformance/conformance.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+bool is_plain_name(std::string_view name) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+  };
+  return !name.empty() && std::isalpha(static_cast<unsigned char>(name[0])) != 0 && std::ranges::all_of(name, is_plain);
+}
+
+class DescriptionChecker {
+ public:
+  DescriptionChecker(const BackendInfo& info, const std::vector<std::string>& taken) : info_(&info), taken_(&taken) {}
+
+  Complaints check() {
+    require(!info_->plugin.empty() && !info_->description.empty(), "the plugin has no name or no description",
+            "set both in ksweep_plugin");
+    std::set<std::string> keys;
+    for (const auto& setting : info_->settings) {
+      const auto subject = fmt::format("the setting '{}'", setting.key);
+      if (require(setting.key != "label" && !setting.key.starts_with("env."), subject + " is reserved",
+                  "rename it; `label` and `env.*` never reach a plugin")) {
+        check_name(subject, setting.key, keys);
+      }
+      require(!setting.help.empty(), subject + " has no help", "say in `help` what it takes");
+    }
+    if (!info_->unavailable.empty()) return std::move(complaints_);
+
+    require(!info_->device.empty() && !info_->library.empty(), "the backend names no device or no library",
+            "set both in `open`; reports, baselines and --resume tell backends apart by them");
+    require(!info_->functions.empty(), "the backend offers no function", "list them in `functions`");
+    std::set<std::string> names;
+    for (const auto& function : info_->functions) check_function(function, names);
+    std::set<std::string> metrics;
+    for (const auto& metric : info_->metrics) check_name(fmt::format("the metric '{}'", metric), metric, metrics);
+    return std::move(complaints_);
+  }
+
+ private:
+  bool require(bool holds, std::string what, std::string fix) {
+    if (!holds) complaints_.push_back({std::move(what), std::move(fix)});
+    return holds;
+  }
+
+  bool check_name(const std::string& subject, const std::string& name, std::set<std::string>& seen) {
+    return require(is_plain_name(name), subject + " cannot be typed",
+                   "start the name with a letter, and use only letters, digits, _ and -") &&
+           require(seen.insert(name).second, subject + " is listed twice", "list it once");
+  }
+
+  void check_function(const FunctionInfo& function, std::set<std::string>& seen) {
+    const auto subject = fmt::format("the function '{}'", function.name);
+    if (!check_name(subject, function.name, seen)) return;
+    const auto meant = standard_.names().find(function.name);
+    const bool is_standard = meant.size() == 1 && meant[0]->function == function.name;
+    if (!is_standard && !meant.empty()) {
+      require(false, subject + " has a reserved name",
+              fmt::format("that name selects others; list each, such as {}", meant[0]->function));
+      return;
+    }
+    require(is_standard || function.has_own_operands || info_->is_model, subject + " is unknown, and has no operands",
+            fmt::format("if it is {}, call it that; otherwise offer the extension {}",
+                        nearest_name(function.name, standard_.names().all_names()), KSWEEP_OWN_OPERANDS));
+
+    FunctionInfo bare = function;
+    bare.options.clear();
+    const Offering plain({bare});
+    const OptionSpace& space = *plain.names().find(function.name)[0];
+    const size_t complaints_before = complaints_.size();
+    std::set<std::string> options;
+    for (const auto& option : function.options) {
+      const auto owner = fmt::format("{}'s option '{}'", function.name, option.name);
+      if (check_name(owner, option.name, options)) check_option(owner, option, space);
+    }
+    if (complaints_.size() == complaints_before && !function.options.empty()) check_values(function);
+  }
+
+  void check_option(const std::string& subject, const OptionInfo& option, const OptionSpace& standard) {
+    if (standard.find(option.name)) {
+      require(option.kind == KSWEEP_OPTION_STANDARD && option.default_value.empty(),
+              subject + " redefines a standard option",
+              "to narrow it, use KSWEEP_OPTION_STANDARD and no default; to add an option, take another name");
+      return;
+    }
+    if (option.kind == KSWEEP_OPTION_STANDARD) {
+      // One list may serve several functions, such as the real and the complex gemm.
+      const auto has_it = [&](const Function& other) { return other.space.find(option.name).has_value(); };
+      if (std::ranges::any_of(catalogue(), has_it)) return;
+      std::vector<std::string> names;
+      for (const auto& other : standard.options) names.push_back(other.name);
+      require(false, subject + " narrows no standard option",
+              (names.empty() ? ""
+                             : fmt::format("if it is {}, call it that; otherwise ", nearest_name(option.name, names))) +
+                  "give it a kind and a default");
+      return;
+    }
+    require(option.kind > KSWEEP_OPTION_STANDARD && option.kind <= KSWEEP_OPTION_INTEGER_LIST,
+            fmt::format("{} has the unknown kind {}", subject, option.kind), "use one of the KSWEEP_OPTION_ constants");
+    require(std::ranges::count(*taken_, "--" + option.name) == 0, subject + " has a reserved name",
+            fmt::format("rename it; --{} is a flag of ksweep", option.name));
+    require(!option.help.empty(), subject + " has no help", "say in `help` what it does");
+  }
+
+  void check_values(const FunctionInfo& function) {
+    try {
+      const Offering offering({function});
+      const OptionSpace& space = *offering.names().find(function.name)[0];
+      for (const auto& info : function.options) {
+        const auto place = space.find(info.name);
+        if (!place) continue;
+        const Option& option = space.options[*place];
+        const auto require_accepted = [&](const Value& value, std::string_view use) {
+          return require(option.accepted.contains(value),
+                         fmt::format("{}'s option '{}' {} {}, but accepts only {}", function.name, info.name, use,
+                                     to_text(value), option.accepted.text()),
+                         "change the one or the other");
+        };
+        if (option.role == Role::backend) require_accepted(option.default_value, "defaults to");
+        if (info.walk.empty() || option.role == Role::leading_dimension) continue;
+        for (const Value& value : parse_values(option, info.walk)) {
+          if (!require_accepted(value, "walks")) break;
+        }
+      }
+    } catch (const UsageError& error) {
+      require(false, error.what(),
+              R"(write `accepts`, `walk` and `default_value` as on the command line: "n,t", "16,32:128:32", "1:")");
+    }
+  }
+
+  const BackendInfo* info_;
+  const std::vector<std::string>* taken_;
+  Offering standard_;
+  Complaints complaints_;
+};
+
+}  // namespace
+
+Complaints check_description(const BackendInfo& info, const std::vector<std::string>& taken) {
+  return DescriptionChecker(info, taken).check();
+}
+
+}  // namespace ksweep

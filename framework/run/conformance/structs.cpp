@@ -1,0 +1,172 @@
+// Looks at the plugin's structs as they are, which LoadedBackend would repair or refuse.
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <array>
+
+#include "backend/loaded_backend.hpp"
+#include "ksweep/reproducer.h"
+#include "run/conformance/isolation.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr const char* arrays_fix =
+    "end every array of pointers with NULL, and keep what it points to in static or heap memory";
+
+class StructInspector {
+ public:
+  explicit StructInspector(const Witness& witness) : witness_(&witness) {}
+
+  void inspect(const std::string& path, const BackendSpec& spec) {
+    const ksweep_plugin* plugin = load(path);
+    if (plugin == nullptr || !has_sound_descriptor(*plugin)) return;
+    std::vector<const char*> values;
+    for (const auto* const* setting = plugin->settings; setting != nullptr && *setting != nullptr; ++setting) {
+      const auto given = spec.settings.find((*setting)->key);
+      values.push_back(given != spec.settings.end() ? given->second.c_str() : nullptr);
+    }
+    values.push_back(nullptr);
+    if (!opens_soundly(*plugin, values)) return;
+    witness_->begin("opening it a second time", "let `close` undo all that `open` did, and free nothing static");
+    witness_->tell(LoadedBackend(path, spec.settings).info());
+  }
+
+ private:
+  bool require(bool holds, const std::string& what, const std::string& fix) const {
+    if (!holds) witness_->complain(what, fix);
+    return holds;
+  }
+
+  // Returns whether the members may be read. A later minor version may have more of them.
+  bool has_size(size_t given, size_t right, const std::string& owner, std::string_view macro) const {
+    require(given == right || (given > right && is_newer_),
+            fmt::format("{} has a struct_size of {}, not {}", owner, given, right),
+            fmt::format("set it to {}; sizeof may count padding", macro));
+    return given >= right;
+  }
+
+  const ksweep_plugin* load(const std::string& path) {
+    witness_->begin("loading it", "move the work of static constructors into `open`");
+    void* library = dlopen(path.c_str(), RTLD_NOW);
+    if (library == nullptr) {
+      const std::string reason = dlerror();
+      require(reason.find("undefined symbol") == std::string::npos, reason, "link the library that defines it");
+      witness_->tell({.unavailable = "cannot load it: " + reason});
+      return nullptr;
+    }
+    const auto entry = reinterpret_cast<decltype(&ksweep_plugin_entry)>(dlsym(library, "ksweep_plugin_entry"));
+    if (!require(entry != nullptr, "it does not export ksweep_plugin_entry",
+                 "define that function outside any namespace, after including <ksweep/plugin.h>")) {
+      return nullptr;
+    }
+    witness_->begin("ksweep_plugin_entry", "let it only return a pointer to a static ksweep_plugin");
+    const bool answers = entry() != nullptr;
+    const ksweep_plugin* plugin = entry();
+    return require(answers && plugin != nullptr, "ksweep_plugin_entry returned NULL",
+                   "return the descriptor every time, and report a missing device from `open`")
+               ? plugin
+               : nullptr;
+  }
+
+  bool has_sound_descriptor(const ksweep_plugin& plugin) {
+    witness_->begin("reading its descriptor", arrays_fix);
+    const auto version = fmt::format("{}.{}", plugin.abi_major, plugin.abi_minor);
+    witness_->tell_version(version);
+    is_newer_ = plugin.abi_minor > KSWEEP_ABI_MINOR;
+    if (!require(
+            plugin.abi_major == KSWEEP_ABI_MAJOR,
+            fmt::format("it has ABI version {}, and this ksweep has {}.{}", version, KSWEEP_ABI_MAJOR,
+                        KSWEEP_ABI_MINOR),
+            "start the descriptor with KSWEEP_ABI_MAJOR and KSWEEP_ABI_MINOR, and build with this ksweep's header") ||
+        !has_size(plugin.struct_size, KSWEEP_PLUGIN_SIZE, "ksweep_plugin", "KSWEEP_PLUGIN_SIZE")) {
+      return false;
+    }
+    for (const auto* const* setting = plugin.settings; setting != nullptr && *setting != nullptr; ++setting) {
+      if (!has_size((*setting)->struct_size, KSWEEP_SETTING_SIZE, "a setting", "KSWEEP_SETTING_SIZE") ||
+          !require((*setting)->key != nullptr, "a setting has no key", "set `key`")) {
+        return false;
+      }
+    }
+    return require(plugin.open != nullptr, "ksweep_plugin has no `open`",
+                   "point it at the function that fills the backend");
+  }
+
+  // A backend that says why it is unavailable is sound.
+  bool opens_soundly(const ksweep_plugin& plugin, const std::vector<const char*>& values) const {
+    witness_->begin("`open`", "allow for values that are NULL, and return a status where the device is missing");
+    struct {
+      ksweep_backend backend;
+      std::array<std::byte, KSWEEP_BACKEND_ROOM> for_a_newer_plugin;
+    } room{};
+    ksweep_error error{};
+    if (const ksweep_status status = plugin.open(values.data(), &room.backend, &error); status != KSWEEP_OK) {
+      return require(error.message[0] != '\0', fmt::format("`open` returned {} with no message", status),
+                     "return ksweep_fail(error, status, \"why\")");
+    }
+    const ksweep_backend& backend = room.backend;
+    witness_->begin("reading the opened backend", arrays_fix);
+    if (!has_size(backend.struct_size, KSWEEP_BACKEND_SIZE, "ksweep_backend", "KSWEEP_BACKEND_SIZE")) return false;
+    const bool runs = require(backend.run != nullptr, "ksweep_backend has no `run`", "set it in `open`");
+    const bool is_readable = has_sound_functions(backend) && has_sound_extensions(backend);
+    witness_->begin("`close`", "free only what `open` allocated, and do it once");
+    if (backend.close != nullptr) backend.close(backend.state);
+    return runs && is_readable;
+  }
+
+  bool has_sound_functions(const ksweep_backend& backend) const {
+    for (const auto* const* function = backend.functions; function != nullptr && *function != nullptr; ++function) {
+      if (!has_size((*function)->struct_size, KSWEEP_FUNCTION_SIZE, "a ksweep_function", "KSWEEP_FUNCTION_SIZE"))
+        return false;
+      for (const auto* const* option = (*function)->options; option != nullptr && *option != nullptr; ++option) {
+        if (!has_size((*option)->struct_size, KSWEEP_OPTION_SIZE, "a ksweep_option", "KSWEEP_OPTION_SIZE"))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  template <class Extension, class... Members>
+  bool is_sound(const ksweep_backend& backend, const char* name, size_t size, std::string_view macro,
+                Members Extension::*... members) const {
+    const auto* extension = static_cast<const Extension*>(backend.extension(backend.state, name));
+    return extension == nullptr ||
+           (has_size(extension->struct_size, size, name, macro) &&
+            require(((extension->*members != nullptr) && ...), fmt::format("{} lacks a call", name),
+                    "set every function pointer of an extension, or do not offer it"));
+  }
+
+  bool has_sound_extensions(const ksweep_backend& backend) const {
+    if (backend.extension == nullptr) return true;
+    constexpr const char* fix = "compare the whole name, and return NULL for any that you do not know";
+    witness_->begin("`extension`", fix);
+    for (const char* name :
+         {"example.org/unknown/1", KSWEEP_TRAITS "000", KSWEEP_DEVICE_MEMORY "000", KSWEEP_MODEL "000"}) {
+      if (!require(backend.extension(backend.state, name) == nullptr, fmt::format("it claims the extension {}", name),
+                   fix))
+        return false;
+    }
+    using Memory = ksweep_device_memory;
+    return is_sound(backend, KSWEEP_DEVICE_MEMORY, KSWEEP_DEVICE_MEMORY_SIZE, "KSWEEP_DEVICE_MEMORY_SIZE",
+                    &Memory::allocate, &Memory::release, &Memory::upload, &Memory::download) &&
+           is_sound(backend, KSWEEP_DEVICE_TIMER, KSWEEP_DEVICE_TIMER_SIZE, "KSWEEP_DEVICE_TIMER_SIZE",
+                    &ksweep_device_timer::start, &ksweep_device_timer::stop) &&
+           is_sound(backend, KSWEEP_MODEL, KSWEEP_MODEL_SIZE, "KSWEEP_MODEL_SIZE", &ksweep_model::estimate) &&
+           is_sound(backend, KSWEEP_OWN_OPERANDS, KSWEEP_OWN_OPERANDS_SIZE, "KSWEEP_OWN_OPERANDS_SIZE",
+                    &ksweep_own_operands::describe) &&
+           is_sound(backend, KSWEEP_REPRODUCER, KSWEEP_REPRODUCER_SIZE, "KSWEEP_REPRODUCER_SIZE",
+                    &ksweep_reproducer::write) &&
+           is_sound<ksweep_traits>(backend, KSWEEP_TRAITS, KSWEEP_TRAITS_SIZE, "KSWEEP_TRAITS_SIZE");
+  }
+
+  const Witness* witness_;
+  bool is_newer_ = false;
+};
+
+}  // namespace
+
+Inspection inspect_structs(const std::string& plugin_path, const BackendSpec& spec) {
+  return in_isolation(spec, [&](const Witness& witness) { StructInspector(witness).inspect(plugin_path, spec); });
+}
+
+}  // namespace ksweep

@@ -1,0 +1,114 @@
+// A fault in some cases is the library's, and for `sweep` to explain. A function that never works is the plugin's.
+#include <fmt/format.h>
+
+#include "backend/loaded_backend.hpp"
+#include "functions/point.hpp"
+#include "run/conformance/conformance.hpp"
+#include "run/sweep/function_sweep.hpp"
+#include "run/worker/worker.hpp"
+
+namespace ksweep {
+namespace {
+
+class FunctionTrial {
+ public:
+  FunctionTrial(const Backend& backend, Worker& worker, const Function& function)
+      : worker_(&worker),
+        function_(&function),
+        has_guards_(!backend.info().has_device_memory),
+        wanted_(backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE) ? 1 : 24) {}
+
+  void run(Trials& trials) {
+    // A kernel may take nothing smaller than its tile, or nothing but the default.
+    constexpr int64_t small = 33;
+    try_sweep(small);
+    if (!working_) try_case({&function_->space});
+    if (!working_) try_sweep(std::nullopt);
+
+    const auto& name = function_->space.function;
+    if (!working_ && failure_) {
+      complaints_.push_back({fmt::format("{} works in no case: {}", name, *failure_),
+                             "repeat that case with `ksweep run`; `ksweep list BACKEND FUNCTION` shows its options"});
+    } else if (!working_ && complaints_.empty()) {
+      complaints_.push_back({fmt::format("{} declines every case: {}", name, declined_),
+                             "state in `accepts` and `walk` what it takes, or do not list it"});
+    } else if (failure_) {
+      trials.faulty.push_back(name);
+    }
+    ++trials.functions;
+    trials.cases += cases_;
+    if (!trials.working) trials.working = working_;
+    std::ranges::move(complaints_, std::back_inserter(trials.complaints));
+  }
+
+ private:
+  bool has_seen_enough() const {
+    constexpr size_t most_failures = 8;
+    return passes_ >= wanted_ || failures_ >= (working_ ? 1 : most_failures) || hangs_ > 1;
+  }
+
+  void try_sweep(std::optional<int64_t> max_size) {
+    constexpr uint64_t most_cases = 300;
+    const FunctionSweep sweep(*function_, {}, {CaseSettings::default_seed, false, has_guards_, max_size});
+    Case subject;
+    for (uint64_t i = 0; i < std::min(most_cases, sweep.size()) && !has_seen_enough(); ++i) {
+      sweep.write_case(i, subject);
+      try_case(subject);
+    }
+  }
+
+  void try_case(const Case& subject) {
+    const auto point = Point::of(*function_, subject);
+    if (!point || has_seen_enough()) return;
+    const auto outcome = worker_->run({&subject, 1}, {.limit = {.seconds = 3}});
+    if (!outcome) return;
+    ++cases_;
+    const auto told = fmt::format("{} ({})", outcome->reason, to_text(subject));
+    const auto& name = function_->space.function;
+    if (!is_executed(outcome->status)) {
+      declined_ = told;
+      if (outcome->reason == message_of({}))
+        complain_once({fmt::format("{} declines a case without a reason ({})", name, to_text(subject)),
+                       "return ksweep_fail(error, KSWEEP_UNSUPPORTED, \"why\")"});
+    } else if (outcome->symptom == Symptom::refusal) {
+      complain_once({fmt::format("{} accepts a case and then refuses it: {}", name, told),
+                     "decline it in `supports` with KSWEEP_UNSUPPORTED, or narrow the option's `accepts`"});
+    } else if (is_failure(outcome->status)) {
+      ++failures_;
+      hangs_ += outcome->status == Status::timeout ? 1 : 0;
+      if (!failure_) failure_ = told;
+    } else if (!point->is_trivial()) {  // which a `run` that does nothing may pass
+      ++passes_;
+      if (!working_) working_ = subject;
+    }
+  }
+
+  void complain_once(Complaint complaint) {
+    if (std::ranges::count(complaints_, complaint.fix, &Complaint::fix) == 0)
+      complaints_.push_back(std::move(complaint));
+  }
+
+  Worker* worker_;
+  const Function* function_;
+  bool has_guards_;
+  size_t wanted_;  // passes; each may cost a compilation
+  size_t cases_ = 0;
+  size_t passes_ = 0;
+  size_t failures_ = 0;
+  size_t hangs_ = 0;
+  std::optional<Case> working_;
+  std::optional<std::string> failure_;
+  std::string declined_;
+  Complaints complaints_;
+};
+
+}  // namespace
+
+Trials try_functions(Backend& backend, const std::vector<const Offering::Entry*>& entries) {
+  Trials trials;
+  Worker worker(backend);
+  for (const auto* entry : entries) FunctionTrial(backend, worker, *entry->function).run(trials);
+  return trials;
+}
+
+}  // namespace ksweep

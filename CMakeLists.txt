@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(ksweep VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KSWEEP_BUILD_TESTS "Build the tests and benchmarks" OFF)
+option(KSWEEP_BUILD_FUZZERS "Build for libFuzzer, which needs clang; see fuzz/run.sh" OFF)
 option(KSWEEP_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -17,10 +18,17 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ksweep)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # GPU runtimes lie outside the loader's path
 
 # Contraction into FMA would make generated data depend on the machine.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${KSWEEP_WERROR}>:-Werror>)
+if(KSWEEP_BUILD_FUZZERS)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=undefined)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -29,19 +37,21 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_library(ksweep_abi INTERFACE)
+add_library(ksweep::abi ALIAS ksweep_abi)
+target_include_directories(ksweep_abi INTERFACE framework/include)
 include(cmake/plugin.cmake)
+
 add_subdirectory(framework)
 add_subdirectory(plugins)
-
-# The program finds suites relative to itself.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ksweep)
-file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*)
-foreach(suite IN LISTS suites)
-  configure_file(${suite} share/ksweep/${suite} COPYONLY)
-endforeach()
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(KSWEEP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+endif()
+if(KSWEEP_BUILD_TESTS OR KSWEEP_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
 endif()

@@ -6,6 +6,7 @@
 
 #include "backend/plugin_search.hpp"
 #include "formats/case_lines.hpp"
+#include "formats/hiptensor/configuration.hpp"
 #include "formats/tensile/configuration.hpp"
 #include "formats/toml_suite.hpp"
 #include "space/text.hpp"
@@ -32,9 +33,23 @@ std::string locate_config(const std::string& name, const std::filesystem::path& 
   throw UsageError(unknown_name(what, name, installed));
 }
 
-Suite read_suite(const std::string& path) {
+Expansion take_expansion(WalkText& command_line) {
+  auto& axes = command_line.axes;
+  const auto found = std::ranges::find(axes, "expand", [](const AxisText& axis) { return axis.options[0].text; });
+  if (found == axes.end()) return Expansion::guessed;
+  const std::string word = found->values.size() == 1 ? lower_case(found->values[0].text) : "";
+  if (word != "product" && word != "zip") throw UsageError("--expand takes one value, product or zip");
+  axes.erase(found);
+  return word == "zip" ? Expansion::zip : Expansion::product;
+}
+
+Suite read_suite(const std::string& path, Expansion expansion) {
   const auto extension = lower_case(std::filesystem::path(path).extension().string());
-  if (extension == ".yaml" || extension == ".yml") return tensile::suite_of(tensile::read_yaml(path));
+  if (extension == ".yaml" || extension == ".yml") {
+    const YamlNode document = read_yaml(path);
+    return hiptensor::is_configuration(document) ? hiptensor::suite_of(document, expansion)
+                                                 : tensile::suite_of(document);
+  }
   return extension == ".toml" ? read_toml_suite(path) : read_case_lines(path);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/tensile/yaml_tree.hpp"
+#include "formats/yaml_tree.hpp"
 #include "space/suite.hpp"
 
 namespace ksweep::tensile {

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "formats/tensile/yaml_tree.hpp"
+#include "formats/yaml_tree.hpp"
 
 namespace ksweep::tensile {
 

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "formats/tensile/yaml_tree.hpp"
+#include "formats/yaml_tree.hpp"
 #include "space/binding.hpp"
 
 namespace ksweep::tensile {
+
+using ksweep::read_yaml;
+using ksweep::YamlNode;
 
 // The 128 variants of a configuration, one after another, each with all of its problems.
 class Variants : public Walk {

@@ -12,6 +12,10 @@ namespace ksweep {
 struct Grain {
   int exponent;
   double weight_of(Scalar scalar) const { return std::ldexp(one_norm(scalar), -exponent); }
+  // Whether the type's range holds every multiple that its digits can.
+  bool suits(const ElementType& type) const {
+    return type.is_integer || (exponent >= type.min_exponent && exponent + type.digits <= type.max_exponent + 1);
+  }
 };
 
 // None if the scalars take so many of `digits` bits that no room is left for data, as 1.1 does.

@@ -1,14 +1,9 @@
 #include "functions/product/product.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <limits>
 
-#include "functions/product/inputs.hpp"
-#include "functions/product/projection.hpp"
-#include "functions/product/reference.hpp"
-#include "space/text.hpp"
+#include "functions/product/checks.hpp"
 
 namespace ksweep {
 namespace {
@@ -34,6 +29,7 @@ class Product : public Meaning {
     const int digits = std::min(sums_->digits, inputs[equations[0].output].type->digits);
     const bool is_exact = source.kind() == DataKind::exact || sums_->is_integer;
     grain_ = is_exact ? fill_exactly(equations, inputs, digits, repeated_.empty(), source) : std::nullopt;
+    if (grain_ && !grain_->suits(*inputs[equations[0].output].type)) grain_.reset();
     if (!grain_) fill_inexactly(equations, inputs, source);
     kind_ = source.kind();
 
@@ -93,31 +89,11 @@ class Product : public Meaning {
   Verdict check_equation(const Equation& equation, OperandValues inputs, OperandValues outputs,
                          const Allowances& allowances) const {
     const Elements& output = outputs[equation.output];
-    if (grain_) {
-      const auto suspects = wrong_rows(equation, grain_->exponent, inputs, output);
-      if (suspects.empty()) return {};
-      // Finding the element takes memory that `memory_needed` did not ask for.
-      double bytes = 0;
-      for (const auto& input : inputs)
-        bytes += 2.0 * sizeof(double) * input.type->parts * static_cast<double>(input.count());
-      if (bytes > 0x1p30 && bytes > static_cast<double>(available_memory())) {
-        return {.wrong = fmt::format("{}: wrong in {}, first in row {}", output.name, counted(suspects.size(), "row"),
-                                     suspects[0])};
-      }
-      Verdict located = compare_with_reference(equation, inputs, output, {.sums = sums_, .exact = true}, &suspects);
-      if (located.holds()) throw std::logic_error("the projection and the reference disagree");
-      return located;
-    }
-    Tolerance tolerance{.sums = sums_,
-                        .errors_correlate = kind_ == DataKind::ties || !repeated_.empty(),
-                        .has_nonfinite_input = kind_ == DataKind::nonfinite};
-    Verdict verdict = compare_with_reference(equation, inputs, output, tolerance);
-    if (!verdict.holds() && allowances.flushes_subnormals) {
-      tolerance.flushes_subnormals = true;
-      Verdict flushed = compare_with_reference(equation, inputs, output, tolerance);
-      flushed.trait = trait::flushes_subnormals;
-      if (flushed.holds()) verdict = flushed;
-    }
+    if (grain_) return check_exactly(equation, *grain_, inputs, output);
+    const Tolerance tolerance{.sums = sums_,
+                              .errors_correlate = kind_ == DataKind::ties || !repeated_.empty(),
+                              .has_nonfinite_input = kind_ == DataKind::nonfinite};
+    Verdict verdict = check_within_bounds(equation, inputs, output, tolerance, allowances);
     if (verdict.holds() && output.shape.symmetry == Symmetry::hermitian) verdict.merge(check_real_diagonal(output));
     return verdict;
   }

@@ -41,28 +41,33 @@ class Reference {
       spread =
           std::max(spread, std::min((1 + one_norm(term.scalar)) * (1 + partners), std::numeric_limits<double>::max()));
     }
-    is_copy_ &= length_ <= 1;
+    is_copy_ &= length_ <= 1 && tolerance.term_error == 0;
     // The scalar may be applied to either factor first, and what underflows there is multiplied by the other.
     const ElementType& type = *output.type;
     const auto lost_in = [&](const ElementType& format) {
       return tolerance.flushes_subnormals ? format.smallest_normal() : format.smallest_subnormal();
     };
     underflow_ = lost_in(type) + lost_in(*tolerance.sums) * spread * (length_ + 1) * 4 * type.parts;
+    if (tolerance.scaled_in != nullptr) underflow_ += lost_in(*tolerance.scaled_in) * spread * 4;
   }
 
   Verdict compare(const std::vector<bool>& rows, bool is_complete) const {
     const ElementType& type = *output_.type;
     const SumBound sum_bound(length_, type.is_complex(), tolerance_.sums->unit_roundoff(), tolerance_.errors_correlate);
-    const double final_rounding = type.digits < tolerance_.sums->digits ? type.unit_roundoff() : 0;
-    const double largest = type.largest();
+    // Storing may truncate. Scaling in a narrow type rounds the sum, the scalar and their product before that.
+    const ElementType& last = tolerance_.scaled_in != nullptr ? *tolerance_.scaled_in : type;
+    const double final_rounding =
+        last.digits < tolerance_.sums->digits ? (tolerance_.scaled_in != nullptr ? 5 : 2) * last.unit_roundoff() : 0;
+    const double largest = std::min(last.largest(), tolerance_.sums->largest());
     const bool needs_equality = tolerance_.exact || (is_copy_ && !tolerance_.flushes_subnormals);
     Tally tally(output_, tolerance_.exact);
     output_.for_each([&](int64_t row, int64_t column, Scalar got) {
       if (!rows.empty() && !rows[row]) return;
       const auto expected = element(row, column);
-      const double bound = needs_equality ? 0
-                                          : sum_bound(expected.magnitudes, expected.lasting) +
-                                                2 * final_rounding * expected.lasting + underflow_;
+      const double bound = needs_equality
+                               ? 0
+                               : sum_bound(expected.magnitudes, expected.lasting) + final_rounding * expected.lasting +
+                                     tolerance_.term_error * expected.magnitudes + underflow_;
       if (!expected.skips_nonfinite && tally.accept(got, expected.value, bound)) return;
       if (!is_finite(got) && is_finite(expected.value) && expected.magnitudes > largest / 2) return;  // may overflow
       if (!excused(tally, got, expected)) tally.compare(row, column, got, expected.value, bound);

@@ -12,6 +12,8 @@ struct Tolerance {
   bool errors_correlate = false;
   bool has_nonfinite_input = false;
   bool flushes_subnormals = false;
+  const ElementType* scaled_in = nullptr;  // if the finished sums are scaled and added in a narrower type than that
+  double term_error = 0;                   // relative; for terms whose factors the library has rounded
 };
 
 // Compares an output, element by element, with the equation computed in a wider precision. That takes O(n³), so exact

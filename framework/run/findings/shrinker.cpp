@@ -4,6 +4,7 @@
 #include <set>
 
 #include "run/sweep/random_values.hpp"
+#include "space/shapes.hpp"
 #include "space/walk.hpp"
 
 namespace ksweep {
@@ -35,7 +36,8 @@ class Shrinker {
     shrink_sizes(true);
     do {
       for (bool changed = true; changed && prober_->has_time();) {
-        changed = shrink_sizes(false);
+        changed = shrink_shape();
+        changed |= shrink_sizes(false);
         changed |= shrink_equal_sizes();
         changed |= simplify_others();
       }
@@ -50,7 +52,7 @@ class Shrinker {
   int64_t number(size_t option) const { return std::get<int64_t>(best_.point[option]); }
 
   bool attempt(const std::optional<Point>& point, int draws = draws_per_step) {
-    if (!point || prober_->test(*point, draws) != Prober::Result::fails) return false;
+    if (!point || *point == best_.point || prober_->test(*point, draws) != Prober::Result::fails) return false;
     best_ = prober_->failure();
     return true;
   }
@@ -64,6 +66,20 @@ class Shrinker {
     bool changed = false;
     for (const size_t size : sizes_) changed |= take_first(size, smaller_numbers(number(size), is_quick));
     return changed;
+  }
+
+  // Strides can be written in several ways, so steps are kept from going round in a circle.
+  bool shrink_shape() {
+    const Shapes* shapes = function_->space.shapes;
+    if (shapes == nullptr) return false;
+    std::vector<Point> visited{best_.point};
+    const auto take = [&](const std::vector<Value>& values) {
+      const auto point = Point::from_values(*function_, values);
+      return point && std::ranges::count(visited, *point) == 0 && attempt(point);
+    };
+    while (prober_->has_time() && std::ranges::any_of(shapes->simpler(best_.point.values()), take))
+      visited.push_back(best_.point);
+    return visited.size() > 1;
   }
 
   // Some faults need a square matrix.
@@ -104,8 +120,10 @@ class Shrinker {
   bool simplify_others() {
     bool changed = false;
     for (size_t option = 0; option < function_->space.options.size(); ++option) {
-      const Role role = function_->space.options[option].role;
+      const Option& described = function_->space.options[option];
+      const Role role = described.role;
       if (role == Role::size || role == Role::bandwidth || role == Role::draw) continue;
+      if (role == Role::shape || described.is_derived()) continue;
       changed |= take_first(option, simpler_values(option));
     }
     return changed;

@@ -58,9 +58,9 @@ int64_t resident_groups(const Tiling& tiling, const Precision& precision) {
 
 }  // namespace
 
-KernelSet::KernelSet(const Precision& precision)
+KernelSet::KernelSet(const Precision& precision, const std::string& more_prelude)
     : precision_(&precision),
-      pack_{prelude_of(precision), define("PACK_RUN", pack_run) + "\n" + pack_code, "pack"},
+      pack_{prelude_of(precision) + more_prelude, define("PACK_RUN", pack_run) + "\n" + pack_code, "pack"},
       substitute_{pack_.prelude, define("SOLVED_AT_ONCE", solved_at_once) + "\n" + substitute_code, "substitute"},
       multiply_vector_{pack_.prelude, define("ROWS_IN_GROUP", rows_in_group) + "\n" + multiply_vector_code,
                        "multiply_vector"} {}

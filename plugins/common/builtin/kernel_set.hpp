@@ -14,9 +14,11 @@ class KernelSet {
   static constexpr int64_t solved_at_once = 32;
   static constexpr int64_t rows_in_group = 8;
 
-  explicit KernelSet(const Precision& precision);
+  // `more_prelude` may change how `multiply` finds the elements of C and D.
+  explicit KernelSet(const Precision& precision, const std::string& more_prelude = "");
 
   const Precision& precision() const { return *precision_; }
+  const std::string& prelude() const { return pack_.prelude; }
   const Kernel& pack() const { return pack_; }
   const Kernel& substitute() const { return substitute_; }
   const Kernel& multiply_vector() const { return multiply_vector_; }

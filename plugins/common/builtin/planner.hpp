@@ -1,10 +1,9 @@
 #pragma once
 
-#include <functional>
-
 #include "common/builtin/kernel_set.hpp"
-#include "common/builtin/tuning.hpp"
+#include "common/builtin/panels.hpp"
 #include "common/builtin/view.hpp"
+#include "common/kernels/plan_builder.hpp"
 
 namespace ksweep::plugin {
 
@@ -12,13 +11,13 @@ namespace ksweep::plugin {
 class Planner {
  public:
   using Scalar = std::complex<double>;
-  using TilingFor = std::function<Tiling(const ProductSizes&)>;
   struct Product {
     View left;
     View right;
   };
 
-  Planner(KernelSet& kernels, TilingFor tiling_for) : kernels_(&kernels), tiling_for_(std::move(tiling_for)) {}
+  Planner(KernelSet& kernels, TilingFor tiling_for)
+      : kernels_(&kernels), tiling_for_(std::move(tiling_for)), builder_(kernels.precision().sums) {}
 
   // d = alpha (sum of products) + beta c, for each member of a batch. The products have one inner dimension. They are
   // copied first, so they may overlap d.
@@ -28,17 +27,9 @@ class Planner {
   // y = alpha a x + beta y
   void multiply_vector(Scalar alpha, const View& a, const View& x, Scalar beta, const View& y);
 
-  Plan take() { return std::move(plan_); }
+  Plan take() { return std::move(builder_.plan()); }
 
  private:
-  // Where a factor lies in the workspace, counted in real numbers.
-  struct Panels {
-    int64_t first;
-    int64_t pitch;
-    int64_t rows;  // with padding
-    int64_t row_length;
-    int64_t end() const;
-  };
   // Some members of a batch, which are in the workspace together.
   struct Pass {
     int64_t first_member;
@@ -50,18 +41,9 @@ class Planner {
   // The index in the plan's table of the pass's first member.
   int64_t members_of(const View& view, const Pass& pass);
 
-  template <class... Arguments>
-  void launch(const Kernel& kernel, int64_t groups, int64_t members, int64_t items, const Arguments&... arguments);
-  void add(const View& view);
-  void add(Scalar scalar);
-  template <class Plain>
-  void add(Plain value) {
-    plan_.launches.back().arguments.emplace_back(value);
-  }
-
   KernelSet* kernels_;
   TilingFor tiling_for_;
-  Plan plan_;
+  PlanBuilder builder_;
 };
 
 }  // namespace ksweep::plugin

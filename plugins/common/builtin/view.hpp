@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <tuple>
 #include <utility>
 
 #include "ksweep/plugin.h"
@@ -31,6 +32,9 @@ struct View {
         columns(whole.rank > 1 ? whole.extents[1] : 1),
         row_step(whole.strides[0]),
         column_step(whole.rank > 1 ? whole.strides[1] : 0) {}
+
+  // A kernel's MATRIX.
+  auto arguments() const { return std::tuple(operand, first, row_step, column_step); }
 
   int32_t triangle() const { return structure & (lower | upper); }
   bool runs_along_rows() const {

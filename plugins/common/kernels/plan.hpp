@@ -40,10 +40,11 @@ struct Plan {
   std::vector<Launch> launches;
   size_t workspace_bytes = 0;
   std::vector<const ksweep_operand*> batches{};
+  std::vector<int64_t> constants{};
 
-  // The offsets of each batch's members in turn. Kernels get a null pointer if there are none.
+  // The constants, then the offsets of each batch's members in turn. Kernels get a null pointer if there are none.
   std::vector<int64_t> table() const {
-    std::vector<int64_t> offsets;
+    std::vector<int64_t> offsets = constants;
     for (const auto* batch : batches)
       offsets.insert(offsets.end(), batch->batch_offsets, batch->batch_offsets + batch->batch_count);
     return offsets;

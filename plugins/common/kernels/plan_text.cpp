@@ -33,6 +33,7 @@ std::string source_of(const Plan& plan) {
 
 Program program_of(const Plan& plan, const Call& call, const KernelRunner& runner) {
   if (!plan.batches.empty()) throw Error(KSWEEP_UNSUPPORTED, "a batch cannot be written as a program");
+  if (!plan.constants.empty()) throw Error(KSWEEP_UNSUPPORTED, "a tensor function cannot be written as a program");
   std::string setup = fmt::format("  device.compile(kernel_source(), {});\n", string_literal(runner.build_options()));
   if (plan.workspace_bytes > 0)
     setup += fmt::format("  const auto workspace = device.scratch({});\n", plan.workspace_bytes);

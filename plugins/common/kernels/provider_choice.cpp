@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "common/builtin/builtin.hpp"
+#include "common/combined.hpp"
 #include "common/source/source.hpp"
+#include "common/tensor/kernels/tensor_provider.hpp"
 
 namespace ksweep::plugin {
 
@@ -26,16 +28,20 @@ std::unique_ptr<Provider> choose_provider(const Settings& settings, const Provid
   if (name == "source" && !settings.get("kernel"))
     throw Error(KSWEEP_INVALID, "provider=source needs kernel=FILE.toml");
 
+  const auto make_runner = [&] { return choices.make_runner(settings.get("build_options").value_or("")); };
+  const auto with_tensors = [&](std::unique_ptr<Provider> blas, bool is_vendor) {
+    return std::make_unique<Combined>(std::move(blas),
+                                      make_tensor_kernel_provider(make_runner(), settings.get("tuning"), is_vendor));
+  };
   if (!compiles) {
     try {
-      return choices.make_vendor(name);
+      return with_tensors(choices.make_vendor(name), true);
     } catch (const Error& error) {
       if (name || settings.get("library") || error.status() != KSWEEP_UNSUPPORTED) throw;
     }
   }
-  auto runner = choices.make_runner(settings.get("build_options").value_or(""));
-  return name == "source" ? make_source_provider(std::move(runner), *settings.get("kernel"))
-                          : make_builtin_provider(std::move(runner), settings.get("tuning"));
+  if (name == "source") return make_source_provider(make_runner(), *settings.get("kernel"));
+  return with_tensors(make_builtin_provider(make_runner(), settings.get("tuning")), false);
 }
 
 std::vector<Setting> with_kernel_settings(std::vector<Setting> settings) {

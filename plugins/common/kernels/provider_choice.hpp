@@ -16,6 +16,7 @@ struct ProviderChoices {
 };
 
 // The provider that the settings name or imply. Otherwise a vendor's library, or `builtin` if none is installed.
+// All but `source` come with the tensor functions.
 std::unique_ptr<Provider> choose_provider(const Settings& settings, const ProviderChoices& choices);
 
 // A plugin's own settings, and those of `builtin` and `source`.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ksweep::tensile {
+namespace ksweep {
 
 // The accessors throw UsageError, naming the place and the nearest key. An empty value is an empty list or mapping.
 struct YamlNode {
@@ -18,6 +18,7 @@ struct YamlNode {
   std::string key{};    // in a mapping
   std::string text{};
   std::vector<YamlNode> children{};
+  bool repeats_key = false;  // it replaced an earlier value
 
   const std::vector<YamlNode>& items(std::string_view what) const;
   const std::vector<YamlNode>& entries(std::string_view what) const;
@@ -35,4 +36,4 @@ struct YamlNode {
 YamlNode read_yaml(const std::string& path);
 std::string yaml_text(const YamlNode& document);
 
-}  // namespace ksweep::tensile
+}  // namespace ksweep

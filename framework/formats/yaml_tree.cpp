@@ -1,4 +1,4 @@
-#include "formats/tensile/yaml_tree.hpp"
+#include "formats/yaml_tree.hpp"
 
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
@@ -7,6 +7,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <sstream>
 
@@ -15,7 +16,7 @@
 #include "space/usage_error.hpp"
 #include "space/value.hpp"
 
-namespace ksweep::tensile {
+namespace ksweep {
 namespace {
 
 using Form = YamlNode::Form;
@@ -35,7 +36,9 @@ void pair_up(YamlNode& mapping) {
   const auto put = [&](YamlNode value) {
     if (mapping.children.size() == most_keys)
       throw UsageError(value.place, fmt::format("a mapping has more than {} keys, the limit", with_commas(most_keys)));
+    const size_t old_count = mapping.children.size();
     YamlNode& entry = mapping[value.key];
+    value.repeats_key = mapping.children.size() == old_count;
     entry = std::move(value);
   };
   for (size_t i = 0; i + 1 < parts.size(); i += 2) {
@@ -212,6 +215,8 @@ YamlNode& YamlNode::operator[](const std::string& name) {
 YamlNode read_yaml(const std::string& path) {
   std::string text = read_text_file(path);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // yaml-cpp takes no lone CR
+  // LLVM's reader, which hipTensor uses, takes a key's list on the next line without any indentation.
+  boost::replace_all(text, "\n[", "\n [");
   std::istringstream stream(text);
   TreeBuilder builder(path);
   try {
@@ -235,4 +240,4 @@ std::string yaml_text(const YamlNode& document) {
   return fmt::format("{}\n", out.c_str());
 }
 
-}  // namespace ksweep::tensile
+}  // namespace ksweep

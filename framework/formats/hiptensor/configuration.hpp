@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/suite_file.hpp"
+#include "formats/yaml_tree.hpp"
+
+namespace ksweep::hiptensor {
+
+bool is_configuration(const YamlNode& document);
+
+// The cases of a file from hipTensor's tests, in either dialect, in the order in which those run them. Throws
+// UsageError.
+Suite suite_of(const YamlNode& document, Expansion expansion);
+
+}  // namespace ksweep::hiptensor

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "functions/problem.hpp"
+
+namespace ksweep::tensor {
+
+void describe_contraction(Problem& problem);
+
+}  // namespace ksweep::tensor

@@ -1,0 +1,28 @@
+// Steps in making a tensor's values.
+#pragma once
+
+#include "functions/tensor/operators.hpp"
+#include "operands/data_source.hpp"
+
+namespace ksweep::tensor {
+
+// Maps values whose magnitudes are below 2 into the operator's domain.
+void move_into_domain(Unary op, const Elements& tensor);
+// For ceil and floor: moves integers by quarters that the operator takes away again. That needs two spare bits.
+void add_fractions(Unary op, const Elements& tensor, Dice& dice);
+// Makes the elements equal that lie in one place.
+void share_places(const Elements& tensor);
+void fill_with_nan(const Elements& tensor);
+
+// From -1 up to 1.
+inline double signed_fraction(Dice& dice) { return static_cast<double>(dice.next() >> 11U) * 0x1p-52 - 1; }
+inline double random_sign(Dice& dice) { return dice.one_in(2) ? 1 : -1; }
+
+// Exact sums that end within 16 bits would pass a backend that adds in 16 bits when it was asked for 32. So the first
+// term is made this large and the last cancels it: a narrow sum that holds either loses its low bits. It is 0 if the
+// compute type is no wider than the data, or if there are too few terms to spare two.
+inline double cancelling_term(const Types& types, int64_t terms) {
+  return types.compute->digits > types.data->digits && terms >= 4 ? std::ldexp(1.0, types.data->digits + 1) : 0;
+}
+
+}  // namespace ksweep::tensor

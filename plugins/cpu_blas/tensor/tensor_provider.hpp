@@ -1,0 +1,12 @@
+#pragma once
+
+#include "common/provider.hpp"
+#include "cpu_blas/cpu_library.hpp"
+
+namespace ksweep::plugin {
+
+// The tensor functions: contraction on the library's gemm, and the others as plain loops. The library must outlive the
+// provider.
+std::unique_ptr<Provider> make_tensor_provider(const CpuLibrary& library);
+
+}  // namespace ksweep::plugin

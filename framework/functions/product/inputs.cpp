@@ -111,6 +111,18 @@ bool fill_square(const Summary& summary, OperandValues inputs, double room, Data
   return true;
 }
 
+// A library may form a product and then scale it by 0, so what such a scalar hides must not overflow a narrow type.
+double hidden_limit(std::span<const Equation> equations, OperandValues inputs, OperandId id) {
+  const ElementType& type = *inputs[id].type;
+  for (const auto& equation : equations) {
+    for (const auto& term : equation.terms) {
+      if (type.is_integer || !term.right || (term.left->operand != id && term.right->operand != id)) continue;
+      return std::max(1.0, std::sqrt(type.largest() / 8 / static_cast<double>(term.length(inputs) + 1)));
+    }
+  }
+  return std::numeric_limits<double>::infinity();
+}
+
 int lowest_bit(double value) {
   int exponent = 0;
   constexpr int digits = std::numeric_limits<double>::digits;
@@ -159,7 +171,8 @@ std::optional<Grain> fill_exactly(std::span<const Equation> equations, OperandVa
   if (single_limit < 1) return std::nullopt;
   for (OperandId id = 0; id < inputs.size(); ++id) {
     if (inputs[id].data == nullptr || summary.is_factor(id)) continue;
-    source.fill_integers(inputs[id], limit_for(inputs[id], single_limit));
+    source.fill_integers(inputs[id],
+                         limit_for(inputs[id], std::min(single_limit, hidden_limit(equations, inputs, id))));
   }
   return grain;
 }

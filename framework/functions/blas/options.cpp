@@ -88,6 +88,8 @@ Table make_table() {
     table["strides"].push_back(make_option("stride" + name, Kind::integer, Role::extra, "-1", "-1",
                                            "elements from one member of " + name + " to the next; -1 packs them"));
   }
+  table["strides"].back().needs = "separateD";
+  for (auto& option : table["D"]) option.needs = "separateD";
   table["ldb"] = {table["B"][0]};
   table["ldb"][0].help = "leading dimension of the result";
   return table;

@@ -52,12 +52,11 @@ const Value& RandomValues::draw_nontrivial(Dice& dice) const {
 std::vector<Value> legal_walk(const Function& function, size_t option) {
   const auto& options = function.space.options;
   auto values = options[option].walk;
-  // What places D matters only if there can be a D.
-  const auto separate = function.space.find("separateD");
-  const bool lacks_d = options[option].name.ends_with('D') || options[option].name == "ldd";
-  if (options[option].is_opt_in ||
-      (lacks_d && separate && (options[*separate].is_opt_in || options[*separate].walk.size() == 1)))
-    return {plain_value(options[option])};
+  const auto stays_plain = [](const Option& other) {
+    return other.is_opt_in || other.walk == std::vector{other.default_value};
+  };
+  const auto needed = function.space.find(options[option].needs);
+  if (options[option].is_opt_in || (needed && stays_plain(options[*needed]))) return {plain_value(options[option])};
   if (options[option].role != Role::increment) return values;
   const auto plain = Point::of(function, {&function.space});
   std::erase_if(values, [&](const Value& value) { return plain && !plain->with(option, value); });

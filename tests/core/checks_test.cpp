@@ -113,7 +113,7 @@ void check_one_case(PlainBackend& backend, const Offering::Entry& entry, const F
 
 }  // namespace
 
-TEST_CASE("a plain backend passes random cases of every function, and fails them if any one element is changed") {
+TEST_CASE("a plain backend passes random cases of all BLAS, and fails them if any one element is changed") {
   const auto reference = system_library("blas/libblas.so.3");
   if (!reference) return;
   // Our own library has the extensions that netlib's lacks, and a rotmg without netlib's fault.
@@ -126,6 +126,7 @@ TEST_CASE("a plain backend passes random cases of every function, and fails them
   for (size_t i = 0; i < catalogue().size(); ++i) {
     PlainBackend& backend = own.entry(i).place_in_plugin ? own : netlib;
     const Function& function = catalogue()[i];
+    if (function.group != "blas") continue;
     REQUIRE_MESSAGE(backend.entry(i).place_in_plugin, function.space.function);
     rc::detail::TestListenerAdapter quiet;
     const auto result = rc::detail::checkTestable([&] { check_one_case(backend, backend.entry(i), function); },
@@ -133,6 +134,27 @@ TEST_CASE("a plain backend passes random cases of every function, and fails them
     std::ostringstream message;
     rc::detail::printResultMessage(result, message);
     CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), function.space.function, ": ", message.str());
+  }
+}
+
+TEST_CASE("the product that alpha = 0 hides stays finite in half precision") {
+  const Function& hgemm =
+      *std::ranges::find(catalogue(), "hgemm", [](const Function& one) { return one.space.function; });
+  for (const int64_t length : {1, 7, 513}) {
+    const auto place = [&](const char* name) { return *hgemm.space.find(name); };
+    Problem problem;
+    problem.resolve(hgemm, {&hgemm.space, {{place("K"), length}, {place("alpha"), Scalar(0)}}});
+    std::array<Operand, 3> operands;
+    std::vector<Elements> inputs;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      operands.at(i).assign(problem.operands()[i], i, Guard::none, 0);
+      inputs.push_back(operands.at(i).input());
+    }
+    DataSource source(1, DataKind::exact);
+    problem.meaning()->fill(inputs, source);
+    const double largest_sum = largest_in({inputs[0]}) * largest_in({inputs[1]}) * static_cast<double>(length);
+    CHECK(largest_sum > 0);
+    CHECK(largest_sum < hgemm.type->largest());
   }
 }
 

@@ -131,8 +131,8 @@ ExitStatus tensile_command(const Invocation& invocation) {
   const auto settings = common.settings(invocation, {});
   check_stems(paths);
   check_distinct(outputs, paths);
-  std::vector<tensile::YamlNode> configurations;
-  for (const auto& path : paths) configurations.push_back(tensile::read_yaml(path));
+  std::vector<YamlNode> configurations;
+  for (const auto& path : paths) configurations.push_back(read_yaml(path));
 
   auto assignments = open_backends(common.backends);
   if (assignments.size() > 1) throw UsageError("tensile takes one backend, since each variant has one folder");

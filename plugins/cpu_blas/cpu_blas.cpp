@@ -1,5 +1,6 @@
 #include "common/combined.hpp"
 #include "cpu_blas/blas_provider.hpp"
+#include "cpu_blas/tensor/tensor_provider.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -12,7 +13,7 @@ struct OpenedLibrary {
 class CpuBlas : private OpenedLibrary, public Combined {
  public:
   explicit CpuBlas(const Settings& settings)
-      : OpenedLibrary{CpuLibrary(settings)}, Combined(make_blas_provider(library)) {}
+      : OpenedLibrary{CpuLibrary(settings)}, Combined(make_blas_provider(library), make_tensor_provider(library)) {}
 };
 
 }  // namespace

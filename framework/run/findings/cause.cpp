@@ -14,7 +14,7 @@ namespace {
 
 std::vector<int64_t> sorted_sizes(const Point& point) {
   std::vector<int64_t> sizes;
-  for (const size_t option : options_in(point.function().space, {Role::size, Role::bandwidth})) {
+  for (const size_t option : options_in(point.function().space, {Role::size, Role::bandwidth, Role::derived_size})) {
     sizes.push_back(std::get<int64_t>(point[option]));
   }
   std::ranges::sort(sizes, std::greater{});
@@ -30,8 +30,8 @@ std::set<std::string> triggers(const Cause& cause, std::initializer_list<Role> r
     const bool matters =
         std::ranges::any_of(cause.rule, [&](const Condition& condition) { return condition.involves(i); });
     if (!matters || cause.smallest.point[i] == plain_value(options[i])) continue;
-    const bool counts_by_name =
-        options[i].role == Role::scalar || options[i].role == Role::extra || options[i].role == Role::backend;
+    const bool counts_by_name = options[i].role == Role::scalar || options[i].role == Role::extra ||
+                                options[i].role == Role::backend || options[i].is_derived();
     found.insert(counts_by_name ? options[i].name : fmt::to_string(static_cast<int>(options[i].role)));
   }
   return found;
@@ -42,7 +42,7 @@ std::set<int64_t> size_patterns(const Cause& cause) {
   std::set<int64_t> patterns;
   for (const auto& condition : cause.rule) {
     const Role role = cause.space().options[condition.options[0]].role;
-    if (role != Role::size && role != Role::bandwidth) continue;
+    if (role != Role::size && role != Role::bandwidth && role != Role::derived_size) continue;
     patterns.insert(condition.other || condition.options.size() > 1 ? -1 : condition.modulus);
   }
   return patterns;
@@ -135,7 +135,7 @@ std::string circumstances(const Cause& cause) {
 // Bounds are some ten units of roundoff, so this is an error of a few parts in a hundred, or single precision where
 // double was asked for.
 bool Failure::is_slight() const {
-  return outcome.error && *outcome.error > 1 && *outcome.error < std::ldexp(1.0, point.function().type->digits - 9);
+  return outcome.error && *outcome.error > 1 && *outcome.error < std::ldexp(1.0, point.digits() - 9);
 }
 
 bool is_smaller(const Point& left, const Point& right) {
@@ -180,8 +180,8 @@ bool are_akin(const Cause& left, const Cause& right) {
            });
   };
   if (needs_alignment(left) && needs_alignment(right)) return true;
-  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset, Role::increment, Role::extra, Role::data,
-                      Role::backend};
+  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset,          Role::increment, Role::extra,
+                      Role::data,   Role::backend,           Role::derived_property};
   auto fewer = triggers(left, roles);
   auto more = triggers(right, roles);
   if (fewer.size() > more.size()) std::swap(fewer, more);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "run/findings/rule_fitting.hpp"
+#include "space/shapes.hpp"
 
 namespace ksweep {
 namespace {
@@ -33,6 +34,7 @@ bool Experiment::is_informative(size_t option, const Value& value) const {
   const Option& described = anchor_.options()[option];
   if (value == anchor_[option]) return true;
   if (value == described.trivial || described.role == Role::draw) return false;
+  if (described.role == Role::shape || described.is_derived()) return false;
   if (described.role == Role::increment) return value != Value(int64_t{0});
   if (described.role == Role::data) {
     const bool needs_special_data = anchor_[option] != described.walk[0] && anchor_[option] != described.walk[1];
@@ -94,14 +96,28 @@ void Experiment::vary_one_by_one() {
       try_point(anchor_.with(option, value));
     }
   }
+  for (size_t i = 0; anchor_.function().space.shapes != nullptr && i < 8 + scaled(80); ++i) {
+    auto values = anchor_.values();
+    anchor_.function().space.shapes->vary(dice_, values);
+    try_point(Point::from_values(anchor_.function(), values));
+  }
+}
+
+void Experiment::vary_shape(std::vector<Value>& values) {
+  const Shapes* shapes = anchor_.function().space.shapes;
+  if (shapes == nullptr) return;
+  if (dice_.one_in(3)) return shapes->draw(dice_, std::vector<bool>(values.size()), std::nullopt, values);
+  for (auto changes = dice_.below(4); changes > 0; --changes) shapes->vary(dice_, values);
 }
 
 void Experiment::vary_at_random() {
   for (size_t i = 0; i < scaled(200); ++i) {
     auto values = (i % 4 == 3 ? origin_ : anchor_).values();
     for (size_t option = 0; option < values.size(); ++option) {
+      if (anchor_.options()[option].role == Role::shape) continue;
       if (dice_.one_in(i % 2 == 0 ? 2 : 4)) values[option] = random_[option].draw(dice_);
     }
+    vary_shape(values);
     try_point(Point::from_values(anchor_.function(), values));
   }
 }
@@ -109,6 +125,7 @@ void Experiment::vary_at_random() {
 std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition* broken) {
   std::vector<Value> values;
   for (const auto& random : random_) values.push_back(random.draw(dice_));
+  vary_shape(values);
   constexpr int most_repairs = 60;
   for (int repairs = 0; repairs < most_repairs; ++repairs) {
     auto point = Point::from_values(anchor_.function(), values);
@@ -119,6 +136,7 @@ std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition*
     for (size_t option = 0; option < values.size(); ++option) {
       if (!unmet->involves(option)) continue;
       const Option& described = anchor_.options()[option];
+      if (described.is_derived()) vary_shape(values);
       values[option] = dice_.one_in(8) ? anchor_[option] : random_[option].draw(dice_);
       if (is_size(described) && dice_.one_in(2)) {
         const int64_t size = std::get<int64_t>(anchor_[option]);

@@ -21,6 +21,7 @@ class Experiment {
   std::vector<Value> neighbours(size_t option) const;
   void try_point(const std::optional<Point>& point);
   void vary_one_by_one();
+  void vary_shape(std::vector<Value>& values);
   void vary_at_random();
   // A random case that meets the rule, except perhaps for the condition `broken`.
   std::optional<Point> draw_meeting(const Rule& rule, const Condition* broken);

@@ -128,7 +128,7 @@ class Vocabulary {
 
   void add_for_option(size_t index, const Option& option) {
     const Condition quantity{{index}};
-    if (option.role == Role::draw) return;
+    if (option.role == Role::draw || option.role == Role::shape) return;
     if (option.kind != Kind::integer) {
       add_sets(quantity, option.choices, option.kind == Kind::choice, option.role == Role::flag ? 1 : 1.1);
       if (option.role != Role::scalar) return;
@@ -138,7 +138,8 @@ class Vocabulary {
       add({{index}, Relation::is_real}, 1.2);
       return;
     }
-    const bool is_size = option.role == Role::size || option.role == Role::bandwidth;
+    const bool is_size =
+        option.role == Role::size || option.role == Role::bandwidth || option.role == Role::derived_size;
     const Value plain = is_size ? anchors_[0][index] : plain_value(option);
     add({{index}, Relation::one_of, {anchors_[0][index]}}, anchors_[0][index] == plain && !is_size ? 1 : 1.25);
     if (!is_size) add({{index}, Relation::none_of, {plain}}, 1);

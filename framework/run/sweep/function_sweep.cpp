@@ -7,6 +7,7 @@
 
 #include "functions/point.hpp"
 #include "functions/product/inputs.hpp"
+#include "space/shapes.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
@@ -212,7 +213,9 @@ bool FunctionSweep::finish(Values& values, const Values& planned, Case& into) co
     for (size_t i = 0; i < options.size(); ++i) {
       const Role role = options[i].role;
       if (!has_value(values[i])) continue;
-      if (!is_named_[i] && role != Role::flag && role != Role::size && values[i] == plain_value(options[i])) continue;
+      const bool is_always_named =
+          role == Role::flag || role == Role::size || (role == Role::shape && options[i].kind == Kind::text);
+      if (!is_named_[i] && !is_always_named && values[i] == plain_value(options[i])) continue;
       if (role != Role::leading_dimension || is_named_[i]) {
         into.settings.push_back({i, values[i]});
       } else if (with_paddings) {
@@ -258,6 +261,11 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
     cover_pairs(index, planned);
   } else {
     make_large(index - pair_count_, dice, values);
+  }
+  if (const Shapes* shapes = function_->space.shapes) {
+    for (size_t i = 0; i < values.size(); ++i) values[i] = has_value(planned[i]) ? planned[i] : values[i];
+    shapes->draw(dice, is_named_, settings_.max_size, values);
+    for (size_t i = 0; i < values.size(); ++i) planned[i] = has_value(planned[i]) ? values[i] : planned[i];
   }
   const bool may_redraw = function_->sweep.sizes_bound_each_other && !settings_.is_full;
   constexpr int tries_with_plan = 8;

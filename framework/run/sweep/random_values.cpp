@@ -24,7 +24,7 @@ uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
     case Role::leading_dimension:
     case Role::offset:
     case Role::increment: return is_plain ? count : 1;
-    case Role::extra: return is_plain ? std::min<uint64_t>(2 * count, 8) : 1;
+    case Role::extra: return !is_plain ? 1 : option.kind == Kind::choice ? 2 * count : std::min<uint64_t>(2 * count, 8);
     case Role::guard: return to_text(value) == "none" ? 1 : 2;
     default: return 1;
   }

@@ -110,9 +110,15 @@ class Console : public Sink {
 
   std::string paint(Tone tone, std::string_view text) const { return terminal_.paint(tone, text); }
 
-  void print_details(std::string_view reason, std::string_view printed, const std::vector<std::string>& replay) {
-    for (const auto line : split(reason, '\n')) terminal_.print_line("    " + paint(Tone::plain, line));
-    for (const auto line : split(printed, '\n')) {
+  // For an Outcome or a Finding.
+  template <class Failure>
+  void print_details(const Failure& failure, const std::vector<std::string>& replay) {
+    for (const auto line : split(failure.reason, '\n')) terminal_.print_line("    " + paint(Tone::plain, line));
+    constexpr size_t most_frames = 8;
+    const auto frames = split(failure.backtrace, '\n');
+    for (size_t i = 0; i < std::min(frames.size(), most_frames) && !frames[i].empty(); ++i)
+      terminal_.print_line("    " + paint(Tone::faint, fmt::format("#{} {}", i, frames[i])));
+    for (const auto line : split(failure.printed, '\n')) {
       if (!line.empty()) terminal_.print_line("    " + paint(Tone::faint, fmt::format("printed: {}", line)));
     }
     terminal_.print_line("    " +
@@ -127,7 +133,9 @@ class Console : public Sink {
     if (failures > most_shown) return;
     terminal_.print_line(
         fmt::format("{} {}", paint(Tone::bad, name_of(record.outcome.status)), paint(Tone::plain, record.text())));
-    print_details(record.outcome.reason, record.outcome.printed, replay_of_(record.backend, *record.subject));
+    for (const auto& other : record.outcome.company)
+      terminal_.print_line("    " + paint(Tone::plain, "passes alone, but not beside " + other));
+    print_details(record.outcome, replay_of_(record.backend, *record.subject));
   }
 
   void print_totals(const Backend& backend) {
@@ -203,7 +211,7 @@ class Console : public Sink {
       const Finding& first = *group[0];
       terminal_.print_line(
           "  " + (first.is_known ? paint(Tone::caution, "known: " + first.summary) : paint(Tone::bad, first.summary)));
-      if (!first.is_known) print_details(first.reason, first.printed, first.replay);
+      if (!first.is_known) print_details(first, first.replay);
       std::vector<std::string> others;
       for (size_t i = 1; i < group.size(); ++i)
         others.push_back(fmt::format("{} ({})", group[i]->function, counted(group[i]->count, "case")));

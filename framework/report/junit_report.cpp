@@ -73,7 +73,8 @@ class JunitReport : public Report {
       const bool is_measured = entry.is_ranked() && outcome.timing->clock == Clock::measured;
       cases_[{entry.backend, std::string(problem.function)}].push_back(
           {entry.index, outcome.status, std::string(entry.text), outcome.reason,
-           outcome.printed.substr(0, most_printed_bytes), is_measured ? outcome.timing->seconds : 0});
+           traces_of(outcome.backtrace.substr(0, most_printed_bytes), outcome.printed.substr(0, most_printed_bytes)),
+           is_measured ? outcome.timing->seconds : 0});
     }
   }
 

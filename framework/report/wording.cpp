@@ -6,6 +6,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 
+#include "report/application_wording.hpp"
 #include "report/console.hpp"
 #include "results/compare/conclusions.hpp"
 #include "space/text.hpp"
@@ -112,6 +113,7 @@ std::vector<Phrase> remarks_of(const Summary& summary) {
     for (const auto& obstacle : summary.obstacles) remarks.push_back({"Note: " + obstacle + ".", Tone::caution});
   }
   for (size_t i = 0; i < summary.run.backends.size(); ++i) add_speed_remarks(summary, i, remarks);
+  std::ranges::move(application_remarks(summary), std::back_inserter(remarks));
   return remarks;
 }
 
@@ -195,6 +197,15 @@ Table accuracy_table(const Summary& summary) {
 
 Table speed_table(const Summary& summary) { return backend_table(summary, "speed", speed_of); }
 
+std::string traces_of(std::string_view backtrace, std::string_view printed) {
+  std::string text;
+  size_t number = 0;
+  for (const auto frame : split(backtrace, '\n')) {
+    if (!frame.empty()) text += fmt::format("#{} {}\n", number++, frame);
+  }
+  return std::string(trim(text.append(printed)));
+}
+
 std::string replay_line(const std::vector<std::string>& arguments) { return "ksweep " + shell_line(arguments); }
 
 std::string replay_prefix(const Summary& summary, size_t backend) {
@@ -204,6 +215,12 @@ std::string replay_prefix(const Summary& summary, size_t backend) {
                                      fmt::to_string(origin.seed)};
   for (const char* flag : {"--strict", "--estimate", "--time", "--cold"}) {
     if (std::ranges::count(origin.command, flag) > 0) arguments.emplace_back(flag);
+  }
+  for (const std::string flag : {"--callers", "--launcher"}) {
+    for (auto word = origin.command.begin(); word != origin.command.end(); ++word) {
+      if (word->starts_with(flag + "=")) arguments.push_back(*word);
+      if (*word == flag && word + 1 != origin.command.end()) arguments.insert(arguments.end(), word, word + 2);
+    }
   }
   return replay_line(arguments);
 }

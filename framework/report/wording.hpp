@@ -31,6 +31,8 @@ Table answers_table(const Summary& summary);
 Table accuracy_table(const Summary& summary);
 Table speed_table(const Summary& summary);
 
+// A failure's numbered frames, and then what the library printed.
+std::string traces_of(std::string_view backtrace, std::string_view printed);
 // A command line for a shell.
 std::string replay_line(const std::vector<std::string>& arguments);
 // The command that repeats one of a backend's cases, up to the case's text.

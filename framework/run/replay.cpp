@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "run/worker/launch.hpp"
+
 namespace ksweep {
 
 std::vector<std::string> replay_arguments(const BackendSpec& backend, const CaseSettings& settings, const Case& subject,
@@ -15,6 +17,8 @@ std::vector<std::string> replay_arguments(const BackendSpec& backend, const Case
   if (settings.strict) add({"--strict"});
   if (settings.time) add({"--time"});
   if (settings.estimate) add({"--estimate"});
+  if (settings.callers > 1) add({"--callers", fmt::to_string(settings.callers)});
+  if (!chosen_launch().launcher.empty()) add({"--launcher", chosen_launch().launcher});
   for (const auto& earlier : prelude) add({"--after", to_text(earlier)});
   std::ranges::copy(to_arguments(subject), std::back_inserter(arguments));
   return arguments;

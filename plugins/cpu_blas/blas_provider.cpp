@@ -32,6 +32,7 @@ class BlasProvider : public Provider {
 
   Description describe() override {
     Description description{processor_name(), library_.description(), library_.kernels()};
+    description.traits = {KSWEEP_TRAIT_CONCURRENT_CALLERS};
     for (const auto& offered : offered_) description.functions.push_back(offered.function);
     return description;
   }

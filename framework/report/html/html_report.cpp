@@ -67,7 +67,7 @@ Json to_json(const Finding& finding) {
           {"count", finding.count},
           {"skipped", finding.skipped},
           {"reason", finding.reason},
-          {"printed", finding.printed},
+          {"printed", traces_of(finding.backtrace, finding.printed)},
           {"replay", finding.replay.empty() ? "" : replay_line(finding.replay)},
           {"known", finding.is_known},
           {"map", finding.map ? to_json(*finding.map) : Json()}};
@@ -79,7 +79,7 @@ Json to_json(const Entry& entry, std::string_view row_text) {
   if (entry.text != row_text) json["text"] = entry.text;
   if (entry.is_wrong) json["wrong"] = true;
   if (!outcome.reason.empty()) json["reason"] = outcome.reason;
-  if (!outcome.printed.empty()) json["printed"] = outcome.printed;
+  if (const auto traces = traces_of(outcome.backtrace, outcome.printed); !traces.empty()) json["printed"] = traces;
   if (!outcome.trait.empty()) json["trait"] = outcome.trait;
   if (outcome.error) json["error"] = rounded(*outcome.error);
   if (outcome.map) json["map"] = to_json(*outcome.map);

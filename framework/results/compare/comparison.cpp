@@ -87,6 +87,7 @@ void Comparison::judge(JoinedProblem& problem) {
   for (const size_t backend : backends_where(problem, [](const Entry& entry) { return entry.is_wrong; }))
     ++function.backends[backend].problems_wrong;
   note_dispute(function, problem);
+  summary_.application.add(problem);
   const bool is_shared = problem.entries.front().backend != problem.entries.back().backend;
   for (const Entry& entry : problem.entries) {
     if (is_shared) has_overlap_[entry.backend] = true;
@@ -97,7 +98,12 @@ void Comparison::judge(JoinedProblem& problem) {
 
 void Comparison::end(const EndRecord& end) {
   summary_.end = end;
-  for (auto& function : summary_.functions) function.reference = reference_of(function);
+  std::vector<bool> is_timed(summary_.run.backends.size());
+  for (auto& function : summary_.functions) {
+    function.reference = reference_of(function);
+    for (size_t i = 0; i < is_timed.size(); ++i) is_timed[i] = is_timed[i] || function.backends[i].clock;
+  }
+  summary_.application = Application(std::move(is_timed));
   join_.drain([&](JoinedProblem& problem) { judge(problem); });
   std::ranges::stable_sort(summary_.functions, {}, &FunctionSummary::first_index);
   summary_.obstacles = obstacles_in(summary_, has_overlap_);

@@ -1,6 +1,7 @@
 // What a run, or several files, come to. Its size does not grow with the number of cases.
 #pragma once
 
+#include "results/compare/application.hpp"
 #include "results/compare/speed.hpp"
 #include "results/origin.hpp"
 
@@ -53,6 +54,7 @@ struct Summary {
   std::vector<std::string> obstacles{};
   // Disputes and regressions: what only the comparison shows to be wrong.
   std::vector<std::string> objections{};
+  Application application{};
 
   bool compares() const { return run.backends.size() > 1; }
   const std::string& label(size_t backend) const { return run.backends[backend].label; }

@@ -10,6 +10,7 @@
 #include "run/worker/fault_handler.hpp"
 #include "run/worker/stopwatch.hpp"
 #include "run/worker/watched_heap.hpp"
+#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
@@ -20,36 +21,52 @@ constexpr double huge_bytes = gibibyte / 4;
 
 class HugeCaseLock {
  public:
-  HugeCaseLock() : is_held_(lockf(worker_memory_lock, F_LOCK, 0) == 0) {}
+  explicit HugeCaseLock(int file) : file_(file), is_held_(lockf(file, F_LOCK, 0) == 0) {}
   HugeCaseLock(const HugeCaseLock&) = delete;
   HugeCaseLock& operator=(const HugeCaseLock&) = delete;
   ~HugeCaseLock() {
-    if (is_held_) is_held_ = lockf(worker_memory_lock, F_ULOCK, 0) != 0;
+    if (is_held_) is_held_ = lockf(file_, F_ULOCK, 0) != 0;
   }
 
  private:
+  int file_;
   bool is_held_;
 };
 
+Outcome refusal_of(const PluginError& error) {
+  return Outcome::failure(Symptom::refusal, fmt::format("a legal call was refused: {}", error.what()));
+}
+
+// Valgrind prints an error as "==PID== what", and then its frames.
+std::optional<std::string> checker_complaint(std::string_view printed) {
+  const size_t frames = printed.find(fmt::format("\n=={}==    at 0x", getpid()));
+  if (frames == std::string_view::npos) return std::nullopt;
+  const auto before = printed.substr(0, frames);
+  return std::string(trim(before.substr(before.rfind('=') + 1)));
+}
+
 }  // namespace
 
-Executor::Executor(const LoadedBackend& backend, const Offering& offering, Ledger& ledger,
-                   const FloatingPointState& host_state)
+Executor::Executor(const LoadedBackend& backend, const Offering& offering, CallWatch& watch,
+                   const FloatingPointState& host_state, const WorkerFiles& files)
     : backend_(&backend),
       offering_(&offering),
+      files_(files),
       allowances_{backend.info().has_trait(KSWEEP_TRAIT_ANY_TIE),
                   backend.info().has_trait(KSWEEP_TRAIT_FLUSHES_SUBNORMALS)},
-      calls_(backend, ledger, host_state),
-      stage_(calls_) {}
+      calls_(backend, watch, host_state),
+      stage_(calls_) {
+  lseek(files_.output, 0, SEEK_SET);  // what was printed while opening is no case's
+}
 
 void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& outcome) {
   const auto& entry = offering_->entry_of(*subject.space);
   problem_.resolve(*entry.function, subject);
   const bool executes = !settings.estimate && entry.function->has_operands;
-  if (executes) lseek(STDOUT_FILENO, 0, SEEK_SET);  // so that what is printed from here on is this case's
   try {
     if (auto declined = decline(entry, settings)) {
       outcome = std::move(*declined);
+      if (executes) lseek(files_.output, 0, SEEK_SET);
       return;
     }
     if (settings.only_asks_workspace) {
@@ -59,15 +76,29 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
       return;
     }
     auto metrics = std::move(outcome.metrics);
-    outcome = executes ? execute_if_it_fits(settings) : Outcome{Status::estimated};
+    outcome = executes ? execute_if_it_fits(subject, settings) : Outcome{Status::estimated};
     metrics.clear();
     outcome.metrics = std::move(metrics);
     if (backend_->model() && is_executed(outcome.status) && !is_failure(outcome.status)) estimate(outcome);
   } catch (const PluginError& error) {
-    outcome = Outcome::failure(Symptom::refusal, fmt::format("a legal call was refused: {}", error.what()));
+    outcome = refusal_of(error);
   }
   if (is_executed(outcome.status) && !settings.estimate) outcome.problem = problem_.key();
-  if (is_failure(outcome.status)) outcome.printed = recent_output(STDOUT_FILENO);
+  if (executes || is_failure(outcome.status)) take_output(outcome);
+}
+
+// Afterwards, whatever is printed is the next case's.
+void Executor::take_output(Outcome& outcome) const {
+  if (lseek(files_.output, 0, SEEK_CUR) <= 0) return;
+  std::string printed = recent_output(files_.output);
+  lseek(files_.output, 0, SEEK_SET);
+  // It counts as a crash, which ends the worker, because a process hears of each error only once.
+  if (const auto complaint = is_failure(outcome.status) ? std::nullopt : checker_complaint(printed)) {
+    const uint64_t problem = outcome.problem;
+    outcome = Outcome::failure(Symptom::crash, "the launcher reported: " + *complaint);
+    outcome.problem = problem;
+  }
+  if (is_failure(outcome.status)) outcome.printed = std::move(printed);
 }
 
 std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const CaseSettings& settings) {
@@ -84,6 +115,8 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     return Outcome::of(Status::unsupported,
                        fmt::format("the backend takes only --{} {}", option.name, option.accepted.text()));
   }
+  if (settings.callers > 1 && company_ == nullptr)
+    return Outcome::of(Status::unsupported, "the backend does not say that it allows concurrent callers");
   if (!backend_->model()) {
     if (settings.estimate)
       return Outcome::of(Status::unsupported, "the backend is not a model, so it gives no estimates");
@@ -135,11 +168,12 @@ double Executor::memory_needed() const {
   return bytes;
 }
 
-Outcome Executor::execute_if_it_fits(const CaseSettings& settings) {
-  const double bytes = memory_needed() + problem_.meaning()->memory_needed(problem_.operands(), problem_.data_kind());
+Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& settings) {
+  const double bytes =
+      settings.callers * memory_needed() + problem_.meaning()->memory_needed(problem_.operands(), problem_.data_kind());
   std::optional<HugeCaseLock> lock;
   if (bytes >= huge_bytes) {
-    lock.emplace();
+    lock.emplace(files_.memory_lock);
     constexpr double usable_share = 0.8;
     const auto available = static_cast<double>(available_memory());
     if (bytes > usable_share * available) {
@@ -149,7 +183,7 @@ Outcome Executor::execute_if_it_fits(const CaseSettings& settings) {
   }
   Outcome outcome;
   try {
-    outcome = execute(settings);
+    outcome = execute(subject, settings);
   } catch (const std::bad_alloc&) {
     outcome = Outcome::of(Status::skipped, "it needs more memory than this process may have");
   }
@@ -157,12 +191,10 @@ Outcome Executor::execute_if_it_fits(const CaseSettings& settings) {
   return outcome;
 }
 
-Outcome Executor::execute(const CaseSettings& settings) {
-  const ksweep_backend& abi = backend_->abi();
-  const ksweep_call* call = &builder_.call();
+std::optional<Outcome> Executor::set_stage(uint64_t seed) {
   specs_ = problem_.operands();
   size_t workspace_bytes = 0;
-  calls_.call(abi.workspace, call, &workspace_bytes);
+  calls_.call(backend_->abi().workspace, &builder_.call(), &workspace_bytes);
   if (workspace_bytes > 0) {
     // In elements of the compute type, so that it is aligned for them and its poison is their NaN.
     const ElementType& type = problem_.compute_type();
@@ -177,21 +209,98 @@ Outcome Executor::execute(const CaseSettings& settings) {
     return Outcome::of(Status::skipped, fmt::format("it needs more memory than the device has: {}", error.what()));
   }
 
-  DataSource source(Dice{settings.seed, problem_.key()}.next(), problem_.data_kind());
+  DataSource source(Dice{seed, problem_.key()}.next(), problem_.data_kind());
   problem_.meaning()->fill(stage_.inputs().first(problem_.operands().size()), source);
+  return std::nullopt;
+}
+
+void Executor::call() {
+  calls_.call(backend_->abi().run, &builder_.call());
+  calls_.call(backend_->abi().wait);
+}
+
+Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
+  if (auto skipped = set_stage(settings.seed)) return std::move(*skipped);
   double first_seconds = 0;
   Outcome outcome = call_and_judge(settings, [&] {
     stage_.place();
     const int64_t start = steady_nanoseconds();
-    calls_.call(abi.prepare, call);
+    calls_.call(backend_->abi().prepare, &builder_.call());
     // A device's driver allocates far more than a library's scratch memory.
     const auto watch = backend_->device_memory() ? nullptr : std::make_unique<WatchedHeap>();
-    calls_.call(abi.run, call);
-    calls_.call(abi.wait);
+    call();
     first_seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
   });
-  if (settings.time && !backend_->model() && !is_failure(outcome.status)) time(settings, first_seconds, outcome);
+  if (is_failure(outcome.status)) return outcome;
+  if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
+  if (settings.callers > 1) repeat_in_company(subject, settings, outcome);
   return outcome;
+}
+
+void Executor::repeat_in_company(const Case& subject, const CaseSettings& settings, Outcome& outcome) {
+  const uint64_t right = digest_of(written_outputs());
+  const double limit = time_limit(settings.limit);
+  company_->choose_for({subject, settings.seed, problem_.operations(), memory_needed(), limit});
+  calls_.allow(limit + company_->time_limit());
+  const auto dismiss = [&](Company* company) { calls_.during([&] { company->stop(); }); };
+  std::unique_ptr<Company, decltype(dismiss)> present(company_, dismiss);
+  bool has_started = false;
+  calls_.during([&] { has_started = company_->start(); });
+  if (!has_started) {
+    outcome = Outcome::of(Status::skipped, "its company needs more memory than this process may have");
+    return;
+  }
+  int64_t repetitions = 1;
+  const int64_t end = steady_nanoseconds() + static_cast<int64_t>(settings.company_seconds * 1e9);
+  auto failure = repeat(settings, right, [&] { return steady_nanoseconds() < end && ++repetitions > 0; });
+  present.reset();
+  if (FaultHandler::has_survived_fault()) failure = FaultHandler::take_survived_fault();
+  if (!failure) return;
+
+  // Repeating it may be all that it takes.
+  repetitions *= 2;
+  auto alone = failure->ends_worker() ? std::nullopt : repeat(settings, right, [&] { return --repetitions > 0; });
+  outcome = std::move(alone ? *alone : *failure);
+  if (alone) {
+    outcome.reason += " (when the call was repeated)";
+  } else {
+    outcome.company = company_->chosen();
+  }
+}
+
+std::optional<Outcome> Executor::repeat(const CaseSettings& settings, uint64_t right,
+                                        const std::function<bool()>& goes_on) try {
+  do {
+    auto failure = call_and_collect([&] {
+      stage_.place();
+      call();
+    });
+    if (!failure && digest_of(written_outputs()) != right) failure = judge(settings);
+    if (failure && is_failure(failure->status)) return failure;
+  } while (goes_on());
+  return std::nullopt;
+} catch (const PluginError& error) {
+  return refusal_of(error);
+}
+
+bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {
+  const auto& entry = offering_->entry_of(*subject.space);
+  bool has_memory = true;
+  try {
+    problem_.resolve(*entry.function, subject);
+    has_memory = !decline(entry, {}) && !set_stage(seed);
+    if (has_memory) {
+      stage_.place();
+      calls_.call(backend_->abi().prepare, &builder_.call());
+      for (; goes_on(); stage_.place(true)) call();
+    }
+  } catch (const std::bad_alloc&) {
+    has_memory = false;
+  } catch (const PluginError&) {
+    // A refusal counts only for the case under test.
+  }
+  stage_.trim();
+  return has_memory;
 }
 
 // The last repetition is judged too, so that a call which is fast because it does nothing the second time is not
@@ -216,6 +325,11 @@ void Executor::time(const CaseSettings& settings, double first_seconds, Outcome&
 }
 
 Outcome Executor::call_and_judge(const CaseSettings& settings, const std::function<void()>& calls) {
+  auto failure = call_and_collect(calls);
+  return failure ? std::move(*failure) : judge(settings);
+}
+
+std::optional<Outcome> Executor::call_and_collect(const std::function<void()>& calls) {
   std::optional<PluginError> refusal;
   try {
     calls();
@@ -223,7 +337,10 @@ Outcome Executor::call_and_judge(const CaseSettings& settings, const std::functi
     refusal = error;
   }
   const auto overrun = WatchedHeap::take_overrun();
-  if (auto crash = take_survived_fault()) return std::move(*crash);
+  if (FaultHandler::has_survived_fault()) {
+    if (company_ != nullptr) calls_.during([&] { company_->stop(); });
+    return FaultHandler::take_survived_fault();
+  }
   try {
     stage_.fetch();
   } catch (const PluginError& error) {
@@ -235,7 +352,15 @@ Outcome Executor::call_and_judge(const CaseSettings& settings, const std::functi
     outcome.operand = stray->operand;
     return outcome;
   }
-  return judge(settings);
+  return std::nullopt;
+}
+
+std::vector<Elements> Executor::written_outputs() const {
+  std::vector<Elements> written;
+  for (size_t i = 0; i < problem_.operands().size(); ++i) {
+    if (specs_[i].access != Access::read) written.push_back(stage_.outputs()[i]);
+  }
+  return written;
 }
 
 Outcome Executor::judge(const CaseSettings& settings) {
@@ -257,10 +382,7 @@ Outcome Executor::judge(const CaseSettings& settings) {
   outcome.map = verdict.map;
   if (!outcome.trait.empty()) return outcome;
 
-  std::vector<Elements> written;
-  for (size_t i = 0; i < count; ++i) {
-    if (specs_[i].access != Access::read) written.push_back(stage_.outputs()[i]);
-  }
+  const auto written = written_outputs();
   if (verdict.is_judged && !verdict.error) {
     outcome.digest = digest_of(written);
   } else if (!verdict.is_judged ||

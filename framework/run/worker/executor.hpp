@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "backend/offering.hpp"
+#include "run/worker/company.hpp"
 #include "run/worker/stage.hpp"
 
 namespace ksweep {
@@ -10,27 +11,43 @@ namespace ksweep {
 // Runs one case after another in this process: fill, call, check.
 class Executor {
  public:
-  Executor(const LoadedBackend& backend, const Offering& offering, Ledger& ledger,
-           const FloatingPointState& host_state);
+  Executor(const LoadedBackend& backend, const Offering& offering, CallWatch& watch,
+           const FloatingPointState& host_state, const WorkerFiles& files = {});
 
   void run(const Case& subject, const CaseSettings& settings, Outcome& outcome);
+  // From now on, each case that passes is called again while these others call too.
+  void keep_company(Company& company) { company_ = &company; }
+  // Calls a case that is known to pass, unchecked, while `goes_on`. Returns false if it found no memory.
+  bool keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on);
   const std::span<const Operand>& operands() const { return stage_.operands(); }
 
  private:
   // The outcome, if the case is not to be executed.
   std::optional<Outcome> decline(const Offering::Entry& entry, const CaseSettings& settings);
   void estimate(Outcome& outcome);
-  Outcome execute_if_it_fits(const CaseSettings& settings);
-  Outcome execute(const CaseSettings& settings);
+  void take_output(Outcome& outcome) const;
+  Outcome execute_if_it_fits(const Case& subject, const CaseSettings& settings);
+  Outcome execute(const Case& subject, const CaseSettings& settings);
+  // Gives the operands their memory and values. The outcome, if the device has no room for them.
+  std::optional<Outcome> set_stage(uint64_t seed);
+  void call();
   // Runs `calls`, and then fetches and judges the outputs.
   Outcome call_and_judge(const CaseSettings& settings, const std::function<void()>& calls);
+  // The same without judging. The outcome, if it went wrong already.
+  std::optional<Outcome> call_and_collect(const std::function<void()>& calls);
   Outcome judge(const CaseSettings& settings);
+  std::vector<Elements> written_outputs() const;
+  void repeat_in_company(const Case& subject, const CaseSettings& settings, Outcome& outcome);
+  // The failure, if there is one before `goes_on` says no. Outputs with the digest `right` need no check.
+  std::optional<Outcome> repeat(const CaseSettings& settings, uint64_t right, const std::function<bool()>& goes_on);
   void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
   double time_limit(const TimeLimit& limit) const;
   double memory_needed() const;
 
   const LoadedBackend* backend_;
   const Offering* offering_;
+  WorkerFiles files_;
+  Company* company_ = nullptr;
   Allowances allowances_;
   LibraryCalls calls_;
   Stage stage_;

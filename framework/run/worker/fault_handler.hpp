@@ -2,7 +2,6 @@
 // page is opened, the call is left to finish, and the crash is reported afterwards.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "operands/operand.hpp"
@@ -10,10 +9,22 @@
 
 namespace ksweep {
 
-// From now on, the first access to a guard of `operands` is described in the ledger.
-void explain_faults(Ledger& ledger, const std::span<const Operand>& operands);
+// While one exists, the first fault of a case is described in the ledger, with its frames.
+class FaultHandler {
+ public:
+  explicit FaultHandler(Ledger& ledger);
+  FaultHandler(const FaultHandler&) = delete;
+  FaultHandler& operator=(const FaultHandler&) = delete;
+  ~FaultHandler();
 
-// The crash that the process has survived since the last look, if any. It closes the guards again.
-std::optional<Outcome> take_survived_fault();
+  // Adds one caller's operands to those whose guards it knows. The reference must stay current.
+  static void watch(const std::span<const Operand>& operands);
+  static bool has_survived_fault();
+  // The crash that the process has survived. It closes the guards again, so no other caller may be in a call.
+  static Outcome take_survived_fault();
+
+ private:
+  std::vector<std::byte> stack_;  // for when the thread's own has overflowed
+};
 
 }  // namespace ksweep

@@ -17,19 +17,19 @@ int64_t coarse_nanoseconds() {
 
 LibraryCalls::Entered::Entered(LibraryCalls& calls) : calls_(&calls) {
   constexpr double longest_limit = 1e9;  // so that the deadline fits its integer
-  Ledger& ledger = *calls.ledger_;
-  ledger.limit.store(calls.limit_, std::memory_order_relaxed);
-  ledger.is_in_call.store(true, std::memory_order_relaxed);
-  ledger.deadline.store(coarse_nanoseconds() + static_cast<int64_t>(std::min(calls.limit_, longest_limit) * 1e9),
-                        std::memory_order_release);
+  CallWatch& watch = *calls.watch_;
+  watch.limit.store(calls.limit_, std::memory_order_relaxed);
+  watch.is_in_call.store(true, std::memory_order_relaxed);
+  watch.deadline.store(coarse_nanoseconds() + static_cast<int64_t>(std::min(calls.limit_, longest_limit) * 1e9),
+                       std::memory_order_release);
   if (calls.library_state_ != on_entry_) calls.library_state_.restore();
 }
 
 LibraryCalls::Entered::~Entered() {
   calls_->library_state_ = FloatingPointState();
   if (calls_->library_state_ != on_entry_) calls_->host_state_.restore();
-  calls_->ledger_->deadline.store(0, std::memory_order_relaxed);
-  calls_->ledger_->is_in_call.store(false, std::memory_order_relaxed);
+  calls_->watch_->deadline.store(0, std::memory_order_relaxed);
+  calls_->watch_->is_in_call.store(false, std::memory_order_relaxed);
 }
 
 }  // namespace ksweep

@@ -33,8 +33,8 @@ class PluginError : public std::runtime_error {
 // library's floating-point modes apart from those of the checks.
 class LibraryCalls {
  public:
-  LibraryCalls(const LoadedBackend& backend, Ledger& ledger, const FloatingPointState& host_state)
-      : backend_(&backend), ledger_(&ledger), host_state_(host_state) {
+  LibraryCalls(const LoadedBackend& backend, CallWatch& watch, const FloatingPointState& host_state)
+      : backend_(&backend), watch_(&watch), host_state_(host_state) {
     host_state_.restore();
   }
 
@@ -78,7 +78,7 @@ class LibraryCalls {
   };
 
   const LoadedBackend* backend_;
-  Ledger* ledger_;
+  CallWatch* watch_;
   FloatingPointState library_state_;
   FloatingPointState host_state_;
   double limit_ = 0;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -11,9 +12,13 @@
 #include <csignal>
 #include <cstdio>
 #include <fstream>
+#include <thread>
 
 #include "backend/plugin_search.hpp"
+#include "run/worker/launch.hpp"
 #include "run/worker/serve.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {
@@ -25,25 +30,48 @@ FileDescriptor memory_file(const char* name, size_t bytes) {
   return file;
 }
 
+// The loader and the C library read theirs only when a program starts. A library reads its own when it is loaded.
+bool is_read_at_start(const std::pair<const std::string, std::string>& variable) {
+  const std::string& name = variable.first;
+  return name.starts_with("LD_") || name.starts_with("GLIBC_") || name.starts_with("MALLOC_") ||
+         name.ends_with("SAN_OPTIONS");
+}
+
+void start_thread(const std::map<std::string, std::string>& environment, FileDescriptor socket, FileDescriptor ledger,
+                  int memory_lock) {
+  if (const auto early = std::ranges::find_if(environment, is_read_at_start); early != environment.end()) {
+    throw UsageError(
+        fmt::format("with --in-process, env.{0} would come too late; set {0} for ksweep itself", early->first));
+  }
+  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
+  std::thread([own_socket = std::move(socket), own_ledger = std::move(ledger), memory_lock] {
+    serve_in_process({-1, own_socket.get(), own_ledger.get(), memory_lock});
+  }).detach();
+}
+
 // `files` become the descriptors 0, 1, 2 and so on.
 [[noreturn]] void become_worker(pid_t host, std::array<int, 6> files,
                                 const std::map<std::string, std::string>& environment) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != host) _exit(1);
   setpgid(0, 0);  // Ctrl-C is for the host, and what a library starts can be killed with its worker
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+  // A batch system signals every process of a job, which must not look like a crash.
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_IGN);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   for (int& file : files) file = fcntl(file, F_DUPFD, static_cast<int>(files.size()));
   for (size_t i = 0; i < files.size(); ++i) dup2(files.at(i), static_cast<int>(i));
   closefrom(static_cast<int>(files.size()));
 
-  // The loader reads its variables only when a program starts.
-  if (environment.empty()) serve();
   for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-  const auto program = program_path();
-  execl(program.c_str(), program.c_str(), worker_command, nullptr);
-  std::perror("cannot start a worker");
+  // Starting the program again would also leave an emulator that the host runs under.
+  auto command = shell_words(chosen_launch().launcher);
+  if (command.empty() && std::ranges::none_of(environment, is_read_at_start)) serve();
+  command.insert(command.end(), {program_path(), worker_command});
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  execvp(arguments[0], arguments.data());
+  std::perror(("cannot start " + command[0]).c_str());
   _exit(1);
 }
 
@@ -60,12 +88,17 @@ Process::Process(const std::map<std::string, std::string>& environment)
     : output_(memory_file("ksweep-output", size_t{16} << 20U)) {
   static const FileDescriptor memory_lock = memory_file("ksweep-lock", 0);
   const FileDescriptor no_input(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
-  const FileDescriptor ledger = memory_file("ksweep-ledger", sizeof(Ledger));
+  FileDescriptor ledger = memory_file("ksweep-ledger", sizeof(Ledger));
   ledger_ = map_ledger(ledger.get());
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   socket_ = FileDescriptor(ends[0]);
-  const FileDescriptor their_end(ends[1]);
+  FileDescriptor their_end(ends[1]);
+  if (chosen_launch().is_in_process) {
+    start_thread(environment, std::move(their_end), std::move(ledger), memory_lock.get());
+    is_in_host_ = true;
+    return;
+  }
 
   std::fflush(nullptr);  // or a library's exit() would write the host's buffers again
   const pid_t host = getpid();
@@ -78,10 +111,21 @@ Process::Process(const std::map<std::string, std::string>& environment)
 }
 
 Process::~Process() {
-  if (pid_ != 0) reap();
+  if (pid_ != 0 || is_in_host_) reap();
+}
+
+bool Process::await_end(int milliseconds) const {
+  pollfd request{socket(), POLLRDHUP, 0};
+  return poll(&request, 1, milliseconds) > 0;
+}
+
+void Process::abort() const {
+  constexpr int listing_milliseconds = 500;
+  if (tgkill(pid_, pid_, SIGABRT) == 0) await_end(listing_milliseconds);
 }
 
 bool Process::has_ended() const {
+  if (is_in_host_) return await_end(0);
   siginfo_t info{};
   return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
@@ -94,6 +138,12 @@ int64_t Process::starved_nanoseconds() const {
 }
 
 std::string Process::reap() {
+  if (is_in_host_) {
+    constexpr int closing_milliseconds = 2000;
+    shutdown(socket(), SHUT_WR);
+    await_end(closing_milliseconds);
+    return "an error";
+  }
   kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);
   int status = 0;

@@ -14,28 +14,37 @@
 
 namespace ksweep {
 
-// A worker's files. Its standard output and error go to a file that the host reads when a case fails.
-inline constexpr int worker_socket = 3;
-inline constexpr int worker_ledger = 4;
-inline constexpr int worker_memory_lock = 5;  // held by the one worker that runs a huge case
+// A worker's files, with the numbers that they have in a process of its own.
+struct WorkerFiles {
+  int output = 1;  // what is printed goes to a file that the host reads when a case fails; -1 if it does not
+  int socket = 3;
+  int ledger = 4;
+  int memory_lock = 5;  // held by the one worker that runs a huge case
+};
 
 struct Greeting {
   std::string plugin_path;
   std::map<std::string, std::string> settings;
 };
 
+// The call that a thread is making.
+struct CallWatch {
+  std::atomic<int64_t> deadline;  // on the steady clock, in nanoseconds; 0 for none
+  std::atomic<double> limit;      // the seconds that the deadline allows
+  std::atomic<bool> is_in_call;
+};
+
 // Memory that the two share, so that whatever was finished survives a crash and costs no system call.
-struct Ledger {
+struct Ledger : CallWatch {
   static constexpr size_t most_cases = 4096;
   static constexpr size_t capacity = size_t{64} << 20U;  // touched only as far as it is used
 
   std::atomic<size_t> used;
-  std::atomic<int64_t> deadline;  // on the steady clock, in nanoseconds; 0 for none
-  std::atomic<double> limit;      // the seconds that the deadline allows
-  std::atomic<bool> is_in_call;
-  // Where a fatal access went, written by the signal handler.
+  // Where a fatal access went, written by the signal handler. The operand is empty unless it was in a guard.
   std::array<char, 256> fault;
   std::array<char, 32> fault_operand;
+  std::array<char, 4096> frames;    // see backtrace.hpp
+  std::array<char, 65536> company;  // the cases that other callers are running, a line each
   std::array<char, capacity> outcomes;
 };
 
@@ -67,7 +76,7 @@ void members(auto& wire, BackendInfo& item) {
 }
 void members(auto& wire, Outcome& item) {
   wire(item.status, item.symptom, item.reason, item.printed, item.trait, item.operand, item.problem, item.digest,
-       item.error, item.map, item.timing, item.sketch, item.metrics);
+       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.company);
 }
 
 }  // namespace ksweep

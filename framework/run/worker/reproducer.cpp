@@ -66,15 +66,15 @@ Reproduction ask_for_program(Process& process, const Offering& offering, const C
   return {Outcome::failure(Symptom::crash, fmt::format("the worker ended with {}", process.reap()))};
 }
 
-void answer_with_program(const LoadedBackend& backend, const Offering& offering) {
+void answer_with_program(const LoadedBackend& backend, const Offering& offering, int socket) {
   std::string request;
-  if (!receive_message(worker_socket, request)) return;
+  if (!receive_message(socket, request)) return;
   wire::Reader reader(request);
   Case subject;
   read_case(reader, offering, subject);
   wire::Writer answer;
   answer(reproduce(backend.abi(), offering.entry_of(*subject.space), subject));
-  send_message(worker_socket, answer.bytes());
+  send_message(socket, answer.bytes());
 }
 
 }  // namespace ksweep

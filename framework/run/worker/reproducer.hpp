@@ -17,6 +17,6 @@ struct Reproduction {
 Reproduction ask_for_program(Process& process, const Offering& offering, const Case& subject);
 
 // The worker's side, after the empty message.
-void answer_with_program(const LoadedBackend& backend, const Offering& offering);
+void answer_with_program(const LoadedBackend& backend, const Offering& offering, int socket);
 
 }  // namespace ksweep

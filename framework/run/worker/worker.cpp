@@ -5,6 +5,8 @@
 #include <sys/socket.h>
 
 #include "run/interruption.hpp"
+#include "run/worker/backtrace.hpp"
+#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
@@ -66,6 +68,7 @@ bool Worker::read_outcome(Outcome& outcome) {
   } catch (const wire::Garbled&) {
     outcome = Outcome::failure(Symptom::crash, "the worker's memory was overwritten");
   }
+  if (!outcome.backtrace.empty()) outcome.backtrace = name_frames(outcome.backtrace);
   --awaited_;
   if (outcome.ends_worker()) restart();
   return true;
@@ -75,7 +78,7 @@ bool Worker::next_outcome(Outcome& outcome) {
   if (!is_busy_) return false;
   if (read_outcome(outcome)) return true;
   const bool has_answered = is_readable(process_->socket(), 0);
-  const bool is_hang = !has_answered && is_overdue();
+  const bool is_hang = !has_answered && !process_->is_in_host() && is_overdue();
   // What a library has started may hold the socket open after the worker has died.
   if (!has_answered && !is_hang && !process_->has_ended()) return false;
   if (read_outcome(outcome)) return true;
@@ -109,18 +112,24 @@ bool Worker::is_overdue() {
 
 Outcome Worker::death(bool is_hang) {
   const Ledger& ledger = process_->ledger();
+  if (is_hang) process_->abort();
   auto reason = process_->reap();
   if (is_hang) {
     reason = fmt::format("the call did not return within {:.3g} s", ledger.limit.load());
-  } else if (ledger.fault[0] != '\0') {
+  } else if (ledger.fault_operand[0] != '\0') {
     reason += " on " + text_in(ledger.fault);
   } else {
     reason =
         fmt::format("the worker ended with {} {}", reason, ledger.is_in_call ? "during the call" : "outside the call");
+    if (ledger.fault[0] != '\0') reason += ", on " + text_in(ledger.fault);
   }
   auto outcome = Outcome::failure(is_hang ? Symptom::hang : Symptom::crash, reason);
   outcome.printed = process_->printed();
   outcome.operand = text_in(ledger.fault_operand);
+  outcome.backtrace = name_frames(text_in(ledger.frames));
+  if (const auto company = text_in(ledger.company); !company.empty()) {
+    for (const auto line : split(company, '\n')) outcome.company.emplace_back(line);
+  }
   return outcome;
 }
 

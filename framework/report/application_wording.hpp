@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/wording.hpp"
+
+namespace ksweep {
+
+// Each backend's time for an application's calls, and which is fastest. Nothing unless cases have --calls.
+std::vector<Phrase> application_remarks(const Summary& summary);
+
+}  // namespace ksweep

@@ -1,0 +1,59 @@
+// Cases with --calls stand for an application, whose time is the sum of each call's time by its count.
+#pragma once
+
+#include <vector>
+
+#include "results/compare/joined_problem.hpp"
+
+namespace ksweep {
+
+class Application {
+ public:
+  Application() = default;
+  // `is_timed`: for each backend, whether it has any time at all.
+  explicit Application(std::vector<bool> is_timed) : is_timed_(std::move(is_timed)), shares_(is_timed_.size()) {}
+
+  // After its answers have been judged. A case without --calls counts once.
+  void add(const JoinedProblem& problem);
+  bool has_counts() const { return has_counts_; }
+
+  struct Ranking {
+    struct Place {
+      size_t backend;
+      double seconds;
+    };
+    struct Gap {
+      size_t backend;
+      double wrong_calls;
+      double missing_calls;  // that it did not run or time
+    };
+
+    std::vector<Place> places{};  // the fastest first
+    double calls = 0;             // that those times are for
+    double all_calls = 0;         // that any backend ran
+    std::vector<Gap> gaps{};
+    bool is_modelled = false;
+    bool has_unlike_times = false;  // modelled and measured, or cold and warm
+  };
+  // Of the backends that got every call right, if there are two. Otherwise of all that have times, on the calls that
+  // they all got right.
+  Ranking ranking() const;
+
+ private:
+  struct Share {
+    double seconds = 0;
+    double common_seconds = 0;
+    double wrong_calls = 0;
+    double missing_calls = 0;
+  };
+
+  std::vector<bool> is_timed_;
+  std::vector<Share> shares_;
+  bool has_counts_ = false;
+  double calls_ = 0;
+  double common_calls_ = 0;
+  std::optional<std::pair<Clock, bool>> manner_;  // the clock, and whether the caches were cold
+  bool has_unlike_times_ = false;
+};
+
+}  // namespace ksweep

@@ -1,0 +1,158 @@
+#include "run/worker/company.hpp"
+
+#include <fmt/format.h>
+#include <pthread.h>
+
+#include <utility>
+
+#include "run/worker/executor.hpp"
+#include "run/worker/fault_handler.hpp"
+
+namespace ksweep {
+
+struct Company::Caller {
+  Caller(const Greeting& greeting, const Offering& offering, const FloatingPointState& host_state)
+      : backend(greeting.plugin_path, greeting.settings),
+        executor(backend, offering, watch, host_state, {.output = -1}) {}
+
+  LoadedBackend backend;
+  CallWatch watch{};  // unread: the first thread's deadline covers its wait for this one
+  Executor executor;
+  Task task;
+  std::thread thread;
+};
+
+Company::Company(int threads, const Greeting& greeting, const Offering& offering, Ledger& ledger,
+                 const FloatingPointState& host_state)
+    : ledger_(&ledger) {
+  for (int i = 0; i < threads; ++i) {
+    const auto& caller = callers_.emplace_back(std::make_unique<Caller>(greeting, offering, host_state));
+    if (const auto& reason = caller->backend.info().unavailable; !reason.empty())
+      throw std::runtime_error("the backend does not open for another caller: " + reason);
+  }
+  for (const auto& caller : callers_) FaultHandler::watch(caller->executor.operands());
+  for (const auto& caller : callers_) caller->thread = std::thread(&Company::work, this, std::ref(*caller));
+}
+
+Company::~Company() {
+  stop();
+  {
+    const std::lock_guard lock(mutex_);
+    is_closing_ = true;
+  }
+  changed_.notify_all();
+  for (const auto& caller : callers_) caller->thread.join();
+}
+
+// While a worker has run fewer cases than it has callers, all of them are chosen, which is what a replay relies on.
+void Company::choose_for(const Task& task) {
+  for (size_t i = 0; i < callers_.size(); ++i) {
+    Task& chosen = callers_[i]->task;
+    if (i >= latest_.size()) {
+      // On other data, or scratch memory that two calls share would hold the right values all the same.
+      chosen = task;
+      chosen.seed += i + 1;
+    } else {
+      const bool mixes = latest_.size() > callers_.size() && !assorted_.empty() && dice_.one_in(3);
+      chosen = mixes ? dice_.pick(assorted_) : latest_[i];
+    }
+  }
+  *fmt::format_to_n(ledger_->company.data(), ledger_->company.size() - 1, "{}", fmt::join(chosen(), "\n")).out = '\0';
+  remember(task);
+}
+
+void Company::remember(const Task& task) {
+  constexpr double most_bytes = 64 << 20U;
+  if (task.operations == 0 || task.bytes > most_bytes) return;
+  latest_.push_front(task);
+  if (latest_.size() > callers_.size() + 1) latest_.pop_back();
+
+  // These are called beside thousands of cases, each of which waits for the last call to end.
+  constexpr double small_operations = 1e6;
+  if (task.operations > small_operations || task.bytes > small_operations) return;
+  const auto same =
+      std::ranges::find(assorted_, task.subject.space, [](const Task& other) { return other.subject.space; });
+  (same != assorted_.end() ? *same : assorted_.emplace_back()) = task;
+}
+
+std::vector<std::string> Company::chosen() const {
+  std::vector<std::string> texts;
+  for (const auto& caller : callers_) texts.push_back(to_text(caller->task.subject));
+  return texts;
+}
+
+double Company::time_limit() const {
+  double seconds = 0;
+  for (const auto& caller : callers_) seconds += caller->task.time_limit;
+  return seconds;
+}
+
+bool Company::start() {
+  keep_off_this_core();
+  {
+    const std::lock_guard lock(mutex_);
+    begun_ = finished_ = 0;
+    lacks_memory_ = false;
+    goes_on_ = true;
+    ++round_;
+  }
+  changed_.notify_all();
+  await_all(begun_);
+  keep_off_this_core();
+  return !lacks_memory_;
+}
+
+void Company::stop() {
+  if (goes_on_.exchange(false)) await_all(finished_);
+  ledger_->company[0] = '\0';
+}
+
+void Company::work(Caller& caller) {
+  for (uint64_t done = 0;; ++done) {
+    {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [&] { return round_ > done || is_closing_; });
+      if (is_closing_) return;
+    }
+    bool has_begun = false;
+    const auto goes_on = [&] {
+      if (!std::exchange(has_begun, true)) note(begun_);
+      return goes_on_.load();
+    };
+    if (!caller.executor.keep_calling(caller.task.subject, caller.task.seed, goes_on)) lacks_memory_ = true;
+    goes_on();
+    note(finished_);
+  }
+}
+
+void Company::note(std::atomic<size_t>& count) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (++count < callers_.size()) return;
+  }
+  changed_.notify_all();
+}
+
+// A thread that has not slept is still on its core when the others begin.
+void Company::await_all(const std::atomic<size_t>& count) {
+  constexpr int64_t spinning_nanoseconds = 200'000;
+  const auto have_all = [&] { return count == callers_.size(); };
+  for (const int64_t end = steady_nanoseconds() + spinning_nanoseconds; steady_nanoseconds() < end;) {
+    if (have_all()) return;
+  }
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, have_all);
+}
+
+// On a busy machine the scheduler puts threads that wake each other on one core, where their calls would never meet.
+void Company::keep_off_this_core() {
+  const int core = sched_getcpu();
+  cpu_set_t others;
+  if (core < 0 || std::exchange(avoided_core_, core) == core || sched_getaffinity(0, sizeof others, &others) != 0)
+    return;
+  CPU_CLR(core, &others);
+  if (CPU_COUNT(&others) == 0) return;
+  for (const auto& caller : callers_) pthread_setaffinity_np(caller->thread.native_handle(), sizeof others, &others);
+}
+
+}  // namespace ksweep

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "run/worker/library_calls.hpp"
+#include "space/dice.hpp"
+
+namespace ksweep {
+
+// The other callers of a worker. Each is a thread with a backend of its own, which calls one case over and over while
+// the worker's first thread calls and checks another. Their cases have passed alone in this worker, and their results
+// are not looked at, so a failure is always that of the case under test.
+class Company {
+ public:
+  // Opens the plugin once for each thread. Throws std::runtime_error.
+  Company(int threads, const Greeting& greeting, const Offering& offering, Ledger& ledger,
+          const FloatingPointState& host_state);
+  Company(const Company&) = delete;
+  Company& operator=(const Company&) = delete;
+  ~Company();
+
+  // A case that has passed alone.
+  struct Task {
+    Case subject;
+    uint64_t seed = 0;
+    double operations = 0;
+    double bytes = 0;
+    double time_limit = 0;
+  };
+
+  // Picks the cases to run beside this one, and names them in the ledger. It may itself be picked from now on.
+  void choose_for(const Task& task);
+  std::vector<std::string> chosen() const;
+  double time_limit() const;
+  // Returns once every thread is calling: false if one had no memory for its case.
+  bool start();
+  // Returns once none is in a call.
+  void stop();
+
+ private:
+  struct Caller;
+
+  void remember(const Task& task);
+  void work(Caller& caller);
+  void note(std::atomic<size_t>& count);
+  void await_all(const std::atomic<size_t>& count);
+  void keep_off_this_core();
+
+  Ledger* ledger_;
+  std::vector<std::unique_ptr<Caller>> callers_;
+  std::deque<Task> latest_;     // the newest first
+  std::vector<Task> assorted_;  // a small one of each function so far
+  Dice dice_{0};
+  int avoided_core_ = -1;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t round_ = 0;
+  bool is_closing_ = false;
+  std::atomic<bool> goes_on_ = false;
+  std::atomic<bool> lacks_memory_ = false;
+  // How many threads have, in this round:
+  std::atomic<size_t> begun_ = 0;
+  std::atomic<size_t> finished_ = 0;
+};
+
+}  // namespace ksweep

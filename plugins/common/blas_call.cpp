@@ -72,7 +72,7 @@ void BlasCall::require_32_bits(const Call& call) {
   for (const auto* const* argument = call.abi().arguments; *argument != nullptr; ++argument) {
     const std::string_view name = (*argument)->name;
     if (std::abs((*argument)->integer) <= std::numeric_limits<int32_t>::max() || name.starts_with("off") ||
-        name.starts_with("stride") || name == "draw")
+        name.starts_with("stride") || name == "draw" || name == "calls")
       continue;
     throw Error(KSWEEP_UNSUPPORTED, fmt::format("{} does not fit the library's 32-bit integers", name));
   }

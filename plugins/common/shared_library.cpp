@@ -47,22 +47,26 @@ void* SharedLibrary::any_symbol(const std::string& name) const { return dlsym(ha
 void* SharedLibrary::own_symbol(const std::string& name) const {
   void* symbol = any_symbol(name);
   if (symbol == nullptr) return nullptr;
-  // dladdr would search every symbol of the library for a name that is not needed.
+  // dladdr would search every symbol of the library for a name that is not needed. An address that lies in no file is
+  // a tracer's stand-in, as under `ksweep record`.
   const link_map* own = map_of(handle_);
   struct Search {
     ElfW(Addr) base;
     ElfW(Addr) address;
   } search{own->l_addr, reinterpret_cast<ElfW(Addr)>(symbol)};
-  const auto holds = [](dl_phdr_info* object, size_t, void* data) {
-    const auto& [base, address] = *static_cast<Search*>(data);
-    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_addr == base ? object->dlpi_phnum : 0)) {
-      if (segment.p_type == PT_LOAD && address - base - segment.p_vaddr < segment.p_memsz) return 1;
+  const auto is_in_other = [](dl_phdr_info* object, size_t, void* data) {
+    const auto& [own_base, address] = *static_cast<Search*>(data);
+    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_addr != own_base ? object->dlpi_phnum : 0)) {
+      if (segment.p_type == PT_LOAD && address - object->dlpi_addr - segment.p_vaddr < segment.p_memsz) return 1;
     }
     return 0;
   };
-  return dl_iterate_phdr(holds, &search) != 0 ? symbol : nullptr;
+  return dl_iterate_phdr(is_in_other, &search) == 0 ? symbol : nullptr;
 }
 
-std::string SharedLibrary::file_of(const void* symbol) { return real_path(map_holding(symbol)->l_name); }
+std::string SharedLibrary::file_of(const void* symbol) {
+  const link_map* map = map_holding(symbol);
+  return map != nullptr ? real_path(map->l_name) : "a tracer";
+}
 
 }  // namespace ksweep::plugin

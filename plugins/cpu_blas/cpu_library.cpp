@@ -47,13 +47,12 @@ CpuLibrary::CpuLibrary(const Settings& settings) : library_(open_library(setting
 }
 
 void CpuLibrary::choose_names(const Settings& settings) {
-  const auto choices = [&](const char* key, const std::vector<std::string>& usual) {
-    return settings.get(key) ? std::vector{*settings.get(key)} : usual;
+  const auto choices = [&](const char* key, const auto& usual) {
+    return settings.get(key) ? std::vector{*settings.get(key)} : std::vector<std::string>(usual.begin(), usual.end());
   };
-  for (const auto& prefix : choices("prefix", {"", "scipy_"})) {
-    for (const auto& suffix : choices("suffix", {"", "64_", "_64"})) {
-      prefix_ = prefix;
-      suffix_ = suffix;
+  for (const auto& prefix : choices("prefix", SymbolStyle::usual_prefixes)) {
+    for (const auto& suffix : choices("suffix", SymbolStyle::usual_suffixes)) {
+      style_ = {prefix, suffix};
       const auto& routines = blas_routines();
       const auto is_there = [&](const BlasRoutine& routine) { return find(routine).address != nullptr; };
       has_cblas_ = std::ranges::any_of(
@@ -69,17 +68,14 @@ void CpuLibrary::choose_names(const Settings& settings) {
 }
 
 CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine) const {
-  const bool returns_complex = routine.family == "dotu" || routine.family == "dotc";
-  const auto cblas_name = prefix_ + "cblas_" + routine.name + (returns_complex ? "_sub" : "") + suffix_;
-  if (void* address = may_use_cblas_ ? library_.own_symbol(cblas_name) : nullptr) return {address, false};
-  // OpenBLAS appends its suffix after Fortran's underscore, and netlib before it.
-  const auto fortran_name = prefix_ + routine.name + (suffix_.starts_with('_') ? suffix_ + "_" : "_" + suffix_);
-  return {may_use_fortran_ ? library_.own_symbol(fortran_name) : nullptr, true};
+  if (void* address = may_use_cblas_ ? library_.own_symbol(style_.cblas_name(routine)) : nullptr)
+    return {address, false};
+  return {may_use_fortran_ ? library_.own_symbol(style_.fortran_name(routine)) : nullptr, true};
 }
 
 // If the library does not say, it is asked to copy a number of elements that is 1 in 32 bits and negative in 64.
 bool CpuLibrary::detect_wide_integers() const {
-  if (suffix_.find("64") != std::string::npos) return true;
+  if (style_.implies_wide_integers()) return true;
   if (auto* configuration = helper<const char*()>("openblas_get_config")) {
     return std::string_view(configuration()).find("USE64BITINT") != std::string_view::npos;
   }
@@ -123,8 +119,8 @@ std::string CpuLibrary::description() const {
   }
   parts.emplace_back(has_cblas_ ? "CBLAS" : "Fortran symbols");
   parts.emplace_back(has_wide_integers_ ? "64-bit integers" : "32-bit integers");
-  if (!prefix_.empty()) parts.push_back("prefix " + prefix_);
-  if (!suffix_.empty()) parts.push_back("suffix " + suffix_);
+  if (!style_.prefix.empty()) parts.push_back("prefix " + style_.prefix);
+  if (!style_.suffix.empty()) parts.push_back("suffix " + style_.suffix);
   const auto name = name_and_version();
   return fmt::format("{}{}[{}]", name, name.empty() ? "" : " ", fmt::join(parts, ", "));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/blas_routines.hpp"
+#include "common/blas_symbols.hpp"
 #include "common/shared_library.hpp"
 #include "ksweep/plugin.hpp"
 
@@ -29,12 +29,11 @@ class CpuLibrary {
   std::string name_and_version() const;
   template <class Signature>
   Signature* helper(const std::string& name) const {
-    return library_.any_function<Signature>(prefix_ + name + suffix_);
+    return library_.any_function<Signature>(style_.prefix + name + style_.suffix);
   }
 
   SharedLibrary library_;
-  std::string prefix_;
-  std::string suffix_;
+  SymbolStyle style_;
   bool may_use_cblas_ = true;
   bool may_use_fortran_ = true;
   bool has_cblas_ = false;

@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "formats/case_lines.hpp"
+#include "report/writers.hpp"
+#include "results/output_file.hpp"
+#include "run/recording.hpp"
+#include "space/text.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+void write_recording(const Recording& recorded, const std::vector<std::string>& program, OutputFile& file) {
+  std::string command = shell_line(program);
+  std::ranges::replace_if(
+      command, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+  file.write(fmt::format("{}{}\n# {}\n", calls_heading, calls_format, command));
+  for (const auto& call : recorded.calls) file.write(fmt::format("{} --calls {}\n", call.line, call.count));
+  file.flush();
+}
+
+// Returns whether the recording is whole, and of use.
+bool report_recording(const Recording& recorded, const std::string& path) {
+  const auto say = [](const std::string& text) { std::cerr << "ksweep: " << text << '\n'; };
+  uint64_t all = 0;
+  uint64_t unspoken = 0;
+  for (const auto& call : recorded.calls) {
+    all += call.count;
+    if (call.line.starts_with('#')) unspoken += call.count;
+  }
+  say(all > 0 ? fmt::format("recorded {} ({} distinct) in {}", counted(all, "BLAS call"),
+                            with_commas(recorded.calls.size()), path)
+              : "the program made no call of a shared BLAS library; one that is linked statically cannot be recorded");
+  if (unspoken > 0) {
+    say(fmt::format("{} had an illegal flag or a scalar that is not finite, and will not be replayed; see the comments",
+                    counted(unspoken, "call")));
+  }
+  if (recorded.lost_calls > 0)
+    say(fmt::format("there were too many distinct calls, and {} went uncounted", with_commas(recorded.lost_calls)));
+  if (recorded.unwatched_libraries > 0) say("the system did not allow the calls of some BLAS library to be watched");
+  return all > 0 && recorded.lost_calls == 0 && recorded.unwatched_libraries == 0;
+}
+
+ExitStatus record_command(const Invocation& invocation) {
+  const auto dashes = std::ranges::find(invocation.arguments, "--");
+  Invocation own = invocation;
+  own.arguments.assign(invocation.arguments.begin(), dashes);
+  std::string path;
+  const auto rest = own.parse(
+      "Runs a program, as in `ksweep record --out calls.txt -- python3 app.py`, and writes its distinct BLAS calls\n"
+      "with their counts, as case lines for `run`. The exit status is the program's.",
+      {{"--out", "FILE", "where to write the calls", &path}}, true);
+  if (!rest.empty() && rest[0].starts_with('-')) throw UsageError(unknown_name("option", rest[0], {"--out"}));
+  if (path.empty() || !rest.empty() || invocation.arguments.end() - dashes < 2)
+    throw UsageError("the form is: ksweep record --out FILE -- COMMAND...");
+  const std::vector program(dashes + 1, invocation.arguments.end());
+  check_distinct({path}, program);
+  OutputFile file(path);
+
+  const Recording recorded = record_calls(program);
+  write_recording(recorded, program, file);
+  const bool is_whole = report_recording(recorded, path);
+  return recorded.status == 0 && !is_whole ? ExitStatus::error : static_cast<ExitStatus>(recorded.status);
+}
+
+const Command record_entry(70, "record", "write the distinct BLAS calls that a program makes", record_command);
+
+}  // namespace
+}  // namespace ksweep

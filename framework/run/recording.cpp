@@ -1,0 +1,85 @@
+#include "run/recording.hpp"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <span>
+
+#include "backend/plugin_search.hpp"
+#include "operands/arena.hpp"
+#include "recording/call_table.hpp"
+#include "run/worker/file_descriptor.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+using recording::CallTable;
+
+void put_recorder_in_environment(int table) {
+  const auto recorder = installation_root() / "lib/ksweep/preload/recorder.so";
+  if (!exists(recorder)) throw UsageError(fmt::format("this installation lacks {}", recorder.string()));
+  if (std::getenv(recording::table_variable) != nullptr) throw UsageError("ksweep is itself being recorded");
+  const char* others = std::getenv("LD_AUDIT");
+  setenv("LD_AUDIT", (recorder.string() + (others != nullptr ? std::string(":") + others : "")).c_str(), 1);
+  // By name, since a program may close the descriptors that it does not know before it starts another.
+  setenv(recording::table_variable, fmt::format("/proc/{}/fd/{}", getpid(), table).c_str(), 1);
+}
+
+// ksweep outlives a program that is stopped, to write what it has. A terminal's signals reach the program by
+// themselves; the others are passed on.
+int run_to_its_end(std::vector<std::string> command) {
+  sigset_t awaited;
+  sigset_t usual;
+  sigemptyset(&awaited);
+  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaddset(&awaited, number);
+  std::signal(SIGCHLD, SIG_DFL);
+  sigprocmask(SIG_BLOCK, &awaited, &usual);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &usual);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  pid_t program = 0;
+  const int error = posix_spawnp(&program, arguments[0], nullptr, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) throw UsageError(fmt::format("cannot start {}: {}", command[0], std::strerror(error)));
+
+  int status = 0;
+  while (checked(waitpid(program, &status, WNOHANG), "waitpid") == 0) {
+    siginfo_t info{};
+    const int number = sigwaitinfo(&awaited, &info);
+    if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL) kill(program, number);
+  }
+  constexpr int signal_base = 128;
+  return WIFSIGNALED(status) ? signal_base + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+}  // namespace
+
+Recording record_calls(std::vector<std::string> command) {
+  const FileDescriptor file(checked(memfd_create("ksweep-recording", MFD_CLOEXEC), "memfd_create"));
+  checked(ftruncate(file.get(), sizeof(CallTable)), "ftruncate");
+  void* address = mmap(nullptr, sizeof(CallTable), PROT_READ, MAP_SHARED, file.get(), 0);
+  if (address == MAP_FAILED) checked(-1, "mmap");
+  const Mapping mapping(static_cast<std::byte*>(address), {sizeof(CallTable)});
+  const auto& table = *static_cast<const CallTable*>(address);
+
+  put_recorder_in_environment(file.get());
+  Recording recorded{run_to_its_end(std::move(command))};
+  recorded.lost_calls = table.lost_calls;
+  recorded.unwatched_libraries = table.unwatched_libraries;
+  for (const auto& entry : std::span(table.entries).first(std::min<uint64_t>(table.used, CallTable::capacity))) {
+    if (entry.count > 0)
+      recorded.calls.push_back({{entry.line.data(), strnlen(entry.line.data(), entry.line.size())}, entry.count});
+  }
+  return recorded;
+}
+
+}  // namespace ksweep

@@ -1,0 +1,11 @@
+# Not a plugin: `ksweep record` loads it into another program. It brings its own C++ library, to load little there.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(recorder MODULE ${sources} ../common/blas_routines.cpp)
+target_include_directories(recorder PRIVATE .. ${PROJECT_SOURCE_DIR}/framework)
+target_link_libraries(recorder PRIVATE ksweep::abi PkgConfig::ffi)
+target_link_options(recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed)
+target_compile_options(recorder PRIVATE -fno-sanitize=all) # a sanitizer must come first in a process
+target_link_options(recorder PRIVATE -fno-sanitize=all)
+set_target_properties(recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ksweep/preload)
+add_dependencies(ksweep recorder)
+install(TARGETS recorder LIBRARY DESTINATION lib/ksweep/preload)

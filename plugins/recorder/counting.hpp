@@ -1,0 +1,10 @@
+#pragma once
+
+#include "recorder/signature.hpp"
+
+namespace ksweep::recording {
+
+// Counts one call. Any thread of any process may do so at any time.
+void count_call(CallTable& table, const Signature& signature, const RawArguments& raw);
+
+}  // namespace ksweep::recording

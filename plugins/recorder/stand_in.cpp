@@ -1,0 +1,73 @@
+#include "recorder/stand_in.hpp"
+
+#include <cstring>
+#include <tuple>
+
+#include "recorder/counting.hpp"
+
+namespace ksweep::recording {
+namespace {
+
+// The two registers in which any real or complex number is returned.
+struct FloatResult {
+  double first;
+  double second;
+};
+
+ffi_type* float_result_type() {
+  static std::array<ffi_type*, 3> members{&ffi_type_double, &ffi_type_double, nullptr};
+  static ffi_type type{0, 0, FFI_TYPE_STRUCT, members.data()};
+  return &type;
+}
+
+template <class Result>
+void pass_on(void* function, const RawArguments& raw, void* result) {
+  const auto call = [&](auto... words) {
+    return reinterpret_cast<Result (*)(double, double, decltype(words)...)>(function)(raw.floats[0], raw.floats[1],
+                                                                                      words...);
+  };
+  const Result returned = std::apply(call, raw.words);
+  std::memcpy(result, &returned, sizeof returned);
+}
+
+// The frame of the BLAS call that this thread is in, or 0. A mere flag would stay set after an error handler has
+// jumped out of the call, as R's and Octave's do.
+constinit thread_local uintptr_t outer_frame = 0;
+
+}  // namespace
+
+StandIn::StandIn(CallTable& table, Signature signature, void* original)
+    : table_(&table),
+      signature_(std::move(signature)),
+      original_(original),
+      types_(RawArguments().floats.size(), &ffi_type_double) {
+  types_.insert(types_.end(), signature_.word_count(), &ffi_type_uint64);
+  ffi_type* result = signature_.returns_integer() ? &ffi_type_uint64 : float_result_type();
+  void* code = nullptr;
+  auto* closure = static_cast<ffi_closure*>(ffi_closure_alloc(sizeof(ffi_closure), &code));
+  if (closure != nullptr &&
+      ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, types_.size(), result, types_.data()) == FFI_OK &&
+      ffi_prep_closure_loc(closure, &interface_, on_call, this, code) == FFI_OK) {
+    address_ = code;
+  }
+}
+
+void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, void* self) {
+  const StandIn& stand_in = *static_cast<const StandIn*>(self);
+  RawArguments raw;
+  for (double& value : raw.floats) std::memcpy(&value, *arguments++, sizeof value);
+  for (uint64_t& word : std::span(raw.words).first(stand_in.signature_.word_count()))
+    std::memcpy(&word, *arguments++, sizeof word);
+
+  // What a routine calls in turn, as cblas_dgemm may call dgemm_, is not the program's call.
+  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const bool is_outermost = frame >= outer_frame;
+  if (is_outermost) {
+    count_call(*stand_in.table_, stand_in.signature_, raw);
+    outer_frame = frame;
+  }
+  (stand_in.signature_.returns_integer() ? pass_on<uint64_t> : pass_on<FloatResult>)(stand_in.original_, raw, result);
+  if (is_outermost) outer_frame = 0;
+}
+
+}  // namespace ksweep::recording

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <ffi.h>
+
+#include "recorder/signature.hpp"
+
+namespace ksweep::recording {
+
+// A function that counts each call of a library's routine, and passes it on with every register as it came. So it need
+// not know how the library returns a complex number, or whether a caller passes the lengths of strings.
+class StandIn {
+ public:
+  StandIn(CallTable& table, Signature signature, void* original);
+  StandIn(const StandIn&) = delete;
+  StandIn& operator=(const StandIn&) = delete;
+
+  // Null if no code could be made. The code is never freed: a thread may be in it when the program ends.
+  const void* address() const { return address_; }
+
+ private:
+  static void on_call(ffi_cif* interface, void* result, void** arguments, void* self);
+
+  CallTable* table_;
+  Signature signature_;
+  void* original_;
+  std::vector<ffi_type*> types_;
+  ffi_cif interface_{};
+  void* address_ = nullptr;
+};
+
+}  // namespace ksweep::recording

@@ -5,7 +5,7 @@ set -euo pipefail
 packages_of() {
   case $1 in
     build)
-      echo g++ cmake ninja-build pkg-config libboost-filesystem-dev libcli11-dev libeigen3-dev libffi-dev libfmt-dev \
+      echo g++ cmake ninja-build pkg-config libboost-filesystem-dev libcli11-dev libdw-dev libeigen3-dev libffi-dev libfmt-dev \
         libjs-chart.js libpugixml-dev librandom123-dev libsimdjson-dev libtomlplusplus-dev libxxhash-dev \
         libyaml-cpp-dev nlohmann-json3-dev libopenblas0-pthread
       ;;
@@ -14,6 +14,7 @@ packages_of() {
       ;;
     test)
       echo doctest-dev librapidcheck-dev libblas3 libblas64-3 libblis4-openmp libopenblas-dev libclblast-dev oclgrind procps bsdutils \
+        gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy valgrind \
         python3 python3-selenium chromium chromium-driver
       ;;
     lint)

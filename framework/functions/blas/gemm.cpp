@@ -51,11 +51,12 @@ void gemm(Problem& problem) {
   if (compute_type != 0) problem.compute_in(element_type(compute_type));
   if (output.is_integer) require_small_integers(problem, {problem.unrounded("alpha"), problem.unrounded("beta")});
   problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
+  problem.require(problem.integer("batch") == 1 || problem.is("sameInputs", "false"), "sameInputs takes no batch");
   if (!problem.broken_rule().empty()) return;
 
   const Shape shape = general(problem, problem.integer("M"), problem.integer("N"));
   const Factor a = gemm_input(problem, matrix_a, shape.rows, problem.integer("K"));
-  const Factor b = gemm_input(problem, matrix_b, problem.integer("K"), shape.columns);
+  const Factor b = second_input(problem, a, gemm_input(problem, matrix_b, problem.integer("K"), shape.columns));
   const OperandId c = problem.add({"C", &output, problem.matrix_layout(matrix_c, shape)});
   const Layout d_layout = problem.matrix_layout(matrix_d, shape);
   const OperandId d = problem.is("separateD", "true") ? problem.add({"D", &output, d_layout}) : c;
@@ -73,7 +74,7 @@ void gemm(Problem& problem) {
 }
 
 constexpr std::string_view gemm_options =
-    "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D batch batching strides";
+    "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D batch batching strides sameInputs";
 
 }  // namespace
 

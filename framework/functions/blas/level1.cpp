@@ -44,7 +44,7 @@ void axpby(Problem& problem) {
 
 Term inner_product(Problem& problem, bool conjugates) {
   const Factor x = input(problem, vector_x);
-  return {1, conjugates ? x.adjoint() : x.transpose(), input(problem, vector_y)};
+  return {1, conjugates ? x.adjoint() : x.transpose(), second_input(problem, x, input(problem, vector_y))};
 }
 
 template <bool conjugates>
@@ -107,11 +107,11 @@ std::vector<Routine> level1() {
       {"scal", "c=csscal z=zdscal", "N:long alpha:real x", scal, "x = alpha x, alpha real"},
       {"copy", "s d c z", "N:long x y", copy, "y = x"},
       {"swap", "s d c z", "N:long x y", swap, "exchanges x and y"},
-      {"dot", "s d", "N:long x y", dot<false>, "the sum of x times y"},
-      {"dotu", "c z", "N:long x y", dot<false>, "the sum of x times y"},
-      {"dotc", "c z", "N:long x y", dot<true>, "dotu with x conjugated"},
-      {"dsdot", "s=dsdot", "N:long x y", dsdot, "sdot, summed and returned in double precision"},
-      {"sdsdot", "s=sdsdot", "N:long alpha x y", sdsdot, "alpha plus sdot, summed in double precision"},
+      {"dot", "s d", "N:long x y sameInputs", dot<false>, "the sum of x times y"},
+      {"dotu", "c z", "N:long x y sameInputs", dot<false>, "the sum of x times y"},
+      {"dotc", "c z", "N:long x y sameInputs", dot<true>, "dotu with x conjugated"},
+      {"dsdot", "s=dsdot", "N:long x y sameInputs", dsdot, "sdot, summed and returned in double precision"},
+      {"sdsdot", "s=sdsdot", "N:long alpha x y sameInputs", sdsdot, "alpha plus sdot, summed in double precision"},
       {"nrm2", "s d c=scnrm2 z=dznrm2", "N:long x", nrm2, "the Euclidean norm"},
       {"asum", "s d c=scasum z=dzasum", "N:long x", asum, "the sum of |re| + |im|"},
       {"iamax", "s=isamax d=idamax c=icamax z=izamax", "N:long x", iamax, "the index of the first largest |re| + |im|"},

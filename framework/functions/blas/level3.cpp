@@ -9,7 +9,7 @@ Term old_value(Problem& problem, OperandId output) { return {problem.scalar("bet
 void gemmt(Problem& problem) {
   const int64_t n = problem.integer("N");
   const Factor a = op_matrix(problem, matrix_a, "transA", n, problem.integer("K"));
-  const Factor b = op_matrix(problem, matrix_b, "transB", problem.integer("K"), n);
+  const Factor b = second_input(problem, a, op_matrix(problem, matrix_b, "transB", problem.integer("K"), n));
   const OperandId c = problem.matrix(matrix_c, triangle(problem, n, Symmetry::none));
   mean_equation(problem, c, {{problem.scalar("alpha"), a, b}, old_value(problem, c)});
 }
@@ -60,7 +60,7 @@ void rank_update(Problem& problem) {
   const int64_t k = problem.integer("K");
   const Scalar alpha = problem.scalar("alpha");
   const Factor a = op_matrix(problem, matrix_a, "transA", n, k);
-  const Factor b = rank_factor == 2 ? op_matrix(problem, matrix_b, "transA", n, k) : a;
+  const Factor b = rank_factor == 2 ? second_input(problem, a, op_matrix(problem, matrix_b, "transA", n, k)) : a;
   const OperandId c = problem.matrix(matrix_c, triangle(problem, n, symmetry));
   std::vector<Term> terms{{alpha, a, mirrored(b, symmetry)}, old_value(problem, c)};
   if (rank_factor == 2)
@@ -99,7 +99,7 @@ void imatcopy(Problem& problem) {
 std::vector<Routine> level3() {
   using enum Symmetry;
   return {
-      {"gemmt", "s d c z", "order uplo transA transB N K alpha beta A B C", gemmt, "one triangle of gemm"},
+      {"gemmt", "s d c z", "order uplo transA transB N K alpha beta A B C sameInputs", gemmt, "one triangle of gemm"},
       {"symm", "s d c z", "order side uplo M N alpha beta A B C", symm<symmetric>, "gemm with a symmetric A"},
       {"hemm", "c z", "order side uplo M N alpha beta A B C", symm<hermitian>, "gemm with a Hermitian A"},
       {"trmm", "s d c z", "order transA side uplo diag M N alpha A B", trmm, "B = alpha op(A) B, A triangular"},
@@ -108,9 +108,9 @@ std::vector<Routine> level3() {
       {"syrk", "s d c z", "order transA uplo N K alpha beta A C", rank_update<symmetric, 1>, "symmetric rank-k update"},
       {"herk", "c z", "order transA uplo N K alpha:real beta:real A C", rank_update<hermitian, 1>,
        "Hermitian rank-k update"},
-      {"syr2k", "s d c z", "order transA uplo N K alpha beta A B C", rank_update<symmetric, 2>,
+      {"syr2k", "s d c z", "order transA uplo N K alpha beta A B C sameInputs", rank_update<symmetric, 2>,
        "symmetric rank-2k update"},
-      {"her2k", "c z", "order transA uplo N K alpha beta:real A B C", rank_update<hermitian, 2>,
+      {"her2k", "c z", "order transA uplo N K alpha beta:real A B C sameInputs", rank_update<hermitian, 2>,
        "Hermitian rank-2k update"},
       {"omatcopy", "s d c z", "order transA conjA M N alpha A B", omatcopy, "B = alpha op(A)"},
       {"imatcopy", "s d c z", "order transA conjA M N alpha A ldb", imatcopy, "A = alpha op(A), in place"},

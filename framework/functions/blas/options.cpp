@@ -90,6 +90,10 @@ Table make_table() {
   }
   table["strides"].back().needs = "separateD";
   for (auto& option : table["D"]) option.needs = "separateD";
+  add("sameInputs", Kind::choice, Role::extra, "false", "false,true",
+      "whether one operand is passed as both inputs: as A and B, or as x and y");
+  table["sameInputs"][0].walk.resize(1);  // it ties sizes and layouts together, so a sweep leaves it alone
+  add("calls", Kind::integer, Role::calls, "1", "1", "how often an application makes this call; compare weights by it");
   table["ldb"] = {table["B"][0]};
   table["ldb"][0].help = "leading dimension of the result";
   return table;

@@ -1,5 +1,7 @@
 #include "functions/blas/routine.hpp"
 
+#include <fmt/format.h>
+
 #include "functions/blas/options.hpp"
 #include "functions/common_options.hpp"
 #include "functions/point.hpp"
@@ -30,6 +32,7 @@ void add_precisions(const Routine& routine, std::vector<Function>& functions) {
     OptionSpace space{name, options_named(routine.options, type.is_complex())};
     if (options_in(space, {Role::size}).size() > 1) thin_out_sizes(space);
     add_common_options(space);
+    space.options.push_back(options_named("calls", false)[0]);
     functions.push_back(
         {std::move(space), std::string(routine.family), std::string(routine.summary), &type, routine.describe});
   }
@@ -57,6 +60,19 @@ Factor op(const Problem& problem, OperandId operand, std::string_view trans) {
 Factor op_matrix(Problem& problem, const Placement& placement, std::string_view trans, int64_t rows, int64_t columns) {
   if (!problem.is(trans, "n")) std::swap(rows, columns);
   return op(problem, problem.matrix(placement, general(problem, rows, columns)), trans);
+}
+
+Factor second_input(Problem& problem, Factor first, Factor second) {
+  if (!problem.is("sameInputs", "true")) return second;
+  const OperandSpec& one = problem.operand(first.operand);
+  const OperandSpec& other = problem.operand(second.operand);
+  if (one.layout != other.layout || one.layout.step == 0) {
+    const char* parts = one.layout.shape.is_vector ? "offset and increment, which is not 0"
+                                                   : "stored shape, leading dimension and offset";
+    problem.require(false, fmt::format("sameInputs needs {} and {} to have the same {}", one.name, other.name, parts));
+  }
+  problem.merge_last_into(first.operand);
+  return {first.operand, second.transposed, second.conjugated};
 }
 
 Factor mirrored(Factor factor, Symmetry symmetry) {

@@ -40,6 +40,8 @@ Shape triangle(const Problem& problem, int64_t order, Symmetry symmetry, Storage
 Factor op(const Problem& problem, OperandId operand, std::string_view trans);
 // Declares a general matrix that is rows x columns once `trans` has been applied.
 Factor op_matrix(Problem& problem, const Placement& placement, std::string_view trans, int64_t rows, int64_t columns);
+// `second`, whose operand was declared last. With --sameInputs, that operand becomes the first's.
+Factor second_input(Problem& problem, Factor first, Factor second);
 // The transpose, or for a Hermitian result the conjugate transpose.
 Factor mirrored(Factor factor, Symmetry symmetry);
 

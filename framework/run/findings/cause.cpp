@@ -107,7 +107,7 @@ std::string symptom_text(const Cause& cause) {
   std::string text(name_of(cause.symptom()));
   if (cause.symptom() == Symptom::crash && !outcome.operand.empty()) return text + " on " + stray_access(outcome);
   if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
-  if (cause.symptom() != Symptom::wrong_value) return text;
+  if (cause.symptom() != Symptom::wrong_value || cause.repeats == Repeats::in_company) return text;
   if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
   if (cause.is_slight) return text + " (lost precision)";
   return outcome.reason.find(": got NaN") != std::string::npos ? text + " (NaN)" : text;
@@ -116,6 +116,7 @@ std::string symptom_text(const Cause& cause) {
 std::string circumstances(const Cause& cause) {
   switch (cause.repeats) {
     case Repeats::after_others: return "that depends on earlier calls";
+    case Repeats::in_company: return "while another thread calls the library";
     case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
     case Repeats::untried: return cause.known != nullptr ? "under some options" : "whose cause was not looked for";
     case Repeats::alone: break;
@@ -149,6 +150,8 @@ bool is_smaller(const Point& left, const Point& right) {
 
 bool are_akin(const Cause& left, const Cause& right) {
   if ((left.known == nullptr) != (right.known == nullptr)) return false;
+  // One race shows in every way.
+  if (left.repeats == Repeats::in_company || right.repeats == Repeats::in_company) return left.repeats == right.repeats;
   const bool same_symptom = left.symptom() == right.symptom();
 
   const auto& operand = left.smallest.outcome.operand;

@@ -26,6 +26,7 @@ struct Sample {
 enum class Repeats {
   alone,
   after_others,  // only after the cause's prelude
+  in_company,    // only while other threads call the prelude's cases, or if it has none the same case
   sometimes,     // not at will
   untried,
 };

@@ -32,7 +32,8 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
                   .reason = outcome.reason,
                   .printed = outcome.printed,
                   .map = outcome.map,
-                  .is_known = main.known != nullptr};
+                  .is_known = main.known != nullptr,
+                  .backtrace = outcome.backtrace};
   for (const Cause* cause : causes) {
     finding.count += cause->count;
     finding.skipped += cause->skipped;
@@ -41,6 +42,7 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
       "{}: {}; {}{}; smallest: {}", finding.function, finding.cause, counted(finding.count, "case"),
       finding.skipped > 0 ? fmt::format(" and {} skipped", with_commas(finding.skipped)) : "", finding.smallest);
   settings.seed = main.seed.value_or(settings.seed);
+  if (main.repeats != Repeats::sometimes && outcome.company.empty()) settings.callers = 1;
   // A replay must not wait out the long default limit of `run`.
   if (main.symptom() == Symptom::hang && !settings.limit.is_fixed())
     settings.limit = TimeLimit::fixed(settings.limit.seconds);

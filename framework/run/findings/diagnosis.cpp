@@ -120,6 +120,20 @@ std::vector<Case> Diagnosis::shorten(std::vector<Case> prelude) {
   return prelude;
 }
 
+// A worker takes its company from the cases that it has run, so a prelude provides it. Whether a call loses a race is
+// chance, so no rule is fitted.
+size_t Diagnosis::find_company(std::vector<Case> company) {
+  Cause cause{.smallest = failure_, .repeats = Repeats::in_company};
+  prober_.start_stage();
+  if (!prober_.confirm(failure_.point)) {
+    cause.prelude = std::move(company);
+    return add(std::move(cause));
+  }
+  const Failure smallest = shrink(prober_, failure_);
+  if (auto confirmed = prober_.confirm(smallest.point)) cause.smallest = *confirmed;
+  return add(std::move(cause));
+}
+
 size_t Diagnosis::find_prelude(std::vector<Case> earlier) {
   Cause cause{.smallest = failure_, .repeats = Repeats::sometimes};
   prober_.start_stage();

@@ -18,6 +18,8 @@ class Diagnosis {
   size_t find_rule();
   // `earlier` is what its process had run before, oldest first.
   size_t find_prelude(std::vector<Case> earlier);
+  // For a failure that had company, instead of all the above.
+  size_t find_company(std::vector<Case> company);
 
  private:
   std::optional<Failure> shrink_and_confirm();

@@ -16,13 +16,15 @@ constexpr int most_causes = 12;
 constexpr int most_causes_for_one_place = 3;
 constexpr int64_t most_nanoseconds = 60'000'000'000;
 
+Case case_from(const Located& text, const FunctionNames& names) {
+  const Suite line{parse_case_words(shell_words(text.text), text.place)};
+  Case subject;
+  product_of_each(std::move(bind_suite(line, {}, {&names})[0]))->write_case(0, subject);
+  return subject;
+}
+
 Cause cause_from(const KnownFault& fault, const Function& function, const FunctionNames& names) {
-  Case subject{&function.space};
-  if (!fault.smallest.text.empty()) {
-    const Suite line{parse_case_words(shell_words(fault.smallest.text), fault.smallest.place)};
-    const auto walk = product_of_each(std::move(bind_suite(line, {}, {&names})[0]));
-    walk->write_case(0, subject);
-  }
+  const Case subject = fault.smallest.text.empty() ? Case{&function.space} : case_from(fault.smallest, names);
   const auto point = subject.space == &function.space ? Point::of(function, subject) : std::nullopt;
   if (!point) throw UsageError(fault.smallest.place, fmt::format("the case is not a legal call of {}", fault.function));
   Cause cause{.smallest = {*point, Outcome::failure(fault.symptom, fault.note)},
@@ -125,7 +127,8 @@ void Investigator::observe(const Dispatcher::Finished& finished) {
     return;
   }
   const int64_t start = steady_nanoseconds();
-  Cause& cause = account_for({*point, finished.outcome}, finished.earlier, *dossier);
+  Cause& cause = finished.outcome.company.empty() ? account_for({*point, finished.outcome}, finished.earlier, *dossier)
+                                                  : account_for_race({*point, finished.outcome}, dossier->causes);
   dossier->nanoseconds_spent += steady_nanoseconds() - start;
   ++cause.count;
   if (cause.repeats == Repeats::untried) cause.hull.add(*point);
@@ -164,6 +167,19 @@ Cause* Investigator::only_count(const Failure& failure, Dossier& dossier) const 
   if (options_.diagnoses && !has_enough && dossier.nanoseconds_spent <= most_nanoseconds) return nullptr;
   const size_t added = add_cause({.smallest = failure, .repeats = Repeats::untried, .is_slight = is_slight}, causes);
   return &causes[added];
+}
+
+Cause& Investigator::account_for_race(const Failure& failure, std::vector<Cause>& causes) {
+  // A baseline knows a race only as a fault that does not repeat alone.
+  const auto same = std::ranges::find_if(causes, [&](const Cause& cause) {
+    return cause.symptom() == failure.outcome.symptom &&
+           (cause.repeats == Repeats::in_company || (cause.known != nullptr && cause.repeats == Repeats::sometimes));
+  });
+  if (same != causes.end()) return *same;
+  std::vector<Case> company;
+  for (const auto& text : failure.outcome.company) company.push_back(case_from({text}, backend_->offering().names()));
+  if (options_.diagnoses) return causes[Diagnosis(worker_, settings_, failure, causes).find_company(company)];
+  return causes[add_cause({.smallest = failure, .repeats = Repeats::in_company, .prelude = company}, causes)];
 }
 
 Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64_t>& earlier, Dossier& dossier) {

@@ -41,6 +41,7 @@ class Investigator {
   // The cause under which a failure is counted with no further runs; null if it deserves a diagnosis.
   Cause* only_count(const Failure& failure, Dossier& dossier) const;
   Cause& account_for(const Failure& failure, const std::deque<uint64_t>& earlier, Dossier& dossier);
+  Cause& account_for_race(const Failure& failure, std::vector<Cause>& causes);
 
   Backend* backend_;
   const Walk* walk_;

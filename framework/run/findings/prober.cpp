@@ -29,10 +29,15 @@ Prober::Prober(Worker& worker, const CaseSettings& settings, const Outcome& way,
   // Repeating a call can be what makes it fail.
   quick_.timing_seconds = patient_.timing_seconds = 0;
   quick_.cold_caches = patient_.cold_caches = false;
+  if (way.company.empty()) quick_.callers = patient_.callers = 1;
+  // Far less than a replay has, so that what is reported shows there for certain.
+  quick_.company_seconds = 0.003;
+  patient_.company_seconds = 0.2;
 }
 
 bool Prober::is_same_way(const std::optional<Outcome>& outcome) const {
-  return outcome && outcome->symptom == symptom_ && (operand_.empty() || outcome->operand == operand_);
+  return outcome && outcome->symptom == symptom_ && outcome->company.empty() == (patient_.callers == 1) &&
+         (operand_.empty() || outcome->operand == operand_);
 }
 
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {

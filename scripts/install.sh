@@ -15,7 +15,7 @@ packages_of() {
     test)
       echo doctest-dev librapidcheck-dev libblas3 libblas64-3 libblis4-openmp libopenblas-dev libclblast-dev oclgrind procps bsdutils \
         gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy valgrind \
-        python3 python3-selenium chromium chromium-driver
+        openmpi-bin python3 python3-selenium chromium chromium-driver
       ;;
     lint)
       echo git clang-format clang-tidy shellcheck eslint node-typescript flake8 mypy

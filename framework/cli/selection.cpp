@@ -12,9 +12,10 @@ Selection Selection::from(const std::vector<std::string>& words) {
   Selection selection;
   std::vector<std::string> suites;
   selection.command_line = parse_case_words(words, "", &suites);
+  const auto expansion = suites.empty() ? Expansion::guessed : take_expansion(selection.command_line);
   for (const auto& name : suites) {
     const auto& path = selection.files.emplace_back(locate_config(name, "", "suite"));
-    std::ranges::move(read_suite(path), std::back_inserter(selection.suite));
+    std::ranges::move(read_suite(path, expansion), std::back_inserter(selection.suite));
   }
   if (!suites.empty()) return selection;
   if (selection.command_line.functions.empty()) {

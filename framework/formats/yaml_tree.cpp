@@ -36,9 +36,8 @@ void pair_up(YamlNode& mapping) {
   const auto put = [&](YamlNode value) {
     if (mapping.children.size() == most_keys)
       throw UsageError(value.place, fmt::format("a mapping has more than {} keys, the limit", with_commas(most_keys)));
-    const size_t old_count = mapping.children.size();
     YamlNode& entry = mapping[value.key];
-    value.repeats_key = mapping.children.size() == old_count;
+    value.repeats_key = entry.form != Form::empty;
     entry = std::move(value);
   };
   for (size_t i = 0; i + 1 < parts.size(); i += 2) {

@@ -36,6 +36,18 @@ TEST_CASE("the builtin kernels have no race and no stray access") {
   CHECK(grind(folder, "cases.txt -b " + builtin, "OK: 9 pass") == "");
 }
 
+TEST_CASE("the tensor kernels have no race and no stray access") {
+  if (!has_oclgrind()) return;
+  const Folder folder;
+  folder.write("cases.txt", R"(
+--function contraction --modes akz,kbz->baz --extents a=7,b=5,k=9,z=2 --stridesA 2,-15,0 --opC neg
+--function binary --modes ab->ba --modes ab->ab --extents a=67,b=3 --stridesD 1,70
+--function reduction --modes ab->a --modes ab->b --extents a=3,b=70
+--function reduction --modes a-> --extents a=8200 --opReduce max
+)");
+  CHECK(grind(folder, "cases.txt -b " + builtin, "OK: 6 pass") == "");
+}
+
 TEST_CASE("Oclgrind does see a race through ksweep") {
   if (!has_oclgrind()) return;
   const Folder folder;

@@ -60,7 +60,8 @@ std::string operator_word(const Entry& entry, bool is_binary) {
 }
 
 Scalar scalar_of(const Entry& entry, bool is_contraction) {
-  if (!is_contraction) return entry.real();
+  // hipTensor's sample of a reduction has its scalars in brackets.
+  if (!is_contraction) return (entry.is_list() && entry.parts().size() == 1 ? entry.parts()[0] : entry).real();
   const auto parts = entry.is_list() ? entry.parts() : std::vector<Entry>();
   if (parts.empty() || parts.size() > 2) {
     entry.refuse(

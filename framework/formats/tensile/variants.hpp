@@ -5,9 +5,6 @@
 
 namespace ksweep::tensile {
 
-using ksweep::read_yaml;
-using ksweep::YamlNode;
-
 // The 128 variants of a configuration, one after another, each with all of its problems.
 class Variants : public Walk {
  public:

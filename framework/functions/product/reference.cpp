@@ -1,9 +1,11 @@
 #include "functions/product/reference.hpp"
 
 #include <limits>
+#include <mutex>
 
 #include "functions/error_bound.hpp"
 #include "functions/product/dense_rows.hpp"
+#include "operands/parallel.hpp"
 
 namespace ksweep {
 namespace {
@@ -51,7 +53,24 @@ class Reference {
     if (tolerance.scaled_in != nullptr) underflow_ += lost_in(*tolerance.scaled_in) * spread * 4;
   }
 
+  // Threads share the lines. If anything is wrong, one pass then finds the first such element and counts them all.
   Verdict compare(const std::vector<bool>& rows, bool is_complete) const {
+    const int64_t lines = output_.shape.lines();
+    const int64_t work = rows.empty() ? saturating_product(output_.count(), static_cast<int64_t>(length_) / 16) : 0;
+    Verdict all;
+    std::mutex mutex;
+    bool is_shared = false;
+    in_parallel(lines, work, [&](int64_t begin, int64_t end) {
+      Verdict share = compare_lines(begin, end, rows, is_complete);
+      const std::lock_guard lock(mutex);
+      is_shared = end - begin < lines;
+      all.merge(std::move(share));
+    });
+    return all.holds() || !is_shared ? all : compare_lines(0, lines, rows, is_complete);
+  }
+
+ private:
+  Verdict compare_lines(int64_t begin, int64_t end, const std::vector<bool>& rows, bool is_complete) const {
     const ElementType& type = *output_.type;
     const SumBound sum_bound(length_, type.is_complex(), tolerance_.sums->unit_roundoff(), tolerance_.errors_correlate);
     // Storing may truncate. Scaling in a narrow type rounds the sum, the scalar and their product before that.
@@ -61,7 +80,7 @@ class Reference {
     const double largest = std::min(last.largest(), tolerance_.sums->largest());
     const bool needs_equality = tolerance_.exact || (is_copy_ && !tolerance_.flushes_subnormals);
     Tally tally(output_, tolerance_.exact);
-    output_.for_each([&](int64_t row, int64_t column, Scalar got) {
+    const auto compare_element = [&](int64_t row, int64_t column, Scalar got) {
       if (!rows.empty() && !rows[row]) return;
       const auto expected = element(row, column);
       const double bound = needs_equality
@@ -71,11 +90,17 @@ class Reference {
       if (!expected.skips_nonfinite && tally.accept(got, expected.value, bound)) return;
       if (!is_finite(got) && is_finite(expected.value) && expected.magnitudes > largest / 2) return;  // may overflow
       if (!excused(tally, got, expected)) tally.compare(row, column, got, expected.value, bound);
+    };
+    output_.for_each_run(begin, end, [&](const Line& run, const double* parts) {
+      for (int64_t i = 0; i < run.count; ++i) {
+        const Scalar got = type.is_complex() ? Scalar(parts[2 * i], parts[2 * i + 1]) : Scalar(parts[i]);
+        const bool by_rows = output_.shape.by_rows;
+        compare_element(by_rows ? run.index : run.first + i, by_rows ? run.first + i : run.index, got);
+      }
     });
     return tally.verdict(is_complete);
   }
 
- private:
   struct DenseTerm {
     const Term* term = nullptr;
     std::optional<DenseRows<Number>> left{};
@@ -94,7 +119,22 @@ class Reference {
     const Number* left = &term.left->at(row, first);
     // NOLINTNEXTLINE(readability-suspicious-call-argument): its rows are the columns
     const Number* right = &term.right_columns->at(column, first);
-    for (int64_t k = 0; k < end - first; ++k) sum.add(left[k], right[k]);
+    int64_t k = 0;
+    if constexpr (std::is_same_v<Number, double> && std::is_same_v<Wide, double>) {
+      // Several sums side by side need not wait for each other.
+      constexpr int64_t lanes = 4;
+      std::array<double, lanes> sums{};
+      std::array<double, lanes> magnitudes{};
+      for (; k + lanes <= end - first; k += lanes) {
+        for (int64_t lane = 0; lane < lanes; ++lane) {
+          const double product = left[k + lane] * right[k + lane];
+          sums[lane] += product;
+          magnitudes[lane] += std::abs(product);
+        }
+      }
+      sum = {sums[0] + sums[1] + sums[2] + sums[3], 0, magnitudes[0] + magnitudes[1] + magnitudes[2] + magnitudes[3]};
+    }
+    for (; k < end - first; ++k) sum.add(left[k], right[k]);
     return sum;
   }
 

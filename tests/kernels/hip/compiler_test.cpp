@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include "common/builtin/kernel_set.hpp"
 #include "common/source/kernel_file.hpp"
+#include "common/tensor/kernels/tensor_kernels.hpp"
 #include "hip_blas/hip_compiler.hpp"
 #include "support/program.hpp"
 
@@ -51,6 +53,18 @@ TEST_CASE_FIXTURE(OwnCache, "every builtin kernel compiles in every precision") 
     }
     check_has_kernels(compile(source), names);
   }
+}
+
+TEST_CASE_FIXTURE(OwnCache, "every tensor kernel compiles, with every operator") {
+  TensorKernels kernels(*std::ranges::find(precisions, "hgemm", &Precision::gemm), {});
+  const ksweep_operand operand{};
+  const TensorTerm term{&operand, 1, "exp"};
+  const Tiling tiling = Tiling{.tile_k = 1, .work_m = 4, .work_n = 4}.completed_by(default_tiling(precisions[0], {}));
+  const Kernel& fold = kernels.fold({&term, 1});
+  check_has_kernels(compile(fold.prelude + fold.body + kernels.list_places().body + kernels.multiply(tiling).body),
+                    {"fold", "list_places", "multiply"});
+  for (const Kernel* kernel : {&kernels.pack({}), &kernels.combine({})})
+    check_has_kernels(compile(kernel->prelude + kernel->body), {kernel->entry});
 }
 
 TEST_CASE_FIXTURE(OwnCache, "the example compiles") {

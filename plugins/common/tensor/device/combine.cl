@@ -19,7 +19,7 @@
     FOR_ELEMENTS(i, SHARE) values[i] = joined(name##_join, values[i], more[i]);    \
   }
 
-KERNEL(TILE_ITEMS, RESIDENT_TILES)
+KERNEL(TILE_ITEMS, 4)
 combine(GLOBAL const long* table, long along, long along_count, long across, long across_count, long rest,
         int is_straight, TERM(a), TERM(b), TERM(c), GLOBAL Output* d, long d_first, int d_op) {
   SHARED Number tile[SIDE][SIDE + 1];

@@ -33,10 +33,8 @@ constexpr std::array<std::string_view, 29> operator_names{
     "sinh", "cosh",  "tanh", "asin", "acos", "atan",     "asinh",   "acosh", "atanh"};
 
 std::string tensor_prelude(int64_t tile_side, int64_t tile_items) {
-  std::string macros = fmt::format(
-      "#define SIDE {}\n#define TILE_ITEMS {}\n#define PACK_RUN {}\n#ifndef RESIDENT_TILES\n#define RESIDENT_TILES "
-      "4\n#endif\n",
-      tile_side, tile_items, KernelSet::pack_run);
+  std::string macros = fmt::format("#define SIDE {}\n#define TILE_ITEMS {}\n#define PACK_RUN {}\n", tile_side,
+                                   tile_items, KernelSet::pack_run);
   std::string cases;
   for (const auto name : operator_names) {
     macros += fmt::format("#define OP_{} {}\n", name, operator_code(name));
@@ -48,7 +46,6 @@ std::string tensor_prelude(int64_t tile_side, int64_t tile_items) {
 
 // A GPU's tile fills lines of 128 bytes or more, within 32 KiB of local memory.
 int64_t tile_side_for(const Precision& precision, const KernelTarget& target) {
-  if (const char* side = getenv("TUNE_SIDE")) return atoi(side);
   if (target.cpu_vector_bytes > 0) return 16;
   return precision.parts() * precision.real_bytes() == 4 ? 64 : 32;
 }
@@ -61,9 +58,7 @@ int32_t operator_code(std::string_view name) {
 
 TensorKernels::TensorKernels(const Precision& precision, const KernelTarget& target)
     : tile_side_(tile_side_for(precision, target)),
-      tile_items_(getenv("TUNE_ITEMS")          ? atoi(getenv("TUNE_ITEMS"))
-                  : target.cpu_vector_bytes > 0 ? 32
-                                                : 256),
+      tile_items_(target.cpu_vector_bytes > 0 ? 32 : 256),
       product_(precision, tensor_prelude(tile_side_, tile_items_)),
       list_places_{product_.prelude(), list_places_code, "list_places"},
       pack_(variants_of(pack_tensor_code, "pack_tensor")),

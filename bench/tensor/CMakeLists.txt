@@ -1,0 +1,7 @@
+foreach(platform amd nvidia)
+  if(TARGET ksweep_hip_compiler_${platform})
+    add_executable(device_copy_${platform} device_copy.cpp)
+    target_link_libraries(device_copy_${platform} PRIVATE ksweep_hip_compiler_${platform})
+    set_target_properties(device_copy_${platform} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  endif()
+endforeach()

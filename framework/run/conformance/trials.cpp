@@ -22,14 +22,14 @@ class FunctionTrial {
     // A kernel may take nothing smaller than its tile, or nothing but the default.
     constexpr int64_t small = 33;
     try_sweep(small);
-    if (!working_) try_case({&function_->space});
-    if (!working_) try_sweep(std::nullopt);
+    if (!works()) try_case({&function_->space});
+    if (!works()) try_sweep(std::nullopt);
 
     const auto& name = function_->space.function;
-    if (!working_ && failure_) {
-      complaints_.push_back({fmt::format("{} works in no case: {}", name, *failure_),
+    if (!works() && failure_) {
+      complaints_.push_back({fmt::format("{} does not work: {}", name, *failure_),
                              "repeat that case with `ksweep run`; `ksweep list BACKEND FUNCTION` shows its options"});
-    } else if (!working_ && complaints_.empty()) {
+    } else if (!works() && complaints_.empty()) {
       complaints_.push_back({fmt::format("{} declines every case: {}", name, declined_),
                              "state in `accepts` and `walk` what it takes, or do not list it"});
     } else if (failure_) {
@@ -37,14 +37,17 @@ class FunctionTrial {
     }
     ++trials.functions;
     trials.cases += cases_;
-    if (!trials.working) trials.working = working_;
+    if (!trials.working && works()) trials.working = working_;
     std::ranges::move(complaints_, std::back_inserter(trials.complaints));
   }
 
  private:
+  // One pass among failures may be luck.
+  bool works() const { return passes_ > (failures_ > 0 ? 1 : 0); }
+
   bool has_seen_enough() const {
     constexpr size_t most_failures = 8;
-    return passes_ >= wanted_ || failures_ >= (working_ ? 1 : most_failures) || hangs_ > 1;
+    return works() ? passes_ >= wanted_ || failures_ > 0 : failures_ >= most_failures || hangs_ > 1;
   }
 
   void try_sweep(std::optional<int64_t> max_size) {

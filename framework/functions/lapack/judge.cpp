@@ -103,12 +103,18 @@ void Judge::sorted(std::string_view name, const Matrix& values, Order order) con
   if (!ascends && last >= 0) require(values[last].real() >= 0, "{}({}) is negative", name, last);
 }
 
-long double Judge::value_limit(int64_t length, long double norm) const {
-  return limit(std::sqrt(static_cast<double>(length)), scale(norm, length));
+long double Judge::value_limit(const Tridiagonal& matrix) const {
+  return limit(std::sqrt(static_cast<double>(matrix.order())), scale(matrix.norm(), matrix.order()));
 }
 
-void Judge::near(std::string_view name, int64_t at, Scalar got, Wide expected, int64_t length, long double norm) {
-  const auto error = static_cast<double>(std::sqrt(std::norm(Wide(got) - expected)) / value_limit(length, norm));
+// The residual's factor n, which Jacobi's method needs. Beyond 256 it grows more slowly, lest it pass anything.
+long double Judge::value_limit(int64_t dense_order, long double largest_value) const {
+  const auto order = static_cast<double>(dense_order);
+  return limit(std::min(order, 16 * std::sqrt(order)), scale(largest_value, dense_order));
+}
+
+void Judge::near(std::string_view name, int64_t at, Scalar got, Wide expected, long double bound) {
+  const auto error = static_cast<double>(std::sqrt(std::norm(Wide(got) - expected)) / bound);
   largest_error_ = std::max(largest_error_, error);
   if (error < 1) return;
   const auto text = [&](Scalar value) {
@@ -127,19 +133,20 @@ void Judge::known_spectrum(std::string_view name, const Matrix& values, Order or
   std::ranges::sort(known);
   if (order == Order::descending) std::ranges::reverse(known);
   for (int64_t i = 0; i < values.rows(); ++i)
-    near(name, i, values[i], known[i], values.rows(), std::max(std::abs(known.front()), std::abs(known.back())));
+    near(name, i, values[i], known[i],
+         value_limit(values.rows(), std::max(std::abs(known.front()), std::abs(known.back()))));
 }
 
 // Two counts show that a value is good enough, where finding the eigenvalue takes 64.
 void Judge::eigenvalue(std::string_view name, int64_t at, Scalar got, const Tridiagonal& matrix, int64_t index,
                        long double slack) {
-  const long double most = value_limit(matrix.order(), matrix.norm());
+  const long double most = value_limit(matrix);
   for (const double share : {1.0 / 64, 1.0 / 16, 0.25, 0.99}) {
     if (!matrix.is_near(index, got.real(), share * most + slack)) continue;
     largest_error_ = std::max(largest_error_, share);
     return;
   }
-  near(name, at, got, matrix.eigenvalue(index), matrix.order(), matrix.norm());
+  near(name, at, got, matrix.eigenvalue(index), most + slack);
 }
 
 }  // namespace ksweep::lapack

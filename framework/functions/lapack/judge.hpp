@@ -76,15 +76,15 @@ class Judge {
 
   enum class Order { ascending, descending };
   void sorted(std::string_view name, const Matrix& values, Order order) const;
-  // One value of a spectrum, whose length and norm are given.
-  void near(std::string_view name, int64_t at, Scalar got, Wide expected, int64_t length, long double norm);
+  void near(std::string_view name, int64_t at, Scalar got, Wide expected, long double bound);
   // The sorted values must be the facts' spectrum.
   void known_spectrum(std::string_view name, const Matrix& values, Order order);
   // Value `at` must be the eigenvalue `index`, to within `slack` more than roundoff.
   void eigenvalue(std::string_view name, int64_t at, Scalar got, const Tridiagonal& matrix, int64_t index,
                   long double slack = 0);
-  // What `near` and `eigenvalue` allow.
-  long double value_limit(int64_t length, long double norm) const;
+  // How far an eigenvalue or singular value may be off.
+  long double value_limit(const Tridiagonal& matrix) const;
+  long double value_limit(int64_t dense_order, long double largest_value) const;
 
  private:
   Elements find(OperandValues operands, std::string_view name) const;

@@ -145,7 +145,7 @@ void match_eigenvalues(Judge& judge, const Matrix& values) {
   for (int64_t i = 0; i < values.rows(); ++i) {
     const auto nearest =
         std::ranges::min_element(free, {}, [&](Scalar known) { return std::norm(Wide(known) - Wide(values[i])); });
-    judge.near("W", i, values[i], *nearest, values.rows(), condition * largest);
+    judge.near("W", i, values[i], *nearest, judge.value_limit(values.rows(), condition * largest));
     free.erase(nearest);
   }
 }

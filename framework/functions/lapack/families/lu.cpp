@@ -67,7 +67,10 @@ void getrf(Job& job) {
   job.mean(
       2 * elimination(m, n), linear_threshold,
       [=](Inputs& in) { in.put("A", has_pivots ? general_matrix(in, m, n) : dominant_matrix(in, m, n)); },
-      [](Judge& judge) { check_lu(judge, has_pivots); });
+      [](Judge& judge) {
+        // With no pivoting, what follows a zero pivot is not defined.
+        if (has_pivots || judge.succeeded()) check_lu(judge, has_pivots);
+      });
 }
 
 void getrs(Job& job) {

@@ -75,23 +75,18 @@ void larf(Job& job) {
       });
 }
 
-ReflectorForm declare_block(Job& job, int64_t order, int64_t count, Access access_to_t) {
+ReflectorForm declare_block(Job& job, int64_t order, int64_t count) {
   const ReflectorForm form{job.is("storev", "row"), job.is("direct", "backward")};
   job.require(count >= 1 && count <= order, "K must be from 1 to the length of the reflectors");
   job.matrix("V", form.by_rows ? count : order, form.by_rows ? order : count, Access::read);
-  job.shaped("T",
-             {.rows = count,
-              .columns = count,
-              .below = form.is_backward ? unbounded : 0,
-              .above = form.is_backward ? 0 : unbounded},
-             access_to_t);
   return form;
 }
 
 void larft(Job& job) {
   const int64_t n = job["N"];
   const int64_t k = job["K"];
-  const ReflectorForm form = declare_block(job, n, k, Access::write);
+  const ReflectorForm form = declare_block(job, n, k);
+  job.matrix("T", k, k, Access::write);  // the other triangle may be left alone, or cleared
   job.vector("tau", k, Access::read);
   job.mean(
       volume(n, k, k), linear_threshold,
@@ -102,7 +97,7 @@ void larft(Job& job) {
       },
       [=](Judge& judge) {
         const Matrix v = form.to_columns(judge.input("V")).unit_lower();
-        const LinearMap block = identity(n) - v * form.in_order(judge.output("T")) * adjoint(v);
+        const LinearMap block = identity(n) - v * form.in_order(judge.partial_output("T")).upper() * adjoint(v);
         judge.small("I - V T V^H - H(1) ... H(k)", block - reflectors(v, form.in_order(judge.input("tau"))), n, 1);
       });
 }
@@ -131,7 +126,11 @@ void larfb(Job& job) {
   const int64_t order = is_left ? m : n;
   job.require(!job.is_complex() || !job.is("trans", "t"), "trans must be n or c for a complex matrix");
   job.matrix("A", m, n, Access::read_write);
-  const ReflectorForm form = declare_block(job, order, k, Access::read);
+  const ReflectorForm form = declare_block(job, order, k);
+  job.shaped(
+      "T",
+      {.rows = k, .columns = k, .below = form.is_backward ? unbounded : 0, .above = form.is_backward ? 0 : unbounded},
+      Access::read);
   job.mean(
       4 * volume(m, n, k), linear_threshold,
       [=](Inputs& in) {

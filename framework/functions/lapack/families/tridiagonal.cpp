@@ -109,7 +109,7 @@ struct Wanted {
 void check_found_values(Judge& judge, const Tridiagonal& matrix, const Wanted& wanted, Matrix values) {
   std::ranges::sort(values.values(), {}, [](Scalar value) { return value.real(); });
   const int64_t count = values.rows();
-  const long double reach = judge.value_limit(matrix.order(), matrix.norm()) + wanted.tolerance;
+  const long double reach = judge.value_limit(matrix) + wanted.tolerance;
   const auto below = [&](long double value) { return matrix.count_below(value); };
   int64_t first = wanted.first.value_or(0);
   if (wanted.first) {
@@ -133,7 +133,7 @@ void check_blocks(const Judge& judge, const Tridiagonal& matrix, const Wanted& w
   const int64_t n = matrix.order();
   const int64_t count = judge.integer("nsplit");
   judge.require(count >= 1 && count <= n, "nsplit: got {}, expected 1 to {}", count, n);
-  const long double roundoff = judge.value_limit(n, matrix.norm());
+  const long double roundoff = judge.value_limit(matrix);
   const auto ends = judge.integers("isplit");
   std::vector<Tridiagonal> blocks;
   for (int64_t i = 0, begin = 0; i < count; begin = ends[i++]) {

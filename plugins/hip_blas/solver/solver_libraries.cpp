@@ -1,0 +1,68 @@
+#include "hip_blas/solver/solver_libraries.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/lapack/solver_call.hpp"
+
+namespace ksweep::plugin {
+
+SolverLibraries::SolverLibraries(std::optional<SharedLibrary> solver, const std::optional<SharedLibrary>& blas)
+    : solver_(std::move(solver)), is_cusolver_(solver_ && solver_->own_symbol("cusolverDnCreate") != nullptr) {
+  if (blas) blas_.emplace(*blas);
+  if (solver_ && find("DnCreate", 's').address == nullptr)
+    throw Error(KSWEEP_UNSUPPORTED, solver_->path() + " is neither hipSOLVER nor cuSOLVER");
+}
+
+SolverLibraries::Routine SolverLibraries::find(std::string_view pattern, char precision) const {
+  std::string name(pattern);
+  if (const size_t last = name.rfind('?'); last != std::string::npos) {
+    const ksweep_type type = std::ranges::find(precisions, precision, &Precision::letter)->type;
+    name = name.substr(0, last + 1) + family_in(pattern.substr(last + 1), type);
+  }
+  std::ranges::replace(name, '?', letter_of_word({&precision, 1}));
+  if (!name.starts_with("Dn")) {
+    if (!blas_) return {name};
+    return {blas_->name_of(name), blas_->symbol(name), true, blas_->is_cublas()};
+  }
+  name.insert(0, is_cusolver_ ? "cusolver" : "hipsolver");
+  return {name, solver_ ? solver_->own_symbol(name) : nullptr, false, is_cusolver_};
+}
+
+std::string SolverLibraries::description() const {
+  if (!solver_) return "";
+  std::string version;
+  if (auto* property = is_cusolver_ ? solver_->any_function<int(int, int*)>("cusolverGetProperty") : nullptr) {
+    std::array<int, 3> parts{};
+    for (int i = 0; i < 3; ++i) property(i, &parts.at(i));
+    version = fmt::format("{} ", fmt::join(parts, "."));
+  }
+  return fmt::format("{} {}[{}]", is_cusolver_ ? "cuSOLVER" : "hipSOLVER", version, solver_->path());
+}
+
+void* SolverLibraries::handle(const Routine& routine) {
+  return routine.is_of_blas ? object("create", "destroy") : object("DnCreate", "DnDestroy");
+}
+
+void* SolverLibraries::object(const std::string& create, const std::string& destroy) {
+  if (const auto found = objects_.find(create); found != objects_.end()) return found->second.get();
+  const Routine maker = find(create, 's');
+  void* made = nullptr;
+  const int status = maker.address == nullptr ? -1 : reinterpret_cast<int (*)(void**)>(maker.address)(&made);
+  if (status != 0) throw Error(KSWEEP_FAILED, maker.name + " failed", status);
+  objects_.emplace(create, Owned(made, reinterpret_cast<int (*)(void*)>(find(destroy, 's').address)));
+  return made;
+}
+
+int64_t code_of_word(std::string_view option, std::string_view word, bool is_nvidias) {
+  if (option.ends_with("svect")) return letter_of_word(word);
+  // NVIDIA's, and HIP's.
+  static const std::map<std::string_view, std::pair<int, int>> codes{
+      {"n", {0, 111}},       {"t", {1, 112}},    {"c", {2, 113}},     {"upper", {1, 121}},   {"lower", {0, 122}},
+      {"nonunit", {0, 131}}, {"unit", {1, 132}}, {"none", {0, 201}},  {"vectors", {1, 202}}, {"1", {1, 211}},
+      {"2", {2, 212}},       {"3", {3, 213}},    {"forward", {0, 0}}, {"backward", {1, 1}},  {"column", {0, 0}}};
+  return is_nvidias ? codes.at(word).first : codes.at(word).second;
+}
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "hip_blas/vendor_dialect.hpp"
+
+namespace ksweep::plugin {
+
+// hipSOLVER or cuSOLVER, and hipBLAS or cuBLAS for the batched routines that are there. Either may be absent.
+class SolverLibraries {
+ public:
+  // Throws Error if `solver` is neither.
+  SolverLibraries(std::optional<SharedLibrary> solver, const std::optional<SharedLibrary>& blas);
+
+  struct Routine {
+    std::string name;
+    void* address = nullptr;  // null if the library lacks it
+    bool is_of_blas = false;
+    bool is_nvidias = false;
+  };
+  // `pattern` is a SolverStep's name.
+  Routine find(std::string_view pattern, char precision) const;
+  // That of the solver library alone.
+  std::string description() const;
+
+  // These are made at their first use, as a run of BLAS alone should not pay for them.
+  void* handle(const Routine& routine);
+  void* params() { return object("DnCreateParams", "DnDestroyParams"); }
+  void* jacobi_settings() { return object("DnCreateSyevjInfo", "DnDestroySyevjInfo"); }
+
+ private:
+  using Owned = std::unique_ptr<void, int (*)(void*)>;
+
+  void* object(const std::string& create, const std::string& destroy);
+
+  std::optional<SharedLibrary> solver_;
+  std::optional<Dialect> blas_;
+  bool is_cusolver_ = false;
+  std::map<std::string, Owned> objects_;  // by the call that made each
+};
+
+// The library's number for the word of a flag.
+int64_t code_of_word(std::string_view option, std::string_view word, bool is_nvidias);
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "common/foreign_call.hpp"
+#include "hip_blas/hip_device.hpp"
+#include "hip_blas/solver/other_triangle.hpp"
+#include "hip_blas/solver/solver_forms.hpp"
+#include "hip_blas/solver/solver_libraries.hpp"
+
+namespace ksweep::plugin {
+
+// A form in one precision, with its symbols found.
+struct BoundForm {
+  struct Step {
+    SolverLibraries::Routine routine;
+    std::vector<std::string> arguments;
+    SolverLibraries::Routine query;
+    std::vector<std::string> query_arguments;
+  };
+
+  const SolverForm* form;
+  ksweep_type type;
+  std::vector<Step> steps;
+};
+
+// The library calls that make up one call of a function.
+class SolverRun {
+ public:
+  explicit SolverRun(SolverLibraries& libraries) : libraries_(&libraries) {}
+
+  // Returns the bytes of the workspace. Unless `is_one_batch`, each member has calls of its own.
+  size_t plan(const BoundForm& form, bool is_one_batch, const Call& call);
+  void prepare(const Call& call);
+  void run(const Call& call);
+  void finish(const Call& call);
+
+ private:
+  // Every argument is an integer or an address.
+  using Arguments = std::vector<int64_t>;
+
+  void reserve_scratch(const Call& call);
+  void list_members(const Call& call);
+  std::byte* address_of(const std::string& operand, const Call& call, int64_t member);
+  int64_t option_value(const std::string& word, const Call& call, bool is_nvidias) const;
+  int64_t value_of(const std::string& word, const SolverLibraries::Routine& routine, const Call& call, int64_t turn);
+  Arguments arguments_of(const SolverLibraries::Routine& routine, const std::vector<std::string>& words,
+                         const Call& call, int64_t turn);
+  void invoke(const SolverLibraries::Routine& routine, const Arguments& arguments);
+  void copy_result(const Call& call);
+  void renumber_jacobi_info(const Call& call);
+
+  SolverLibraries* libraries_;
+  const BoundForm* form_ = nullptr;
+  int64_t turns_ = 1;
+  bool is_planning_ = false;
+  // The sizes that a query writes. They are wide enough for any library's.
+  int64_t elements_ = 0;
+  int64_t bytes_ = 0;
+  int64_t host_bytes_ = 0;
+  int64_t iterations_ = 0;
+  int64_t host_status_ = 0;
+  std::vector<std::byte> host_work_;
+  DeviceTable statuses_;  // by turn
+  DeviceTable scratch_;   // X or rwork
+  int64_t x_member_bytes_ = 0;
+  std::map<std::string, DeviceTable> pointers_;
+  std::vector<Arguments> calls_;  // each step of each turn
+  std::optional<OtherTriangle> other_triangle_;
+  ForeignCall call_;
+};
+
+}  // namespace ksweep::plugin

@@ -1,0 +1,141 @@
+#include "hip_blas/solver/vendor_solvers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/lapack/solver_call.hpp"
+#include "hip_blas/solver/solver_run.hpp"
+
+namespace ksweep::plugin {
+namespace {
+
+// The batched routines have no stride for their pivots.
+bool has_adjacent_pivots(const Call& call) {
+  if (ksweep_find_operand(&call.abi(), "ipiv") == nullptr || call.integer("batch") == 1) return true;
+  const int64_t stride = call.has("strideP") ? call.integer("strideP") : -1;
+  return stride < 0 ? !call.has("gap") || call.integer("gap") == 0 : stride == call.operand("ipiv").extents[0];
+}
+
+std::string note_on(const std::vector<BoundForm>& forms) {
+  std::vector<std::string> ways;
+  for (const BoundForm& form : forms) {
+    std::vector<std::string> names;
+    for (const auto& step : form.steps) names.push_back(step.routine.name);
+    ways.push_back(fmt::format("{}", fmt::join(names, " then ")));
+  }
+  return fmt::format("{}; other batches are composed of single calls", fmt::join(ways, ", or "));
+}
+
+class VendorSolvers : public Provider {
+ public:
+  VendorSolvers(std::optional<SharedLibrary> solver, const std::optional<SharedLibrary>& blas)
+      : libraries_(std::move(solver), blas) {
+    std::string_view previous;
+    for (const SolverForm& form : solver_forms()) {
+      if (std::exchange(previous, form.family) == form.family) continue;
+      for (const Precision& precision : precisions) offer(form.family, precision);
+    }
+  }
+
+  Description describe() override {
+    return {
+        .library = libraries_.description(), .functions = functions_, .traits = {KSWEEP_TRAIT_COMPILES_ON_FIRST_USE}};
+  }
+
+  void supports(const Call& call) override {
+    BlasCall::require_32_bits(call);
+    choose_form(call);
+  }
+
+  size_t workspace(const Call& call) override {
+    const BoundForm& form = choose_form(call);
+    return run_.plan(form, form.form->takes_batch() && has_adjacent_pivots(call), call);
+  }
+
+  void prepare(const Call& call) override { run_.prepare(call); }
+  void run(const Call& call) override {
+    running_ = call.abi();
+    run_.run(call);
+  }
+  void wait() override { run_.finish(Call(running_)); }
+
+ private:
+  std::optional<BoundForm> bind(const SolverForm& form, const Precision& precision) const {
+    BoundForm bound{&form, precision.type, {}};
+    for (const SolverStep& step : form.steps) {
+      bound.steps.push_back({libraries_.find(step.name, precision.letter), words_for(step.arguments, precision.type),
+                             libraries_.find(std::string(step.name) + "_bufferSize", precision.letter),
+                             words_for(step.query, precision.type)});
+      const auto& found = bound.steps.back();
+      if (found.routine.address == nullptr || (!step.query.empty() && found.query.address == nullptr))
+        return std::nullopt;
+    }
+    return bound;
+  }
+
+  void offer(std::string_view family, const Precision& precision) {
+    std::vector<BoundForm> forms;
+    for (const SolverForm& form : solver_forms()) {
+      if (auto bound = form.family == family ? bind(form, precision) : std::nullopt) forms.push_back(std::move(*bound));
+    }
+    if (forms.empty()) return;
+    auto options = batch_options();
+    if (family == "gesv") options.push_back({.name = "factors"});
+    if (family == "sygv") {
+      options.push_back({.name = "method",
+                         .kind = KSWEEP_OPTION_CHOICE,
+                         .accepts = "divide,jacobi",
+                         .default_value = "divide",
+                         .help = "divide and conquer, or Jacobi's method"});
+    }
+    const bool is_composed =
+        forms[0].steps.size() > 1 || (forms[0].form->takes_batch() && forms[0].form->result_of_x != nullptr);
+    for (const auto served : families_served_by(family)) {
+      functions_.push_back({precision.letter + family_in(served, precision.type),
+                            (is_composed || served != family ? "composed of " : "") + note_on(forms), options,
+                            is_composed || served != family});
+      forms_.push_back(forms);
+    }
+  }
+
+  // A batch goes to a batched routine if one can take it, and a single problem to a plain one.
+  const BoundForm& choose_form(const Call& call) const {
+    const bool wants_batch =
+        (call.integer("batch") > 1 || call.text("batching") != "strided") && has_adjacent_pivots(call);
+    const char* objection = nullptr;
+    for (const bool insists : {true, false}) {
+      for (const BoundForm& bound : forms_[call.function_index()]) {
+        objection = bound.form->objection != nullptr ? bound.form->objection(call) : nullptr;
+        if (objection == nullptr && (!insists || bound.form->takes_batch() == wants_batch)) return bound;
+      }
+    }
+    throw Error(KSWEEP_UNSUPPORTED, objection != nullptr ? objection : "the library has no such call");
+  }
+
+  SolverLibraries libraries_;
+  std::vector<Function> functions_;
+  std::vector<std::vector<BoundForm>> forms_;  // by function
+  SolverRun run_{libraries_};
+  ksweep_call running_{};
+};
+
+std::optional<SharedLibrary> usual_solver(const SharedLibrary& blas) {
+  const std::vector<std::string> cusolver{"libcusolver.so", "libcusolver.so.12", "libcusolver.so.11"};
+  const std::vector<std::string> hipsolver{"libhipsolver.so", "libhipsolver.so.1", "libhipsolver.so.0"};
+  try {
+    return SharedLibrary(std::nullopt, Dialect(blas).is_cublas() ? cusolver : hipsolver);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Provider> make_vendor_solvers(const std::optional<SharedLibrary>& blas, const Settings& settings) {
+  const auto chosen = settings.get("solver");
+  if (!chosen && !blas) return nullptr;
+  return std::make_unique<VendorSolvers>(chosen ? SharedLibrary(chosen, {}) : usual_solver(*blas), blas);
+}
+
+}  // namespace ksweep::plugin

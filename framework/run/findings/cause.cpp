@@ -27,8 +27,11 @@ std::set<std::string> triggers(const Cause& cause, std::initializer_list<Role> r
   std::set<std::string> found;
   const auto& options = cause.space().options;
   for (const size_t i : options_in(cause.space(), roles)) {
+    // A property of the shape that survived shrinking matters, even if the rule found other words for it.
     const bool matters =
-        std::ranges::any_of(cause.rule, [&](const Condition& condition) { return condition.involves(i); });
+        options[i].is_derived()
+            ? options[i].kind == Kind::choice
+            : std::ranges::any_of(cause.rule, [&](const Condition& condition) { return condition.involves(i); });
     if (!matters || cause.smallest.point[i] == plain_value(options[i])) continue;
     const bool counts_by_name = options[i].role == Role::scalar || options[i].role == Role::extra ||
                                 options[i].role == Role::backend || options[i].is_derived();

@@ -15,6 +15,8 @@ struct SweepHints {
   uint64_t random_cases = 0;
   int64_t largest_unlisted_size = 0;
   bool sizes_bound_each_other = false;  // so that many draws are illegal, and are made again
+  // Between 0 and 1: the share of the usual probes that go into finding a cause, for a function whose calls are slow.
+  double probing = 1;
 };
 
 // One function in one precision.

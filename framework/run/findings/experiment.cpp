@@ -68,7 +68,7 @@ std::vector<Value> Experiment::neighbours(size_t option) const {
 }
 
 void Experiment::try_point(const std::optional<Point>& point) {
-  constexpr double affordable_operations = 2e7;
+  const double affordable_operations = 2e7 * std::pow(anchor_.function().sweep.probing, 2);
   constexpr double affordable_elements = 1e6;
   if (!point || point->operations() > affordable_operations + 4 * anchor_.operations() ||
       point->elements() > affordable_elements + 4 * anchor_.elements()) {

@@ -163,7 +163,8 @@ Cause* Investigator::only_count(const Failure& failure, Dossier& dossier) const 
   }
   const auto like_this =
       std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
-  const bool has_enough = like_this >= (operand.empty() && !is_slight ? most_causes : most_causes_for_one_place);
+  const int most = operand.empty() && !is_slight ? most_causes : most_causes_for_one_place;
+  const bool has_enough = static_cast<double>(like_this) >= most * failure.point.function().sweep.probing;
   if (options_.diagnoses && !has_enough && dossier.nanoseconds_spent <= most_nanoseconds) return nullptr;
   const size_t added = add_cause({.smallest = failure, .repeats = Repeats::untried, .is_slight = is_slight}, causes);
   return &causes[added];

@@ -41,6 +41,7 @@ bool Prober::is_same_way(const std::optional<Outcome>& outcome) const {
 }
 
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {
+  most_effort_ = point.function().sweep.probing;
   if (prelude_) worker_->restart();
   auto cases = prelude_.value_or(std::vector<Case>{});
   cases.push_back(point.to_case());
@@ -104,7 +105,7 @@ bool Prober::calibrate(const Point& failing) {
 double Prober::effort() const {
   const bool needs_restarts = ends_worker_ || prelude_;
   if (symptom_ == Symptom::hang || (needs_restarts && restart_seconds_.value_or(0) > 0.2)) return 0.05;
-  return needs_restarts ? 0.3 : 1;
+  return std::min(most_effort_, needs_restarts ? 0.3 : 1);
 }
 
 void Prober::start_stage() {

@@ -45,6 +45,7 @@ class Prober {
   std::optional<std::vector<Case>> prelude_;
   std::optional<Failure> failure_;
   int draws_ = 1;
+  double most_effort_ = 1;
   bool ends_worker_ = false;
   std::optional<double> restart_seconds_;  // a new process and its first call
   int64_t stage_end_ = 0;

@@ -47,8 +47,10 @@ Suite read_suite(const std::string& path, Expansion expansion) {
   const auto extension = lower_case(std::filesystem::path(path).extension().string());
   if (extension == ".yaml" || extension == ".yml") {
     const YamlNode document = read_yaml(path);
-    return hiptensor::is_configuration(document) ? hiptensor::suite_of(document, expansion)
-                                                 : tensile::suite_of(document);
+    if (hiptensor::is_configuration(document)) return hiptensor::suite_of(document, expansion);
+    if (document.find("BenchmarkProblems") != nullptr) return tensile::suite_of(document);
+    throw UsageError(
+        path, "this is neither Tensile's YAML nor hipTensor's: it has no BenchmarkProblems, and no Tensor Data Types");
   }
   return extension == ".toml" ? read_toml_suite(path) : read_case_lines(path);
 }

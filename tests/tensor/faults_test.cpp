@@ -60,6 +60,10 @@ TEST_CASE("a backend may be as narrow as it was asked to be") {
       Folder().results("run --function contraction --type f64 --compute f32 --alpha 1,1.1 --opA identity,exp" +
                        planted_backend("narrow-inputs"));
   CHECK(result.totals()["pass"] == 4);
+  const auto rounding = Folder().results("sweep --function tensors --type f16 --max-size 4 --shard 1/10" +
+                                         planted_backend("none-but-rounding"));
+  CHECK_MESSAGE(rounding.status == 0, rounding.out);
+  CHECK(rounding.totals()["pass"] > 2000);
 }
 
 TEST_CASE("a failure is shrunk in rank, extents and strides, and its cause is named") {

@@ -181,7 +181,7 @@ TEST_CASE("a mistake is refused with its file, line and key") {
       {p, {{"Ranges", "[[0, 8, 2]]"}}, ":7: Ranges entry 1: the range never ends"},
       {p, {{"Ranges", "[[1, 8, 1]]"}}, ":7: Ranges entry 1: the range never ends"},
       {p, {{"Random Ranges", "[[1, 4000, 9000000]]"}}, ":7: Random Ranges entry 1: that makes more than 500,000"},
-      {p, {{"Random Ranges", "[[1, 2000000000, 9]]"}}, ":7: Random Ranges entry 1: 50,000,000 random numbers"},
+      {p, {{"Random Ranges", "[[1, 2000000000, 9]]"}}, ":7: Random Ranges entry 1: 200,000,000 random numbers"},
       {p, {{"Ranges", std::string(100, '[') + std::string(100, ']')}}, ":7: values are nested over 64 deep"},
   };
   for (const auto& mistake : mistakes) {

@@ -54,7 +54,8 @@ class PlantedTensors : public Backend {
   explicit PlantedTensors(const Settings& settings) : fault_(settings.get("fault").value_or("")) {}
 
   Description describe() override {
-    std::vector<Option> options{{.name = "type", .accepts = "f32,f64,f16"}, {.name = "compute", .accepts = "same,f32"}};
+    std::vector<Option> options{{.name = "type", .accepts = "f32,f64,f16"},
+                                {.name = "compute", .accepts = "same,f32,f16"}};
     for (const char* op : {"opA", "opB", "opC", "opD"})
       options.push_back({.name = op, .accepts = "identity,floor,exp"});
     Description description{"the host", "plain loops"};
@@ -65,6 +66,7 @@ class PlantedTensors : public Backend {
 
   void run(const Call& call) override {
     read_tensors(call);
+    rounds_steps_ = is("none-but-rounding") && call.abi().compute_type == KSWEEP_TYPE_F16;
     const auto scalar = [&](const char* name) {
       const double value = call.has(name) ? call.real(name) : 0;
       const ksweep_type type = call.abi().compute_type;
@@ -80,9 +82,9 @@ class PlantedTensors : public Backend {
     const bool reads_c = c_.operand != nullptr && (beta != 0 || is("beta-0-reads-c"));
     Indices at{};
     do {
-      double value = alpha * folded(fold, at);
-      if (!with_c.empty()) value = join(with_c, value, gamma * input(c_, at));
-      if (with_c.empty() && reads_c) value += beta * input(c_, at);
+      double value = step(alpha * step(folded(fold, at)));
+      if (!with_c.empty()) value = step(join(with_c, value, step(gamma * input(c_, at))));
+      if (with_c.empty() && reads_c) value = step(value + step(beta * input(c_, at)));
       d_.set(at, apply(d_.op, value));
     } while (advance(d_.labels, at));
     if (is("writes-a-gap") && d_.operand->rank > 0 && d_.operand->strides[0] > 1 && d_.operand->extents[0] > 1)
@@ -91,6 +93,7 @@ class PlantedTensors : public Backend {
 
  private:
   bool is(std::string_view fault) const { return fault_ == fault; }
+  double step(double value) const { return rounds_steps_ && std::isfinite(value) ? rounded_to_half(value) : value; }
   Indices second_element() const {
     Indices at{};
     at.at(d_.labels[0]) = 1;
@@ -130,12 +133,12 @@ class PlantedTensors : public Backend {
   }
 
   double apply(std::string_view op, double x) const {
-    if (op == "exp") return std::exp(x) * (is("rough-exp") ? 1 + 1e-5 : 1);
+    if (op == "exp") return step(std::exp(x)) * (is("rough-exp") ? 1 + 1e-5 : 1);
     return op != "floor" ? x : is("floor-truncates") ? std::trunc(x) : std::floor(x);
   }
 
   double input(const Labelled& tensor, const Indices& at) const {
-    const double value = tensor.get(at);
+    const double value = step(tensor.get(at));
     if (!is("narrow-inputs") || !std::isfinite(value)) return apply(tensor.op, value);
     return apply(tensor.op,
                  tensor.operand->type == KSWEEP_TYPE_F64 ? static_cast<float>(value) : rounded_to_half(value));
@@ -157,6 +160,7 @@ class PlantedTensors : public Backend {
   }
 
   std::string fault_;
+  bool rounds_steps_ = false;  // as a backend may that is asked to compute in half precision
   Labelled a_;
   Labelled b_;
   Labelled c_;

@@ -12,7 +12,7 @@ namespace ksweep::hiptensor {
 namespace {
 
 constexpr double most_elements = 1 << 24;
-constexpr int64_t most_random_numbers = 50'000'000;  // in one file
+constexpr int64_t most_random_numbers = 200'000'000;  // in one file
 
 // The sequence of glibc's rand() after srand(0), which upstream's sizes come from.
 class CRandom {

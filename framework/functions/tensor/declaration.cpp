@@ -16,11 +16,21 @@ const ElementType& type_named(std::string_view name) {
   return element_type(abi);
 }
 
-const char* layout_word(const TensorLayout& layout, const std::vector<int64_t>& packed) {
-  bool is_packed = true;
-  for (size_t mode = 0; mode < packed.size(); ++mode)
-    is_packed &= layout.extents()[mode] == 1 || layout.strides()[mode] == packed[mode];
-  if (is_packed) return "packed";
+bool is_packed(const TensorLayout& layout, bool by_rows) {
+  const size_t rank = layout.extents().size();
+  int64_t stride = 1;
+  for (size_t i = 0; i < rank; ++i) {
+    const size_t mode = by_rows ? rank - 1 - i : i;
+    if (layout.extents()[mode] > 1 && layout.strides()[mode] != stride) return false;
+    stride = saturating_product(stride, layout.extents()[mode]);
+  }
+  return true;
+}
+
+// It goes by the strides alone, as a backend does.
+const char* layout_word(const TensorLayout& layout) {
+  if (is_packed(layout, false)) return "column-major";
+  if (is_packed(layout, true)) return "row-major";
   if (layout.overlaps()) return "overlapping";
   if (layout.origin() != 0) return "reversed";
   return layout.has_gaps() ? "padded" : "permuted";
@@ -110,7 +120,7 @@ OperandId Declaration::add(char name, const std::string& rows, const std::string
   if (layout->count() == unbounded || layout->span() == unbounded)
     problem_->require(false, fmt::format("{} must span fewer than 2^56 elements", name));
   problem_->require(name != 'D' || !layout->overlaps(), "stridesD must keep the elements of D from overlapping");
-  problem_->settle(std::string("layout") + name, Word(layout_word(*layout, packed)));
+  problem_->settle(std::string("layout") + name, Word(layout_word(*layout)));
 
   const Shape shape{.rows = geometry_.size_of(rows), .columns = geometry_.size_of(columns)};
   return problem_->add({.name = tensor_names.at(name - 'A'),

@@ -30,7 +30,7 @@ class SpaceBuilder {
       add_shape(std::string("strides") + name, Kind::integer_list, IntegerList(std::vector<int64_t>()),
                 fmt::format("one for each mode of {}, in elements; by default, it is packed", name));
       add(std::string("layout") + name, Kind::choice, Role::derived_property,
-          "packed,permuted,padded,reversed,overlapping");
+          "column-major,row-major,permuted,padded,reversed,overlapping");
     }
     counts("rank").truths("equalExtents unitExtents");
   }

@@ -70,8 +70,16 @@ std::vector<Value> parse_located(const Option& option, const Located& text, bool
   }
 }
 
+// Lists are written out for each function that takes them, so short text can ask for any amount of memory.
+void count_values(size_t more, const std::string& place, size_t& total) {
+  constexpr size_t most_values = 3 * max_list_length;
+  if ((total += more) <= most_values) return;
+  throw UsageError(place, fmt::format("the lists of all the functions together have more than {} values, the limit",
+                                      with_commas(most_values)));
+}
+
 // Adds the axis, without the columns that the function lacks or that `replaced` names.
-void bind_axis(const AxisText& axis, const std::set<std::string>& replaced, BoundWalk& walk) {
+void bind_axis(const AxisText& axis, const std::set<std::string>& replaced, BoundWalk& walk, size_t& total) {
   const size_t width = axis.options.size();
   std::vector<std::optional<size_t>> columns;
   std::vector<size_t> options;
@@ -90,11 +98,12 @@ void bind_axis(const AxisText& axis, const std::set<std::string>& replaced, Boun
       throw UsageError(axis.values[i].place,
                        fmt::format("--{} lists more than {} values", option.name, with_commas(max_list_length)));
     }
+    count_values(more.size(), axis.values[i].place, total);
   }
   walk.axes.emplace_back(std::move(options), std::move(values));
 }
 
-BoundWalk bind_walk(const OptionSpace& space, const WalkText& text, const WalkText& command_line) {
+BoundWalk bind_walk(const OptionSpace& space, const WalkText& text, const WalkText& command_line, size_t& total) {
   BoundWalk walk{&space, {}};
   std::set<std::string> replaced;
   std::vector<const AxisText*> pending;
@@ -107,13 +116,13 @@ BoundWalk bind_walk(const OptionSpace& space, const WalkText& text, const WalkTe
       return axis.options.size() == 1 && given->options[0].text == axis.options[0].text;
     });
     if (replacement == pending.end()) {
-      bind_axis(axis, replaced, walk);
+      bind_axis(axis, replaced, walk, total);
     } else {
-      bind_axis(**replacement, {}, walk);
+      bind_axis(**replacement, {}, walk, total);
       pending.erase(replacement);
     }
   }
-  for (const auto* axis : pending) bind_axis(*axis, {}, walk);
+  for (const auto* axis : pending) bind_axis(*axis, {}, walk, total);
   return walk;
 }
 
@@ -164,10 +173,11 @@ std::vector<std::vector<BoundWalk>> bind_suite(const Suite& suite, const WalkTex
 
   std::vector<std::vector<BoundWalk>> bound(backends.size());
   for (size_t backend = 0; backend < backends.size(); ++backend) {
+    size_t total = 0;
     for (const auto& text : suite) {
       for (const auto* space : spaces_of(text.functions, *backends[backend])) {
         if (is_selected(backend, space) && !text.is_only_checked)
-          bound[backend].push_back(bind_walk(*space, text, command_line));
+          bound[backend].push_back(bind_walk(*space, text, command_line, total));
       }
     }
   }

@@ -29,6 +29,9 @@ Value parse_integer_list(std::string_view text) {
 }
 
 void check_length(long double length, std::string_view text) {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  if (length > 1000) throw UsageError("a fuzzer would spend its time on writing long ranges out");
+#endif
   if (length > max_list_length) {
     throw UsageError(fmt::format("'{}' lists more than {} values", text, with_commas(max_list_length)));
   }

@@ -37,12 +37,20 @@ Outcome refusal_of(const PluginError& error) {
   return Outcome::failure(Symptom::refusal, fmt::format("a legal call was refused: {}", error.what()));
 }
 
-// Valgrind prints an error as "==PID== what", and then its frames.
-std::optional<std::string> checker_complaint(std::string_view printed) {
-  const size_t frames = printed.find(fmt::format("\n=={}==    at 0x", getpid()));
-  if (frames == std::string_view::npos) return std::nullopt;
-  const auto before = printed.substr(0, frames);
-  return std::string(trim(before.substr(before.rfind('=') + 1)));
+// Valgrind prints an error as "==PID== what", and then its frames. The first counts as a crash, which ends the worker,
+// because a process hears of each error only once.
+std::optional<Outcome> launcher_complaint(int output) {
+  const std::string printed = recent_output(output, 1 << 20);
+  const auto mark = fmt::format("=={}==", getpid());
+  const size_t frames = printed.find("\n" + mark + "    at 0x");
+  if (frames == std::string::npos) return std::nullopt;
+  const auto lines = split(std::string_view(printed).substr(printed.rfind('\n', frames - 1) + 1), '\n');
+  const auto text_of = [&](std::string_view line) { return trim(line.substr(std::min(line.size(), mark.size()))); };
+  auto outcome = Outcome::failure(Symptom::crash, fmt::format("the launcher reported: {}", text_of(lines[0])));
+  for (size_t i = 1; i < lines.size() && lines[i].starts_with(mark) && lines[i] != mark; ++i) {
+    if (lines[i].find(" ksweep::") == std::string_view::npos) outcome.printed += fmt::format("{}\n", text_of(lines[i]));
+  }
+  return outcome;
 }
 
 }  // namespace
@@ -90,15 +98,13 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
 // Afterwards, whatever is printed is the next case's.
 void Executor::take_output(Outcome& outcome) const {
   if (lseek(files_.output, 0, SEEK_CUR) <= 0) return;
-  std::string printed = recent_output(files_.output);
-  lseek(files_.output, 0, SEEK_SET);
-  // It counts as a crash, which ends the worker, because a process hears of each error only once.
-  if (const auto complaint = is_failure(outcome.status) ? std::nullopt : checker_complaint(printed)) {
-    const uint64_t problem = outcome.problem;
-    outcome = Outcome::failure(Symptom::crash, "the launcher reported: " + *complaint);
-    outcome.problem = problem;
+  if (is_failure(outcome.status)) {
+    outcome.printed = recent_output(files_.output);
+  } else if (auto complaint = launcher_complaint(files_.output)) {
+    complaint->problem = outcome.problem;
+    outcome = std::move(*complaint);
   }
-  if (is_failure(outcome.status)) outcome.printed = std::move(printed);
+  lseek(files_.output, 0, SEEK_SET);
 }
 
 std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const CaseSettings& settings) {

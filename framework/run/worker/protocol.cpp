@@ -59,8 +59,7 @@ bool receive_message(int socket, std::string& bytes) {
   return receive_all(socket, bytes.data(), bytes.size());
 }
 
-std::string recent_output(int file) {
-  constexpr off_t most_kept = 2000;
+std::string recent_output(int file, off_t most_kept) {
   const off_t end = std::max<off_t>(0, lseek(file, 0, SEEK_CUR));
   std::string text(std::min(end, most_kept), '\0');
   text.resize(std::max<ssize_t>(0, pread(file, text.data(), text.size(), end - static_cast<off_t>(text.size()))));

@@ -2,6 +2,8 @@
 // whose outcomes the worker appends to the shared Ledger before it answers with one byte.
 #pragma once
 
+#include <sys/types.h>
+
 #include <array>
 #include <atomic>
 #include <span>
@@ -55,7 +57,7 @@ bool send_message(int socket, std::string_view bytes);
 bool receive_message(int socket, std::string& bytes);
 
 // The end of what was written to a worker's output file since it was last rewound.
-std::string recent_output(int file);
+std::string recent_output(int file, off_t most_kept = 2000);
 
 // Neighbouring cases differ in few options, so only the differences are sent.
 void write_case(const Case& subject, const Case* previous, const Offering& offering, wire::Writer& writer);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "space/text.hpp"
+#include "support/program.hpp"
+
+namespace ksweep::test {
+
+using StatusCounts = std::map<std::string, size_t>;
+
+inline std::string troubled(const std::string& fault) {
+  return " -b " + shell_quote(build_path("tests/troubled.so").string() + ":fault=" + fault);
+}
+
+inline std::string with_library(const std::string& path, const std::string& settings = "") {
+  return fmt::format(" -b cpu_blas:threads=1,library={}{}", path, settings);
+}
+
+// Says that the test was skipped, if the command fails.
+inline bool can_run(const std::string& command) {
+  const bool works = Folder().shell(command).status == 0;
+  if (!works) MESSAGE("skipped: `" << command << "` fails");
+  return works;
+}
+
+}  // namespace ksweep::test

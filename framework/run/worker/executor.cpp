@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <future>
 #include <limits>
 
 #include "functions/sketch.hpp"
@@ -374,6 +375,11 @@ Outcome Executor::judge(const CaseSettings& settings) {
   const size_t count = problem_.operands().size();
   Allowances allowances = allowances_;
   allowances.flushes_subnormals &= count > 0 && specs_[0].type->part_bytes <= sizeof(float);
+  const auto written = written_outputs();
+  // A digest takes one thread, and for a huge output as long as the check takes on all the others.
+  std::future<uint64_t> early_digest;
+  if (problem_.data_kind() == DataKind::exact && memory_needed() >= huge_bytes)
+    early_digest = std::async(std::launch::async, [&] { return digest_of(written); });
   Verdict verdict = problem_.meaning()->check(stage_.inputs().first(count), stage_.outputs().first(count), allowances);
 
   Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
@@ -388,9 +394,8 @@ Outcome Executor::judge(const CaseSettings& settings) {
   outcome.map = verdict.map;
   if (!outcome.trait.empty()) return outcome;
 
-  const auto written = written_outputs();
   if (verdict.is_judged && !verdict.error) {
-    outcome.digest = digest_of(written);
+    outcome.digest = early_digest.valid() ? early_digest.get() : digest_of(written);
   } else if (!verdict.is_judged ||
              (outcome.status == Status::pass && verdict.squared_bounds && problem_.data_kind() <= DataKind::real)) {
     outcome.sketch = sketch_of(written, verdict.squared_bounds);

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <future>
+
 namespace ksweep {
 namespace {
 
@@ -59,11 +61,14 @@ void Stage::release_device_memory(size_t larger_than) {
 }
 
 void Stage::place(bool only_overwritten) {
+  std::future<void> next;  // placed while a huge operand is on its way to the device
   for (size_t i = 0; i < in_use_.size(); ++i) {
     Operand& operand = operands_[i];
     if (only_overwritten && operand.spec().access != Access::read_write) continue;
-    operand.place();
+    next.valid() ? next.get() : operand.place();
     if (!is_on_device(operand.spec())) continue;
+    if (!only_overwritten && i + 1 < in_use_.size() && operand.region().size() > largest_kept_on_device)
+      next = std::async(std::launch::async, &Operand::place, &operands_[i + 1]);
     calls_->call(calls_->backend().device_memory()->upload, device_buffers_[i].handle, operand.region().data(),
                  operand.region().size());
   }

@@ -6,6 +6,23 @@
 #include "common/provider.hpp"
 
 namespace ksweep::plugin {
+namespace {
+
+struct Unpin {
+  void operator()(void* memory) const { static_cast<void>(hipHostUnregister(memory)); }
+};
+
+// A large copy is nearly twice as quick from pinned memory, pinning included. Null if it is small, or cannot be pinned.
+std::unique_ptr<void, Unpin> pinned_if_large(const void* memory, size_t bytes) {
+  constexpr size_t worth_pinning = size_t{64} << 20U;
+  if (bytes < worth_pinning) return nullptr;
+  void* address = const_cast<void*>(memory);  // NOLINT(cppcoreguidelines-pro-type-const-cast): pinning writes nothing
+  if (hipHostRegister(address, bytes, 0) == hipSuccess) return std::unique_ptr<void, Unpin>(address);
+  static_cast<void>(hipGetLastError());  // or the next call would report it
+  return nullptr;
+}
+
+}  // namespace
 
 void check(hipError_t status, const char* call) {
   if (status != hipSuccess)
@@ -56,10 +73,12 @@ ksweep_buffer* HipDevice::allocate(size_t bytes) {
 void HipDevice::release(ksweep_buffer* buffer) noexcept { static_cast<void>(hipFree(buffer)); }
 
 void HipDevice::upload(ksweep_buffer* to, const void* from, size_t bytes) {
+  const auto pin = pinned_if_large(from, bytes);
   check(hipMemcpy(to, from, bytes, hipMemcpyHostToDevice), "hipMemcpy");
 }
 
 void HipDevice::download(void* to, ksweep_buffer* from, size_t bytes) {
+  const auto pin = pinned_if_large(to, bytes);
   check(hipMemcpy(to, from, bytes, hipMemcpyDeviceToHost), "hipMemcpy");
 }
 

@@ -55,8 +55,9 @@ struct CommandHelp {
   std::string description;
   std::vector<Flag> flags;
   bool takes_cases = false;
+  std::string own_text{};  // in place of the rest, what a command with a parser of its own prints
 };
-// Runs the command as far as that call, which must be the first thing that it does.
+// Runs the command with --help, as far as that call.
 CommandHelp help_of(const Command& command);
 
 }  // namespace ksweep

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <set>
+#include <sstream>
 
 #include "backend/offering.hpp"
 #include "backend/plugin_search.hpp"
@@ -65,6 +66,10 @@ Words candidates(const Command& command, const std::vector<std::string_view>& li
   Words words;
   if (word.starts_with('-')) {
     for (auto& name : names_of(help.flags)) words.insert(std::move(name));
+    std::istringstream own_text(help.own_text);
+    for (std::string name; own_text >> name;) {
+      if (name.starts_with("--")) words.insert(name.substr(0, name.find_first_of(",.;:=)")));
+    }
     if (help.takes_cases) words.insert("--function");
     for (const auto* option : options) words.insert("--" + option->name);
     return words;

@@ -65,6 +65,8 @@ std::string roff(std::string_view plain) {
 
 std::string section_of(const Command& command) {
   const CommandHelp help = help_of(command);
+  if (!help.own_text.empty())
+    return fmt::format(".SS \"ksweep {}\"\n.nf\n{}\n.fi\n", roff(command.name), roff(help.own_text));
   std::string operands;
   std::string entries;
   for (const Flag& flag : help.flags) {

@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <iostream>
+#include <sstream>
 
 #include "cli/command.hpp"
 #include "space/text.hpp"
@@ -61,12 +62,16 @@ CommandHelp*& wanted_help() {
 CommandHelp help_of(const Command& command) {
   CommandHelp help;
   wanted_help() = &help;
+  std::ostringstream printed;
+  auto* const console = std::cout.rdbuf(printed.rdbuf());
   try {
-    command.run({"ksweep", {std::string(command.name)}});
+    command.run({"ksweep", {std::string(command.name), "--help"}});
   } catch (const HelpShown&) {
     // as it should
   }
+  std::cout.rdbuf(console);
   wanted_help() = nullptr;
+  help.own_text = printed.str();
   return help;
 }
 

@@ -18,9 +18,10 @@ bool frames_a_ktest_report(std::string_view line) {
 }
 
 void check_format(std::string_view line, const std::string& place) {
-  if (!line.starts_with(calls_heading) || line.substr(calls_heading.size()) == fmt::to_string(calls_format)) return;
-  throw UsageError(place, fmt::format("the file has format {}, and this ksweep reads format {}",
-                                      line.substr(calls_heading.size()), calls_format));
+  if (!line.starts_with(calls_heading)) return;
+  const auto format = split(line.substr(calls_heading.size()), ' ')[0];
+  if (format == fmt::to_string(calls_format)) return;
+  throw UsageError(place, fmt::format("the file has format {}, and this ksweep reads format {}", format, calls_format));
 }
 
 }  // namespace

@@ -9,9 +9,9 @@
 #include "functions/sketch.hpp"
 #include "functions/unknown_function.hpp"
 #include "run/worker/fault_handler.hpp"
+#include "run/worker/launcher_complaint.hpp"
 #include "run/worker/stopwatch.hpp"
 #include "run/worker/watched_heap.hpp"
-#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
@@ -33,26 +33,6 @@ class HugeCaseLock {
   int file_;
   bool is_held_;
 };
-
-Outcome refusal_of(const PluginError& error) {
-  return Outcome::failure(Symptom::refusal, fmt::format("a legal call was refused: {}", error.what()));
-}
-
-// Valgrind prints an error as "==PID== what", and then its frames. The first counts as a crash, which ends the worker,
-// because a process hears of each error only once.
-std::optional<Outcome> launcher_complaint(int output) {
-  const std::string printed = recent_output(output, 1 << 20);
-  const auto mark = fmt::format("=={}==", getpid());
-  const size_t frames = printed.find("\n" + mark + "    at 0x");
-  if (frames == std::string::npos) return std::nullopt;
-  const auto lines = split(std::string_view(printed).substr(printed.rfind('\n', frames - 1) + 1), '\n');
-  const auto text_of = [&](std::string_view line) { return trim(line.substr(std::min(line.size(), mark.size()))); };
-  auto outcome = Outcome::failure(Symptom::crash, fmt::format("the launcher reported: {}", text_of(lines[0])));
-  for (size_t i = 1; i < lines.size() && lines[i].starts_with(mark) && lines[i] != mark; ++i) {
-    if (lines[i].find(" ksweep::") == std::string_view::npos) outcome.printed += fmt::format("{}\n", text_of(lines[i]));
-  }
-  return outcome;
-}
 
 }  // namespace
 
@@ -90,7 +70,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
     outcome.metrics = std::move(metrics);
     if (backend_->model() && is_executed(outcome.status) && !is_failure(outcome.status)) estimate(outcome);
   } catch (const PluginError& error) {
-    outcome = refusal_of(error);
+    outcome = error.as_refusal();
   }
   if (is_executed(outcome.status) && !settings.estimate) outcome.problem = problem_.key();
   if (executes || is_failure(outcome.status)) take_output(outcome);
@@ -242,72 +222,6 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
   if (settings.callers > 1) repeat_in_company(subject, settings, outcome);
   return outcome;
-}
-
-void Executor::repeat_in_company(const Case& subject, const CaseSettings& settings, Outcome& outcome) {
-  const uint64_t right = digest_of(written_outputs());
-  const double limit = time_limit(settings.limit);
-  company_->choose_for({subject, settings.seed, problem_.operations(), memory_needed(), limit});
-  calls_.allow(limit + company_->time_limit());
-  const auto dismiss = [&](Company* company) { calls_.during([&] { company->stop(); }); };
-  std::unique_ptr<Company, decltype(dismiss)> present(company_, dismiss);
-  bool has_started = false;
-  calls_.during([&] { has_started = company_->start(); });
-  if (!has_started) {
-    outcome = Outcome::of(Status::skipped, "its company needs more memory than this process may have");
-    return;
-  }
-  int64_t repetitions = 1;
-  const int64_t end = steady_nanoseconds() + static_cast<int64_t>(settings.company_seconds * 1e9);
-  auto failure = repeat(settings, right, [&] { return steady_nanoseconds() < end && ++repetitions > 0; });
-  present.reset();
-  if (FaultHandler::has_survived_fault()) failure = FaultHandler::take_survived_fault();
-  if (!failure) return;
-
-  // Repeating it may be all that it takes.
-  repetitions *= 2;
-  auto alone = failure->ends_worker() ? std::nullopt : repeat(settings, right, [&] { return --repetitions > 0; });
-  outcome = std::move(alone ? *alone : *failure);
-  if (alone) {
-    outcome.reason += " (when the call was repeated)";
-  } else {
-    outcome.company = company_->chosen();
-  }
-}
-
-std::optional<Outcome> Executor::repeat(const CaseSettings& settings, uint64_t right,
-                                        const std::function<bool()>& goes_on) try {
-  do {
-    auto failure = call_and_collect([&] {
-      stage_.place();
-      call();
-    });
-    if (!failure && digest_of(written_outputs()) != right) failure = judge(settings);
-    if (failure && is_failure(failure->status)) return failure;
-  } while (goes_on());
-  return std::nullopt;
-} catch (const PluginError& error) {
-  return refusal_of(error);
-}
-
-bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {
-  const auto& entry = offering_->entry_of(*subject.space);
-  bool has_memory = true;
-  try {
-    problem_.resolve(*entry.function, subject);
-    has_memory = !decline(entry, {}) && !set_stage(seed);
-    if (has_memory) {
-      stage_.place();
-      calls_.call(backend_->abi().prepare, &builder_.call());
-      for (; goes_on(); stage_.place(true)) call();
-    }
-  } catch (const std::bad_alloc&) {
-    has_memory = false;
-  } catch (const PluginError&) {
-    // A refusal counts only for the case under test.
-  }
-  stage_.trim();
-  return has_memory;
 }
 
 // The last repetition is judged too, so that a call which is fast because it does nothing the second time is not

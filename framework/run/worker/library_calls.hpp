@@ -26,6 +26,10 @@ class FloatingPointState {
 class PluginError : public std::runtime_error {
  public:
   PluginError(ksweep_status code, const std::string& message) : std::runtime_error(message), status(code) {}
+  Outcome as_refusal() const {
+    return Outcome::failure(Symptom::refusal, std::string("a legal call was refused: ") + what());
+  }
+
   ksweep_status status;
 };
 

@@ -1,0 +1,73 @@
+// What an Executor does for --callers: as the caller under test, and as one of its company.
+#include "run/worker/executor.hpp"
+#include "run/worker/fault_handler.hpp"
+
+namespace ksweep {
+
+void Executor::repeat_in_company(const Case& subject, const CaseSettings& settings, Outcome& outcome) {
+  const uint64_t right = digest_of(written_outputs());
+  const double limit = time_limit(settings.limit);
+  company_->choose_for({subject, settings.seed, problem_.operations(), memory_needed(), limit});
+  calls_.allow(limit + company_->time_limit());
+  const auto dismiss = [&](Company* company) { calls_.during([&] { company->stop(); }); };
+  std::unique_ptr<Company, decltype(dismiss)> present(company_, dismiss);
+  bool has_started = false;
+  calls_.during([&] { has_started = company_->start(); });
+  if (!has_started) {
+    outcome = Outcome::of(Status::skipped, "its company needs more memory than this process may have");
+    return;
+  }
+  int64_t repetitions = 1;
+  const int64_t end = steady_nanoseconds() + static_cast<int64_t>(settings.company_seconds * 1e9);
+  auto failure = repeat(settings, right, [&] { return steady_nanoseconds() < end && ++repetitions > 0; });
+  present.reset();
+  if (FaultHandler::has_survived_fault()) failure = FaultHandler::take_survived_fault();
+  if (!failure) return;
+
+  // Repeating it may be all that it takes.
+  repetitions *= 2;
+  auto alone = failure->ends_worker() ? std::nullopt : repeat(settings, right, [&] { return --repetitions > 0; });
+  outcome = std::move(alone ? *alone : *failure);
+  if (alone) {
+    outcome.reason += " (when the call was repeated)";
+  } else {
+    outcome.company = company_->chosen();
+  }
+}
+
+std::optional<Outcome> Executor::repeat(const CaseSettings& settings, uint64_t right,
+                                        const std::function<bool()>& goes_on) try {
+  do {
+    auto failure = call_and_collect([&] {
+      stage_.place();
+      call();
+    });
+    if (!failure && digest_of(written_outputs()) != right) failure = judge(settings);
+    if (failure && is_failure(failure->status)) return failure;
+  } while (goes_on());
+  return std::nullopt;
+} catch (const PluginError& error) {
+  return error.as_refusal();
+}
+
+bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {
+  const auto& entry = offering_->entry_of(*subject.space);
+  bool has_memory = true;
+  try {
+    problem_.resolve(*entry.function, subject);
+    has_memory = !decline(entry, {}) && !set_stage(seed);
+    if (has_memory) {
+      stage_.place();
+      calls_.call(backend_->abi().prepare, &builder_.call());
+      for (; goes_on(); stage_.place(true)) call();
+    }
+  } catch (const std::bad_alloc&) {
+    has_memory = false;
+  } catch (const PluginError&) {
+    // A refusal counts only for the case under test.
+  }
+  stage_.trim();
+  return has_memory;
+}
+
+}  // namespace ksweep

@@ -47,7 +47,8 @@ TEST_CASE("each fault fails a case that plain loops pass") {
   for (const auto& [fault, subject, reason] : faults) {
     const auto result = folder.results("run --no-shrink --function " + subject + planted_backend(fault));
     const auto record = result.of_type("case").at(0);
-    CHECK_MESSAGE(record["status"] == "fail", (fault + ": " + subject));
+    const auto what = fault + ": " + subject;
+    CHECK_MESSAGE(record["status"] == "fail", what);
     CHECK_CONTAINS(record["reason"], reason);
     all += "--function " + subject + "\n";
   }

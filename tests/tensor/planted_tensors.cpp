@@ -107,8 +107,8 @@ class PlantedTensors : public Backend {
     const auto second = inputs.substr(inputs.find(',') + 1);
     const auto tensor = [&](const std::string& name, const std::string& labels) {
       const auto option = "op" + name;
-      const Labelled made{ksweep_find_operand(&call.abi(), name.c_str()), labels,
-                          call.has(option.c_str()) ? call.text(option.c_str()) : "identity"};
+      Labelled made{ksweep_find_operand(&call.abi(), name.c_str()), labels,
+                    call.has(option.c_str()) ? call.text(option.c_str()) : "identity"};
       for (int i = 0; made.operand != nullptr && i < made.operand->rank; ++i)
         extents_.at(labels[i]) = made.operand->extents[i];
       return made;

@@ -31,8 +31,8 @@ class TensorKernelProvider : public KernelProvider {
       throw Error(KSWEEP_UNSUPPORTED, "the device has no double precision");
     TensorPlanner planner(kernels_.try_emplace(tensors.type, precision, target()).first->second);
     if (tensors.operation == TensorOperation::contraction) {
-      planner.contract(tensors, [&](const ProductSizes& sizes) {
-        const Tiling tiling = tuning_.nearest(precision, sizes).value_or(default_tiling(precision, target()));
+      planner.contract(tensors, [&](const ProductSizes& product) {
+        const Tiling tiling = tuning_.nearest(precision, product).value_or(default_tiling(precision, target()));
         tiling.check(precision, target());
         return tiling;
       });

@@ -23,9 +23,9 @@ constexpr int most_frames = 24;
 constinit thread_local sigjmp_buf* end_of_listing = nullptr;
 
 struct Listing {
-  char* next;
-  char* end;
-  bool is_in_call;
+  char* next = nullptr;
+  char* end = nullptr;
+  bool is_in_call = false;
   int count = 0;
   char* own_frame = nullptr;  // the previous line, if it is in ksweep itself
 };

@@ -1,6 +1,7 @@
 #include "run/worker/fault_handler.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -22,6 +23,7 @@ struct FaultState {
   std::vector<const std::span<const Operand>*> callers;
   size_t page_bytes = 0;
   std::atomic<size_t> fault_count = 0;
+  std::atomic<bool> is_described = false;  // the first of them
   std::array<void*, most_opened_pages> opened{};
 };
 
@@ -81,11 +83,15 @@ void on_fault(int number, siginfo_t* info, void* context) {
            .out = '\0';
     }
     list_frames(ledger.frames, ledger.is_in_call);
+    state.is_described = true;
   }
   if (operand != nullptr && place < most_opened_pages) {
     void* page = state.opened.at(place) = address - reinterpret_cast<uintptr_t>(address) % state.page_bytes;
     if (mprotect(page, state.page_bytes, PROT_READ | PROT_WRITE) == 0) return;
   }
+  // Threads often fault together, and the second must not end the process while the first is writing.
+  constexpr int most_milliseconds = 1000;
+  for (int waited = 0; !state.is_described && waited < most_milliseconds; ++waited) poll(nullptr, 0, 1);
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -124,6 +130,7 @@ Outcome FaultHandler::take_survived_fault() {
   outcome.operand = ledger.fault_operand.data();
   outcome.backtrace = ledger.frames.data();
   ledger.fault[0] = ledger.fault_operand[0] = ledger.frames[0] = '\0';
+  state.is_described = false;
   state.fault_count = 0;
   return outcome;
 }

@@ -120,7 +120,7 @@ bool Process::await_end(int milliseconds) const {
 }
 
 void Process::abort() const {
-  constexpr int listing_milliseconds = 500;
+  constexpr int listing_milliseconds = 1000;
   if (tgkill(pid_, pid_, SIGABRT) == 0) await_end(listing_milliseconds);
 }
 

@@ -21,15 +21,16 @@ class SolverMeaning : public Meaning {
 
   explicit SolverMeaning(Parts parts) : parts_(std::move(parts)) {}
 
-  // Some members of a batch are ordinary, so that one member's info or scale cannot stand for all.
+  // Beside a member that fails or needs scaling stand ordinary ones, so that its info or scale cannot serve for all.
   void fill(OperandValues inputs, DataSource& source) override {
     facts_.clear();
     const int64_t members = inputs[0].members;
+    using enum MatrixKind;
+    const bool mixes = MatrixKinds{singular, indefinite, huge, tiny}.has(parts_.kind);
     const int64_t sure_member = source.dice().between(0, members - 1);
     for (int64_t member = 0; member < members; ++member) {
-      const bool is_ordinary = member != sure_member && source.dice().one_in(2);
-      Inputs made({is_ordinary ? MatrixKind::well_conditioned : parts_.kind, *parts_.type, source.dice()}, inputs,
-                  member);
+      const bool is_ordinary = mixes && member != sure_member && source.dice().one_in(2);
+      Inputs made({is_ordinary ? well_conditioned : parts_.kind, *parts_.type, source.dice()}, inputs, member);
       parts_.fill(made);
       facts_.push_back(std::move(made.facts));
     }

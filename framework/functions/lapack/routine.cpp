@@ -15,6 +15,7 @@ constexpr int64_t default_order = 64;
 // A call costs O(n³) and many are iterative, so a sweep makes fewer and smaller ones than for BLAS.
 constexpr uint64_t random_cases = 600;
 constexpr int64_t largest_unlisted_size = 80;
+constexpr double probing = 0.3;
 
 bool is_number(std::string_view text) { return text.find_first_not_of("0123456789") == std::string_view::npos; }
 
@@ -143,7 +144,7 @@ void add_solvers(std::vector<Function>& functions) {
                            .summary = std::string(routine.summary),
                            .type = &type,
                            .describe = describe_solver,
-                           .sweep = {random_cases, largest_unlisted_size, routine.sizes_bound_each_other}});
+                           .sweep = {random_cases, largest_unlisted_size, routine.sizes_bound_each_other, probing}});
     }
   }
 }

@@ -47,26 +47,19 @@ std::optional<LapackLibrary> LapackLibrary::recognise(const SharedLibrary& libra
     return found.routine("d" + std::string(routine.family)) != nullptr ||
            found.routine("s" + std::string(routine.family)) != nullptr;
   };
-  for (const auto& prefix : {settings.get("prefix").value_or(""), std::string(), std::string("scipy_")}) {
-    for (const auto& suffix :
-         {settings.get("suffix").value_or(""), std::string(), std::string("64_"), std::string("_64")}) {
-      found.prefix_ = prefix;
-      found.suffix_ = suffix;
-      if (std::ranges::none_of(lapack_routines(), is_there)) continue;
-      const auto version = found.raw_version();
-      const auto width = settings.get("integers");
-      found.has_wide_integers_ = width     ? *width == "64"
-                                 : version ? (*version)[0] >= 0
-                                           : suffix.find("64") != std::string::npos;
-      return found;
-    }
+  std::vector<SymbolStyle> styles{{settings.get("prefix").value_or(""), settings.get("suffix").value_or("")}};
+  for (const char* prefix : SymbolStyle::usual_prefixes) {
+    for (const char* suffix : SymbolStyle::usual_suffixes) styles.push_back({prefix, suffix});
+  }
+  for (const SymbolStyle& style : styles) {
+    found.style_ = style;
+    if (std::ranges::none_of(lapack_routines(), is_there)) continue;
+    const auto version = found.raw_version();
+    const auto width = settings.get("integers");
+    found.has_wide_integers_ = width ? *width == "64" : version ? (*version)[0] >= 0 : style.implies_wide_integers();
+    return found;
   }
   return std::nullopt;
-}
-
-// OpenBLAS appends its suffix after Fortran's underscore, and netlib before it.
-std::string LapackLibrary::symbol_of(const std::string& name) const {
-  return prefix_ + name + (suffix_.starts_with('_') ? suffix_ + "_" : "_" + suffix_);
 }
 
 // A library with 32-bit integers leaves the upper halves negative.

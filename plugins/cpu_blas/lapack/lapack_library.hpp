@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/blas_symbols.hpp"
 #include "common/shared_library.hpp"
 #include "ksweep/plugin.hpp"
 
@@ -26,13 +27,12 @@ class LapackLibrary {
  private:
   explicit LapackLibrary(SharedLibrary library) : library_(std::move(library)) {}
   static std::optional<LapackLibrary> recognise(const SharedLibrary& library, const Settings& settings);
-  std::string symbol_of(const std::string& name) const;
+  std::string symbol_of(const std::string& name) const { return style_.fortran_name({.name = name}); }
   std::optional<std::array<int64_t, 3>> raw_version() const;
   void describe();
 
   SharedLibrary library_;
-  std::string prefix_;
-  std::string suffix_;
+  SymbolStyle style_;
   std::string description_;
   bool has_wide_integers_ = false;
   bool is_stand_in_ = false;

@@ -112,7 +112,7 @@ void lasyf(Job& job) {
 std::vector<Routine> indefinite_routines() {
   using enum MatrixKind;
   // The method multiplies by the inverse of D, so it is not for subnormal matrices.
-  constexpr auto symmetric = kinds::invertible.with({zero, indefinite, ties});
+  constexpr auto symmetric = kinds::invertible.with({zero, low_rank, indefinite, ties});
   return {
       {"sytrf", "uplo N! lda strideA strideP", sytrf, symmetric, "A = L D L^T for a symmetric A"},
       {"sytf2", "uplo N! lda strideA strideP", sytrf, symmetric, "A = L D L^T for a symmetric A, unblocked"},

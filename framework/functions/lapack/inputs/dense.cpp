@@ -23,6 +23,14 @@ Matrix signs(const Recipe& recipe, int64_t rows, int64_t columns) {
   return matrix;
 }
 
+Matrix times_transpose(const Matrix& column) {
+  Matrix matrix(column.rows(), column.rows());
+  for (int64_t j = 0; j < column.rows(); ++j) {
+    for (int64_t i = 0; i < column.rows(); ++i) matrix(i, j) = column[i] * column[j];
+  }
+  return matrix;
+}
+
 // Makes exact the symmetry that rounding has left approximate.
 Matrix mirrored(Matrix matrix, bool conjugates) {
   for (int64_t j = 0; j < matrix.columns(); ++j) {
@@ -125,6 +133,7 @@ Matrix dominant_matrix(Recipe& recipe, int64_t rows, int64_t columns) {
 
 Matrix symmetric_matrix(Recipe& recipe, int64_t order) {
   if (recipe.is(MatrixKind::ties)) return mirrored(signs(recipe, order, order), false);
+  if (recipe.is(MatrixKind::low_rank)) return times_transpose(signs(recipe, order, 1));
   Matrix values = recipe.magnitudes(order);
   for (Scalar& value : values.values()) value *= recipe.phase();
   const Rotations rotations(recipe, order, recipe.block_starts(order));

@@ -12,7 +12,8 @@ namespace ksweep::lapack {
 Matrix general_matrix(Recipe& recipe, int64_t rows, int64_t columns);
 // It can be factored with no pivoting.
 Matrix dominant_matrix(Recipe& recipe, int64_t rows, int64_t columns);
-// Equal to its transpose, also if it is complex. The kind `indefinite` has a diagonal of zeros.
+// Equal to its transpose, also if it is complex. The kind `indefinite` has a diagonal of zeros, and one step of
+// elimination leaves exactly nothing of the kind `low_rank`.
 Matrix symmetric_matrix(Recipe& recipe, int64_t order);
 Matrix hermitian_matrix(Recipe& recipe, int64_t order);
 // Unless the kind is `singular` or `indefinite`.

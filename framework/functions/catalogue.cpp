@@ -1,6 +1,7 @@
 #include "functions/blas/gemm.hpp"
 #include "functions/blas/routine.hpp"
 #include "functions/function.hpp"
+#include "functions/lapack/routine.hpp"
 #include "functions/tensor/functions.hpp"
 
 namespace ksweep {
@@ -24,6 +25,7 @@ const std::vector<Function>& catalogue() {
       for (size_t i = first; i < all.size(); ++i) all[i].group = group;
     };
     add_group("blas", add_blas);
+    add_group("solvers", lapack::add_solvers);
     add_group("tensors", tensor::add_functions);
     return all;
   }();

@@ -1,5 +1,6 @@
 #include "common/combined.hpp"
 #include "cpu_blas/blas_provider.hpp"
+#include "cpu_blas/lapack/lapack_provider.hpp"
 #include "cpu_blas/tensor/tensor_provider.hpp"
 
 namespace ksweep::plugin {
@@ -13,7 +14,8 @@ struct OpenedLibrary {
 class CpuBlas : private OpenedLibrary, public Combined {
  public:
   explicit CpuBlas(const Settings& settings)
-      : OpenedLibrary{CpuLibrary(settings)}, Combined(make_blas_provider(library), make_tensor_provider(library)) {}
+      : OpenedLibrary{CpuLibrary(settings)},
+        Combined(make_blas_provider(library), make_lapack_provider(settings), make_tensor_provider(library)) {}
 };
 
 }  // namespace
@@ -23,6 +25,7 @@ const ksweep_plugin* ksweep_plugin_entry() {
   static const ksweep::plugin::Plugin<ksweep::plugin::CpuBlas> plugin(
       "cpu_blas", "a BLAS library on the CPU",
       {{"library", "its path (default: the system's)"},
+       {"lapack", "the path of LAPACK (default: the library if it has LAPACK, or else the system's)"},
        {"threads", "how many threads it may use (default: its own choice)"},
        {"interface", "cblas or fortran (default: CBLAS wherever the library has it)"},
        {"integers", "32 or 64 bits (default: detected)"},

@@ -1,12 +1,14 @@
 #include "common/combined.hpp"
 #include "common/kernels/provider_choice.hpp"
 #include "hip_blas/hip_runner.hpp"
+#include "hip_blas/solver/vendor_solvers.hpp"
 #include "hip_blas/vendor_blas.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
 std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& settings) {
+  std::optional<SharedLibrary> blas;
   const auto make_vendor = [&](const std::optional<std::string>& name) {
     std::vector<std::string> usual;
     if (name != "cublas")
@@ -14,10 +16,11 @@ std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& setti
     if (name != "hipblas" && is_nvidia_platform)
       usual.insert(usual.end(), {"libcublas.so", "libcublas.so.13", "libcublas.so.12"});
     if (usual.empty()) throw Error(KSWEEP_UNSUPPORTED, "cuBLAS needs an NVIDIA GPU");
-    return make_vendor_blas(device, SharedLibrary(settings.get("library"), usual));
+    return make_vendor_blas(device, blas.emplace(settings.get("library"), usual));
   };
   const auto make_runner = [&](const std::string& options) { return make_hip_runner(device, options); };
-  return std::make_unique<Combined>(choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner}));
+  auto first = choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner});
+  return std::make_unique<Combined>(std::move(first), make_vendor_solvers(blas, settings));
 }
 
 }  // namespace
@@ -27,8 +30,10 @@ const ksweep_plugin* ksweep_plugin_entry() {
   using namespace ksweep::plugin;
   static const Plugin<DeviceBackend<HipDevice, make_provider>> plugin(
       "hip_blas", "BLAS on a GPU, through the HIP runtime",
-      with_kernel_settings({{"device", "its index, or a part of its name (default: the first)"},
-                            {"provider", "hipblas, cublas, builtin or source (default: the first that is installed)"},
-                            {"library", "the path of hipBLAS or cuBLAS (default: the system's)"}}));
+      with_kernel_settings(
+          {{"device", "its index, or a part of its name (default: the first)"},
+           {"provider", "hipblas, cublas, builtin or source (default: the first that is installed)"},
+           {"library", "the path of hipBLAS or cuBLAS (default: the system's)"},
+           {"solver", "the path of hipSOLVER or cuSOLVER (default: the system's, to go with the library)"}}));
   return plugin.abi();
 }

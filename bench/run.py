@@ -99,7 +99,7 @@ def large() -> None:
 
 
 def sweep() -> None:
-    whole = ksweep("sweep")
+    whole = ksweep("sweep --function blas")
     row("a default sweep of all BLAS", f"{whole.seconds:.0f} s", f"{cases_in(whole):,} cases", "60 s")
     heaviest = {name: ksweep(f"sweep --function {name}").seconds for name in ("zgemm", "zher2k", "ztrmm", "ztrsm")}
     slowest = max(heaviest, key=lambda name: heaviest[name])

@@ -17,4 +17,4 @@ if $ksweep list opencl_blas >/dev/null; then
   echo "(The first run compiles kernels, which can take a minute.)"
   $ksweep run ktest -b opencl_blas --function sgemm,sgemv
 fi
-printf '\nNext, to look for faults in all of BLAS: %s sweep\n' $ksweep
+printf '\nNext, to look for faults in BLAS and LAPACK: %s sweep\n' $ksweep

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "results/findings.hpp"
 #include "run/replay.hpp"
 #include "space/text.hpp"
 
@@ -38,9 +39,7 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
     finding.count += cause->count;
     finding.skipped += cause->skipped;
   }
-  finding.summary = fmt::format(
-      "{}: {}; {}{}; smallest: {}", finding.function, finding.cause, counted(finding.count, "case"),
-      finding.skipped > 0 ? fmt::format(" and {} skipped", with_commas(finding.skipped)) : "", finding.smallest);
+  finding.summary = summary_of(finding);
   settings.seed = main.seed.value_or(settings.seed);
   if (main.repeats != Repeats::sometimes && outcome.company.empty()) settings.callers = 1;
   // A replay must not wait out the long default limit of `run`.

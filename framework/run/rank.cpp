@@ -15,10 +15,10 @@ namespace {
 
 // The names of a launcher's variables.
 struct Launcher {
-  const char* rank;
-  const char* count;
-  const char* local_rank;
-  const char* local_count;
+  const char* rank = nullptr;
+  const char* count = nullptr;
+  const char* local_rank = nullptr;
+  const char* local_count = nullptr;
   bool ends_together = false;
 };
 

@@ -183,6 +183,16 @@ TEST_CASE("another run's file is refused, and left as it is") {
   CHECK_CONTAINS(folder.ksweep("run ktest --resume --out a.html").err, "--resume needs the results file");
 }
 
+TEST_CASE("a kernel that was edited is another library") {
+  if (!has_backend("opencl_blas:provider=builtin")) return;
+  const Folder folder;
+  std::filesystem::copy(source_path("examples/kernels"), folder / ".");
+  const std::string run = "run --function sgemv -b opencl_blas:kernel=edge_bug.toml --out a.jsonl --resume";
+  CHECK(folder.ksweep(run).err == "");
+  CHECK(folder.ksweep(run).err == "");
+  CHECK_CONTAINS(folder.shell("echo '// edited' >>edge_bug.cl; ksweep " + run).err, "its library is");
+}
+
 TEST_CASE("an output replaces no file of the backend") {
   const Folder folder;
   std::filesystem::copy_file(test_plugin("watched"), folder / "mine.so");

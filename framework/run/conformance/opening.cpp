@@ -28,7 +28,7 @@ Complaints check_reopening(const Backend& backend, const std::optional<Case>& wo
     constexpr int rounds = 3;
     constexpr unsigned seconds_with_compiling = 420;
     const FloatingPointState host_state;
-    const auto ledger = std::make_unique_for_overwrite<Ledger>();
+    CallWatch watch{};
     for (int round = 1; round <= rounds; ++round) {
       const auto doing = fmt::format("round {} of opening, calling and closing", round);
       witness.begin(doing, fix, seconds_with_compiling);
@@ -40,7 +40,7 @@ Complaints check_reopening(const Backend& backend, const std::optional<Case>& wo
         return witness.complain(doing + " gave other functions", fix);
       if (!working) continue;
       Outcome outcome;
-      Executor(opened, backend.offering(), *ledger, host_state).run(*working, {}, outcome);
+      Executor(opened, backend.offering(), watch, host_state).run(*working, {}, outcome);
       if (is_failure(outcome.status) || !is_executed(outcome.status))
         return witness.complain(fmt::format("{} failed: {} ({})", doing, outcome.reason, to_text(*working)), fix);
     }

@@ -21,7 +21,9 @@ class Source : public KernelProvider {
   }
 
   Description describe() override {
-    Description description = description_of("source kernel " + path_);
+    // So that a run is not resumed with a kernel that has been edited.
+    const auto revision = static_cast<uint32_t>(std::hash<std::string>()(file_.source));
+    Description description = description_of(fmt::format("source kernel {}, revision {:08x}", path_, revision));
     description.functions.push_back({file_.routine->name, "", file_.options});
     return description;
   }

@@ -176,9 +176,21 @@ Cause& Investigator::account_for_race(const Failure& failure, std::vector<Cause>
     return cause.symptom() == failure.outcome.symptom &&
            (cause.repeats == Repeats::in_company || (cause.known != nullptr && cause.repeats == Repeats::sometimes));
   });
-  if (same != causes.end()) return *same;
+  // The first case to lose a race may do so only rarely, so a few later ones get the chance to be a simpler replay.
+  constexpr uint64_t most_tries = 8;
+  const bool is_new = same == causes.end();
+  if (!is_new && (same->prelude.empty() || same->count >= most_tries || !options_.diagnoses)) return *same;
   std::vector<Case> company;
   for (const auto& text : failure.outcome.company) company.push_back(case_from({text}, backend_->offering().names()));
+  if (!is_new) {
+    std::vector<Cause> tried;
+    Diagnosis(worker_, settings_, failure, tried).find_company(company);
+    if (tried[0].prelude.empty()) {
+      same->smallest = tried[0].smallest;
+      same->prelude.clear();
+    }
+    return *same;
+  }
   if (options_.diagnoses) return causes[Diagnosis(worker_, settings_, failure, causes).find_company(company)];
   return causes[add_cause({.smallest = failure, .repeats = Repeats::in_company, .prelude = company}, causes)];
 }

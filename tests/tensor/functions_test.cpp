@@ -64,6 +64,12 @@ TEST_CASE("hints and spelling leave the problem as it is") {
   CHECK(digests.count(*digests.begin()) == 5);
 }
 
+TEST_CASE("a scalar that takes exact results out of half precision's range raises no alarm") {
+  const auto result = Folder().results(
+      "run --function contraction,reduction,hgemm --type f16 --alpha 1024 --beta 0 --M 9 --N 9 --K 40");
+  CHECK_MESSAGE(result.totals()["pass"] == 3, result.out);
+}
+
 TEST_CASE("what cannot be judged is not passed") {
   const auto result =
       Folder().results("run --function reduction --modes 'a->' --extents a=100 --opReduce mul --opA sin --type bf16");

@@ -16,7 +16,7 @@ namespace {
 enum class Takes { integer, real, letter, text };
 
 struct FlagForm {
-  Takes takes;
+  Takes takes = Takes::integer;
   std::string letters{};
 };
 
@@ -68,7 +68,7 @@ std::string name_of_flag(const std::string& word) {
   static const std::map<std::string, std::string> short_names{
       {"-f", "function"}, {"-r", "precision"}, {"-i", "iters"}, {"-v", "verify"}, {"-b", "backend"}};
   if (short_names.contains(word)) return short_names.at(word);
-  const std::string name = word.substr(std::min(word.size(), word.find_first_not_of('-')));
+  std::string name = word.substr(std::min(word.size(), word.find_first_not_of('-')));
   if (!is_flag(name) || with_dashes(name) != word) throw Refusal(fmt::format("Option {} is not defined.", word));
   return name;
 }

@@ -89,12 +89,22 @@ void derive_sizes(const std::vector<Parameter>& parameters, Problem& problem) {
   }
 }
 
+// Some kinds hold nothing new for a routine, and so are not swept, but are legal.
+bool takes_kind(const Routine& routine, MatrixKind kind, bool is_complex) {
+  using enum MatrixKind;
+  const bool has_spectrum = routine.kinds.has(ill_conditioned);
+  if (kind == imaginary && !is_complex) return false;
+  if (has_spectrum && (kind == clustered || kind == repeated)) return true;
+  const bool is_definite = !routine.kinds.has(imaginary);
+  return routine.kinds.has(kind) || (kind == indefinite && has_spectrum && !is_definite);
+}
+
 void describe_solver(Problem& problem) {
   const Described& described = described_as(problem.function());
   derive_sizes(described.parameters, problem);
   const auto& word = std::get<Word>(problem.argument("matrix")).text();
   const auto kind = static_cast<MatrixKind>(std::ranges::find(matrix_kind_names, word) - matrix_kind_names.begin());
-  if (!described.routine.kinds.has(kind) || (kind == MatrixKind::imaginary && !problem.type().is_complex()))
+  if (!takes_kind(described.routine, kind, problem.type().is_complex()))
     problem.require(false, fmt::format("{} takes no {} matrix", problem.function().space.function, word));
   problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
   Job job(problem, kind);

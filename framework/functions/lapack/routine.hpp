@@ -36,7 +36,7 @@ struct Routine {
   // In the order in which rocsolver-bench prints them.
   std::string_view parameters;
   void (*describe)(Job&);
-  // What --matrix may be.
+  // What a sweep takes for --matrix.
   MatrixKinds kinds;
   std::string_view summary;
   std::string_view precisions = "sdcz";

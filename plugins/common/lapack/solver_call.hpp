@@ -10,12 +10,12 @@
 
 namespace ksweep::plugin {
 
-struct Precision {
+struct SolverPrecision {
   char letter;
   ksweep_type type;
 };
 
-inline constexpr std::array<Precision, 4> precisions{
+inline constexpr std::array<SolverPrecision, 4> solver_precisions{
     {{'s', KSWEEP_TYPE_F32}, {'d', KSWEEP_TYPE_F64}, {'c', KSWEEP_TYPE_C32}, {'z', KSWEEP_TYPE_C64}}};
 
 // A routine's name in a precision: "heevd" for a complex "syevd", and "ungqr" for "orgqr".

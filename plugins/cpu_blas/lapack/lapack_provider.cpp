@@ -13,7 +13,7 @@ class LapackProvider : public Provider {
  public:
   explicit LapackProvider(LapackLibrary library) : library_(std::move(library)), call_(library_.has_wide_integers()) {
     for (const LapackRoutine& routine : lapack_routines()) {
-      for (const Precision& precision : precisions) offer(routine, precision);
+      for (const SolverPrecision& precision : solver_precisions) offer(routine, precision);
     }
   }
 
@@ -34,7 +34,7 @@ class LapackProvider : public Provider {
   }
 
  private:
-  void offer(const LapackRoutine& routine, const Precision& precision) {
+  void offer(const LapackRoutine& routine, const SolverPrecision& precision) {
     const std::string name = precision.letter + family_in(routine.family, precision.type);
     const std::string part = precision.letter + std::string(routine.made_of);
     const bool is_of_blas = routine.arguments.empty();

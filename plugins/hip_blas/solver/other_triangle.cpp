@@ -1,5 +1,7 @@
 #include "hip_blas/solver/other_triangle.hpp"
 
+#include <cstring>
+
 #include "common/element_size.hpp"
 #include "hip_blas/hip_device.hpp"
 

@@ -18,7 +18,7 @@ SolverLibraries::SolverLibraries(std::optional<SharedLibrary> solver, const std:
 SolverLibraries::Routine SolverLibraries::find(std::string_view pattern, char precision) const {
   std::string name(pattern);
   if (const size_t last = name.rfind('?'); last != std::string::npos) {
-    const ksweep_type type = std::ranges::find(precisions, precision, &Precision::letter)->type;
+    const ksweep_type type = std::ranges::find(solver_precisions, precision, &SolverPrecision::letter)->type;
     name = name.substr(0, last + 1) + family_in(pattern.substr(last + 1), type);
   }
   std::ranges::replace(name, '?', letter_of_word({&precision, 1}));

@@ -34,7 +34,7 @@ class VendorSolvers : public Provider {
     std::string_view previous;
     for (const SolverForm& form : solver_forms()) {
       if (std::exchange(previous, form.family) == form.family) continue;
-      for (const Precision& precision : precisions) offer(form.family, precision);
+      for (const SolverPrecision& precision : solver_precisions) offer(form.family, precision);
     }
   }
 
@@ -61,7 +61,7 @@ class VendorSolvers : public Provider {
   void wait() override { run_.finish(Call(running_)); }
 
  private:
-  std::optional<BoundForm> bind(const SolverForm& form, const Precision& precision) const {
+  std::optional<BoundForm> bind(const SolverForm& form, const SolverPrecision& precision) const {
     BoundForm bound{&form, precision.type, {}};
     for (const SolverStep& step : form.steps) {
       bound.steps.push_back({libraries_.find(step.name, precision.letter), words_for(step.arguments, precision.type),
@@ -74,7 +74,7 @@ class VendorSolvers : public Provider {
     return bound;
   }
 
-  void offer(std::string_view family, const Precision& precision) {
+  void offer(std::string_view family, const SolverPrecision& precision) {
     std::vector<BoundForm> forms;
     for (const SolverForm& form : solver_forms()) {
       if (auto bound = form.family == family ? bind(form, precision) : std::nullopt) forms.push_back(std::move(*bound));

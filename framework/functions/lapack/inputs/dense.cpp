@@ -117,7 +117,7 @@ Matrix general_matrix(Recipe& recipe, int64_t rows, int64_t columns) {
   const Rotations right(recipe, columns, starts);
   recipe.facts.left = left.map();
   recipe.facts.right = right.map();
-  Matrix matrix = left.times(right.times(with_diagonal(values, columns, rows)).adjoint());
+  Matrix matrix = left.times(right.times(with_diagonal(values, rows, columns).transposed()).adjoint());
   matrix.scale(recipe.factor());
   recipe.facts.spectrum.scale(recipe.scale());
   return matrix;

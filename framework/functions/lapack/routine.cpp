@@ -119,6 +119,7 @@ std::vector<Option> options_of(const Described& described, bool is_complex) {
     Option option = option_named(parameter.name);
     if (option.role == Role::size && parameter.default_value.empty()) {
       if (option.name != "M") option.default_value = default_order;
+      if (option.name == "M") option.help += fmt::format(" (default: N if that is given, or else {})", default_order);
     } else if (option.role == Role::size && is_number(parameter.default_value)) {
       option.default_value = parse_integer(parameter.default_value);
     } else if (option.role == Role::size) {

@@ -44,7 +44,7 @@ class LapackProvider : public Provider {
     if (address == nullptr || (is_of_blas && gemms_[precision.type] == nullptr)) return;
 
     std::string note = routine.made_of.empty() ? "" : "composed of " + part + (is_of_blas ? " and " + gemm : "") + "; ";
-    note += "batches are composed of single calls";
+    note += "with batches composed of single calls";
     // A sweep of one library takes another's routines only by name.
     if (library_.is_stand_in()) note += "; from the system's LAPACK";
     functions_.push_back({name, note, batch_options(), !routine.made_of.empty() || library_.is_stand_in()});

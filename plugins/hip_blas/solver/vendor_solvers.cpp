@@ -93,7 +93,7 @@ class VendorSolvers : public Provider {
         forms[0].steps.size() > 1 || (forms[0].form->takes_batch() && forms[0].form->result_of_x != nullptr);
     for (const auto served : families_served_by(family)) {
       functions_.push_back({precision.letter + family_in(served, precision.type),
-                            (is_composed || served != family ? "composed of " : "") + note_on(forms), options,
+                            (is_composed || served != family ? "composed of " : "through ") + note_on(forms), options,
                             is_composed || served != family});
       forms_.push_back(forms);
     }

@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "support/program.hpp"
+
+namespace ksweep::test {
+namespace {
+
+constexpr const char* composed = "getrf_npvt,getf2_npvt,getri_npvt,getri_outofplace,getri_npvt_outofplace";
+
+std::optional<std::string> netlib_backend() {
+  const auto blas = system_library("blas/libblas.so.3");
+  const auto lapack = system_library("lapack/liblapack.so.3");
+  if (!blas || !lapack) return std::nullopt;
+  return fmt::format("cpu_blas:library={},lapack={}", *blas, *lapack);
+}
+
+}  // namespace
+
+TEST_CASE("every solver passes on the kinds of matrix that netlib gets right") {
+  const auto backend = netlib_backend();
+  if (!backend) return;
+  const auto run = Folder().results(fmt::format(
+      "run -b {} --function solvers,{} --N 1,2,3,11 --batch 2 --batching pointers --matrix well-conditioned,diagonal,"
+      "identity,zero,block-diagonal,ill-conditioned,graded,singular,indefinite,clustered,repeated,real,"
+      "imaginary,huge,tiny,subnormal --evect none,vectors --right_evect vectors --svect some --left_svect some",
+      *backend, composed));
+  CHECK_MESSAGE(run.status == 0, run.out);
+  std::set<std::string> passed;
+  for (const auto& record : run.of_type("case")) {
+    if (record["status"] == "pass") passed.insert(record["function"]);
+    if (record["status"] == "invalid") CHECK_CONTAINS(record["reason"], "takes no");
+  }
+  CHECK(passed.size() == 198);
+}
+
+TEST_CASE("a sweep of sizes that bound each other is legal") {
+  const auto sweep =
+      Folder().results("sweep --function sorgqr,slarft,sstebz,slaswp --max-size 9 -b cpu_blas:threads=1");
+  CHECK(sweep.totals().size() == 1);
+  CHECK(sweep.totals()["pass"] > 2000);
+}
+
+TEST_CASE("a library with 64-bit integers is recognised, alone or beside another BLAS") {
+  const auto path = system_library("openblas64-pthread/libopenblas64.so.0");
+  if (!path) return;
+  for (const char* key : {"library", "lapack"}) {
+    const auto run = Folder().ksweep(fmt::format(
+        "run -b cpu_blas:threads=1,{}={} --function solvers,{} --N 7,30 --batch 2 --guard none", key, *path, composed));
+    CHECK_CONTAINS(run.out, "64-bit integers");
+    CHECK_CONTAINS(run.out, "OK: 396 pass");
+  }
+}
+
+TEST_CASE("a BLAS with no LAPACK gets the system's, which a sweep takes only by name") {
+  const Folder folder;
+  const auto blas = system_library("blas/libblas.so.3");
+  if (!blas) return;
+  CHECK_CONTAINS(folder.ksweep("list cpu_blas:library=" + *blas + " dgetrf").out, "from the system's LAPACK");
+  CHECK_CONTAINS(folder.ksweep("list cpu_blas:library=" + *blas + " dgetrf --json").out, "\"composed\": true");
+  CHECK_CONTAINS(folder.ksweep("run --function dgetrf -b cpu_blas:library=" + *blas).out, "OK: 1 pass");
+  const auto none = folder.ksweep("run --function dgetrf -b cpu_blas:lapack=" + *blas);
+  CHECK(none.status == 2);
+  CHECK_CONTAINS(none.err, "defines no LAPACK routine");
+  CHECK_CONTAINS(folder.ksweep("list cpu_blas dgetrf_npvt").out, "composed of dtrsm and dgemm");
+}
+
+TEST_CASE("an illegal case names its rule") {
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"dgetrf --M 5 --lda 4", "lda must be at least 5"},
+      {"dgetrf --M 5 --batch 2 --strideP 4", "strideP must keep the members of ipiv from overlapping"},
+      {"dgetrf --batch 0", "batch must be at least 1"},
+      {"dgetrs --matrix singular", "dgetrs takes no singular matrix"},
+      {"dorgqr --M 3 --N 4", "K <= N <= M"},
+      {"zgels --trans t", "trans must be"},
+      {"dstebz --erange values --vl 2", "vl must be below vu"},
+  };
+  const Folder folder;
+  for (const auto& [subject, rule] : cases) {
+    const auto reason = folder.results(std::string("run --function ") + subject).of_type("case").at(0)["reason"];
+    CHECK_CONTAINS(reason, rule);
+  }
+  CHECK(folder.results("run --function dsyev --N 2000000000").of_type("case").at(0)["status"] == "skipped");
+}
+
+TEST_CASE("solvers are timed and compared like any other function") {
+  const auto backend = netlib_backend();
+  if (!backend) return;
+  const Folder folder;
+  const auto run =
+      folder.ksweep("run --function dgetrf,dsyevd,dlaswp --N 20 --time --out r.jsonl -b cpu_blas:threads=1 -b " +
+                    *backend + ",label=netlib");
+  CHECK_MESSAGE(run.status == 0, run.out);
+  for (const auto& record : read_records(folder / "r.jsonl")) {
+    if (record["type"] == "case") CHECK(std::stod(record["seconds"]) > 0);
+  }
+  CHECK(folder.ksweep("compare r.jsonl").status == 0);
+}
+
+TEST_CASE("a sweep finds that OpenBLAS 0.3.21 inverts subnormal pivots, and its baseline expects that") {
+  const Folder folder;
+  const std::string arguments = "sweep --function sgetrf --max-size 9 -b cpu_blas:threads=1";
+  const auto sweep = folder.results(arguments);
+  if (sweep.out.find("OpenBLAS 0.3.21") == std::string::npos) return;
+  REQUIRE(sweep.of_type("finding").size() == 1);
+  CHECK_CONTAINS(sweep.of_type("finding")[0]["summary"], "matrix is subnormal");
+  CHECK_CONTAINS(folder.ksweep(arguments + " --baseline openblas").out, "\nOK: ");
+}
+
+}  // namespace ksweep::test

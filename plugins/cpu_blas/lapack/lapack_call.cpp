@@ -147,7 +147,7 @@ void LapackCall::invoke(int64_t member) {
   const int64_t info =
       last.operand != nullptr ? *reinterpret_cast<int32_t*>(member_data(*last.operand, member)) : integer_in(last);
   if (info < 0 && -info < std::ssize(arguments_))
-    throw Error(KSWEEP_FAILED, fmt::format("info is {}, and that argument is {}", info, entry_->arguments[-info - 1]));
+    throw Error(KSWEEP_FAILED, "info names the argument " + entry_->arguments[-info - 1], info);
   if (info != 0 && last.operand == nullptr) throw Error(KSWEEP_FAILED, fmt::format("info is {}", info));
 }
 

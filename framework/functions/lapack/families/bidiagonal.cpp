@@ -77,6 +77,7 @@ void check_rotated(Judge& judge, const LinearMap& b, const LinearMap& s) {
   };
   const int64_t n = b.rows();
   const long double scale = judge.scale(b);
+  const long double squared = 2 * scale * scale;  // an error of B is in both factors
   const auto side = [&](std::string_view name, bool is_flipped) {
     const LinearMap before = judge.input(name);
     const LinearMap after = judge.output(name);
@@ -95,11 +96,11 @@ void check_rotated(Judge& judge, const LinearMap& b, const LinearMap& s) {
   for (const Side* left : {&u, &c}) {
     keeps("Q S P^H - B", *left, v, b, s, scale);
     keeps("Q Q^H - I", *left, *left, identity(n), identity(n), 1);
-    keeps("Q S^2 Q^H - B B^H", *left, *left, b * adjoint(b), s * s, scale * scale);
+    keeps("Q S^2 Q^H - B B^H", *left, *left, b * adjoint(b), s * s, squared);
   }
   keeps("Q Q^H - I", u, c, identity(n), identity(n), 1);
   keeps("P P^H - I", v, v, identity(n), identity(n), 1);
-  keeps("P S^2 P^H - B^H B", v, v, adjoint(b) * b, s * s, scale * scale);
+  keeps("P S^2 P^H - B^H B", v, v, adjoint(b) * b, s * s, squared);
 }
 
 void bdsqr(Job& job) {

@@ -44,7 +44,7 @@ void check_svd(Judge& judge, Vectors left, Vectors right) {
   const int64_t length = std::max(m, n);
   const long double scale = judge.scale(original);
   if (u && v) return judge.small("A - U S V^H", a - *u * s * adjoint(*v), length, scale);
-  const long double squared = scale * judge.scale(adjoint(a));
+  const long double squared = 2 * scale * judge.scale(adjoint(a));  // an error of A is in both factors
   if (u) judge.small("A A^H - U S^2 U^H", a * adjoint(a) - *u * s * s * adjoint(*u), length, squared);
   if (v) judge.small("A^H A - V S^2 V^H", adjoint(a) * a - *v * s * s * adjoint(*v), length, squared);
 }

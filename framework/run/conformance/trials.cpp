@@ -68,12 +68,14 @@ class FunctionTrial {
     ++cases_;
     const auto told = fmt::format("{} ({})", outcome->reason, to_text(subject));
     const auto& name = function_->space.function;
+    // A library that returns an error of its own for an empty problem has a fault, which is not its plugin's.
+    const bool is_librarys = point->is_trivial() && outcome->reason.find(" (code ") != std::string::npos;
     if (!is_executed(outcome->status)) {
       declined_ = told;
       if (outcome->reason == message_of({}))
         complain_once({fmt::format("{} declines a case without a reason ({})", name, to_text(subject)),
                        "return ksweep_fail(error, KSWEEP_UNSUPPORTED, \"why\")"});
-    } else if (outcome->symptom == Symptom::refusal) {
+    } else if (outcome->symptom == Symptom::refusal && !is_librarys) {
       complain_once({fmt::format("{} accepts a case and then refuses it: {}", name, told),
                      "decline it in `supports` with KSWEEP_UNSUPPORTED, or narrow the option's `accepts`"});
     } else if (is_failure(outcome->status)) {

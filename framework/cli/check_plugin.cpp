@@ -116,8 +116,13 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   list.add(fmt::format("calls and refusals ({} of {})", counted(trials.cases, "case"),
                        counted(trials.functions, "function")),
            trials.complaints);
-  if (!trials.faulty.empty())
-    list.detail(fmt::format("some cases of {} fail; `ksweep sweep` finds out why", prose_list(trials.faulty, "and")));
+  auto faulty = trials.faulty;
+  if (constexpr size_t most_named = 8; faulty.size() > most_named) {
+    faulty.resize(most_named);
+    faulty.back() = fmt::format("{} more", trials.faulty.size() - most_named + 1);
+  }
+  if (!faulty.empty())
+    list.detail(fmt::format("some cases of {} fail; `ksweep sweep` finds out why", prose_list(faulty, "and")));
   list.add("bad settings", check_bad_settings(backend));
   list.add("repeated opening and closing", check_reopening(backend, trials.working));
   return list.conclude(spec.label);

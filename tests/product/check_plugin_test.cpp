@@ -46,9 +46,11 @@ TEST_CASE("a library's faults break no rule, and a backend that does not open do
   const Folder folder;
   const auto check = "check-plugin " + test_plugin("rule_breaker");
   CHECK(folder.ksweep(check).status == 0);
-  const auto faulty = folder.ksweep(check + ":env.BROKEN=some-faults");
-  CHECK(faulty.status == 0);
-  CHECK_CONTAINS(faulty.out, "some cases of sgemv fail");
+  for (const char* fault : {":env.BROKEN=some-faults", ":env.BROKEN=library-refuses"}) {
+    const auto faulty = folder.ksweep(check + fault);
+    CHECK(faulty.status == 0);
+    CHECK_CONTAINS(faulty.out, "some cases of sgemv fail");
+  }
   const auto absent = folder.ksweep(check + ":env.BROKEN=unavailable");
   CHECK(absent.status == 2);
   CHECK_CONTAINS(absent.err, "no more can be checked: no device");

@@ -21,15 +21,17 @@ class FunctionTrial {
   void run(Trials& trials) {
     // A kernel may take nothing smaller than its tile, or nothing but the default.
     constexpr int64_t small = 33;
-    try_sweep(small);
-    if (!works()) try_case({&function_->space});
-    if (!works()) try_sweep(std::nullopt);
+    constexpr size_t few_failures = 8;
+    constexpr size_t many_failures = 64;
+    try_sweep(small, few_failures);
+    if (!working_) try_case({&function_->space});
+    if (!working_) try_sweep(std::nullopt, many_failures);
 
     const auto& name = function_->space.function;
-    if (!works() && failure_) {
+    if (!working_ && failure_) {
       complaints_.push_back({fmt::format("{} does not work: {}", name, *failure_),
                              "repeat that case with `ksweep run`; `ksweep list BACKEND FUNCTION` shows its options"});
-    } else if (!works() && complaints_.empty()) {
+    } else if (!working_ && complaints_.empty()) {
       complaints_.push_back({fmt::format("{} declines every case: {}", name, declined_),
                              "state in `accepts` and `walk` what it takes, or do not list it"});
     } else if (failure_) {
@@ -37,24 +39,35 @@ class FunctionTrial {
     }
     ++trials.functions;
     trials.cases += cases_;
-    if (!trials.working && works()) trials.working = working_;
+    if (!trials.working) trials.working = working_;
     std::ranges::move(complaints_, std::back_inserter(trials.complaints));
   }
 
  private:
-  // One pass among failures may be luck.
-  bool works() const { return passes_ > (failures_ > 0 ? 1 : 0); }
-
-  bool has_seen_enough() const {
-    constexpr size_t most_failures = 8;
-    return works() ? passes_ >= wanted_ || failures_ > 0 : failures_ >= most_failures || hangs_ > 1;
+  bool has_seen_enough(size_t most_failures) const {
+    return working_ ? passes_ >= wanted_ || failures_ > 0 : failures_ >= most_failures || hangs_ > 1;
   }
 
-  void try_sweep(std::optional<int64_t> max_size) {
+  // A `run` that does nothing may pass a few tiny cases, and any whose alpha is next to 0.
+  void note_pass(const Point& point, const Case& subject) {
+    const auto is_negligible = [&](size_t option) {
+      const auto* scalar = std::get_if<Scalar>(&point[option]);
+      return scalar != nullptr && *scalar != 0.0 && std::abs(*scalar) < 1e-3;
+    };
+    if (point.is_trivial() || std::ranges::any_of(options_in(function_->space, {Role::scalar}), is_negligible)) return;
+    ++passes_;
+    operations_passed_ += point.operations();
+    constexpr double enough_operations = 32;
+    const auto plain = Point::of(*function_, {&function_->space});
+    if (!working_ && operations_passed_ >= std::min(enough_operations, plain ? plain->operations() : 0))
+      working_ = subject;
+  }
+
+  void try_sweep(std::optional<int64_t> max_size, size_t most_failures) {
     constexpr uint64_t most_cases = 300;
     const FunctionSweep sweep(*function_, {}, {CaseSettings::default_seed, false, has_guards_, max_size});
     Case subject;
-    for (uint64_t i = 0; i < std::min(most_cases, sweep.size()) && !has_seen_enough(); ++i) {
+    for (uint64_t i = 0; i < std::min(most_cases, sweep.size()) && !has_seen_enough(most_failures); ++i) {
       sweep.write_case(i, subject);
       try_case(subject);
     }
@@ -62,14 +75,14 @@ class FunctionTrial {
 
   void try_case(const Case& subject) {
     const auto point = Point::of(*function_, subject);
-    if (!point || has_seen_enough()) return;
+    if (!point) return;
     const auto outcome = worker_->run({&subject, 1}, {.limit = {.seconds = 3}});
     if (!outcome) return;
     ++cases_;
     const auto told = fmt::format("{} ({})", outcome->reason, to_text(subject));
     const auto& name = function_->space.function;
-    // A library that returns an error of its own for an empty problem has a fault, which is not its plugin's.
-    const bool is_librarys = point->is_trivial() && outcome->reason.find(" (code ") != std::string::npos;
+    // An error with a code is the library's own, and so a fault of that rather than of its plugin.
+    const bool is_librarys = outcome->reason.find(" (code ") != std::string::npos;
     if (!is_executed(outcome->status)) {
       declined_ = told;
       if (outcome->reason == message_of({}))
@@ -82,9 +95,8 @@ class FunctionTrial {
       ++failures_;
       hangs_ += outcome->status == Status::timeout ? 1 : 0;
       if (!failure_) failure_ = told;
-    } else if (!point->is_trivial()) {  // which a `run` that does nothing may pass
-      ++passes_;
-      if (!working_) working_ = subject;
+    } else {
+      note_pass(*point, subject);
     }
   }
 
@@ -101,6 +113,7 @@ class FunctionTrial {
   size_t passes_ = 0;
   size_t failures_ = 0;
   size_t hangs_ = 0;
+  double operations_passed_ = 0;
   std::optional<Case> working_;
   std::optional<std::string> failure_;
   std::string declined_;

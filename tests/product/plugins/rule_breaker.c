@@ -16,6 +16,10 @@ static ksweep_status supports(void* state, const ksweep_call* call, ksweep_error
 static ksweep_status run_badly(void* state, const ksweep_call* call, ksweep_error* error) {
   if (breaks("late-refusal") && ksweep_find_argument(call, "incx")->integer < 0)
     return ksweep_fail(error, KSWEEP_UNSUPPORTED, "no negative increments");
+  if (breaks("library-refuses") && ksweep_find_argument(call, "incx")->integer < 0) {
+    error->vendor_code = -7;
+    return ksweep_fail(error, KSWEEP_FAILED, "the library says no");
+  }
   if (breaks("crashes") || (breaks("stale-state") && closings > 0)) abort();
   if (breaks("idle") || (breaks("some-faults") && ksweep_find_argument(call, "incx")->integer < 0)) return KSWEEP_OK;
   return run(state, call, error);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <iostream>
+
+namespace ksweep::test {
+
+// AddressSanitizer replaces malloc, so there is then no watched heap, and valgrind cannot run the program.
+// Says that the test was skipped if it returns false.
+inline bool has_plain_heap() {
+#ifdef __SANITIZE_ADDRESS__
+  std::cout << "SKIPPED: a test of the heap, which AddressSanitizer has replaced" << std::endl;
+  return false;
+#else
+  return true;
+#endif
+}
+
+}  // namespace ksweep::test

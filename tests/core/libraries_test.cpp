@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace ksweep::test {
 
@@ -22,7 +23,7 @@ TEST_CASE("a sweep finds the faults that these versions are known to have, and t
   const Folder folder;
   for (const auto& fault : faults) {
     const auto path = system_library(fault.file);
-    if (!path) continue;
+    if (!path || (std::string_view(fault.reason).ends_with("heap") && !has_plain_heap())) continue;
     const auto arguments =
         fmt::format("sweep --max-size 17 --function {} -b cpu_blas:threads=1,library={}", fault.function, *path);
     const auto sweep = folder.results(arguments);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace ksweep::test {
 namespace {
@@ -40,6 +41,7 @@ TEST_CASE("a case that misbehaves gets the right status, and the run goes on") {
   };
   const Folder folder;
   for (const auto& expected : expectations) {
+    if (std::string_view(expected.fault) == "overrun-heap" && !has_plain_heap()) continue;
     INFO(std::string(expected.fault), " ", std::string(expected.options));
     const auto run =
         folder.results(fmt::format("run --function sgemv --M 1:6 --N 4 --jobs 1 --no-shrink {}", expected.options) +

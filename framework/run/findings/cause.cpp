@@ -195,6 +195,23 @@ bool are_akin(const Cause& left, const Cause& right) {
   return fewer.empty() ? more.empty() && have_like_sizes(left, right) : std::ranges::includes(more, fewer);
 }
 
+bool covers(const Cause& wide, const Cause& narrow) {
+  const Outcome& first = wide.smallest.outcome;
+  const Outcome& second = narrow.smallest.outcome;
+  if (wide.known != nullptr || narrow.known != nullptr || !narrow.has_rule() || wide.is_slight != narrow.is_slight ||
+      first.operand != second.operand || first.trait != second.trait)
+    return false;
+  if (wide.explains(narrow.smallest.point, narrow.symptom())) return true;
+  const auto is_shared = [&](const Condition& own) {
+    return std::ranges::any_of(wide.rule, [&](const Condition& other) { return other.involves(own.options[0]); });
+  };
+  if (narrow.rule.empty() || !std::ranges::all_of(narrow.rule, is_shared)) return false;
+  Point grown = narrow.smallest.point;
+  for (const size_t size : options_in(narrow.space(), {Role::size}))
+    grown = grown.with(size, std::max<int64_t>(2, std::get<int64_t>(grown[size]))).value_or(grown);
+  return holds(narrow.rule, grown) && wide.explains(grown, narrow.symptom());
+}
+
 std::string describe(const std::vector<const Cause*>& causes) {
   constexpr size_t most_told = 2;
   const Cause& main = *causes[0];

@@ -66,6 +66,10 @@ bool is_smaller(const Point& left, const Point& right);
 // or a write past the end is a crash with one guard and a stray write with the other.
 bool are_akin(const Cause& left, const Cause& right);
 
+// Whether the second is a part of the first, or only what its rule leaves over at the least sizes. It shows only at the
+// end, as rules widen; had the first been complete in time, the second would not have been looked for.
+bool covers(const Cause& wide, const Cause& narrow);
+
 // "wrong value when K % 4 = 1", for the causes of one finding, the main one first.
 std::string describe(const std::vector<const Cause*>& causes);
 

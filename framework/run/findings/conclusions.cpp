@@ -16,6 +16,23 @@ constexpr size_t longest_prelude = 2000;
 
 bool is_fixed(const Cause& cause) { return !cause.is_confirmed && cause.passed > 0; }
 
+std::map<size_t, std::vector<const Cause*>> confirmed_groups(const std::vector<Cause>& causes) {
+  std::vector<size_t> group_of;
+  for (const auto& cause : causes) group_of.push_back(cause.group);
+  for (size_t i = 0; i < causes.size(); ++i) {
+    for (size_t j = 0; j < causes.size(); ++j) {
+      if (!covers(causes[i], causes[j])) continue;
+      const auto [kept, dropped] = std::pair<size_t, size_t>(std::minmax(group_of[i], group_of[j]));
+      std::replace(group_of.begin(), group_of.end(), dropped, kept);
+    }
+  }
+  std::map<size_t, std::vector<const Cause*>> groups;
+  for (size_t i = 0; i < causes.size(); ++i) {
+    if (causes[i].is_confirmed) groups[group_of[i]].push_back(&causes[i]);
+  }
+  return groups;
+}
+
 Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backend, CaseSettings settings,
                      const std::vector<std::string>& command) {
   std::ranges::stable_sort(causes, [](const Cause* left, const Cause* right) {
@@ -60,11 +77,7 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
                                  const CaseSettings& settings, const std::vector<std::string>& command) {
   std::vector<Finding> findings;
   for (const auto& [function, dossier] : investigator.dossiers()) {
-    std::map<size_t, std::vector<const Cause*>> groups;
-    for (const auto& cause : dossier.causes) {
-      if (cause.is_confirmed) groups[cause.group].push_back(&cause);
-    }
-    for (const auto& [group, causes] : groups) {
+    for (const auto& [group, causes] : confirmed_groups(dossier.causes)) {
       // Shrinking may have come upon a fault that none of the run's own cases has.
       auto finding = finding_from(causes, backend, settings, command);
       if (finding.count + finding.skipped > 0) findings.push_back(std::move(finding));

@@ -25,7 +25,7 @@ TEST_CASE("a sweep finds the faults that these versions are known to have, and t
     const auto path = system_library(fault.file);
     if (!path || (std::string_view(fault.reason).ends_with("heap") && !has_plain_heap())) continue;
     const auto arguments =
-        fmt::format("sweep --max-size 17 --function {} -b cpu_blas:threads=1,library={}", fault.function, *path);
+        fmt::format("sweep -j 1 --max-size 17 --function {} -b cpu_blas:threads=1,library={}", fault.function, *path);
     const auto sweep = folder.results(arguments);
     if (sweep.out.find(fault.version) == std::string::npos) continue;
     INFO(sweep.out);

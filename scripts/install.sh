@@ -18,7 +18,7 @@ packages_of() {
         openmpi-bin python3 python3-selenium chromium chromium-driver
       ;;
     lint)
-      echo git clang-format clang-tidy shellcheck eslint node-typescript flake8 mypy
+      echo git clang-format clang-tidy shellcheck eslint node-js-yaml node-typescript flake8 mypy
       ;;
     *)
       echo "install.sh: unknown group '$1'" >&2

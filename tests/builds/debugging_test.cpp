@@ -1,4 +1,5 @@
 #include "builds/builds.hpp"
+#include "support/sanitizer.hpp"
 
 namespace ksweep::test {
 
@@ -62,7 +63,7 @@ TEST_CASE("--launcher starts every worker, and is kept in replays") {
 }
 
 TEST_CASE("an error that valgrind reports fails its case") {
-  if (!can_run("valgrind --version")) return;
+  if (!has_plain_heap() || !can_run("valgrind --version")) return;
   const auto arguments = "run --function scopy --N 2,3 -j 1 --no-shrink" + troubled("heap-over-read");
   const Folder folder;
   CHECK(folder.ksweep(arguments).status == 0);

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "kernels/kernels.hpp"
+#include "support/sanitizer.hpp"
 
 namespace ksweep::test {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 bool has_oclgrind() {
   const bool is_there = Folder().shell("command -v oclgrind").status == 0;
   if (!is_there) std::cout << "SKIPPED: oclgrind is not installed" << std::endl;
-  return is_there && has_backend(builtin);
+  return is_there && has_plain_heap() && has_backend(builtin);
 }
 
 // Returns what Oclgrind reported.

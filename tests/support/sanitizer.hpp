@@ -4,11 +4,12 @@
 
 namespace ksweep::test {
 
-// AddressSanitizer replaces malloc, so there is then no watched heap, and valgrind cannot run the program.
+// AddressSanitizer replaces malloc, so there is then no watched heap, and neither valgrind nor Oclgrind can run
+// the program.
 // Says that the test was skipped if it returns false.
 inline bool has_plain_heap() {
 #ifdef __SANITIZE_ADDRESS__
-  std::cout << "SKIPPED: a test of the heap, which AddressSanitizer has replaced" << std::endl;
+  std::cout << "SKIPPED: a test that needs the usual malloc, which AddressSanitizer has replaced" << std::endl;
   return false;
 #else
   return true;

@@ -15,6 +15,7 @@ struct Fault {
   // The sizes of the smallest case, largest first; null if several are as small.
   const char* smallest;
   const char* cause = "";  // a part of it
+  int sizes_needed = 0;    // where there is no one smallest case
 };
 
 // clang-format off
@@ -51,7 +52,7 @@ const std::vector<Fault> faults{
     {"square-only", "sgemm", "6 6 1", "M = N"},
     {"256-systems", "strsm", "257 1", ">= 257"},
     {"all-large", "sgemm", "200 200 200"},
-    {"large-area", "sgemv", nullptr, "M * N >="},
+    {"large-area", "sgemv", nullptr, "M * N >=", 520},
     // Large sizes.
     {"16-bit-length", "saxpby", "65536"},
     // Extreme values and lost precision.
@@ -92,10 +93,10 @@ std::string sizes_in(const std::string& text) {
   return fmt::format("{}", fmt::join(sizes, " "));
 }
 
-// The plain loops are slow, so only a fault that needs large cases gets them.
+// The plain loops are slow, so a fault gets cases only a little larger than it needs.
 std::string size_limit(const Fault& fault) {
-  const bool is_small = fault.smallest != nullptr && std::atoi(fault.smallest) < 20;
-  return is_small ? "--max-size 33" : "";
+  const int needed = fault.smallest != nullptr ? std::atoi(fault.smallest) : fault.sizes_needed;
+  return fmt::format("--max-size {}", std::max(33, needed * 4 / 3));
 }
 
 }  // namespace

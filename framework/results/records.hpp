@@ -52,6 +52,9 @@ struct Timing {
   double bytes = 0;
 };
 
+// Stands for an operand's name where a call overran memory that it took from malloc. Baselines store it.
+inline constexpr const char* heap_operand = "the heap";
+
 // What a worker found out about one case.
 struct Outcome {
   Status status = Status::pass;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "functions/flushing.hpp"
 #include "functions/product/projection.hpp"
 #include "space/text.hpp"
 
@@ -25,12 +26,10 @@ Verdict check_exactly(const Equation& equation, Grain grain, OperandValues input
 
 Verdict check_within_bounds(const Equation& equation, OperandValues inputs, const Elements& output, Tolerance tolerance,
                             const Allowances& allowances) {
-  Verdict verdict = compare_with_reference(equation, inputs, output, tolerance);
-  if (verdict.holds() || !allowances.flushes_subnormals) return verdict;
-  tolerance.flushes_subnormals = true;
-  Verdict flushed = compare_with_reference(equation, inputs, output, tolerance);
-  flushed.trait = trait::flushes_subnormals;
-  return flushed.holds() ? flushed : verdict;
+  return allowing_for_flushing(allowances, [&](bool flushes) {
+    tolerance.flushes_subnormals = flushes;
+    return compare_with_reference(equation, inputs, output, tolerance);
+  });
 }
 
 }  // namespace ksweep

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "functions/flushing.hpp"
 #include "operands/parallel.hpp"
 
 namespace ksweep::tensor {
@@ -65,11 +66,9 @@ Verdict judge(const Elements& output, const Types& types, bool is_exact, const A
     // One pass finds the first wrong element, and counts them all.
     return all.holds() || shares == 1 ? all : judge_range(output, arithmetic, is_exact, 0, output.count(), expect);
   };
-  Verdict verdict = judge_all({types, false});
-  if (verdict.holds() || is_exact || !allowances.flushes_subnormals) return verdict;
-  Verdict flushed = judge_all({types, true});
-  flushed.trait = trait::flushes_subnormals;
-  return flushed.holds() ? flushed : verdict;
+  return allowing_for_flushing(is_exact ? Allowances{} : allowances, [&](bool flushes) {
+    return judge_all({types, flushes});
+  });
 }
 
 template Verdict judge(const Elements&, const Types&, bool, const Allowances&, int64_t, const Expectation<double>&);

@@ -70,7 +70,7 @@ bool have_like_sizes(const Cause& left, const Cause& right) {
 
 bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   const auto is_about_memory = [](const Cause& cause) {
-    const bool is_in_heap = cause.smallest.outcome.operand == "the heap";
+    const bool is_in_heap = cause.smallest.outcome.operand == heap_operand;
     return cause.symptom() != Symptom::hang && cause.symptom() != Symptom::refusal && !is_in_heap;
   };
   if (!is_about_memory(left) || !is_about_memory(right)) return false;

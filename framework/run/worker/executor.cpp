@@ -268,7 +268,7 @@ std::optional<Outcome> Executor::call_and_collect(const std::function<void()>& c
     return Outcome::failure(Symptom::crash, fmt::format("the device was lost: {}", refusal.value_or(error).what()));
   }
   if (refusal) throw PluginError(*refusal);
-  if (const auto stray = overrun ? Stage::StrayWrite{"the heap", *overrun} : stage_.collect()) {
+  if (const auto stray = overrun ? Stage::StrayWrite{heap_operand, *overrun} : stage_.collect()) {
     auto outcome = Outcome::failure(Symptom::stray_write, stray->description);
     outcome.operand = stray->operand;
     return outcome;

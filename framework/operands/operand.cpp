@@ -4,9 +4,9 @@
 
 #include <atomic>
 #include <cstring>
-#include <numeric>
 
 #include "operands/parallel.hpp"
+#include "space/dice.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {
@@ -60,11 +60,29 @@ bool is_gapless(const OperandSpec& spec, const Layout& layout) {
   return spec.tensor ? !spec.tensor->has_gaps() : spec.is_compact(layout);
 }
 
+// A copy would take as long to make as the input itself, so such an input is made in the buffer, and a hash shows
+// whether the call changed it.
+bool is_made_in_buffer(const OperandSpec& spec) {
+  constexpr int64_t fewest_bytes = int64_t{64} << 20U;
+  return spec.access == Access::read && spec.is_compact(spec.layout) &&
+         saturating_product(spec.layout.shape.count(), spec.batch.count) >=
+             fewest_bytes / static_cast<int64_t>(spec.type->bytes());
+}
+
+// It depends on how many threads share the work.
+uint64_t quick_hash_of(const Elements& operand) {
+  const std::span bytes(operand.data, static_cast<size_t>(operand.count() * operand.members) * operand.type->bytes());
+  std::atomic<uint64_t> sum = 0;
+  const auto length = static_cast<int64_t>(bytes.size());
+  in_parallel(length, length,
+              [&](int64_t begin, int64_t end) { sum += hash_of(bytes.subspan(begin, end - begin), begin); });
+  return sum;
+}
+
 }  // namespace
 
 std::vector<int64_t> Batch::offsets() const {
-  int64_t step = is_shuffled ? count * 5 / 8 + 1 : 1;
-  while (std::gcd(step, count) != 1) ++step;
+  const auto step = static_cast<int64_t>(is_shuffled ? coprime_from(count * 5 / 8 + 1, count) : 1);
   std::vector<int64_t> offsets;
   for (int64_t i = 0, place = is_shuffled ? 1 % count : 0; i < count; ++i, place = (place + step) % count)
     offsets.push_back(place * stride);
@@ -72,7 +90,8 @@ std::vector<int64_t> Batch::offsets() const {
 }
 
 double OperandSpec::memory_needed() const {
-  const auto inputs = static_cast<double>(access == Access::write ? 0 : layout.shape.count());
+  const auto inputs =
+      static_cast<double>(access == Access::write || is_made_in_buffer(*this) ? 0 : layout.shape.count());
   const auto outputs =
       static_cast<double>(access != Access::read && !is_compact(result_layout()) ? result_layout().shape.count() : 0);
   const auto members = static_cast<double>(batch.count);
@@ -90,9 +109,15 @@ void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t
   const auto usable = buffer_arena_.reserve(bytes);
   region_ = guard == Guard::end ? usable.last(bytes) : usable.first(bytes);
 
-  const bool has_input = spec.access != Access::write;
-  input_ =
-      has_input ? input_arena_.reserve(spec.layout.shape.count() * spec.batch.count * element_bytes).data() : nullptr;
+  is_in_buffer_ = is_made_in_buffer(spec);
+  hash_before_.reset();
+  if (spec.access == Access::write) {
+    input_ = nullptr;
+  } else if (is_in_buffer_) {
+    input_ = buffer().data() + spec.layout.offset * element_bytes;
+  } else {
+    input_ = input_arena_.reserve(spec.layout.shape.count() * spec.batch.count * element_bytes).data();
+  }
   const Layout& result = spec.result_layout();
   if (spec.access == Access::read) {
     output_ = input_;
@@ -113,7 +138,8 @@ void Operand::place() {
   } else {
     poison_->fill(region_.data(), 0, region_.size());
   }
-  if (input_ == nullptr) return;
+  if (is_in_buffer_ && !hash_before_) hash_before_ = quick_hash_of(input());
+  if (input_ == nullptr || is_in_buffer_) return;
   std::byte* base = buffer().data();
   for_each_piece(spec_, layout,
                  [&](size_t place, size_t at, size_t bytes) { std::memcpy(base + place, input_ + at, bytes); });
@@ -147,6 +173,8 @@ std::optional<std::string> Operand::collect() {
 }
 
 std::optional<std::string> Operand::find_changed_input() const {
+  const auto somewhere = [&] { return fmt::format("the input {} was changed", spec_.name); };
+  if (is_in_buffer_) return quick_hash_of(input()) == hash_before_ ? std::nullopt : std::optional(somewhere());
   const size_t element_bytes = spec_.type->bytes();
   const Layout& layout = spec_.layout;
   const std::byte* base = buffer().data();
@@ -155,7 +183,7 @@ std::optional<std::string> Operand::find_changed_input() const {
     if (std::memcmp(base + place, input_ + at, bytes) != 0) changed = true;
   });
   if (!changed) return std::nullopt;
-  if (spec_.batch.count > 1) return fmt::format("the input {} was changed", spec_.name);
+  if (spec_.batch.count > 1) return somewhere();
 
   const Elements before = input();
   const Elements after{spec_.name, spec_.type, layout.shape, buffer().data()};

@@ -96,6 +96,8 @@ class Operand {
   size_t buffer_bytes_ = 0;
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
+  bool is_in_buffer_ = false;  // the input is, and has no copy
+  std::optional<uint64_t> hash_before_;
 };
 
 }  // namespace ksweep

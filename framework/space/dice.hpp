@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <numeric>
 #include <vector>
 
 namespace ksweep {
@@ -33,5 +34,11 @@ class Dice {
  private:
   uint64_t state_ = 0;
 };
+
+// A multiplier near `start` that permutes the numbers below `modulus`.
+inline uint64_t coprime_from(uint64_t start, uint64_t modulus) {
+  while (std::gcd(start, modulus) != 1) ++start;
+  return start;
+}
 
 }  // namespace ksweep

@@ -55,6 +55,13 @@ TEST_CASE("a case that misbehaves gets the right status, and the run goes on") {
   }
 }
 
+TEST_CASE("a huge input, of which no copy is kept, is still seen to change") {
+  const Folder folder;
+  const std::string run = "run --function sgemv --M 3 --N 6000000 --offA 1 --no-shrink";
+  CHECK_CONTAINS(folder.ksweep(run + " --time" + misbehaving("none")).out, "OK: 1 pass");
+  CHECK_CONTAINS(folder.ksweep(run + misbehaving("write-matrix")).out, "the input A was changed\n");
+}
+
 TEST_CASE("a failure is shown with the command that repeats it") {
   const Folder folder;
   const auto run = folder.ksweep("run --function sgemv --M 3 --N 40 --seed 7" + misbehaving("wrong"));

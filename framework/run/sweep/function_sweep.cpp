@@ -24,12 +24,6 @@ uint64_t multiply_modulo(uint64_t left, uint64_t right, uint64_t modulus) {
   return static_cast<uint64_t>(Wide{left} * right % modulus);
 }
 
-// A multiplier near `start` that permutes the numbers below `modulus`.
-uint64_t coprime_from(uint64_t start, uint64_t modulus) {
-  while (std::gcd(start, modulus) != 1) ++start;
-  return start;
-}
-
 }  // namespace
 
 FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& named, const SweepSettings& settings)

@@ -59,6 +59,10 @@ static ksweep_status run(void* state, const ksweep_call* call, ksweep_error* err
   if (strikes(call, "write-before")) y[-1] = 7;
   if (strikes(call, "write-after")) y[3] = 7;
   if (strikes(call, "write-input")) *element(ksweep_find_operand(call, "x"), 0, 0) = 0.5F;
+  if (strikes(call, "write-matrix")) {
+    const ksweep_operand* a = ksweep_find_operand(call, "A");
+    *element(a, a->extents[0] - 1, a->extents[1] - 1) += 0.5F;
+  }
   if (strikes(call, "overrun-heap")) {
     volatile char* scratch = (volatile char*)malloc(strlen(fault));
     scratch[strlen(fault)] = 0;

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 
 export NODE_PATH=/usr/share/nodejs # where Debian's ESLint has its modules, which another Node.js would not search
 page=framework/report/html/page
-eslint --max-warnings 0 "$page"
+eslint --format unix --max-warnings 0 "$page"
 tsc --project "$page"
 
 mapfile -t python < <(git ls-files --cached --others --exclude-standard '*.py')

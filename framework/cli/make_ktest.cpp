@@ -14,7 +14,7 @@
 namespace ksweep {
 namespace {
 
-constexpr const char* description =
+constexpr const char* make_ktest_description =
     "Writes one case as a kernel and a program, ktest.cpp, that checks it without ksweep. For a library, the program\n"
     "calls that. Flags that the function does not use are ignored. --guard, --draw and a backend's own options may "
     "follow.";
@@ -54,7 +54,7 @@ struct Request {
     }
     flags.push_back({"--verify", "SUITE", "write, build and run each case, and write ktest_report.dat", &suite});
     flags.push_back({"--kernels-only", "", "with --verify: only compare each kernel with the last", &only_kernels});
-    other_words = with_single_values(invocation).parse(description, flags, true);
+    other_words = with_single_values(invocation).parse(make_ktest_description, flags, true);
     if (only_kernels && suite.empty()) throw UsageError("--kernels-only needs --verify");
 
     if (skips_accuracy) values["skip-accuracy"] = {"true"};

@@ -90,7 +90,7 @@ void Problem::require(bool holds, std::string_view rule) {
 }
 
 OperandId Problem::add(OperandSpec operand) {
-  operands_.push_back(operand);
+  operands_.push_back(std::move(operand));
   return operands_.size() - 1;
 }
 

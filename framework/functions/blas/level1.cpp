@@ -29,7 +29,7 @@ void copy(Problem& problem) {
   mean_equation(problem, output(problem, vector_y).operand, {{1, x}});
 }
 
-void swap(Problem& problem) {
+void exchange(Problem& problem) {
   const Factor x = output(problem, vector_x);
   const Factor y = output(problem, vector_y);
   mean_equations(problem, {{{x.operand, {{1, y}}}, {y.operand, {{1, x}}}}});
@@ -106,7 +106,7 @@ std::vector<Routine> level1() {
       {"scal", "s d c z", "N:long alpha x", scal, "x = alpha x"},
       {"scal", "c=csscal z=zdscal", "N:long alpha:real x", scal, "x = alpha x, alpha real"},
       {"copy", "s d c z", "N:long x y", copy, "y = x"},
-      {"swap", "s d c z", "N:long x y", swap, "exchanges x and y"},
+      {"swap", "s d c z", "N:long x y", exchange, "exchanges x and y"},
       {"dot", "s d", "N:long x y sameInputs", dot<false>, "the sum of x times y"},
       {"dotu", "c z", "N:long x y sameInputs", dot<false>, "the sum of x times y"},
       {"dotc", "c z", "N:long x y sameInputs", dot<true>, "dotu with x conjugated"},

@@ -17,7 +17,7 @@ struct Size {
   const char* help;
 };
 
-constexpr std::array<Size, 6> sizes{{
+constexpr std::array<Size, 6> tiling_sizes{{
     {"tileM", &Tiling::tile_m, 1024, "a work-group's tile of C, along its adjacent elements"},
     {"tileN", &Tiling::tile_n, 1024, "a work-group's tile of C, along its other side"},
     {"tileK", &Tiling::tile_k, 64, "steps along K in one round"},
@@ -49,7 +49,7 @@ Tiling alternative_to(Tiling tiling) {
 
 Tiling Tiling::of(const Call& call) {
   Tiling tiling;
-  for (const auto& size : sizes) tiling.*size.member = call.integer(size.name);
+  for (const auto& size : tiling_sizes) tiling.*size.member = call.integer(size.name);
   tiling.staging = staging_of(call.text("staging"));
   return tiling;
 }
@@ -59,8 +59,8 @@ void Tiling::set(std::string_view option, const std::string& value) {
     staging = staging_of(value);
     return;
   }
-  const auto* size = std::ranges::find_if(sizes, [&](const Size& known) { return known.name == option; });
-  if (size == sizes.end()) throw Error(KSWEEP_INVALID, fmt::format("the builtin gemm has no option {}", option));
+  const auto* size = std::ranges::find_if(tiling_sizes, [&](const Size& known) { return known.name == option; });
+  if (size == tiling_sizes.end()) throw Error(KSWEEP_INVALID, fmt::format("the builtin gemm has no option {}", option));
   int64_t& member = this->*size->member;
   const auto [end, failure] = std::from_chars(value.data(), value.data() + value.size(), member);
   if (failure != std::errc() || *end != '\0' || member < 0 || member > size->most)
@@ -118,7 +118,7 @@ std::vector<Option> tiling_options(const Precision& precision, const KernelTarge
     return fmt::format("{}; {} takes it from the tuning file, or else is {}", meaning, automatic, value);
   };
   std::vector<Option> options;
-  for (const auto& size : sizes) {
+  for (const auto& size : tiling_sizes) {
     const int64_t value = usual.*size.member;
     const int64_t second = other.*size.member;
     options.push_back({size.name, KSWEEP_OPTION_INTEGER, fmt::format("0:{}", size.most),

@@ -12,6 +12,12 @@
 namespace ksweep {
 namespace {
 
+// From such a frame outwards, a backtrace shows only how ksweep makes its calls.
+bool is_harness_frame(std::string_view frame) {
+  return frame.find("(libffi.") != std::string_view::npos ||
+         frame.find("ksweep::plugin::detail::") != std::string_view::npos;
+}
+
 using Time = std::chrono::steady_clock;
 
 double seconds_since(Time::time_point start) { return std::chrono::duration<double>(Time::now() - start).count(); }
@@ -116,8 +122,10 @@ class Console : public Sink {
     for (const auto line : split(failure.reason, '\n')) terminal_.print_line("    " + paint(Tone::plain, line));
     constexpr size_t most_frames = 8;
     const auto frames = split(failure.backtrace, '\n');
-    for (size_t i = 0; i < std::min(frames.size(), most_frames) && !frames[i].empty(); ++i)
+    for (size_t i = 0; i < std::min(frames.size(), most_frames) && !frames[i].empty(); ++i) {
+      if (i > 0 && is_harness_frame(frames[i])) break;
       terminal_.print_line("    " + paint(Tone::faint, fmt::format("#{} {}", i, frames[i])));
+    }
     for (const auto line : split(failure.printed, '\n')) {
       if (!line.empty()) terminal_.print_line("    " + paint(Tone::faint, fmt::format("printed: {}", line)));
     }

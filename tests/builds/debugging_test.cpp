@@ -21,6 +21,7 @@ TEST_CASE("a crash or hang has a backtrace, and says whether it touched a guard 
     const auto run = folder.results("run --function scopy --N 3 --timeout 0.3 --no-shrink" + troubled(expected.fault));
     INFO(run.out);
     CHECK_CONTAINS(run.out, "    #0 ");
+    CHECK(run.out.find("libffi") == std::string::npos);
     for (const char* type : {"case", "finding"}) {
       const Record record = run.of_type(type).at(0);
       CHECK_CONTAINS(record["reason"], expected.reason);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace ksweep {
 namespace {
@@ -35,9 +36,9 @@ Prober::Prober(Worker& worker, const CaseSettings& settings, const Outcome& way,
   patient_.company_seconds = 0.2;
 }
 
-bool Prober::is_same_way(const std::optional<Outcome>& outcome) const {
-  return outcome && outcome->symptom == symptom_ && outcome->company.empty() == (patient_.callers == 1) &&
-         (operand_.empty() || outcome->operand == operand_);
+bool Prober::is_same_way(const Outcome& outcome) const {
+  return outcome.symptom == symptom_ && outcome.company.empty() == (patient_.callers == 1) &&
+         (operand_.empty() || outcome.operand == operand_);
 }
 
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {
@@ -48,6 +49,25 @@ std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& setti
   return worker_->run(cases, settings);
 }
 
+std::vector<Outcome> Prober::run_draws(const Point& point, size_t option, std::span<const int64_t> draws) {
+  Case undrawn = point.to_case();
+  std::erase_if(undrawn.settings, [&](const auto& setting) { return setting.option == option; });
+  std::vector cases(draws.size(), undrawn);
+  for (size_t i = 0; i < draws.size(); ++i) cases[i].settings.push_back({option, draws[i]});
+  if (!prelude_) return worker_->run_each(cases, quick_);
+  auto outcome = run(*point.with(option, draws[0]), quick_);
+  return outcome ? std::vector{std::move(*outcome)} : std::vector<Outcome>{};
+}
+
+std::optional<Prober::Result> Prober::judge(std::optional<Outcome> outcome, const std::function<Point()>& point) {
+  if (outcome && is_same_way(*outcome)) {
+    failure_ = Failure{point(), std::move(*outcome)};
+    return Result::fails;
+  }
+  if (!outcome || !is_executed(outcome->status) || is_failure(outcome->status)) return Result::unknown;
+  return std::nullopt;
+}
+
 std::optional<Failure> Prober::confirm(const Point& point) {
   worker_->restart();
   const int64_t start = steady_nanoseconds();
@@ -56,7 +76,7 @@ std::optional<Failure> Prober::confirm(const Point& point) {
     restart_seconds_ = static_cast<double>(steady_nanoseconds() - start) / 1e9;
     quick_.limit.seconds = std::min(patient_.limit.seconds, 0.5 + 10 * *restart_seconds_);
   }
-  if (!is_same_way(outcome)) return std::nullopt;
+  if (!outcome || !is_same_way(*outcome)) return std::nullopt;
   ends_worker_ = worker_->is_fresh();
   return Failure{point, std::move(*outcome)};
 }
@@ -69,18 +89,24 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
   });
   if (is_spoken_for || !has_time()) return Result::unknown;
 
+  if (const auto result = judge(run(point, quick_), [&] { return point; })) return *result;
   const auto draw = draw_option(point);
+  if (!draw) return Result::passes;
+
   constexpr double cheap_elements = 2e4;
-  const int wanted = point.elements() < cheap_elements ? std::max(draws_, least_draws) : std::min(draws_, 8);
-  for (int i = 0; i < (draw ? wanted : 1); ++i) {
-    const auto attempt =
-        i == 0 ? point : *point.with(*draw, int64_t{i - 1 < std::get<int64_t>(point[*draw]) ? i - 1 : i});
-    auto outcome = run(attempt, quick_);
-    if (is_same_way(outcome)) {
-      failure_ = Failure{attempt, std::move(*outcome)};
-      return Result::fails;
+  const bool is_cheap = point.elements() < cheap_elements;
+  std::vector<int64_t> draws(is_cheap ? std::max(draws_, least_draws) : std::min(draws_, 8));
+  std::iota(draws.begin(), draws.end(), 0);
+  draws.erase(draws.begin() + std::clamp<int64_t>(std::get<int64_t>(point[*draw]), 0, std::ssize(draws) - 1));
+  for (size_t tried = 0; tried < draws.size();) {
+    // A small case takes far less time than its journey to the worker, so its draws travel together.
+    const size_t together = is_cheap && !prelude_ ? std::min(draws.size() - tried, 8 + 4 * tried) : 1;
+    auto outcomes = run_draws(point, *draw, std::span(draws).subspan(tried, together));
+    for (size_t i = 0; i < together; ++i, ++tried) {
+      if (i == outcomes.size()) return Result::unknown;
+      if (const auto result = judge(std::move(outcomes[i]), [&] { return *point.with(*draw, draws[tried]); }))
+        return *result;
     }
-    if (!outcome || !is_executed(outcome->status) || is_failure(outcome->status)) return Result::unknown;
   }
   return Result::passes;
 }
@@ -93,7 +119,7 @@ bool Prober::calibrate(const Point& failing) {
   int tried = 0;
   for (; failures < enough_failures && tried < most_draws && has_time(); ++tried) {
     const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), quick_);
-    failures += is_same_way(outcome) ? 1 : 0;
+    failures += outcome && is_same_way(*outcome) ? 1 : 0;
   }
   // Enough draws to miss a failing case less than once in a thousand.
   const double rate = std::max(0.5, static_cast<double>(failures)) / std::max(1, tried);
@@ -105,7 +131,9 @@ bool Prober::calibrate(const Point& failing) {
 double Prober::effort() const {
   const bool needs_restarts = ends_worker_ || prelude_;
   if (symptom_ == Symptom::hang || (needs_restarts && restart_seconds_.value_or(0) > 0.2)) return 0.05;
-  return std::min(most_effort_, needs_restarts ? 0.3 : 1);
+  // Where few draws fail, each case that passes must do so many times.
+  constexpr int many_draws = 50;
+  return std::min(most_effort_, needs_restarts || draws_ > many_draws ? 0.3 : 1);
 }
 
 void Prober::start_stage() {

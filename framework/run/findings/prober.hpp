@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "run/findings/cause.hpp"
@@ -33,8 +34,12 @@ class Prober {
   bool has_time() const { return steady_nanoseconds() < stage_end_; }
 
  private:
-  bool is_same_way(const std::optional<Outcome>& outcome) const;
+  bool is_same_way(const Outcome& outcome) const;
   std::optional<Outcome> run(const Point& point, const CaseSettings& settings);
+  // Just the first draw, if there is a prelude. Fewer outcomes than draws mean that the process died.
+  std::vector<Outcome> run_draws(const Point& point, size_t option, std::span<const int64_t> draws);
+  // Nothing, if the case passed.
+  std::optional<Result> judge(std::optional<Outcome> outcome, const std::function<Point()>& point);
 
   Worker* worker_;
   CaseSettings patient_;

@@ -82,18 +82,26 @@ class Vocabulary {
   // The values in order of how surely they fail, cut off at each length.
   void add_sets(const Condition& quantity, std::vector<Value> all, bool is_closed, double cost) {
     if (all.empty()) all = values_seen(quantity, false);
-    std::vector<std::pair<double, Value>> ranked;
-    for (const auto& value : all) {
+    const auto place_of = [&](const Point& point) {
+      return std::ranges::find(all, quantity.quantity(point)) - all.begin();
+    };
+    struct Record {
       double failing = 0;
       double total = 0;
-      for (const auto& sample : samples_) {
-        if (quantity.quantity(sample.point) != value) continue;
-        ++total;
-        failing += sample.fails ? 1 : 0;
-      }
-      const bool is_anchor =
-          std::ranges::any_of(anchors_, [&](const Point& anchor) { return quantity.quantity(anchor) == value; });
-      if (total > 0 || is_anchor) ranked.emplace_back(is_anchor ? 2 : failing / total, value);
+      bool is_anchor = false;
+    };
+    std::vector<Record> records(all.size() + 1);  // the last is for any other value
+    for (const auto& sample : samples_) {
+      Record& record = records[place_of(sample.point)];
+      ++record.total;
+      record.failing += sample.fails ? 1 : 0;
+    }
+    for (const Point& anchor : anchors_) records[place_of(anchor)].is_anchor = true;
+    std::vector<std::pair<double, Value>> ranked;
+    for (size_t i = 0; i < all.size(); ++i) {
+      const Record& record = records[i];
+      if (record.total > 0 || record.is_anchor)
+        ranked.emplace_back(record.is_anchor ? 2 : record.failing / record.total, all[i]);
     }
     std::erase_if(all, [&](const Value& value) {
       return std::ranges::count(ranked, value, &std::pair<double, Value>::second) == 0;
@@ -179,6 +187,7 @@ class Fitter {
   Fitter(const std::vector<Candidate>& candidates, std::span<const Sample> samples)
       : candidates_(&candidates), failing_(samples.size()) {
     for (size_t i = 0; i < samples.size(); ++i) failing_[i] = samples[i].fails;
+    all_failing_ = static_cast<double>(std::max<size_t>(1, failing_.count()));
   }
 
   // Greed can start badly, so the best few first choices are each followed through.
@@ -198,19 +207,20 @@ class Fitter {
   using Chosen = std::vector<const Candidate*>;
 
   Bits covered(const Chosen& chosen) const {
-    Bits bits = ~Bits(failing_.size());
+    Bits bits(failing_.size());
+    bits.set();
     for (const Candidate* candidate : chosen) bits &= candidate->met;
     return bits;
   }
 
   // A passing sample inside the rule makes it false; a failing one outside only makes it incomplete.
   double score(const Chosen& chosen) const {
-    const Bits bits = covered(chosen);
+    Bits bits = covered(chosen);
     double cost = 0;
     for (const Candidate* candidate : chosen) cost += candidate->cost;
-    const auto all_failing = static_cast<double>(std::max<size_t>(1, failing_.count()));
-    const auto share = static_cast<double>((bits & failing_).count()) / all_failing;
-    return 40 * share - 3 * static_cast<double>((bits - failing_).count()) - cost;
+    const auto inside = static_cast<double>(bits.count());
+    const auto failing = static_cast<double>((bits &= failing_).count());
+    return 40 * failing / all_failing_ - 3 * (inside - failing) - cost;
   }
 
   Chosen most_gainful(const Bits& bits, size_t count) const {
@@ -277,6 +287,7 @@ class Fitter {
 
   const std::vector<Candidate>* candidates_;
   Bits failing_;
+  double all_failing_ = 1;
 };
 
 }  // namespace

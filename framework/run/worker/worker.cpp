@@ -141,19 +141,23 @@ void Worker::wait_for_any(std::span<const Worker* const> workers) {
   if (!requests.empty()) poll(requests.data(), requests.size(), look_milliseconds);
 }
 
-std::optional<Outcome> Worker::run(std::span<const Case> cases, const CaseSettings& settings) {
-  Outcome outcome;
-  for (size_t done = 0; done < cases.size();) {
-    if (done > 0 && is_fresh()) return std::nullopt;
-    const auto batch = cases.subspan(done, std::min(Ledger::most_cases, cases.size() - done));
-    submit(batch, settings);
+std::vector<Outcome> Worker::run_each(std::span<const Case> cases, const CaseSettings& settings) {
+  std::vector<Outcome> outcomes;
+  while (outcomes.size() < cases.size() && (outcomes.empty() || !is_fresh())) {
+    submit(cases.subspan(outcomes.size(), std::min(Ledger::most_cases, cases.size() - outcomes.size())), settings);
     while (is_busy_) {
       wait_for_any(std::array<const Worker*, 1>{this});
       throw_if_interrupted();
-      while (next_outcome(outcome)) ++done;
+      for (Outcome outcome; next_outcome(outcome);) outcomes.push_back(std::exchange(outcome, {}));
     }
   }
-  return outcome;
+  return outcomes;
+}
+
+std::optional<Outcome> Worker::run(std::span<const Case> cases, const CaseSettings& settings) {
+  auto outcomes = run_each(cases, settings);
+  if (outcomes.empty() || outcomes.size() < cases.size()) return std::nullopt;
+  return std::move(outcomes.back());
 }
 
 }  // namespace ksweep

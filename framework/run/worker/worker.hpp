@@ -28,7 +28,9 @@ class Worker {
   // Sleeps until one of the workers has finished its batch, or for a moment.
   static void wait_for_any(std::span<const Worker* const> workers);
 
-  // Runs the cases in turn, and gives the outcome of the last. Nothing, if the process died before that one.
+  // Runs the cases in turn, until the process dies.
+  std::vector<Outcome> run_each(std::span<const Case> cases, const CaseSettings& settings);
+  // The outcome of the last case. Nothing, if the process died before that one.
   std::optional<Outcome> run(std::span<const Case> cases, const CaseSettings& settings);
 
  private:

@@ -56,6 +56,8 @@ TEST_CASE("a library's faults break no rule, and a backend that does not open do
   CHECK_CONTAINS(absent.err, "no more can be checked: no device");
   CHECK_CONTAINS(folder.ksweep(check + ":devise=1").err, "did you mean 'device'");
   CHECK_CONTAINS(folder.ksweep("check-plugin " + test_plugin("planted")).out, "does not export ksweep_plugin_entry");
+  // The loader makes its message with realloc, which the watched heap replaces.
+  CHECK_CONTAINS(folder.ksweep("check-plugin /bin/ls").err, "cannot load it");
 }
 
 TEST_CASE("our own plugins keep the rules") {

@@ -87,6 +87,18 @@ Function* next_definition(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+// All are looked up at the program's first allocation. A later lookup could come from inside dlerror, and would free
+// the message that it is making.
+const auto& usual_heap() {
+  static const struct {
+    void* (*allocate)(size_t) = next_definition<void*(size_t)>("malloc");
+    void (*release)(void*) = next_definition<void(void*)>("free");
+    size_t (*size_of)(void*) = next_definition<size_t(void*)>("malloc_usable_size");
+    void* (*resize)(void*, size_t) = next_definition<void*(void*, size_t)>("realloc");
+  } functions;
+  return functions;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,cppcoreguidelines-no-malloc)
@@ -94,26 +106,23 @@ Function* next_definition(const char* name) {
 extern "C" {
 
 void* malloc(size_t bytes) noexcept {
-  static auto* const usual = next_definition<void*(size_t)>("malloc");
   void* block = ksweep::is_watching ? ksweep::heap.allocate(bytes) : nullptr;
-  return block != nullptr ? block : usual(bytes);
+  return block != nullptr ? block : usual_heap().allocate(bytes);
 }
 
 void free(void* block) noexcept {
-  static auto* const usual = next_definition<void(void*)>("free");
-  if (!ksweep::heap.holds(block)) return usual(block);
+  if (!ksweep::heap.holds(block)) return usual_heap().release(block);
   ksweep::heap.inspect(ksweep::heap.slot_of(block));
   ksweep::heap.sizes[ksweep::heap.slot_of(block)] = 0;
 }
 
 size_t malloc_usable_size(void* block) noexcept {
-  static auto* const usual = next_definition<size_t(void*)>("malloc_usable_size");
-  return ksweep::heap.holds(block) ? ksweep::heap.sizes[ksweep::heap.slot_of(block)].load() : usual(block);
+  return ksweep::heap.holds(block) ? ksweep::heap.sizes[ksweep::heap.slot_of(block)].load()
+                                   : usual_heap().size_of(block);
 }
 
 void* realloc(void* block, size_t bytes) noexcept {
-  static auto* const usual = next_definition<void*(void*, size_t)>("realloc");
-  if (!ksweep::heap.holds(block)) return usual(block, bytes);
+  if (!ksweep::heap.holds(block)) return usual_heap().resize(block, bytes);
   void* moved = malloc(bytes);
   if (moved == nullptr) return nullptr;
   std::memcpy(moved, block, std::min(bytes, malloc_usable_size(block)));

@@ -65,4 +65,7 @@ std::vector<Record> read_records(const std::filesystem::path& path);
 }  // namespace ksweep::test
 
 // Shows the whole text if the part is not in it.
-#define CHECK_CONTAINS(text, part) CHECK_MESSAGE(std::string(text).find(part) != std::string::npos, std::string(text))
+#define CHECK_CONTAINS(text, part)                                         \
+  [&](const std::string& whole_text) {                                     \
+    CHECK_MESSAGE(whole_text.find(part) != std::string::npos, whole_text); \
+  }(std::string(text))

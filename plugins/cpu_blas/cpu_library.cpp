@@ -63,8 +63,9 @@ void CpuLibrary::choose_names(const Settings& settings) {
   const void* imported = library_.any_symbol("cblas_sgemm");
   const bool is_elsewhere = imported != nullptr && SharedLibrary::file_of(imported) != library_.path();
   throw Error(KSWEEP_UNSUPPORTED,
-              fmt::format("{} defines no BLAS routine{}", library_.path(),
-                          is_elsewhere ? "; it takes them from " + SharedLibrary::file_of(imported) : ""));
+              fmt::format("{} defines no BLAS routine{}{}", library_.path(),
+                          is_elsewhere ? "; it takes them from " + SharedLibrary::file_of(imported) : "",
+                          library_.own_symbol("dgetrf_") != nullptr ? "; to test a LAPACK, name it with lapack=" : ""));
 }
 
 CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine) const {

@@ -63,6 +63,8 @@ TEST_CASE("a BLAS with no LAPACK gets the system's, which a sweep takes only by 
   const auto none = folder.ksweep("run --function dgetrf -b cpu_blas:lapack=" + *blas);
   CHECK(none.status == 2);
   CHECK_CONTAINS(none.err, "defines no LAPACK routine");
+  if (const auto lapack = system_library("lapack/liblapack.so.3"))
+    CHECK_CONTAINS(folder.ksweep("run --function dgetrf -b cpu_blas:library=" + *lapack).err, "name it with lapack=");
   CHECK_CONTAINS(folder.ksweep("list cpu_blas dgetrf_npvt").out, "composed of dtrsm and dgemm");
 }
 

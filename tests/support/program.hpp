@@ -65,7 +65,7 @@ std::vector<Record> read_records(const std::filesystem::path& path);
 }  // namespace ksweep::test
 
 // Shows the whole text if the part is not in it.
-#define CHECK_CONTAINS(text, part)                                         \
-  [&](const std::string& whole_text) {                                     \
-    CHECK_MESSAGE(whole_text.find(part) != std::string::npos, whole_text); \
-  }(std::string(text))
+#define CHECK_CONTAINS(text, part)                                             \
+  [](const std::string& whole_text, const std::string& its_part) {             \
+    CHECK_MESSAGE(whole_text.find(its_part) != std::string::npos, whole_text); \
+  }(std::string(text), std::string(part))

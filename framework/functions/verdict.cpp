@@ -21,6 +21,7 @@ void Verdict::merge(Verdict other) {
   if (!holds()) return;
   wrong = std::move(other.wrong);
   map = other.map;
+  got = other.got;
 }
 
 double relative_error(Scalar got, WideScalar expected, double bound, bool is_complex) {
@@ -54,6 +55,7 @@ Verdict Tally::verdict(bool is_complete) const {
   if (!first_) return verdict;
   verdict.wrong = fmt::format("{}: got {}, expected {}", output_.name_of(first_->row, first_->column),
                               output_.text_of(first_->got), output_.text_of(first_->expected));
+  verdict.got = first_->got;
   if (std::isfinite(first_->error)) verdict.wrong += fmt::format(" ({:.3g} times the bound)", first_->error);
   if (output_.count() > 1) {
     verdict.wrong += fmt::format("; {}{} of {} elements wrong", is_complete ? "" : "at least ",

@@ -43,6 +43,7 @@ struct Verdict {
   std::optional<double> error{};  // the largest error over its bound; none if equality was required
   std::string_view trait{};       // what had to be excused
   std::optional<WrongMap> map{};
+  Scalar got{};  // the value that `wrong` names, if it names one
   // The sum of the squares of the elements' bounds, if the outputs are unique to within those.
   std::optional<double> squared_bounds{};
   bool is_judged = true;

@@ -205,32 +205,50 @@ std::optional<std::string> Operand::find_changed_input() const {
 
 std::string Operand::describe_change(size_t region_byte) const {
   const Layout& layout = spec_.result_layout();
+  const Elements written{spec_.name, spec_.type, layout.shape,
+                         region_.data() + region_byte - region_byte % spec_.type->bytes()};
+  return fmt::format("{} was written {}", written.text_of(written.get(0)), describe_place(region_byte, layout, "to"));
+}
+
+std::string Operand::describe_place(size_t region_byte, const Layout& layout, std::string_view preposition) const {
   const size_t element_bytes = spec_.type->bytes();
-  const size_t element_start = region_byte / element_bytes * element_bytes;
-  const Elements written{spec_.name, spec_.type, layout.shape, region_.data() + element_start};
   const int64_t place = static_cast<int64_t>(region_byte / element_bytes) -
                         static_cast<int64_t>(front_margin_ / element_bytes) - layout.offset;
   const int64_t span = spec_.buffer_elements() - layout.offset;
+  if (place < 0) return fmt::format("{} before the start of {}", counted(-place, "element"), spec_.name);
+  if (place >= span) return fmt::format("{} past the end of {}", counted(place - span + 1, "element"), spec_.name);
+  if (layout.shape.is_vector || spec_.tensor)
+    return fmt::format("between the elements of {}, at position {}", spec_.name, place);
+  if (layout.storage != Storage::full || spec_.batch.count > 1)
+    return fmt::format("{} an unused part of {}, at position {}", preposition, spec_.name, place);
+  const int64_t line = place / layout.leading;
+  const int64_t position = place % layout.leading;
+  const Elements matrix{spec_.name, spec_.type, layout.shape};
+  const auto name = layout.shape.by_rows ? matrix.name_of(line, position) : matrix.name_of(position, line);
+  const char* part = position >= layout.shape.line_length() ? "padding"
+                     : position == line                     ? "unit diagonal"
+                                                            : "other triangle";
+  return fmt::format("{} the {} of {}, at {}", preposition, part, spec_.name, name);
+}
 
-  std::string where;
-  if (place < 0) {
-    where = fmt::format("{} before the start of {}", counted(-place, "element"), spec_.name);
-  } else if (place >= span) {
-    where = fmt::format("{} past the end of {}", counted(place - span + 1, "element"), spec_.name);
-  } else if (layout.shape.is_vector || spec_.tensor) {
-    where = fmt::format("between the elements of {}, at position {}", spec_.name, place);
-  } else if (layout.storage != Storage::full || spec_.batch.count > 1) {
-    where = fmt::format("to an unused part of {}, at position {}", spec_.name, place);
-  } else {
-    const int64_t line = place / layout.leading;
-    const int64_t position = place % layout.leading;
-    const auto name = layout.shape.by_rows ? written.name_of(line, position) : written.name_of(position, line);
-    const char* part = position >= layout.shape.line_length() ? "padding"
-                       : position == line                     ? "unit diagonal"
-                                                              : "other triangle";
-    where = fmt::format("to the {} of {}, at {}", part, spec_.name, name);
-  }
-  return fmt::format("{} was written {}", written.text_of(written.get(0)), where);
+bool Operand::holds_element_at(size_t region_byte) const {
+  std::atomic<bool> holds = false;
+  for_each_piece(spec_, spec_.layout, [&](size_t place, size_t /*at*/, size_t bytes) {
+    if (region_byte >= front_margin_ + place && region_byte < front_margin_ + place + bytes) holds = true;
+  });
+  return holds;
+}
+
+std::optional<std::string> Operand::source_of(double nan) const {
+  // The poison repeats, so the far end of a long margin would make every place ambiguous.
+  constexpr size_t reach = 1024;
+  const auto places = poison_->places_of(nan, front_margin_ - std::min(front_margin_, reach),
+                                         std::min(region_.size(), front_margin_ + buffer_bytes_ + reach));
+  if (places.empty()) return std::nullopt;
+  if (places.size() > 1) return fmt::format("from memory of {} that holds no input", spec_.name);
+  if (!holds_element_at(places[0])) return describe_place(places[0], spec_.layout, "from");
+  if (spec_.access != Access::write) return std::nullopt;
+  return fmt::format("from what {} held before the call", spec_.name);
 }
 
 void Operand::trim() {

@@ -80,11 +80,16 @@ class Operand {
   void place();
   // Takes the output from the buffer, and says what else the call changed, if anything.
   std::optional<std::string> collect();
+  // If this NaN is the operand's poison, where it lay: "from the padding of A, at A(3,0)".
+  std::optional<std::string> source_of(double nan) const;
   void trim();
 
  private:
   std::optional<std::string> find_changed_input() const;
+  bool holds_element_at(size_t region_byte) const;
   std::string describe_change(size_t region_byte) const;
+  // Of a place that holds no element.
+  std::string describe_place(size_t region_byte, const Layout& layout, std::string_view preposition) const;
 
   OperandSpec spec_{};
   const Poison* poison_ = nullptr;

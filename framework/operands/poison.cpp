@@ -1,6 +1,7 @@
 #include "operands/poison.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -10,7 +11,13 @@
 
 namespace ksweep {
 
-Poison::Poison(const ElementType& type, size_t operand_number) {
+bool is_same_nan(double left, double right) {
+  constexpr uint64_t payload = (uint64_t{1} << 51U) - 1;
+  return std::isnan(left) && std::isnan(right) &&
+         ((std::bit_cast<uint64_t>(left) ^ std::bit_cast<uint64_t>(right)) & payload) == 0;
+}
+
+Poison::Poison(const ElementType& type, size_t operand_number) : type_(&type) {
   Dice dice{operand_number};
   const auto width = static_cast<unsigned>(8 * type.part_bytes);
   const auto fraction_bits = static_cast<unsigned>(type.digits - 1);
@@ -59,6 +66,19 @@ std::optional<size_t> Poison::first_change(const std::byte* base, size_t begin, 
     }
   });
   return change;
+}
+
+std::vector<size_t> Poison::places_of(double nan, size_t begin, size_t end) const {
+  std::vector<size_t> places;
+  // Half precision has too few payloads to tell places apart.
+  if (type_->part_bytes < sizeof(float)) return places;
+  for (size_t first = begin; first < std::min(end, begin + period); first += type_->part_bytes) {
+    double poison = 0;
+    type_->load(element(first), 1, &poison);
+    if (!is_same_nan(poison, nan)) continue;
+    for (size_t at = first; at < end; at += period) places.push_back(at - at % type_->bytes());
+  }
+  return places;
 }
 
 }  // namespace ksweep

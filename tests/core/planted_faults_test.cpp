@@ -121,6 +121,35 @@ TEST_CASE("each planted fault gives one finding, with its cause, its smallest ca
   }
 }
 
+TEST_CASE("a NaN in a result is traced to where it was read") {
+  const std::vector<std::array<const char*, 3>> leaks{
+      {"beta-0-reads-c", "dgemm --M 3 --N 2 --K 2 --ldc 5 --beta 0", "what C held before the call"},
+      {"beta-0-reads-y", "sgemv --M 2000 --N 1 --beta 0", "memory of y that holds no input"},
+      {"multiplies-padding", "sgemv --order column --M 3 --N 2 --lda 4", "the padding of A, at A(3,0)"},
+      {"multiplies-padding", "zgemv --order row --M 2 --N 3 --lda 5 --offA 3", "the padding of A, at A(0,3)"},
+      {"reads-unit-diagonal", "strsm --M 1 --N 1 --diag unit", "the unit diagonal of A, at A(0,0)"},
+      {"multiplies-other-triangle", "chemv --N 2 --uplo upper", "the other triangle of A, at A(1,0)"},
+      {"uses-imaginary-diagonal", "chemv --N 2", "the imaginary part of a Hermitian diagonal"},
+  };
+  const Folder folder;
+  const auto reason = [&](const char* planted, const char* subject) {
+    const auto run = folder.results(fmt::format("run --no-shrink {} --function {}", backend_with(planted), subject));
+    return run.of_type("case").at(0)["reason"];
+  };
+  for (const auto& leak : leaks)
+    CHECK_CONTAINS(reason(leak[0], leak[1]), std::string("; the NaN came from ") + leak[2]);
+
+  const std::string made_by_arithmetic = reason("naive-division", "ctrsm --M 1 --N 1 --data extreme-huge");
+  CHECK_CONTAINS(made_by_arithmetic, "got NaN");
+  CHECK(made_by_arithmetic.find("came from") == std::string::npos);
+}
+
+TEST_CASE("data that hides a fault in small cases does not enter its rule") {
+  const auto run = Folder().results("run --function zgemv --M 3 --N 1 --beta 0 --data extreme-nonfinite --draw 1 " +
+                                    backend_with("beta-0-reads-y"));
+  CHECK(run.of_type("finding").at(0)["cause"] == "wrong value (NaN) when beta = 0");
+}
+
 TEST_CASE("two faults in one function give two findings") {
   const auto sweep = Folder().results("sweep --jobs 1 --function sgemm --max-size 33 " +
                                       backend_with("k-tail+beta-0-reads-c+reads-past-c"));

@@ -24,7 +24,8 @@ TEST_CASE("a case that misbehaves gets the right status, and the run goes on") {
   const std::vector<Expectation> expectations{
       {"wrong", "fail", "y(1): got "},
       {"nothing", "fail", "y(0): got NaN, expected ", "--beta 0"},
-      {"stale-workspace", "fail", "got NaN"},
+      {"nothing", "fail", "; the NaN came from what y held before the call", "--beta 0"},
+      {"stale-workspace", "fail", "; the NaN came from what workspace held before the call"},
       {"write-before", "fail", "7 was written 1 element before the start of y"},
       {"write-before", "crash", "1 element before the start of y", "--guard start"},
       {"write-after", "fail", "7 was written 1 element past the end of y", "--guard none"},

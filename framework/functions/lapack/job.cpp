@@ -48,6 +48,7 @@ class SolverMeaning : public Meaning {
       } catch (const Judge::Wrong& wrong) {
         const auto place = facts_.size() > 1 ? fmt::format("in member {} of the batch, ", member) : "";
         verdict.wrong = place + wrong.description;
+        verdict.got = wrong.got;
         error = wrong.error;
       }
     }

@@ -26,6 +26,7 @@ class Judge {
   struct Wrong {
     std::string description;
     double error;  // over the limit; Inf for what is not a matter of degree
+    Scalar got{};
   };
 
   struct Terms {

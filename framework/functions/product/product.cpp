@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "functions/product/checks.hpp"
+#include "operands/poison.hpp"
 
 namespace ksweep {
 namespace {
@@ -80,7 +81,7 @@ class Product : public Meaning {
     const bool may_be_left = equation.output == id && std::ranges::all_of(equation.terms, [&](const Term& term) {
                                return term.right ? !term.is_active() || term.length(inputs) == 0 : term.scalar == 1.0;
                              });
-    const double imaginary = may_be_left ? 0 : std::numeric_limits<double>::quiet_NaN();
+    const double imaginary = may_be_left ? 0 : imaginary_diagonal_nan;
     for_each_diagonal(operand.shape, [&](int64_t, int64_t at) {
       operand.set(at, {operand.get(at).real(), imaginary});
     });

@@ -114,8 +114,11 @@ void Experiment::vary_at_random() {
   for (size_t i = 0; i < scaled(200); ++i) {
     auto values = (i % 4 == 3 ? origin_ : anchor_).values();
     for (size_t option = 0; option < values.size(); ++option) {
-      if (anchor_.options()[option].role == Role::shape) continue;
-      if (dice_.one_in(i % 2 == 0 ? 2 : 4)) values[option] = random_[option].draw(dice_);
+      const Role role = anchor_.options()[option].role;
+      if (role == Role::shape) continue;
+      // The origin's Inf or NaN can hide the fault in a smaller case.
+      const bool may_hide = role == Role::data && !is_informative(option, values[option]);
+      if (dice_.one_in(i % 2 == 0 ? 2 : 4) || may_hide) values[option] = random_[option].draw(dice_);
     }
     vary_shape(values);
     try_point(Point::from_values(anchor_.function(), values));

@@ -298,6 +298,7 @@ Outcome Executor::judge(const CaseSettings& settings) {
 
   Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
   if (!verdict.holds()) {
+    if (const auto source = stage_.source_of(verdict.got)) verdict.wrong += "; the NaN came " + *source;
     outcome = Outcome::failure(Symptom::wrong_value, std::move(verdict.wrong));
   } else if (!verdict.trait.empty()) {
     if (settings.strict)

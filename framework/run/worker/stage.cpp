@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <future>
 
 namespace ksweep {
@@ -101,6 +102,17 @@ std::optional<Stage::StrayWrite> Stage::collect() {
     if (auto description = operands_[i].collect()) return StrayWrite{operands_[i].spec().name, std::move(*description)};
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Stage::source_of(Scalar value) const {
+  const double nan = std::isnan(value.real()) ? value.real() : value.imag();
+  if (!std::isnan(nan)) return std::nullopt;
+  if (is_same_nan(nan, imaginary_diagonal_nan)) return "from the imaginary part of a Hermitian diagonal";
+  std::vector<std::string> sources;
+  for (const Operand& operand : in_use_) {
+    if (auto source = operand.source_of(nan)) sources.push_back(std::move(*source));
+  }
+  return sources.size() == 1 ? std::optional(sources[0]) : std::nullopt;
 }
 
 void Stage::trim() {

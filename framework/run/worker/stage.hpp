@@ -37,6 +37,8 @@ class Stage {
   };
   // Makes `outputs` valid, after `fetch`.
   std::optional<StrayWrite> collect();
+  // Where a NaN in this value was read, if its payload tells.
+  std::optional<std::string> source_of(Scalar value) const;
   // Gives back the memory of a huge case.
   void trim();
 

@@ -171,6 +171,7 @@ const std::vector<Tampered> legal_freedoms{
     {"zgeev --N 9 --right_evect vectors", "scale-column:VR:0:2:i"},
     {"zgeev --N 9", "swap:W:0:5"},
     {"dgesv --N 9 --matrix singular", "set:B:0:0:nan"},
+    {"dlasyf --N 1 --nb 1", "set:kb:0:0:0"},
 };
 // clang-format on
 

@@ -102,7 +102,9 @@ void lasyf(Job& job) {
   job.integers("kb", 1, Access::write);
   job.mean(volume(n, n, most), linear_threshold, std::move(fill), [=](Judge& judge) {
     const int64_t done = judge.integer("kb");
-    judge.require(most >= n ? done == n : done == most || done == most - 1, "kb: got {}, with nb = {}", done, most);
+    // LAPACK promises the whole of a small matrix only if nb is at least 2.
+    const bool is_whole = most >= std::max<int64_t>(n, 2) || n == 0;
+    judge.require(is_whole ? done == n : done == most || done == most - 1, "kb: got {}, with nb = {}", done, most);
     check_indefinite(judge, done, is_upper);
   });
 }

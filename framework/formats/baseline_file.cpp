@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <sstream>
+#include <utility>
 
 #include "formats/toml_file.hpp"
 #include "space/text.hpp"
@@ -13,7 +15,7 @@ namespace {
 
 const std::vector<std::pair<std::string, std::string Scope::*>>& scope_keys() {
   static const std::vector<std::pair<std::string, std::string Scope::*>> keys{
-      {"backend", &Scope::backend}, {"label", &Scope::label}, {"kernels", &Scope::kernels}, {"device", &Scope::device}};
+      {"backend", &Scope::backend}, {"label", &Scope::label}, {"device", &Scope::device}};
   return keys;
 }
 
@@ -27,6 +29,10 @@ Scope read_scope(const toml::table& table, std::vector<std::string> others) {
   for (const auto& [key, member] : scope_keys()) {
     others.push_back(key);
     scope.*member = trim(optional_text(table, key).text);
+  }
+  others.emplace_back("kernels");
+  if (table.contains("kernels")) {
+    for (const auto& name : as_texts(*table.get("kernels"), "kernels")) scope.kernels.emplace_back(trim(name.text));
   }
   allow_keys(table, others);
   return scope;
@@ -72,7 +78,36 @@ std::string line_if_any(std::string_view key, const std::string& value) {
 std::string scope_text(const Scope& scope) {
   std::string text;
   for (const auto& [key, member] : scope_keys()) text += line_if_any(key, scope.*member);
-  return text;
+  std::vector<std::string> kernels;
+  std::ranges::transform(scope.kernels, std::back_inserter(kernels), quoted);
+  return kernels.empty() ? text : text + fmt::format("kernels = [{}]\n", fmt::join(kernels, ", "));
+}
+
+std::string fault_text(const KnownFault& fault) {
+  std::vector<std::string> conditions;
+  for (const auto& condition : fault.when) conditions.push_back(quoted(condition.text));
+  return "\n[[known]]\n" + scope_text(fault.scope) + line_if_any("function", fault.function) +
+         line_if_any("symptom", std::string(name_of(fault.symptom))) +
+         (fault.operand.empty() ? fmt::format("when = [{}]\n", fmt::join(conditions, ", "))
+                                : line_if_any("operand", fault.operand)) +
+         (fault.repeats_alone ? "" : "repeats_alone = false\n") + line_if_any("case", fault.smallest.text) +
+         (fault.seed ? fmt::format("seed = {}\n", *fault.seed) : "") + line_if_any("note", fault.note);
+}
+
+// Entries that differ only in their kernels become one.
+std::vector<KnownFault> joined(const std::vector<KnownFault>& faults) {
+  std::vector<KnownFault> entries;
+  std::map<std::pair<bool, std::string>, size_t> places;
+  for (KnownFault fault : faults) {
+    const auto kernels = std::exchange(fault.scope.kernels, {});
+    const auto [place, is_new] = places.try_emplace({kernels.empty(), fault_text(fault)}, entries.size());
+    if (is_new) entries.push_back(std::move(fault));
+    auto& all = entries[place->second].scope.kernels;
+    for (const auto& name : kernels) {
+      if (std::ranges::count(all, name) == 0) all.push_back(name);
+    }
+  }
+  return entries;
 }
 
 }  // namespace
@@ -114,16 +149,7 @@ std::string baseline_text(const Baseline& baseline) {
     }
     text += "\n]\n";
   }
-  for (const auto& fault : baseline.faults) {
-    std::vector<std::string> conditions;
-    for (const auto& condition : fault.when) conditions.push_back(quoted(condition.text));
-    text += "\n[[known]]\n" + scope_text(fault.scope) + line_if_any("function", fault.function) +
-            line_if_any("symptom", std::string(name_of(fault.symptom))) +
-            (fault.operand.empty() ? fmt::format("when = [{}]\n", fmt::join(conditions, ", "))
-                                   : line_if_any("operand", fault.operand)) +
-            (fault.repeats_alone ? "" : "repeats_alone = false\n") + line_if_any("case", fault.smallest.text) +
-            (fault.seed ? fmt::format("seed = {}\n", *fault.seed) : "") + line_if_any("note", fault.note);
-  }
+  for (const auto& fault : joined(baseline.faults)) text += fault_text(fault);
   return text;
 }
 

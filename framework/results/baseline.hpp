@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -15,19 +16,20 @@ inline constexpr int baseline_format = 1;
 struct Scope {
   std::string backend{};  // the plugin's name
   std::string label{};
-  std::string kernels{};
   std::string device{};
+  std::vector<std::string> kernels{};  // any of these
 
   // Faults follow the kernels, or else the device.
   static Scope of(const BackendRecord& record) {
-    return {record.plugin, "", record.kernels, record.kernels.empty() ? record.device : ""};
+    if (record.kernels.empty()) return {.backend = record.plugin, .device = record.device};
+    return {.backend = record.plugin, .kernels = {record.kernels}};
   }
   bool includes(const BackendRecord& record) const {
     const auto matches = [](const std::string& wanted, const std::string& actual) {
       return wanted.empty() || wanted == actual;
     };
-    return matches(backend, record.plugin) && matches(label, record.label) && matches(kernels, record.kernels) &&
-           matches(device, record.device);
+    return matches(backend, record.plugin) && matches(label, record.label) && matches(device, record.device) &&
+           (kernels.empty() || std::ranges::count(kernels, record.kernels) > 0);
   }
   bool operator==(const Scope&) const = default;
 };

@@ -180,6 +180,12 @@ Baseline untouched_part(const Baseline& old, const RunRecord& run) {
                                [&](const BackendRecord& backend) { return entry.scope.includes(backend); });
   };
   Baseline rest = old;
+  for (auto& fault : rest.faults) {
+    for (const auto& backend : run.backends) {
+      if (fault.scope.kernels.size() > 1 && fault.scope.includes(backend))
+        std::erase(fault.scope.kernels, backend.kernels);
+    }
+  }
   std::erase_if(rest.coverage, applies);
   std::erase_if(rest.faults, applies);
   return rest;

@@ -17,11 +17,4 @@ inline std::string with_library(const std::string& path, const std::string& sett
   return fmt::format(" -b cpu_blas:threads=1,library={}{}", path, settings);
 }
 
-// Says that the test was skipped, if the command fails.
-inline bool can_run(const std::string& command) {
-  const bool works = Folder().shell(command).status == 0;
-  if (!works) MESSAGE("skipped: `" << command << "` fails");
-  return works;
-}
-
 }  // namespace ksweep::test

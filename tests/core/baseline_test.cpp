@@ -52,6 +52,22 @@ TEST_CASE("an entry applies only to its own kernels") {
   CHECK(folder.ksweep(sweep_of("none") + "--baseline elsewhere.toml").status == 0);
 }
 
+TEST_CASE("an entry may name several kernels, and an update changes only those that ran") {
+  const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
+  if (!openblas || !can_run("grep -q sse4_2 /proc/cpuinfo")) return;
+  const Folder folder;
+  const auto run = "run --function sgemm --baseline a.toml --write-baseline a.toml -b cpu_blas:library=" + *openblas +
+                   ",env.OPENBLAS_CORETYPE=";
+  folder.write(
+      "a.toml",
+      "format = 1\n[[known]]\nkernels = ['Nehalem', 'Core2', 'Zen']\nfunction = 'sgemm'\nsymptom = 'crash'\n"
+      "case = '--function sgemm'\n[[known]]\nkernels = ['Zen', 'Nehalem']\nfunction = 'dgemm'\nsymptom = 'hang'\n");
+  CHECK(folder.ksweep(run + "Prescott").status == 0);
+  CHECK_CONTAINS(folder.ksweep(run + "Nehalem").out, "unexpected pass: sgemm");
+  CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = [\"Core2\", \"Zen\"]\nfunction = \"sgemm\"");
+  CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = [\"Zen\", \"Nehalem\"]\nfunction = \"dgemm\"");
+}
+
 TEST_CASE("a function that vanishes or is declined is lost coverage") {
   const Folder folder;
   const auto plugin = " -b " + build_path("tests/misbehaving.so").string();

@@ -36,6 +36,12 @@ std::optional<std::string> system_library(const std::string& relative) {
   return std::nullopt;
 }
 
+bool can_run(const std::string& command) {
+  const bool works = Folder().shell(command).status == 0;
+  if (!works) say_skipped("`" + command + "` fails");
+  return works;
+}
+
 bool has_backend(const std::string& spec) {
   const auto listed = Folder().ksweep("list " + shell_quote(spec));
   if (listed.status != 0) say_skipped(listed.err);

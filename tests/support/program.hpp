@@ -18,6 +18,7 @@ std::optional<std::filesystem::path> shared_path(const std::string& relative);
 // "blas/libblas.so.3", in the system's library folder.
 std::optional<std::string> system_library(const std::string& relative);
 bool has_backend(const std::string& spec);
+bool can_run(const std::string& command);
 
 std::string read_file(const std::filesystem::path& path);
 std::vector<std::string> lines_of(const std::string& text);

@@ -105,7 +105,9 @@ std::vector<KnownFault> known_faults_of(const Investigator& investigator, const 
     for (const auto& cause : dossier.causes) {
       if (cause.known != nullptr) {
         if (is_fixed(cause) || std::ranges::count(kept, cause.known) > 0) continue;
-        faults.push_back(*kept.emplace_back(cause.known));
+        auto& fault = faults.emplace_back(*kept.emplace_back(cause.known));
+        // This run says nothing of other kernels.
+        if (!fault.scope.kernels.empty()) fault.scope.kernels = scope.kernels;
         continue;
       }
       auto& fault = faults.emplace_back(

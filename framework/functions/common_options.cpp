@@ -16,6 +16,7 @@ Option make_option(std::string name, Kind kind, Role role, std::string_view defa
   if (!default_value.empty()) option.default_value = parse_value(option, default_value);
   option.walk = parse_values(option, walk);
   if (role == Role::size) option.trivial = int64_t{0};
+  option.picks_values = role == Role::data;
   return option;
 }
 

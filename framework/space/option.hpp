@@ -77,6 +77,7 @@ struct Option {
   Value trivial{};               // if any: with this value the call does next to nothing
   Accepted accepted{};           // narrowed by a backend
   bool is_opt_in = false;        // only a backend that lists it gets another value than the default
+  bool picks_values = false;     // it chooses the kind of input values
   std::string_view needs{};      // an option at whose default this one has no effect
 
   // Whether it is part of the problem, on which data and comparisons depend.

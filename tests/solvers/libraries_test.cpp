@@ -42,6 +42,22 @@ TEST_CASE("a sweep of sizes that bound each other is legal") {
   CHECK(sweep.totals()["pass"] > 2000);
 }
 
+TEST_CASE("the kinds of matrix that hide a fault do not crowd its finding") {
+  const auto path = system_library("openblas-pthread/libopenblas.so.0");
+  if (!path || !can_run("grep -q avx2 /proc/cpuinfo")) return;
+  const auto findings = [&](const std::string& options) {
+    return Folder()
+        .results(fmt::format("sweep --jobs 1 -b cpu_blas:threads=1,library={},env.OPENBLAS_CORETYPE=Haswell {}", *path,
+                             options))
+        .of_type("finding");
+  };
+  const std::string cause = findings("--function cgelq2 --max-size 9").at(0)["cause"];
+  CHECK_CONTAINS(cause, "a read past the end of A for some inputs when M ");
+  for (const char* list : {"well-conditioned", "matrix is not"})
+    CHECK_MESSAGE(cause.find(list) == std::string::npos, cause);
+  CHECK(findings("--function gelsd --nrhs 0,1 --max-size 5 --guard none").size() == 4);
+}
+
 TEST_CASE("a library with 64-bit integers is recognised, alone or beside another BLAS") {
   const auto path = system_library("openblas64-pthread/libopenblas64.so.0");
   if (!path) return;

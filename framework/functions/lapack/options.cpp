@@ -96,6 +96,7 @@ Option matrix_option(MatrixKinds kinds, bool is_complex) {
   static const Option all = make_option("matrix", Kind::choice, Role::extra, matrix_kind_names[0],
                                         fmt::format("{}", fmt::join(matrix_kind_names, ",")), "the kind of input");
   Option option = all;
+  option.picks_values = true;
   option.walk.clear();
   for (size_t i = 0; i < all.choices.size(); ++i) {
     const auto kind = static_cast<MatrixKind>(i);

@@ -68,6 +68,14 @@ bool have_like_sizes(const Cause& left, const Cause& right) {
   return large <= 2 * small + 2 && left_patterns == right_patterns;
 }
 
+bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
+  const auto others = texts_of(right.rule, right.space());
+  return std::ranges::any_of(left.rule, [&](const Condition& condition) {
+    return left.space().options[condition.options[0]].role == Role::size &&
+           std::ranges::count(others, texts_of({condition}, left.space())[0]) > 0;
+  });
+}
+
 bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   const auto is_about_memory = [](const Cause& cause) {
     const bool is_in_heap = cause.smallest.outcome.operand == heap_operand;
@@ -116,6 +124,25 @@ std::string symptom_text(const Cause& cause) {
   return outcome.reason.find(": got NaN") != std::string::npos ? text + " (NaN)" : text;
 }
 
+bool names_values(const Rule& rule, const Cause& cause) {
+  return std::ranges::any_of(
+      rule, [&](const Condition& condition) { return cause.space().options[condition.options[0]].picks_values; });
+}
+
+// That a guard was hit says where the guard was. And if plain values show the access, a list of the kinds whose zeros
+// avoid it would only bury the sizes.
+Rule told_rule(const Cause& cause) {
+  Rule rule = cause.rule;
+  if (cause.smallest.outcome.operand.empty()) return rule;
+  std::erase_if(rule, [&](const Condition& condition) {
+    const Option& option = cause.space().options[condition.options[0]];
+    if (!option.picks_values) return option.role == Role::guard;
+    const auto plain = cause.smallest.point.with(condition.options[0], plain_value(option));
+    return plain && condition.holds(*plain);
+  });
+  return rule;
+}
+
 std::string circumstances(const Cause& cause) {
   switch (cause.repeats) {
     case Repeats::after_others: return "that depends on earlier calls";
@@ -124,13 +151,11 @@ std::string circumstances(const Cause& cause) {
     case Repeats::untried: return cause.known != nullptr ? "under some options" : "whose cause was not looked for";
     case Repeats::alone: break;
   }
-  // That a guard was hit says where the guard was.
-  Rule rule = cause.rule;
-  std::erase_if(rule, [&](const Condition& condition) {
-    return !cause.smallest.outcome.operand.empty() && cause.space().options[condition.options[0]].role == Role::guard;
-  });
+  const Rule rule = told_rule(cause);
+  const bool depends_on_values =
+      cause.depends_on_values || names_values(cause.rule, cause) != names_values(rule, cause);
   const auto conditions = fmt::format("{}", fmt::join(texts_of(rule, cause.space()), " and "));
-  if (cause.depends_on_values) return conditions.empty() ? "for some inputs" : "for some inputs when " + conditions;
+  if (depends_on_values) return conditions.empty() ? "for some inputs" : "for some inputs when " + conditions;
   return conditions.empty() ? "whatever the options" : "when " + conditions;
 }
 
@@ -169,6 +194,8 @@ bool are_akin(const Cause& left, const Cause& right) {
   const Outcome& second = right.smallest.outcome;
   if (first.trait != second.trait) return false;
   if (!first.trait.empty() || (left.is_slight && right.is_slight)) return true;
+  if (left.symptom() == Symptom::refusal && first.reason == second.reason && share_a_condition_on_sizes(left, right))
+    return true;
   // Lost bits spoil exact data too, for some of its values.
   const auto accounts_for = [](const Cause& one, const Cause& two) {
     return one.is_slight && two.depends_on_values && holds_for_roles(one, two.smallest.point, {Role::flag, Role::size});
@@ -215,20 +242,22 @@ bool covers(const Cause& wide, const Cause& narrow) {
 std::string describe(const std::vector<const Cause*>& causes) {
   constexpr size_t most_told = 2;
   const Cause& main = *causes[0];
-  auto text = fmt::format("{} {}", symptom_text(main), circumstances(main));
-  size_t told = 1;
+  std::set<std::string> told{circumstances(main)};  // sorted, so that one fault reads alike in every precision
+  const auto is_within_main = [&](const Cause& cause) {
+    return !main.smallest.outcome.operand.empty() && main.has_rule() && holds(told_rule(main), cause.smallest.point);
+  };
   std::set<std::string> other_symptoms;
   bool has_untold = false;
   for (const Cause* cause : std::span(causes).subspan(1)) {
     if (cause->symptom() != main.symptom()) {
       other_symptoms.emplace(name_of(cause->symptom()));
-    } else if (told < most_told && cause->has_rule()) {
-      ++told;
-      text += ", or " + circumstances(*cause);
+    } else if (told.size() < most_told && cause->has_rule() && !is_within_main(*cause)) {
+      told.insert(circumstances(*cause));
     } else {
       has_untold = true;
     }
   }
+  auto text = fmt::format("{} {}", symptom_text(main), fmt::join(told, ", or "));
   if (has_untold) text += ", and in other cases like those";
   if (!other_symptoms.empty())
     text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));

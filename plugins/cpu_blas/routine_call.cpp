@@ -1,6 +1,7 @@
 #include "cpu_blas/routine_call.hpp"
 
 #include "common/element_size.hpp"
+#include "common/fortran_results.hpp"
 
 namespace ksweep::plugin {
 
@@ -13,16 +14,27 @@ void RoutineCall::prepare(const BlasRoutine& routine, const CpuLibrary::Entry& e
 
   call_.clear();
   flag_count_ = 0;
+  returned_ = blas_.result();
+  const bool is_unusual = is_fortran_ && returned_ != nullptr && returns_unlike_c(routine, entry.address);
+  if (is_unusual && is_complex(returned_->type)) call_.add_pointer(std::exchange(returned_, nullptr)->data);
+  is_widened_ = is_unusual && returned_ != nullptr;
   if (takes_order) add(blas_.order());
   for (const auto& argument : blas_.arguments()) std::visit([&](const auto& value) { add(value); }, argument.value);
   for (int i = 0; is_fortran_ && i < flag_count_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
 
-  returned_ = blas_.result();
   if (returned_ != nullptr && is_complex(returned_->type) && !is_fortran_)
     call_.add_pointer(std::exchange(returned_, nullptr)->data);
-  const bool returns_narrow_index =
-      returned_ != nullptr && returned_->type == KSWEEP_TYPE_I64 && call.integer("N") <= INT32_MAX;
-  call_.finish(entry.address, returned_ == nullptr ? 0 : returns_narrow_index ? KSWEEP_TYPE_I32 : returned_->type);
+  ksweep_type result = returned_ == nullptr ? 0 : is_widened_ ? KSWEEP_TYPE_F64 : returned_->type;
+  if (result == KSWEEP_TYPE_I64 && call.integer("N") <= INT32_MAX) result = KSWEEP_TYPE_I32;
+  call_.finish(entry.address, result);
+}
+
+// It is asked at its first case, so that if it crashes, that costs a case and not the backend.
+bool RoutineCall::returns_unlike_c(const BlasRoutine& routine, void* function) {
+  const auto [known, is_new] = is_unlike_c_.try_emplace(function, false);
+  if (is_new && is_complex(returned_->type)) known->second = takes_result_first(function);
+  if (is_new && returned_->type == KSWEEP_TYPE_F32) known->second = returns_double(routine, function);
+  return known->second;
 }
 
 void RoutineCall::run(const Call& call) {
@@ -33,6 +45,10 @@ void RoutineCall::run(const Call& call) {
   if (returned_->type == KSWEEP_TYPE_I64) {
     *static_cast<int64_t*>(returned_->data) =
         is_fortran_ ? index_from_zero(call_.integer_result(), call) : call_.integer_result();
+  } else if (is_widened_) {
+    double value = 0;
+    std::memcpy(&value, call_.result(), sizeof value);
+    *static_cast<float*>(returned_->data) = static_cast<float>(value);
   } else {
     std::memcpy(returned_->data, call_.result(), element_size(returned_->type));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "common/blas_call.hpp"
 #include "common/foreign_call.hpp"
 #include "cpu_blas/cpu_library.hpp"
@@ -13,6 +15,7 @@ class RoutineCall {
   void run(const Call& call);
 
  private:
+  bool returns_unlike_c(const BlasRoutine& routine, void* function);
   void add(BlasFlag flag);
   void add(int64_t integer);
   void add(const BlasScalar& scalar);
@@ -23,6 +26,8 @@ class RoutineCall {
   bool is_fortran_ = false;
   int flag_count_ = 0;
   const ksweep_operand* returned_ = nullptr;
+  bool is_widened_ = false;  // the routine returns a double for a float
+  std::map<void*, bool> is_unlike_c_;
   std::vector<const ksweep_operand*> conjugated_;
 };
 

@@ -25,6 +25,9 @@ class Signature {
   // The most words that a caller passes, the hidden ones included.
   size_t word_count() const { return word_count_; }
   bool returns_integer() const { return routine_->family.starts_with("iam"); }
+  bool may_take_result_first() const {
+    return is_fortran_ && (routine_->family == "dotu" || routine_->family == "dotc");
+  }
 
   // Equal for equal cases, through either interface.
   CallKey key_of(const RawArguments& raw) const;

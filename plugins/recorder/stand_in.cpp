@@ -1,8 +1,10 @@
 #include "recorder/stand_in.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <tuple>
 
+#include "common/fortran_results.hpp"
 #include "recorder/counting.hpp"
 
 namespace ksweep::recording {
@@ -52,8 +54,15 @@ StandIn::StandIn(CallTable& table, Signature signature, void* original)
   }
 }
 
+bool StandIn::takes_result_first() {
+  if (!signature_.may_take_result_first()) return false;
+  if (result_is_first_ == Answer::unknown)
+    result_is_first_ = plugin::takes_result_first(original_) ? Answer::yes : Answer::no;
+  return result_is_first_ == Answer::yes;
+}
+
 void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, void* self) {
-  const StandIn& stand_in = *static_cast<const StandIn*>(self);
+  StandIn& stand_in = *static_cast<StandIn*>(self);
   RawArguments raw;
   for (double& value : raw.floats) std::memcpy(&value, *arguments++, sizeof value);
   for (uint64_t& word : std::span(raw.words).first(stand_in.signature_.word_count()))
@@ -63,8 +72,10 @@ void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, vo
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   const bool is_outermost = frame >= outer_frame;
   if (is_outermost) {
-    count_call(*stand_in.table_, stand_in.signature_, raw);
     outer_frame = frame;
+    RawArguments declared = raw;
+    if (stand_in.takes_result_first()) std::shift_left(declared.words.begin(), declared.words.end(), 1);
+    count_call(*stand_in.table_, stand_in.signature_, declared);
   }
   (stand_in.signature_.returns_integer() ? pass_on<uint64_t> : pass_on<FloatResult>)(stand_in.original_, raw, result);
   if (is_outermost) outer_frame = 0;

@@ -2,12 +2,14 @@
 
 #include <ffi.h>
 
+#include <atomic>
+
 #include "recorder/signature.hpp"
 
 namespace ksweep::recording {
 
 // A function that counts each call of a library's routine, and passes it on with every register as it came. So it need
-// not know how the library returns a complex number, or whether a caller passes the lengths of strings.
+// not know in which registers the library returns a number, or whether a caller passes the lengths of strings.
 class StandIn {
  public:
   StandIn(CallTable& table, Signature signature, void* original);
@@ -19,6 +21,8 @@ class StandIn {
 
  private:
   static void on_call(ffi_cif* interface, void* result, void** arguments, void* self);
+  // Asks the routine at its first call, since a library cannot be called when it has only been mapped.
+  bool takes_result_first();
 
   CallTable* table_;
   Signature signature_;
@@ -26,6 +30,8 @@ class StandIn {
   std::vector<ffi_type*> types_;
   ffi_cif interface_{};
   void* address_ = nullptr;
+  enum class Answer { unknown, no, yes };
+  std::atomic<Answer> result_is_first_ = Answer::unknown;
 };
 
 }  // namespace ksweep::recording

@@ -29,6 +29,14 @@ TEST_CASE("64-bit builds and Fortran symbols give the digests of the usual build
   }
 }
 
+TEST_CASE("results are taken as the library's compiler returns them") {
+  const auto sweep = Folder().results("sweep --max-size 9 --function sdot,sdsdot,scasum,cdotu,zdotc" +
+                                      with_library(build_path("tests/f2c_style.so")));
+  CHECK_MESSAGE(sweep.status == 0, sweep.out);
+  CHECK(sweep.totals().size() == 1);
+  CHECK(sweep.totals()["pass"] > 5000);
+}
+
 TEST_CASE("one run tells the kernels of a library apart") {
   const auto path = system_library("openblas-pthread/libopenblas.so.0");
   if (!path || !can_run("grep -q avx2 /proc/cpuinfo")) return;

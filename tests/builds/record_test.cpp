@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "builds/builds.hpp"
 
 namespace ksweep::test {
@@ -45,10 +47,21 @@ TEST_CASE("recording ksweep gives back the problems that it ran, for every routi
         "--s -1 --h21 2 --h12 -1 --flag 0 --out first.jsonl{}",
         functions, common));
     CHECK_MESSAGE(first.status == 0, first.out, first.err);
-    CHECK(folder.ksweep("run calls.txt --out second.jsonl" + common).status == 0);
+    // Without the calls by which cpu_blas learns how a Fortran function returns its value.
+    CHECK(folder.shell("grep -v -e '--N 1 ' -e '--N -1 ' calls.txt >cases.txt").status == 0);
+    CHECK(folder.ksweep("run cases.txt --out second.jsonl" + common).status == 0);
     CHECK(problems("first.jsonl").size() > 140);
     CHECK(problems("first.jsonl") == problems("second.jsonl"));
   }
+}
+
+TEST_CASE("a complex result that is passed as a first argument is not taken for N") {
+  const Folder folder;
+  const std::string options = "--N 5 --incx 2 --incy -3";
+  const auto run = folder.ksweep("record --out calls.txt -- ksweep run --function zdotc -j 1 " + options +
+                                 with_library(build_path("tests/f2c_style.so")));
+  CHECK(run.status == 0);
+  CHECK(std::ranges::count(recorded_lines(folder), "--function zdotc " + options + " --calls 1") == 1);
 }
 
 TEST_CASE("a NumPy program is recorded unchanged, replayed and compared") {

@@ -150,6 +150,26 @@ TEST_CASE("data that hides a fault in small cases does not enter its rule") {
   CHECK(run.of_type("finding").at(0)["cause"] == "wrong value (NaN) when beta = 0");
 }
 
+TEST_CASE("a fault that one input in hundreds has is not explained by chance") {
+  const auto sweep = Folder().results("sweep --jobs 1 --function sgemv --data exact --max-size 33 " +
+                                      backend_with("rare-when-transposed"));
+  const auto finding = sweep.of_type("finding").at(0);
+  CHECK_CONTAINS(finding["cause"], "wrong value for some inputs when transA is t or c");
+  CHECK_MESSAGE(finding["cause"].find("off") == std::string::npos, finding["cause"]);
+  CHECK(sizes_in(finding["case"]) == "1 1");
+}
+
+TEST_CASE("a library that leaves flush-to-zero on is named for it, and does not disturb the checks") {
+  const auto run = Folder().results("run -j 1 --no-shrink --function sgemv --data extreme-subnormal " +
+                                    backend_with("leaves-flushing-on"));
+  CHECK_CONTAINS(run.of_type("case").at(0)["reason"],
+                 "; the library has turned on flush-to-zero in the calling thread");
+  const auto by_hand = Folder().results("run --no-shrink --function sgemv --data extreme-subnormal " +
+                                        backend_with("flushes-subnormals"));
+  CHECK(by_hand.status == 1);
+  CHECK(by_hand.of_type("case").at(0)["reason"].find("the library has") == std::string::npos);
+}
+
 TEST_CASE("two faults in one function give two findings") {
   const auto sweep = Folder().results("sweep --jobs 1 --function sgemm --max-size 33 " +
                                       backend_with("k-tail+beta-0-reads-c+reads-past-c"));

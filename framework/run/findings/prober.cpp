@@ -7,7 +7,16 @@
 namespace ksweep {
 namespace {
 
-constexpr int most_draws = 200;
+constexpr int usual_draws = 200;
+constexpr int most_draws = 4000;
+
+bool is_cheap(const Point& point) { return point.elements() < 2e4; }
+
+int affordable_draws(const Point& point) {
+  if (!is_cheap(point)) return 8;
+  const double draws = 1e6 * point.function().sweep.probing / (point.elements() + 100);
+  return std::clamp(static_cast<int>(draws), usual_draws, most_draws);
+}
 
 std::optional<size_t> draw_option(const Point& point) {
   const auto options = options_in(point.function().space, {Role::draw});
@@ -93,14 +102,15 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
   const auto draw = draw_option(point);
   if (!draw) return Result::passes;
 
-  constexpr double cheap_elements = 2e4;
-  const bool is_cheap = point.elements() < cheap_elements;
-  std::vector<int64_t> draws(is_cheap ? std::max(draws_, least_draws) : std::min(draws_, 8));
+  const int count = std::min(is_cheap(point) ? std::max(draws_, least_draws) : draws_,
+                             prelude_ ? std::min(affordable_draws(point), usual_draws) : affordable_draws(point));
+  std::vector<int64_t> draws(count);
   std::iota(draws.begin(), draws.end(), 0);
   draws.erase(draws.begin() + std::clamp<int64_t>(std::get<int64_t>(point[*draw]), 0, std::ssize(draws) - 1));
   for (size_t tried = 0; tried < draws.size();) {
     // A small case takes far less time than its journey to the worker, so its draws travel together.
-    const size_t together = is_cheap && !prelude_ ? std::min(draws.size() - tried, 8 + 4 * tried) : 1;
+    const size_t together = is_cheap(point) && !prelude_ ? std::min(draws.size() - tried, 8 + 4 * tried) : 1;
+    if (tried >= usual_draws && !has_time()) return Result::unknown;
     auto outcomes = run_draws(point, *draw, std::span(draws).subspan(tried, together));
     for (size_t i = 0; i < together; ++i, ++tried) {
       if (i == outcomes.size()) return Result::unknown;
@@ -108,7 +118,8 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
         return *result;
     }
   }
-  return Result::passes;
+  // With fewer draws than that, one failing case in a hundred would pass, and a rule would be fitted to chance.
+  return 3 * count >= 2 * draws_ ? Result::passes : Result::unknown;
 }
 
 bool Prober::calibrate(const Point& failing) {
@@ -117,14 +128,22 @@ bool Prober::calibrate(const Point& failing) {
   const int enough_failures = std::max(2, static_cast<int>(16 * effort()));
   int failures = 0;
   int tried = 0;
-  for (; failures < enough_failures && tried < most_draws && has_time(); ++tried) {
+  for (; failures < enough_failures && tried < usual_draws && has_time(); ++tried) {
     const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), quick_);
     failures += outcome && is_same_way(*outcome) ? 1 : 0;
   }
+  // A rare failure takes many more draws to measure.
+  while (failures < enough_failures && !prelude_ && tried < affordable_draws(failing) && has_time()) {
+    std::vector<int64_t> draws(usual_draws);
+    std::iota(draws.begin(), draws.end(), most_draws + tried);
+    const auto outcomes = run_draws(failing, *draw, draws);
+    if (outcomes.empty()) break;
+    tried += static_cast<int>(outcomes.size());
+    failures += static_cast<int>(std::ranges::count_if(outcomes, [&](const Outcome& one) { return is_same_way(one); }));
+  }
   // Enough draws to miss a failing case less than once in a thousand.
   const double rate = std::max(0.5, static_cast<double>(failures)) / std::max(1, tried);
-  draws_ =
-      failures == tried ? 1 : std::min(most_draws, 2 + static_cast<int>(std::log(1e-3) / std::log(1 - rate * 0.8)));
+  draws_ = failures == tried ? 1 : 2 + static_cast<int>(std::log(1e-3) / std::log(1 - rate * 0.8));
   return failures < tried;
 }
 

@@ -18,7 +18,8 @@ class Prober {
 
   // Runs the case in a new process, after the prelude, with the run's own time limit.
   std::optional<Failure> confirm(const Point& point);
-  // Tries other draws too, as many as `calibrate` found to be needed. On `fails`, see `failure`.
+  // Tries other draws too, as many as `calibrate` found to be needed; if those cost too much, a case that does not fail
+  // is `unknown`. On `fails`, see `failure`.
   Result test(const Point& point, int least_draws = 1);
   const Failure& failure() const { return *failure_; }
   // Learns how often other draws of a failing case fail. Returns whether some do not.

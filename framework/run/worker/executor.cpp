@@ -299,6 +299,8 @@ Outcome Executor::judge(const CaseSettings& settings) {
   Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
   if (!verdict.holds()) {
     if (const auto source = stage_.source_of(verdict.got)) verdict.wrong += "; the NaN came " + *source;
+    if (const auto change = calls_.changed_modes(); !change.empty())
+      verdict.wrong += fmt::format("; the library has {} in the calling thread", change);
     outcome = Outcome::failure(Symptom::wrong_value, std::move(verdict.wrong));
   } else if (!verdict.trait.empty()) {
     if (settings.strict)

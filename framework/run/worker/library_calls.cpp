@@ -1,6 +1,7 @@
 #include "run/worker/library_calls.hpp"
 
 #include <ctime>
+#include <limits>
 
 namespace ksweep {
 namespace {
@@ -14,6 +15,19 @@ int64_t coarse_nanoseconds() {
 }
 
 }  // namespace
+
+std::string_view LibraryCalls::changed_modes() const {
+  library_state_.restore();
+  fenv_t with_traps{};
+  feholdexcept(&with_traps);
+  const bool rounds_to_nearest = fegetround() == FE_TONEAREST;
+  // Out of the subnormal range and back, since results and inputs can each be flushed.
+  volatile double number = std::numeric_limits<double>::min();
+  number = number / 2;
+  number = number * 2;
+  host_state_.restore();
+  return number == 0 ? "turned on flush-to-zero" : rounds_to_nearest ? "" : "changed the rounding mode";
+}
 
 LibraryCalls::Entered::Entered(LibraryCalls& calls) : calls_(&calls) {
   constexpr double longest_limit = 1e9;  // so that the deadline fits its integer

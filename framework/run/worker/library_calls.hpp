@@ -3,6 +3,7 @@
 #include <cfenv>
 #include <cstring>
 #include <stdexcept>
+#include <string_view>
 
 #include "backend/loaded_backend.hpp"
 #include "run/worker/protocol.hpp"
@@ -45,6 +46,9 @@ class LibraryCalls {
   const LoadedBackend& backend() const { return *backend_; }
   // How long each call from now on may take.
   void allow(double seconds) { limit_ = seconds; }
+
+  // What the library has done to the floating-point modes: "turned on flush-to-zero". Empty if they work as usual.
+  std::string_view changed_modes() const;
 
   // Calls entry(state, arguments..., error), if the plugin has it. Throws PluginError.
   template <class Entry, class... Arguments>

@@ -1,3 +1,4 @@
+#include <cfenv>
 #include <cmath>
 #include <utility>
 
@@ -12,14 +13,28 @@ T flushed(T value) {
   return value;
 }
 
+void turn_flushing_on() {
+  femode_t modes{};
+  fegetmode(&modes);
+#if defined(__x86_64__)
+  modes.__mxcsr |= 1U << 15U;
+#elif defined(__aarch64__)
+  modes |= 1U << 24U;
+#endif
+  fesetmode(&modes);
+}
+
 template <class T>
 void gemv(Flag order, Flag trans, int m, int n, T alpha, T* a_data, int lda, T* x_data, int incx, T beta, T* y_data,
           int incy) {
+  if (PLANTED("leaves-flushing-on")) turn_flushing_on();
   if ((m == 0 || n == 0) && !PLANTED("empty-scales-y")) return;
   if (PLANTED("row-major-forgets-conjugate") && order == row_major && trans == adjoint) trans = transposed;
   const int line_length = order == row_major ? n : m;
   const bool has_padding = lda > line_length && (order == row_major ? m : n) > 1;
   const bool is_large = static_cast<long>(m) * n > 4000;
+  const bool is_unlucky = PLANTED("rare-when-transposed") && trans != as_is && m > 0 && n > 0 &&
+                          std::fmod(std::abs(a_data[0]) + std::abs(x_data[0]), 331) == 77;
   if (trans != as_is) std::swap(m, n);
   const Matrix a(order, a_data, lda, trans);
   const Vector x(x_data, n, incx);
@@ -29,7 +44,7 @@ void gemv(Flag order, Flag trans, int m, int n, T alpha, T* a_data, int lda, T* 
     for (int j = 0; j < n && !(PLANTED("stops-at-zero") && x[j] == T(0)); ++j) {
       sum += PLANTED("flushes-subnormals") ? flushed(a(i, j)) * flushed(x[j]) : a(i, j) * x[j];
     }
-    if (PLANTED("large-area") && is_large) sum = -sum;
+    if ((PLANTED("large-area") && is_large) || is_unlucky) sum = -sum;
     y[i] = (alpha == T(0) ? T(0) : times(alpha, sum)) +
            (PLANTED("beta-0-reads-y") ? times(beta, y[i]) : scaled(beta, y[i]));
     if (PLANTED("adds-zero-to-gaps") && incy > 1 && i + 1 < m) (&y[i])[1] += T(0);

@@ -159,6 +159,18 @@ TEST_CASE("a fault that one input in hundreds has is not explained by chance") {
   CHECK(sizes_in(finding["case"]) == "1 1");
 }
 
+TEST_CASE("a fault that is rarer still gets no rule, and its baseline excuses no other") {
+  const Folder folder;
+  const std::string sweep = "sweep --jobs 1 --function sgemv --data exact --max-size 9 ";
+  const auto findings =
+      folder.results(sweep + "--write-baseline a.toml " + backend_with("very-rare")).of_type("finding");
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0]["cause"] == "wrong value for a few inputs");
+  CHECK(folder.ksweep(shell_line(findings[0].replay) + " --no-shrink").status == 1);
+  CHECK(folder.ksweep(sweep + "--baseline a.toml " + backend_with("very-rare")).status == 0);
+  CHECK(folder.ksweep(sweep + "--baseline a.toml " + backend_with("very-rare+beta-0-reads-y")).status == 1);
+}
+
 TEST_CASE("a library that leaves flush-to-zero on is named for it, and does not disturb the checks") {
   const auto run = Folder().results("run -j 1 --no-shrink --function sgemv --data extreme-subnormal " +
                                     backend_with("leaves-flushing-on"));

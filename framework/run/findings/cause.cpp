@@ -145,6 +145,7 @@ Rule told_rule(const Cause& cause) {
 
 std::string circumstances(const Cause& cause) {
   switch (cause.repeats) {
+    case Repeats::rarely: return "for a few inputs";
     case Repeats::after_others: return "that depends on earlier calls";
     case Repeats::in_company: return "while another thread calls the library";
     case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";

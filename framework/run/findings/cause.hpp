@@ -25,6 +25,7 @@ struct Sample {
 
 enum class Repeats {
   alone,
+  rarely,        // alone, but for so few inputs that a case which passes says nothing
   after_others,  // only after the cause's prelude
   in_company,    // only while other threads call the prelude's cases, or if it has none the same case
   sometimes,     // not at will
@@ -54,6 +55,7 @@ struct Cause {
   Symptom symptom() const { return smallest.outcome.symptom; }
   const OptionSpace& space() const { return smallest.point.function().space; }
   bool has_rule() const { return repeats == Repeats::alone; }
+  bool is_only_counted() const { return repeats == Repeats::untried || repeats == Repeats::rarely; }
   bool explains(const Point& point, Symptom seen) const {
     return has_rule() && seen == symptom() && holds(rule, point);
   }

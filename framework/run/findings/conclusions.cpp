@@ -112,11 +112,11 @@ std::vector<KnownFault> known_faults_of(const Investigator& investigator, const 
       }
       auto& fault = faults.emplace_back(
           KnownFault{.scope = scope, .function = cause.space().function, .symptom = cause.symptom()});
-      const bool has_no_mark = cause.repeats == Repeats::untried && cause.smallest.outcome.operand.empty();
+      const bool has_no_mark = cause.is_only_counted() && cause.smallest.outcome.operand.empty();
       for (auto& condition : texts_of(has_no_mark ? cause.hull.rule(cause.space()) : cause.rule, cause.space()))
         fault.when.push_back({std::move(condition)});
-      fault.repeats_alone = cause.has_rule() || cause.repeats == Repeats::untried;
-      if (cause.repeats == Repeats::untried) fault.operand = cause.smallest.outcome.operand;
+      fault.repeats_alone = cause.has_rule() || cause.is_only_counted();
+      if (cause.is_only_counted()) fault.operand = cause.smallest.outcome.operand;
       fault.smallest = {to_text(cause.smallest.point.to_case())};
       if (cause.depends_on_values || !cause.has_rule()) fault.seed = seed;
       fault.note = cause.smallest.outcome.reason;

@@ -61,6 +61,15 @@ std::optional<Failure> Diagnosis::shrink_and_confirm() {
 }
 
 size_t Diagnosis::find_rule() {
+  const auto rare = std::ranges::find_if(*causes_, [&](const Cause& other) {
+    return other.repeats == Repeats::rarely && other.symptom() == failure_.outcome.symptom &&
+           other.smallest.outcome.operand == failure_.outcome.operand;
+  });
+  if (rare != causes_->end()) {
+    prober_.start_stage();
+    prober_.calibrate(failure_.point);
+    if (prober_.is_too_rare_for(rare->smallest.point)) return rare - causes_->begin();
+  }
   // Shrinking can slip into another fault. That one is then known, and the next try goes round it.
   constexpr int most_tries = 3;
   size_t place = 0;
@@ -69,6 +78,9 @@ size_t Diagnosis::find_rule() {
     if (!smallest)
       return add(
           {.smallest = failure_, .repeats = prober_.confirm(failure_.point) ? Repeats::untried : Repeats::sometimes});
+    if (prober_.is_too_rare_for(smallest->point)) {
+      return add({.smallest = *smallest, .repeats = Repeats::rarely, .is_slight = smallest->is_slight()});
+    }
     Cause cause{*smallest};
     Experiment experiment(prober_, cause, failure_.point);
     experiment.run();

@@ -131,7 +131,7 @@ void Investigator::observe(const Dispatcher::Finished& finished) {
                                                   : account_for_race({*point, finished.outcome}, dossier->causes);
   dossier->nanoseconds_spent += steady_nanoseconds() - start;
   ++cause.count;
-  if (cause.repeats == Repeats::untried) cause.hull.add(*point);
+  if (cause.is_only_counted()) cause.hull.add(*point);
   if (!cause.is_confirmed) {
     cause.smallest = {*point, finished.outcome};
     cause.seed.reset();

@@ -12,12 +12,6 @@ constexpr int most_draws = 4000;
 
 bool is_cheap(const Point& point) { return point.elements() < 2e4; }
 
-int affordable_draws(const Point& point) {
-  if (!is_cheap(point)) return 8;
-  const double draws = 1e6 * point.function().sweep.probing / (point.elements() + 100);
-  return std::clamp(static_cast<int>(draws), usual_draws, most_draws);
-}
-
 std::optional<size_t> draw_option(const Point& point) {
   const auto options = options_in(point.function().space, {Role::draw});
   return options.empty() ? std::nullopt : std::optional(options[0]);
@@ -102,9 +96,8 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
   const auto draw = draw_option(point);
   if (!draw) return Result::passes;
 
-  const int count = std::min(is_cheap(point) ? std::max(draws_, least_draws) : draws_,
-                             prelude_ ? std::min(affordable_draws(point), usual_draws) : affordable_draws(point));
-  std::vector<int64_t> draws(count);
+  std::vector<int64_t> draws(
+      std::min(is_cheap(point) ? std::max(draws_, least_draws) : draws_, affordable_draws(point)));
   std::iota(draws.begin(), draws.end(), 0);
   draws.erase(draws.begin() + std::clamp<int64_t>(std::get<int64_t>(point[*draw]), 0, std::ssize(draws) - 1));
   for (size_t tried = 0; tried < draws.size();) {
@@ -118,9 +111,20 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
         return *result;
     }
   }
-  // With fewer draws than that, one failing case in a hundred would pass, and a rule would be fitted to chance.
-  return 3 * count >= 2 * draws_ ? Result::passes : Result::unknown;
+  return can_clear(point) ? Result::passes : Result::unknown;
 }
+
+int Prober::affordable_draws(const Point& point) const {
+  if (!is_cheap(point)) return std::max(8, static_cast<int>(2e6 * point.function().sweep.probing / point.elements()));
+  if (prelude_) return usual_draws;
+  const double draws = 1e6 * point.function().sweep.probing / (point.elements() + 100);
+  return std::clamp(static_cast<int>(draws), usual_draws, most_draws);
+}
+
+// With fewer draws, over one failing case in a hundred would pass, and a rule would be fitted to chance.
+bool Prober::can_clear(const Point& point) const { return 3 * affordable_draws(point) >= 2 * draws_; }
+
+bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_draws && !can_clear(point); }
 
 bool Prober::calibrate(const Point& failing) {
   const auto draw = draw_option(failing);
@@ -133,7 +137,7 @@ bool Prober::calibrate(const Point& failing) {
     failures += outcome && is_same_way(*outcome) ? 1 : 0;
   }
   // A rare failure takes many more draws to measure.
-  while (failures < enough_failures && !prelude_ && tried < affordable_draws(failing) && has_time()) {
+  while (failures < enough_failures && tried < affordable_draws(failing) && has_time()) {
     std::vector<int64_t> draws(usual_draws);
     std::iota(draws.begin(), draws.end(), most_draws + tried);
     const auto outcomes = run_draws(failing, *draw, draws);

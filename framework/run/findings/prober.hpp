@@ -24,6 +24,8 @@ class Prober {
   const Failure& failure() const { return *failure_; }
   // Learns how often other draws of a failing case fail. Returns whether some do not.
   bool calibrate(const Point& failing);
+  // Whether the failure is so rare that even this case cannot be given enough draws to say that it passes.
+  bool is_too_rare_for(const Point& point) const;
 
   // From now on every case gets a new process, which runs these first.
   void isolate(std::vector<Case> prelude) { prelude_ = std::move(prelude); }
@@ -35,6 +37,8 @@ class Prober {
   bool has_time() const { return steady_nanoseconds() < stage_end_; }
 
  private:
+  int affordable_draws(const Point& point) const;
+  bool can_clear(const Point& point) const;
   bool is_same_way(const Outcome& outcome) const;
   std::optional<Outcome> run(const Point& point, const CaseSettings& settings);
   // Just the first draw, if there is a prelude. Fewer outcomes than draws mean that the process died.

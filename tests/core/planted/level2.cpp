@@ -33,8 +33,9 @@ void gemv(Flag order, Flag trans, int m, int n, T alpha, T* a_data, int lda, T* 
   const int line_length = order == row_major ? n : m;
   const bool has_padding = lda > line_length && (order == row_major ? m : n) > 1;
   const bool is_large = static_cast<long>(m) * n > 4000;
-  const bool is_unlucky = PLANTED("rare-when-transposed") && trans != as_is && m > 0 && n > 0 &&
-                          std::fmod(std::abs(a_data[0]) + std::abs(x_data[0]), 331) == 77;
+  const bool is_unlucky = (PLANTED("rare-when-transposed") || PLANTED("very-rare")) && trans != as_is && m > 0 &&
+                          n > 0 &&
+                          std::fmod(std::abs(a_data[0]) + std::abs(x_data[0]), PLANTED("very-rare") ? 2003 : 331) == 77;
   if (trans != as_is) std::swap(m, n);
   const Matrix a(order, a_data, lda, trans);
   const Vector x(x_data, n, incx);

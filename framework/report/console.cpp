@@ -221,8 +221,10 @@ class Console : public Sink {
           "  " + (first.is_known ? paint(Tone::caution, "known: " + first.summary) : paint(Tone::bad, first.summary)));
       if (!first.is_known) print_details(first, first.replay);
       std::vector<std::string> others;
-      for (size_t i = 1; i < group.size(); ++i)
-        others.push_back(fmt::format("{} ({})", group[i]->function, counted(group[i]->count, "case")));
+      for (const auto* other : std::span(group).subspan(1)) {
+        const auto count = other->count > 0 ? counted(other->count, "case") : with_commas(other->skipped) + " skipped";
+        others.push_back(fmt::format("{} ({})", other->function, count));
+      }
       if (!others.empty()) terminal_.print_line("    " + paint(Tone::plain, "likewise " + prose_list(others, "and")));
     }
   }

@@ -58,6 +58,15 @@ TEST_CASE("the kinds of matrix that hide a fault do not crowd its finding") {
   CHECK(findings("--function gelsd --nrhs 0,1 --max-size 5 --guard none").size() == 4);
 }
 
+TEST_CASE("a workspace query that writes to a matrix does not pass") {
+  const auto run = Folder().results("run --function sgels --M 1 --N 0 --nrhs 0,1 -j 1 --no-shrink -b cpu_blas:lapack=" +
+                                    build_path("tests/eager_query.so").string());
+  const auto cases = run.of_type("case");
+  CHECK(cases.at(0)["status"] == "pass");
+  CHECK(cases.at(1)["status"] == "crash");
+  CHECK_CONTAINS(cases.at(1)["reason"], "during the workspace query");
+}
+
 TEST_CASE("a library with 64-bit integers is recognised, alone or beside another BLAS") {
   const auto path = system_library("openblas64-pthread/libopenblas64.so.0");
   if (!path) return;

@@ -59,9 +59,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
       return;
     }
     if (settings.only_asks_workspace) {
-      size_t bytes = 0;
-      calls_.call(backend_->abi().workspace, &builder_.call(), &bytes);
-      outcome = Outcome::of(Status::estimated, fmt::format("{} bytes", bytes));
+      outcome = Outcome::of(Status::estimated, fmt::format("{} bytes", calls_.workspace_bytes(builder_.call())));
       return;
     }
     auto metrics = std::move(outcome.metrics);
@@ -180,8 +178,7 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
 
 std::optional<Outcome> Executor::set_stage(uint64_t seed) {
   specs_ = problem_.operands();
-  size_t workspace_bytes = 0;
-  calls_.call(backend_->abi().workspace, &builder_.call(), &workspace_bytes);
+  const size_t workspace_bytes = calls_.workspace_bytes(builder_.call());
   if (workspace_bytes > 0) {
     // In elements of the compute type, so that it is aligned for them and its poison is their NaN.
     const ElementType& type = problem_.compute_type();

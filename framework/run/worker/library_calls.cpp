@@ -16,6 +16,17 @@ int64_t coarse_nanoseconds() {
 
 }  // namespace
 
+size_t LibraryCalls::workspace_bytes(const ksweep_call& subject) {
+  size_t bytes = 0;
+  if (const auto ask = backend_->abi().workspace) {
+    during([&] {
+      watch_->is_query.store(true, std::memory_order_relaxed);
+      check(ask(backend_->abi().state, &subject, &bytes, fresh_error()));
+    });
+  }
+  return bytes;
+}
+
 std::string_view LibraryCalls::changed_modes() const {
   library_state_.restore();
   fenv_t with_traps{};
@@ -34,6 +45,7 @@ LibraryCalls::Entered::Entered(LibraryCalls& calls) : calls_(&calls) {
   CallWatch& watch = *calls.watch_;
   watch.limit.store(calls.limit_, std::memory_order_relaxed);
   watch.is_in_call.store(true, std::memory_order_relaxed);
+  watch.is_query.store(false, std::memory_order_relaxed);
   watch.deadline.store(coarse_nanoseconds() + static_cast<int64_t>(std::min(calls.limit_, longest_limit) * 1e9),
                        std::memory_order_release);
   if (calls.library_state_ != on_entry_) calls.library_state_.restore();

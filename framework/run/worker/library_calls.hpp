@@ -56,6 +56,8 @@ class LibraryCalls {
     if (entry != nullptr) during([&] { check(entry(backend_->abi().state, arguments..., fresh_error())); });
   }
 
+  size_t workspace_bytes(const ksweep_call& subject);
+
   // For several calls that share one time limit and have nothing between them, as in timing. `body` makes them as
   // check(entry(state, ..., fresh_error())).
   template <class Body>

@@ -34,6 +34,7 @@ struct CallWatch {
   std::atomic<int64_t> deadline;  // on the steady clock, in nanoseconds; 0 for none
   std::atomic<double> limit;      // the seconds that the deadline allows
   std::atomic<bool> is_in_call;
+  std::atomic<bool> is_query;  // the call only asks for the size of the workspace
 };
 
 // Memory that the two share, so that whatever was finished survives a crash and costs no system call.

@@ -119,8 +119,8 @@ Outcome Worker::death(bool is_hang) {
   } else if (ledger.fault_operand[0] != '\0') {
     reason += " on " + text_in(ledger.fault);
   } else {
-    reason =
-        fmt::format("the worker ended with {} {}", reason, ledger.is_in_call ? "during the call" : "outside the call");
+    const char* call = ledger.is_query ? "during the workspace query" : "during the call";
+    reason = fmt::format("the worker ended with {} {}", reason, ledger.is_in_call ? call : "outside the call");
     if (ledger.fault[0] != '\0') reason += ", on " + text_in(ledger.fault);
   }
   auto outcome = Outcome::failure(is_hang ? Symptom::hang : Symptom::crash, reason);

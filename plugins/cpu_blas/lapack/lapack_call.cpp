@@ -25,6 +25,12 @@ void copy_matrix(const ksweep_operand& from, const ksweep_operand& to, int64_t m
   }
 }
 
+// What a query gets for the caller's matrices and vectors. It must leave them alone, so a write here is a crash.
+void* read_only_memory() {
+  alignas(64) static constexpr std::array<std::byte, 4096> zeros{};
+  return const_cast<std::byte*>(zeros.data());
+}
+
 }  // namespace
 
 size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
@@ -78,7 +84,7 @@ void LapackCall::read_option(const ksweep_argument& option, Argument& into) {
   }
 }
 
-// A query is given one element in place of each array.
+// A query is given one element in place of each scratch array and integer output.
 void LapackCall::read_arguments(const Call& call, bool is_query) {
   arguments_.assign(entry_->arguments.size(), {});
   letters_ = 0;
@@ -94,7 +100,8 @@ void LapackCall::read_arguments(const Call& call, bool is_query) {
     } else if (call.has(word.c_str())) {
       read_option(call.argument(word.c_str()), argument);
     } else if (is_query) {
-      continue;
+      const auto* operand = ksweep_find_operand(&call.abi(), word.c_str());
+      if (operand != nullptr && operand->type != KSWEEP_TYPE_I32) argument.memory = read_only_memory();
     } else if (scratch == scratch_.begin() && !scratch_.empty()) {
       argument.memory = call.abi().workspace != nullptr ? call.abi().workspace->data : nullptr;
     } else if (scratch != scratch_.end()) {

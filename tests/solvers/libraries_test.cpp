@@ -58,6 +58,16 @@ TEST_CASE("the kinds of matrix that hide a fault do not crowd its finding") {
   CHECK(findings("--function gelsd --nrhs 0,1 --max-size 5 --guard none").size() == 4);
 }
 
+TEST_CASE("a wrong value that needs a special matrix is not hidden in the finding of a crash") {
+  const auto backend = netlib_backend();
+  if (!backend) return;
+  std::set<std::string> statuses;
+  for (const auto& finding :
+       Folder().results("sweep -j 1 --function slasyf --max-size 9 -b " + *backend).of_type("finding"))
+    statuses.insert(finding["status"]);
+  CHECK(statuses == std::set<std::string>{"crash", "fail"});
+}
+
 TEST_CASE("a workspace query that writes to a matrix does not pass") {
   const auto run = Folder().results("run --function sgels --M 1 --N 0 --nrhs 0,1 -j 1 --no-shrink -b cpu_blas:lapack=" +
                                     build_path("tests/eager_query.so").string());

@@ -76,6 +76,15 @@ bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
   });
 }
 
+bool needs_special_values(const Cause& cause) {
+  return std::ranges::any_of(cause.rule, [&](const Condition& condition) {
+    const Option& option = cause.space().options[condition.options[0]];
+    if (!option.picks_values) return false;
+    const auto plain = cause.smallest.point.with(condition.options[0], plain_value(option));
+    return !plain || !condition.holds(*plain);
+  });
+}
+
 bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   const auto is_about_memory = [](const Cause& cause) {
     const bool is_in_heap = cause.smallest.outcome.operand == heap_operand;
@@ -86,6 +95,7 @@ bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   if (triggers(left, roles) != triggers(right, roles)) return false;
   const auto& operand = left.smallest.outcome.operand;
   if (!operand.empty() && operand == right.smallest.outcome.operand) return true;
+  if (needs_special_values(left) != needs_special_values(right)) return false;
   const auto meets = [](const Cause& cause, const Cause& other, std::initializer_list<Role> among) {
     return holds_for_roles(cause, other.smallest.point, among);
   };
@@ -134,11 +144,10 @@ bool names_values(const Rule& rule, const Cause& cause) {
 Rule told_rule(const Cause& cause) {
   Rule rule = cause.rule;
   if (cause.smallest.outcome.operand.empty()) return rule;
+  const bool shows_with_plain_values = !needs_special_values(cause);
   std::erase_if(rule, [&](const Condition& condition) {
     const Option& option = cause.space().options[condition.options[0]];
-    if (!option.picks_values) return option.role == Role::guard;
-    const auto plain = cause.smallest.point.with(condition.options[0], plain_value(option));
-    return plain && condition.holds(*plain);
+    return option.role == Role::guard || (option.picks_values && shows_with_plain_values);
   });
   return rule;
 }

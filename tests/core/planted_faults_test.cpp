@@ -72,6 +72,7 @@ const std::vector<Fault> faults{
     {"k0-does-not-scale", "sgemm", "1 1 0", "K = 0"},
     // State.
     {"stale-after-larger", "sgemm", "1 1 1", "depends on earlier calls"},
+    {"first-transposed-call", "sgemv", "1 1", "wrong value at first use when transA is t or c"},
     {"every-300th-call", "sgemm", nullptr, "depends on earlier calls"},
     // Valid calls refused, and hangs.
     {"refuses-ldc-1", "sgemm", "1 1 0", "crash"},

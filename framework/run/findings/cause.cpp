@@ -7,8 +7,6 @@
 #include <numeric>
 #include <set>
 
-#include "space/text.hpp"
-
 namespace ksweep {
 namespace {
 
@@ -76,15 +74,6 @@ bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
   });
 }
 
-bool needs_special_values(const Cause& cause) {
-  return std::ranges::any_of(cause.rule, [&](const Condition& condition) {
-    const Option& option = cause.space().options[condition.options[0]];
-    if (!option.picks_values) return false;
-    const auto plain = cause.smallest.point.with(condition.options[0], plain_value(option));
-    return !plain || !condition.holds(*plain);
-  });
-}
-
 bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   const auto is_about_memory = [](const Cause& cause) {
     const bool is_in_heap = cause.smallest.outcome.operand == heap_operand;
@@ -95,7 +84,7 @@ bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   if (triggers(left, roles) != triggers(right, roles)) return false;
   const auto& operand = left.smallest.outcome.operand;
   if (!operand.empty() && operand == right.smallest.outcome.operand) return true;
-  if (needs_special_values(left) != needs_special_values(right)) return false;
+  if (left.needs_special_values() != right.needs_special_values()) return false;
   const auto meets = [](const Cause& cause, const Cause& other, std::initializer_list<Role> among) {
     return holds_for_roles(cause, other.smallest.point, among);
   };
@@ -110,71 +99,21 @@ bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
   return has_sizes && (share_layout || (compares_sizes && small(left) && small(right)));
 }
 
-// "a read past the end of x", from "SIGSEGV on a read 3 elements past the end of x".
-std::string stray_access(const Outcome& outcome) {
-  const std::string& reason = outcome.reason;
-  const size_t start = reason.find(" on a ");
-  // For a fault of the baseline that has not been seen, the reason is its free note.
-  if (!reason.starts_with("SIGSEGV on a ") || reason.find(" element") == std::string::npos ||
-      !reason.ends_with(" " + outcome.operand))
-    return "an access outside " + outcome.operand;
-  const size_t count = reason.find_first_of("0123456789", start);
-  const size_t side = reason.find(' ', reason.find(" element", start) + 1);
-  return reason.substr(start + 4, count - start - 5) + reason.substr(side);
-}
-
-std::string symptom_text(const Cause& cause) {
-  const Outcome& outcome = cause.smallest.outcome;
-  std::string text(name_of(cause.symptom()));
-  if (cause.symptom() == Symptom::crash && !outcome.operand.empty()) return text + " on " + stray_access(outcome);
-  if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
-  if (cause.symptom() != Symptom::wrong_value || cause.repeats == Repeats::in_company) return text;
-  if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
-  if (cause.is_slight) return text + " (lost precision)";
-  return outcome.reason.find(": got NaN") != std::string::npos ? text + " (NaN)" : text;
-}
-
-bool names_values(const Rule& rule, const Cause& cause) {
-  return std::ranges::any_of(
-      rule, [&](const Condition& condition) { return cause.space().options[condition.options[0]].picks_values; });
-}
-
-// That a guard was hit says where the guard was. And if plain values show the access, a list of the kinds whose zeros
-// avoid it would only bury the sizes.
-Rule told_rule(const Cause& cause) {
-  Rule rule = cause.rule;
-  if (cause.smallest.outcome.operand.empty()) return rule;
-  const bool shows_with_plain_values = !needs_special_values(cause);
-  std::erase_if(rule, [&](const Condition& condition) {
-    const Option& option = cause.space().options[condition.options[0]];
-    return option.role == Role::guard || (option.picks_values && shows_with_plain_values);
-  });
-  return rule;
-}
-
-std::string circumstances(const Cause& cause) {
-  switch (cause.repeats) {
-    case Repeats::rarely: return "for a few inputs";
-    case Repeats::after_others: return "that depends on earlier calls";
-    case Repeats::in_company: return "while another thread calls the library";
-    case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
-    case Repeats::untried: return cause.known != nullptr ? "under some options" : "whose cause was not looked for";
-    case Repeats::alone: break;
-  }
-  const Rule rule = told_rule(cause);
-  const bool depends_on_values =
-      cause.depends_on_values || names_values(cause.rule, cause) != names_values(rule, cause);
-  const auto conditions = fmt::format("{}", fmt::join(texts_of(rule, cause.space()), " and "));
-  if (depends_on_values) return conditions.empty() ? "for some inputs" : "for some inputs when " + conditions;
-  return conditions.empty() ? "whatever the options" : "when " + conditions;
-}
-
 }  // namespace
 
 // Bounds are some ten units of roundoff, so this is an error of a few parts in a hundred, or single precision where
 // double was asked for.
 bool Failure::is_slight() const {
   return outcome.error && *outcome.error > 1 && *outcome.error < std::ldexp(1.0, point.digits() - 9);
+}
+
+bool Cause::needs_special_values() const {
+  return std::ranges::any_of(rule, [&](const Condition& condition) {
+    const Option& option = space().options[condition.options[0]];
+    if (!option.picks_values) return false;
+    const auto plain = smallest.point.with(condition.options[0], plain_value(option));
+    return !plain || !condition.holds(*plain);
+  });
 }
 
 bool is_smaller(const Point& left, const Point& right) {
@@ -247,31 +186,6 @@ bool covers(const Cause& wide, const Cause& narrow) {
   for (const size_t size : options_in(narrow.space(), {Role::size}))
     grown = grown.with(size, std::max<int64_t>(2, std::get<int64_t>(grown[size]))).value_or(grown);
   return holds(narrow.rule, grown) && wide.explains(grown, narrow.symptom());
-}
-
-std::string describe(const std::vector<const Cause*>& causes) {
-  constexpr size_t most_told = 2;
-  const Cause& main = *causes[0];
-  std::set<std::string> told{circumstances(main)};  // sorted, so that one fault reads alike in every precision
-  const auto is_within_main = [&](const Cause& cause) {
-    return !main.smallest.outcome.operand.empty() && main.has_rule() && holds(told_rule(main), cause.smallest.point);
-  };
-  std::set<std::string> other_symptoms;
-  bool has_untold = false;
-  for (const Cause* cause : std::span(causes).subspan(1)) {
-    if (cause->symptom() != main.symptom()) {
-      other_symptoms.emplace(name_of(cause->symptom()));
-    } else if (told.size() < most_told && cause->has_rule() && !is_within_main(*cause)) {
-      told.insert(circumstances(*cause));
-    } else {
-      has_untold = true;
-    }
-  }
-  auto text = fmt::format("{} {}", symptom_text(main), fmt::join(told, ", or "));
-  if (has_untold) text += ", and in other cases like those";
-  if (!other_symptoms.empty())
-    text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));
-  return text;
 }
 
 }  // namespace ksweep

@@ -41,6 +41,7 @@ struct Cause {
   std::vector<Sample> evidence{};
   Hull hull{};                     // of its failures, if they were only counted
   bool depends_on_values = false;  // other draws of the smallest case pass
+  bool is_first_use = false;       // the same case passes when it is run again in that process
   bool is_slight = false;          // the results are near the right ones
 
   const KnownFault* known = nullptr;
@@ -56,6 +57,8 @@ struct Cause {
   const OptionSpace& space() const { return smallest.point.function().space; }
   bool has_rule() const { return repeats == Repeats::alone; }
   bool is_only_counted() const { return repeats == Repeats::untried || repeats == Repeats::rarely; }
+  // Whether the rule leaves out the plain kind of data or matrix.
+  bool needs_special_values() const;
   bool explains(const Point& point, Symptom seen) const {
     return has_rule() && seen == symptom() && holds(rule, point);
   }
@@ -71,8 +74,5 @@ bool are_akin(const Cause& left, const Cause& right);
 // Whether the second is a part of the first, or only what its rule leaves over at the least sizes. It shows only at the
 // end, as rules widen; had the first been complete in time, the second would not have been looked for.
 bool covers(const Cause& wide, const Cause& narrow);
-
-// "wrong value when K % 4 = 1", for the causes of one finding, the main one first.
-std::string describe(const std::vector<const Cause*>& causes);
 
 }  // namespace ksweep

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "results/findings.hpp"
+#include "run/findings/cause_text.hpp"
 #include "run/replay.hpp"
 #include "space/text.hpp"
 

@@ -61,6 +61,8 @@ std::optional<Failure> Diagnosis::shrink_and_confirm() {
 }
 
 size_t Diagnosis::find_rule() {
+  const bool is_first_use = prober_.fails_only_at_first(failure_.point);
+  if (is_first_use) prober_.isolate({});
   const auto rare = std::ranges::find_if(*causes_, [&](const Cause& other) {
     return other.repeats == Repeats::rarely && other.symptom() == failure_.outcome.symptom &&
            other.smallest.outcome.operand == failure_.outcome.operand;
@@ -81,12 +83,12 @@ size_t Diagnosis::find_rule() {
     if (prober_.is_too_rare_for(smallest->point)) {
       return add({.smallest = *smallest, .repeats = Repeats::rarely, .is_slight = smallest->is_slight()});
     }
-    Cause cause{*smallest};
+    Cause cause{.smallest = *smallest, .is_first_use = is_first_use};
     Experiment experiment(prober_, cause, failure_.point);
     experiment.run();
     const auto merged = std::ranges::find_if(*causes_, [&](Cause& other) {
       return other.has_rule() && other.known == nullptr && other.symptom() == cause.symptom() &&
-             experiment.merge_into(other);
+             other.is_first_use == is_first_use && experiment.merge_into(other);
     });
     place = merged != causes_->end() ? merged - causes_->begin() : add(std::move(cause));
     if (holds((*causes_)[place].rule, failure_.point)) break;

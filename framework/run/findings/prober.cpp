@@ -84,6 +84,17 @@ std::optional<Failure> Prober::confirm(const Point& point) {
   return Failure{point, std::move(*outcome)};
 }
 
+bool Prober::fails_only_at_first(const Point& point) {
+  if (ends_worker_ || symptom_ == Symptom::hang) return false;
+  constexpr int processes = 3;
+  for (int i = 0; i < processes; ++i) {
+    if (i > 0 && !confirm(point)) return false;
+    const auto again = run(point, patient_);
+    if (!again || again->status != Status::pass) return false;
+  }
+  return true;
+}
+
 Prober::Result Prober::test(const Point& point, int least_draws) {
   const bool is_spoken_for = std::ranges::any_of(others_, [&](const Cause& other) {
     const bool is_costly = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;

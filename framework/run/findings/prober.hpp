@@ -18,6 +18,8 @@ class Prober {
 
   // Runs the case in a new process, after the prelude, with the run's own time limit.
   std::optional<Failure> confirm(const Point& point);
+  // Whether a case that has just been confirmed fails in every new process, and never when it is run there again.
+  bool fails_only_at_first(const Point& point);
   // Tries other draws too, as many as `calibrate` found to be needed; if those cost too much, a case that does not fail
   // is `unknown`. On `fails`, see `failure`.
   Result test(const Point& point, int least_draws = 1);

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cfenv>
 #include <cmath>
 #include <utility>
@@ -36,6 +37,9 @@ void gemv(Flag order, Flag trans, int m, int n, T alpha, T* a_data, int lda, T* 
   const bool is_unlucky = (PLANTED("rare-when-transposed") || PLANTED("very-rare")) && trans != as_is && m > 0 &&
                           n > 0 &&
                           std::fmod(std::abs(a_data[0]) + std::abs(x_data[0]), PLANTED("very-rare") ? 2003 : 331) == 77;
+  static std::atomic<bool> has_transposed = false;
+  const bool is_first = PLANTED("first-transposed-call") && trans != as_is && m > 0 && n > 0 && std::abs(alpha) > 0.1 &&
+                        !has_transposed.exchange(true);
   if (trans != as_is) std::swap(m, n);
   const Matrix a(order, a_data, lda, trans);
   const Vector x(x_data, n, incx);
@@ -45,7 +49,7 @@ void gemv(Flag order, Flag trans, int m, int n, T alpha, T* a_data, int lda, T* 
     for (int j = 0; j < n && !(PLANTED("stops-at-zero") && x[j] == T(0)); ++j) {
       sum += PLANTED("flushes-subnormals") ? flushed(a(i, j)) * flushed(x[j]) : a(i, j) * x[j];
     }
-    if ((PLANTED("large-area") && is_large) || is_unlucky) sum = -sum;
+    if ((PLANTED("large-area") && is_large) || is_unlucky || is_first) sum = -sum;
     y[i] = (alpha == T(0) ? T(0) : times(alpha, sum)) +
            (PLANTED("beta-0-reads-y") ? times(beta, y[i]) : scaled(beta, y[i]));
     if (PLANTED("adds-zero-to-gaps") && incy > 1 && i + 1 < m) (&y[i])[1] += T(0);

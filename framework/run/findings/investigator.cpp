@@ -79,7 +79,7 @@ void Investigator::confirm_known(Dossier& dossier) {
     settings.seed = cause.known->seed.value_or(settings.seed);
     Prober prober(worker_, settings, cause.smallest.outcome, {});
     prober.start_stage();
-    constexpr int draws = 200;  // an entry that was written by hand may have no seed
+    constexpr int draws = 4000;  // an entry that was written by hand may have no seed, and a rare fault
     const auto result = prober.test(cause.smallest.point, draws);
     if (result == Prober::Result::fails) cause.smallest = prober.failure();
     cause.seed = settings.seed;

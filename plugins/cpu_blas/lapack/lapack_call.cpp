@@ -26,9 +26,9 @@ void copy_matrix(const ksweep_operand& from, const ksweep_operand& to, int64_t m
 }
 
 // What a query gets for the caller's matrices and vectors. It must leave them alone, so a write here is a crash.
-void* read_only_memory() {
+const void* read_only_memory() {
   alignas(64) static constexpr std::array<std::byte, 4096> zeros{};
-  return const_cast<std::byte*>(zeros.data());
+  return zeros.data();
 }
 
 }  // namespace
@@ -130,7 +130,7 @@ void LapackCall::prepare(const Call& call) {
   copied_to_ = is_out_of_place ? &call.operand("C") : nullptr;
 }
 
-void* LapackCall::address_of(Argument& argument, int64_t member) const {
+const void* LapackCall::address_of(Argument& argument, int64_t member) const {
   if (argument.operand == nullptr) return argument.memory != nullptr ? argument.memory : argument.value.data();
   std::byte* data = member_data(*argument.operand, member) + argument.skipped_bytes;
   if (!has_wide_integers_ || argument.operand->type != KSWEEP_TYPE_I32) return data;

@@ -34,7 +34,7 @@ class LapackCall {
   struct Argument {
     const ksweep_operand* operand = nullptr;
     int64_t skipped_bytes = 0;
-    void* memory = nullptr;
+    const void* memory = nullptr;
     alignas(16) std::array<int64_t, 2> value{};
     std::vector<int64_t> widened{};  // an integer operand, for a library whose integers have 64 bits
   };
@@ -42,7 +42,7 @@ class LapackCall {
   void ask_for_sizes(const Call& call);
   void read_arguments(const Call& call, bool is_query);
   void read_option(const ksweep_argument& option, Argument& into);
-  void* address_of(Argument& argument, int64_t member) const;
+  const void* address_of(Argument& argument, int64_t member) const;
   void invoke(int64_t member);
   int64_t integer_in(const Argument& argument) const;
 

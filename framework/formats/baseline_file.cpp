@@ -75,21 +75,23 @@ std::string line_if_any(std::string_view key, const std::string& value) {
   return value.empty() ? "" : fmt::format("{} = {}\n", key, quoted(value));
 }
 
+std::string list_line(std::string_view key, std::vector<std::string> values) {
+  for (auto& value : values) value = quoted(std::as_const(value));
+  return fmt::format("{} = [{}]\n", key, fmt::join(values, ", "));
+}
+
 std::string scope_text(const Scope& scope) {
   std::string text;
   for (const auto& [key, member] : scope_keys()) text += line_if_any(key, scope.*member);
-  std::vector<std::string> kernels;
-  std::ranges::transform(scope.kernels, std::back_inserter(kernels), quoted);
-  return kernels.empty() ? text : text + fmt::format("kernels = [{}]\n", fmt::join(kernels, ", "));
+  return scope.kernels.empty() ? text : text + list_line("kernels", scope.kernels);
 }
 
 std::string fault_text(const KnownFault& fault) {
   std::vector<std::string> conditions;
-  for (const auto& condition : fault.when) conditions.push_back(quoted(condition.text));
+  for (const auto& condition : fault.when) conditions.push_back(condition.text);
   return "\n[[known]]\n" + scope_text(fault.scope) + line_if_any("function", fault.function) +
          line_if_any("symptom", std::string(name_of(fault.symptom))) +
-         (fault.operand.empty() ? fmt::format("when = [{}]\n", fmt::join(conditions, ", "))
-                                : line_if_any("operand", fault.operand)) +
+         (fault.operand.empty() ? list_line("when", conditions) : line_if_any("operand", fault.operand)) +
          (fault.repeats_alone ? "" : "repeats_alone = false\n") + line_if_any("case", fault.smallest.text) +
          (fault.seed ? fmt::format("seed = {}\n", *fault.seed) : "") + line_if_any("note", fault.note);
 }

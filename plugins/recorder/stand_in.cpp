@@ -32,6 +32,11 @@ void pass_on(void* function, const RawArguments& raw, void* result) {
   std::memcpy(result, &returned, sizeof returned);
 }
 
+RawArguments without_first_word(RawArguments raw) {
+  std::shift_left(raw.words.begin(), raw.words.end(), 1);
+  return raw;
+}
+
 // The frame of the BLAS call that this thread is in, or 0. A mere flag would stay set after an error handler has
 // jumped out of the call, as R's and Octave's do.
 constinit thread_local uintptr_t outer_frame = 0;
@@ -73,9 +78,11 @@ void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, vo
   const bool is_outermost = frame >= outer_frame;
   if (is_outermost) {
     outer_frame = frame;
-    RawArguments declared = raw;
-    if (stand_in.takes_result_first()) std::shift_left(declared.words.begin(), declared.words.end(), 1);
-    count_call(*stand_in.table_, stand_in.signature_, declared);
+    if (stand_in.takes_result_first()) {
+      count_call(*stand_in.table_, stand_in.signature_, without_first_word(raw));
+    } else {
+      count_call(*stand_in.table_, stand_in.signature_, raw);
+    }
   }
   (stand_in.signature_.returns_integer() ? pass_on<uint64_t> : pass_on<FloatResult>)(stand_in.original_, raw, result);
   if (is_outermost) outer_frame = 0;

@@ -21,8 +21,8 @@ EXPORT double sdsdot_(const int* n, const float* alpha, const float* x, const in
 
 EXPORT double scasum_(const int* n, const float complex* x, const int* incx) {
   float sum = 0;
-  for (int i = 0; i<*n&& * incx> 0; ++i)
-    sum += fabsf(crealf(x[place(i, n, incx)])) + fabsf(cimagf(x[place(i, n, incx)]));
+  if (*incx <= 0) return sum;
+  for (int i = 0; i < *n; ++i) sum += fabsf(crealf(x[place(i, n, incx)])) + fabsf(cimagf(x[place(i, n, incx)]));
   return sum;
 }
 

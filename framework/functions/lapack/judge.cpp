@@ -22,9 +22,8 @@ Matrix Judge::output(std::string_view name) const { return output_rows(name, fin
 Matrix Judge::output_rows(std::string_view name, int64_t rows) const {
   const Elements operand = find(outputs_, name);
   operand.for_each([&](int64_t i, int64_t j, Scalar value) {
-    if (i >= rows || is_finite(value)) return;
-    throw Wrong{fmt::format("{}: got {}, expected a finite value", operand.name_of(i, j), operand.text_of(value)),
-                std::numeric_limits<double>::infinity(), value};
+    if (i < rows && !is_finite(value))
+      fail(fmt::format("{}: got {}, expected a finite value", operand.name_of(i, j), operand.text_of(value)), value);
   });
   Matrix matrix = Matrix::of(operand);
   return rows == matrix.rows() ? std::move(matrix) : matrix.corner(rows, matrix.columns());
@@ -36,8 +35,8 @@ std::vector<int64_t> Judge::integers(std::string_view name) const {
   return values;
 }
 
-void Judge::fail(std::string description) {
-  throw Wrong{std::move(description), std::numeric_limits<double>::infinity()};
+void Judge::fail(std::string description, Scalar got) {
+  throw Wrong{std::move(description), std::numeric_limits<double>::infinity(), got};
 }
 
 void Judge::require_info(int64_t expected) const {

@@ -56,7 +56,7 @@ class Judge {
   void require(bool holds, fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
     if (!holds) fail(fmt::format(format, std::forward<Arguments>(arguments)...));
   }
-  [[noreturn]] static void fail(std::string description);
+  [[noreturn]] static void fail(std::string description, Scalar got = {});
   void require_info(int64_t expected) const;
   // `info` must name the bad column, counting from `first`, or be 0 if there is none. Returns whether it is 0.
   bool succeeded(int64_t first = 1) const;

@@ -79,8 +79,8 @@ void Investigator::confirm_known(Dossier& dossier) {
     settings.seed = cause.known->seed.value_or(settings.seed);
     Prober prober(worker_, settings, cause.smallest.outcome, {});
     prober.start_stage();
-    constexpr int draws = 4000;  // an entry that was written by hand may have no seed, and a rare fault
-    const auto result = prober.test(cause.smallest.point, draws);
+    // An entry that was written by hand may have no seed, and a rare fault.
+    const auto result = prober.test(cause.smallest.point, Prober::most_draws);
     if (result == Prober::Result::fails) cause.smallest = prober.failure();
     cause.seed = settings.seed;
     cause.is_confirmed = result == Prober::Result::fails;

@@ -8,7 +8,6 @@ namespace ksweep {
 namespace {
 
 constexpr int usual_draws = 200;
-constexpr int most_draws = 4000;
 
 bool is_cheap(const Point& point) { return point.elements() < 2e4; }
 

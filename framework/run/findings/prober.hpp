@@ -12,6 +12,7 @@ namespace ksweep {
 class Prober {
  public:
   enum class Result { fails, passes, unknown };
+  static constexpr int most_draws = 4000;
 
   // `others` are the function's causes so far. What they explain is `unknown`, and is not run.
   Prober(Worker& worker, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others);

@@ -32,7 +32,12 @@ TEST_CASE("a case that misbehaves gets the right status, and the run goes on") {
       {"write-after", "fail", "between the elements of y", "--incy 2"},
       {"write-after", "crash", "1 element past the end of y"},
       {"write-input", "fail", "the input x(0) was changed"},
-      {"overrun-heap", "fail", "past the end of 12 bytes that it took from malloc"},
+      {"heap-malloc", "fail", "past the end of 64 bytes that it took from malloc"},
+      {"heap-calloc", "fail", "past the end of 64 bytes"},
+      {"heap-aligned_alloc", "fail", "past the end of 64 bytes"},
+      {"heap-posix_memalign", "fail", "past the end of 64 bytes"},
+      {"heap-kept", "fail", "past the end of 64 bytes"},
+      {"heap-before", "fail", "before the start of 64 bytes"},
       {"crash", "crash", "SIGABRT during the call"},
       {"exit", "crash", "exit status 0 during the call"},
       {"hang", "timeout", "did not return within 0.3 s", "--timeout 0.3"},
@@ -42,7 +47,7 @@ TEST_CASE("a case that misbehaves gets the right status, and the run goes on") {
   };
   const Folder folder;
   for (const auto& expected : expectations) {
-    if (std::string_view(expected.fault) == "overrun-heap" && !has_plain_heap()) continue;
+    if (std::string_view(expected.fault).starts_with("heap") && !has_plain_heap()) continue;
     INFO(std::string(expected.fault), " ", std::string(expected.options));
     const auto run =
         folder.results(fmt::format("run --function sgemv --M 1:6 --N 4 --jobs 1 --no-shrink {}", expected.options) +

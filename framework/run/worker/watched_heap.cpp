@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 namespace ksweep {
@@ -15,8 +18,10 @@ namespace {
 constexpr size_t slot_count = 16;
 constexpr size_t slot_bytes = size_t{64} << 20U;  // so that an overrun stays in its slot
 constexpr size_t largest_block = size_t{8} << 20U;
+constexpr size_t malloc_alignment = alignof(std::max_align_t);
+constexpr size_t front_canary_bytes = 32;
+constexpr size_t header_bytes = sizeof(size_t) + front_canary_bytes;
 constexpr size_t canary_bytes = 4096;
-constexpr size_t block_offset = 16;  // aligned as malloc's blocks are, and no better
 constexpr int nan_byte = 0xFF;
 constexpr std::array<unsigned char, canary_bytes> canary = [] {
   std::array<unsigned char, canary_bytes> bytes{};
@@ -24,32 +29,79 @@ constexpr std::array<unsigned char, canary_bytes> canary = [] {
   return bytes;
 }();
 
+// Its place in a slot, where it follows its size and a short canary. A block of no bytes is none.
+struct alignas(uint64_t) Block {
+  uint32_t offset;
+  uint32_t bytes;
+};
+
+// Only the watching thread allocates, but any may free.
 struct Heap {
   std::byte* base;
-  std::array<std::atomic<size_t>, slot_count> sizes;  // 0 for a free slot
+  std::array<std::atomic<Block>, slot_count> watched;
+  std::array<size_t, slot_count> kept_bytes;  // at the start of each slot, in blocks that are no longer watched
   std::atomic<size_t> overrun_size;
+  std::atomic<bool> is_underrun;
 
-  std::byte* block(size_t slot) const { return base + slot * slot_bytes + block_offset; }
+  std::byte* address_of(size_t slot, Block block) const { return base + slot * slot_bytes + block.offset; }
   bool holds(const void* address) const {
     return base != nullptr && address >= base && address < base + slot_count * slot_bytes;
   }
-  size_t slot_of(const void* address) const { return (static_cast<const std::byte*>(address) - base) / slot_bytes; }
 
-  void* allocate(size_t bytes) {
-    for (size_t slot = 0; slot < slot_count && bytes > 0 && bytes <= largest_block; ++slot) {
-      if (size_t unused = 0; !sizes[slot].compare_exchange_strong(unused, bytes)) continue;
-      std::memset(block(slot), nan_byte, bytes);
-      std::memcpy(block(slot) + bytes, canary.data(), canary_bytes);
-      return block(slot);
+  static size_t size_of(const void* address) {
+    size_t bytes = 0;
+    std::memcpy(&bytes, static_cast<const std::byte*>(address) - header_bytes, sizeof bytes);
+    return bytes;
+  }
+
+  void* allocate(size_t bytes, size_t alignment, int filling) {
+    if (bytes == 0 || bytes > largest_block) return nullptr;
+    for (size_t slot = 0; slot < slot_count; ++slot) {
+      if (watched[slot].load().bytes != 0) continue;
+      // Aligned as was asked, and no better.
+      const size_t offset = ((kept_bytes[slot] + header_bytes + alignment - 1) & ~(alignment - 1)) | alignment;
+      const Block block{static_cast<uint32_t>(offset), static_cast<uint32_t>(bytes)};
+      std::byte* address = address_of(slot, block);
+      std::memcpy(address - header_bytes, &bytes, sizeof bytes);
+      std::memcpy(address - front_canary_bytes, canary.data(), front_canary_bytes);
+      std::memset(address, filling, bytes);
+      std::memcpy(address + bytes, canary.data(), canary_bytes);
+      watched[slot] = block;
+      return address;
     }
     return nullptr;
   }
 
-  void inspect(size_t slot) {
-    const size_t bytes = sizes[slot];
-    if (bytes == 0 || std::memcmp(block(slot) + bytes, canary.data(), canary_bytes) == 0) return;
-    overrun_size = bytes;
-    std::memcpy(block(slot) + bytes, canary.data(), canary_bytes);
+  void release(const void* address) {
+    const size_t slot = (static_cast<const std::byte*>(address) - base) / slot_bytes;
+    Block block = watched[slot];
+    if (address != address_of(slot, block)) return;
+    inspect(slot, block);
+    watched[slot].compare_exchange_strong(block, {});
+  }
+
+  void inspect(size_t slot, Block block) {
+    if (block.bytes == 0) return;
+    const auto check = [&](std::byte* place, size_t bytes) {
+      if (std::memcmp(place, canary.data(), bytes) == 0) return;
+      overrun_size = block.bytes;
+      is_underrun = place < address_of(slot, block);
+      std::memcpy(place, canary.data(), bytes);
+    };
+    check(address_of(slot, block) - front_canary_bytes, front_canary_bytes);
+    check(address_of(slot, block) + block.bytes, canary_bytes);
+  }
+
+  // What a library keeps from call to call would come to take every slot. It is then left where it is, unwatched.
+  void make_room() {
+    const auto taken = std::ranges::count_if(watched, [](const auto& block) { return block.load().bytes != 0; });
+    if (static_cast<size_t>(taken) <= slot_count / 2) return;
+    for (size_t slot = 0; slot < slot_count; ++slot) {
+      Block block = watched[slot];
+      const size_t end = block.offset + block.bytes;
+      if (block.bytes != 0 && end <= largest_block && watched[slot].compare_exchange_strong(block, {}))
+        kept_bytes[slot] = end;
+    }
   }
 };
 
@@ -63,17 +115,18 @@ WatchedHeap::WatchedHeap() {
                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (region == MAP_FAILED) return;
   heap.base = static_cast<std::byte*>(region);
+  heap.make_room();
   is_watching = true;
 }
 
 WatchedHeap::~WatchedHeap() { is_watching = false; }
 
 std::optional<std::string> WatchedHeap::take_overrun() {
-  for (size_t slot = 0; slot < slot_count; ++slot) heap.inspect(slot);
+  for (size_t slot = 0; slot < slot_count; ++slot) heap.inspect(slot, heap.watched[slot]);
   const size_t bytes = heap.overrun_size.exchange(0);
   if (bytes == 0) return std::nullopt;
-  return fmt::format("the library wrote past the end of {} bytes that it took from malloc, which corrupts the heap",
-                     bytes);
+  return fmt::format("the library wrote {} of {} bytes that it took from malloc, which corrupts the heap",
+                     heap.is_underrun ? "before the start" : "past the end", bytes);
 }
 
 }  // namespace ksweep
@@ -82,9 +135,14 @@ std::optional<std::string> WatchedHeap::take_overrun() {
 #if !defined(__SANITIZE_ADDRESS__)
 namespace {
 
+constinit thread_local bool is_looking_up = false;
+
 template <class Function>
 Function* next_definition(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  is_looking_up = true;
+  void* address = dlsym(RTLD_NEXT, name);
+  is_looking_up = false;
+  return reinterpret_cast<Function*>(address);
 }
 
 // All are looked up at the program's first allocation. A later lookup could come from inside dlerror, and would free
@@ -92,11 +150,22 @@ Function* next_definition(const char* name) {
 const auto& usual_heap() {
   static const struct {
     void* (*allocate)(size_t) = next_definition<void*(size_t)>("malloc");
+    void* (*allocate_zeros)(size_t, size_t) = next_definition<void*(size_t, size_t)>("calloc");
+    void* (*aligned_alloc)(size_t, size_t) = next_definition<void*(size_t, size_t)>("aligned_alloc");
+    int (*posix_memalign)(void**, size_t, size_t) = next_definition<int(void**, size_t, size_t)>("posix_memalign");
     void (*release)(void*) = next_definition<void(void*)>("free");
     size_t (*size_of)(void*) = next_definition<size_t(void*)>("malloc_usable_size");
     void* (*resize)(void*, size_t) = next_definition<void*(void*, size_t)>("realloc");
   } functions;
   return functions;
+}
+
+// Null if the block is for the usual heap to give, or to refuse.
+void* watched_block(size_t bytes, size_t alignment = ksweep::malloc_alignment, int filling = ksweep::nan_byte) {
+  constexpr size_t page_bytes = 4096;  // as far as the slots themselves are aligned
+  if (!ksweep::is_watching || !std::has_single_bit(alignment) || alignment < sizeof(void*) || alignment > page_bytes)
+    return nullptr;
+  return ksweep::heap.allocate(bytes, std::max(alignment, ksweep::malloc_alignment), filling);
 }
 
 }  // namespace
@@ -106,22 +175,40 @@ const auto& usual_heap() {
 extern "C" {
 
 void* malloc(size_t bytes) noexcept {
-  void* block = ksweep::is_watching ? ksweep::heap.allocate(bytes) : nullptr;
+  void* block = watched_block(bytes);
   return block != nullptr ? block : usual_heap().allocate(bytes);
 }
 
+void* calloc(size_t count, size_t size) noexcept {
+  if (is_looking_up) return nullptr;  // before glibc 2.34, dlsym asks for memory, and does without
+  size_t bytes = 0;
+  void* block =
+      __builtin_mul_overflow(count, size, &bytes) ? nullptr : watched_block(bytes, ksweep::malloc_alignment, 0);
+  return block != nullptr ? block : usual_heap().allocate_zeros(count, size);
+}
+
+void* aligned_alloc(size_t alignment, size_t bytes) noexcept {
+  void* block = watched_block(bytes, alignment);
+  return block != nullptr ? block : usual_heap().aligned_alloc(alignment, bytes);
+}
+
+int posix_memalign(void** result, size_t alignment, size_t bytes) noexcept {
+  void* block = watched_block(bytes, alignment);
+  if (block == nullptr) return usual_heap().posix_memalign(result, alignment, bytes);
+  *result = block;
+  return 0;
+}
+
 void free(void* block) noexcept {
-  if (!ksweep::heap.holds(block)) return usual_heap().release(block);
-  ksweep::heap.inspect(ksweep::heap.slot_of(block));
-  ksweep::heap.sizes[ksweep::heap.slot_of(block)] = 0;
+  ksweep::heap.holds(block) ? ksweep::heap.release(block) : usual_heap().release(block);
 }
 
 size_t malloc_usable_size(void* block) noexcept {
-  return ksweep::heap.holds(block) ? ksweep::heap.sizes[ksweep::heap.slot_of(block)].load()
-                                   : usual_heap().size_of(block);
+  return ksweep::heap.holds(block) ? ksweep::Heap::size_of(block) : usual_heap().size_of(block);
 }
 
 void* realloc(void* block, size_t bytes) noexcept {
+  if (block == nullptr) return malloc(bytes);
   if (!ksweep::heap.holds(block)) return usual_heap().resize(block, bytes);
   void* moved = malloc(bytes);
   if (moved == nullptr) return nullptr;

@@ -1,5 +1,5 @@
 // A library that overruns its own scratch memory damages the heap, and crashes later or never, by chance. So what it
-// takes from malloc during a checked call comes from here instead: full of NaN, and followed by a canary.
+// takes from malloc and its kin during a checked call comes from here instead: full of NaN, and between canaries.
 #pragma once
 
 #include <optional>

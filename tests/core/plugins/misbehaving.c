@@ -1,5 +1,6 @@
 /* A backend for sgemv that misbehaves, when M is 3, in the way that its setting `fault` names. */
 #define _POSIX_C_SOURCE 200809L
+#define _ISOC11_SOURCE
 #include <ksweep/plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,6 +50,49 @@ static void multiply(const ksweep_call* call) {
   }
 }
 
+/* Like a cache that grows with each call. Returns whether its blocks still hold what they were given. */
+static int keep_blocks(void) {
+  enum { most = 256, in_each_call = 20 };
+  static int* kept[most];
+  static int count;
+  for (int i = 0; i < in_each_call && count < most; ++i, ++count) {
+    kept[count] = (int*)malloc(sizeof(int));
+    if (kept[count] == NULL) return 0;
+    *kept[count] = count;
+  }
+  int* moved = (int*)realloc(kept[0], count * sizeof(int));
+  if (moved == NULL) return 0;
+  kept[0] = moved;
+  for (int i = 0; i < count; ++i) {
+    if (*kept[i] != i) return 0;
+  }
+  return 1;
+}
+
+/* Returns whether the heap kept its promises. */
+static int use_heap(const ksweep_call* call) {
+  const volatile size_t bytes = 64; /* hidden from the compiler, which would see the overrun */
+  const int is_zeroed = strcmp(fault, "heap-calloc") == 0;
+  size_t alignment = 16;
+  void* block = NULL;
+  if (is_zeroed) {
+    block = calloc(bytes / 4, 4);
+  } else if (strcmp(fault, "heap-aligned_alloc") == 0) {
+    block = aligned_alloc(alignment = 64, bytes);
+  } else if (strcmp(fault, "heap-posix_memalign") == 0) {
+    if (posix_memalign(&block, alignment = 4096, bytes) != 0) return 0;
+  } else {
+    block = malloc(bytes);
+  }
+  if (block == NULL) return 0;
+  volatile char* scratch = (volatile char*)block;
+  const int is_sound = (uintptr_t)scratch % alignment == 0 && (!is_zeroed || scratch[bytes - 1] == 0);
+  scratch[bytes - 1] = 1;
+  if (strikes(call, fault)) scratch[strikes(call, "heap-before") ? -1 : (ptrdiff_t)bytes] = 0;
+  free(block);
+  return is_sound && (strcmp(fault, "heap-kept") != 0 || keep_blocks());
+}
+
 static ksweep_status run(void* state, const ksweep_call* call, ksweep_error* error) {
   float* y = (float*)ksweep_find_operand(call, "y")->data;
   (void)state;
@@ -63,11 +107,7 @@ static ksweep_status run(void* state, const ksweep_call* call, ksweep_error* err
     const ksweep_operand* a = ksweep_find_operand(call, "A");
     *element(a, a->extents[0] - 1, a->extents[1] - 1) += 0.5F;
   }
-  if (strikes(call, "overrun-heap")) {
-    volatile char* scratch = (volatile char*)malloc(strlen(fault));
-    scratch[strlen(fault)] = 0;
-    free((void*)scratch);
-  }
+  if (strncmp(fault, "heap-", 5) == 0 && !use_heap(call)) return ksweep_fail(error, KSWEEP_FAILED, "a bad block");
   if (strikes(call, "print")) puts("{\"type\": \"case\", \"status\": \"pass\"}");
   if (strikes(call, "crash")) {
     printf("last words");

@@ -13,7 +13,7 @@ packages_of() {
       echo ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast1 libamdhip64-dev libamd-comgr-dev libhiprtc-builtins5
       ;;
     test)
-      echo doctest-dev librapidcheck-dev libblas3 liblapack3 libblas64-3 libblis4-openmp libopenblas-dev libclblast-dev oclgrind procps bsdutils \
+      echo make doctest-dev librapidcheck-dev libblas3 liblapack3 libblas64-3 libblis4-openmp libopenblas-dev libclblast-dev oclgrind procps bsdutils \
         gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy valgrind \
         openmpi-bin python3 python3-selenium chromium chromium-driver
       ;;

@@ -44,7 +44,7 @@ TEST_CASE("one run tells the kernels of a library apart") {
                                     with_library(*path, ",label=new,env.OPENBLAS_CORETYPE=Haswell") +
                                     with_library(*path, ",label=old,env.OPENBLAS_CORETYPE=Nehalem"));
   CHECK_CONTAINS(run.out, "(Nehalem kernels)");
-  if (run.out.find("OpenBLAS 0.3.21") == std::string::npos) return;
+  if (!has_version("cpu_blas:library=" + *path, "OpenBLAS 0.3.21")) return;
   REQUIRE(run.of_type("finding").size() == 1);
   CHECK_CONTAINS(run.of_type("finding")[0]["reason"], "past the end of x");
   CHECK_CONTAINS(shell_line(run.of_type("finding")[0].replay), "env.OPENBLAS_CORETYPE=Haswell");

@@ -9,7 +9,7 @@ namespace ksweep::test {
 TEST_CASE("a sweep finds the faults that these versions are known to have, and their baselines expect them") {
   struct Known {
     const char* file;
-    const char* version;  // in the header of a run; the fault may be gone from others
+    const char* version;
     const char* baseline;
     const char* function;
     const char* reason;
@@ -23,11 +23,11 @@ TEST_CASE("a sweep finds the faults that these versions are known to have, and t
   const Folder folder;
   for (const auto& fault : faults) {
     const auto path = system_library(fault.file);
-    if (!path || (std::string_view(fault.reason).ends_with("heap") && !has_plain_heap())) continue;
+    if (!path || !has_version("cpu_blas:library=" + *path, fault.version)) continue;
+    if (std::string_view(fault.reason).ends_with("heap") && !has_plain_heap()) continue;
     const auto arguments =
         fmt::format("sweep -j 1 --max-size 17 --function {} -b cpu_blas:threads=1,library={}", fault.function, *path);
     const auto sweep = folder.results(arguments);
-    if (sweep.out.find(fault.version) == std::string::npos) continue;
     INFO(sweep.out);
     REQUIRE(sweep.of_type("finding").size() == 1);
     CHECK_CONTAINS(sweep.of_type("finding")[0]["reason"], fault.reason);

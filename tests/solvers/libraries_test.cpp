@@ -44,7 +44,8 @@ TEST_CASE("a sweep of sizes that bound each other is legal") {
 
 TEST_CASE("the kinds of matrix that hide a fault do not crowd its finding") {
   const auto path = system_library("openblas-pthread/libopenblas.so.0");
-  if (!path || !can_run("grep -q avx2 /proc/cpuinfo")) return;
+  if (!path || !has_version("cpu_blas:library=" + *path, "OpenBLAS 0.3.21") || !can_run("grep -q avx2 /proc/cpuinfo"))
+    return;
   const auto findings = [&](const std::string& options) {
     return Folder()
         .results(fmt::format("sweep --jobs 1 -b cpu_blas:threads=1,library={},env.OPENBLAS_CORETYPE=Haswell {}", *path,
@@ -136,10 +137,10 @@ TEST_CASE("solvers are timed and compared like any other function") {
 }
 
 TEST_CASE("a sweep finds that OpenBLAS 0.3.21 inverts subnormal pivots, and its baseline expects that") {
+  if (!has_version("cpu_blas", "OpenBLAS 0.3.21")) return;
   const Folder folder;
   const std::string arguments = "sweep --function sgetrf --max-size 9 -b cpu_blas:threads=1";
   const auto sweep = folder.results(arguments);
-  if (sweep.out.find("OpenBLAS 0.3.21") == std::string::npos) return;
   REQUIRE(sweep.of_type("finding").size() == 1);
   CHECK_CONTAINS(sweep.of_type("finding")[0]["summary"], "matrix is subnormal");
   CHECK_CONTAINS(folder.ksweep(arguments + " --baseline openblas").out, "\nOK: ");

@@ -48,6 +48,12 @@ bool has_backend(const std::string& spec) {
   return listed.status == 0;
 }
 
+bool has_version(const std::string& spec, const std::string& version) {
+  const bool matches = Folder().ksweep("list " + shell_quote(spec)).out.find(version) != std::string::npos;
+  if (!matches) say_skipped("a test of a fault of " + version);
+  return matches;
+}
+
 std::string read_file(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();

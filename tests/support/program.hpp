@@ -18,6 +18,8 @@ std::optional<std::filesystem::path> shared_path(const std::string& relative);
 // "blas/libblas.so.3", in the system's library folder.
 std::optional<std::string> system_library(const std::string& relative);
 bool has_backend(const std::string& spec);
+// For a test of a fault that other versions may lack. `version` is a part of the header of a run.
+bool has_version(const std::string& spec, const std::string& version);
 bool can_run(const std::string& command);
 
 std::string read_file(const std::filesystem::path& path);

@@ -39,17 +39,56 @@ bool names_values(const Rule& rule, const Cause& cause) {
       rule, [&](const Condition& condition) { return cause.space().options[condition.options[0]].picks_values; });
 }
 
-// That a guard was hit says where the guard was. And if plain values show the access, a list of the kinds whose zeros
-// avoid it would only bury the sizes.
+// Whether a small error crosses the bound is partly luck, which a rule is fitted to as well. So a condition stays only
+// if several cases that break it alone were seen to pass, and hardly any to fail.
+Rule without_luck(Rule rule, std::span<const Sample> evidence) {
+  const auto is_luck = [&](const Condition& condition) {
+    int passing = 0;
+    int failing = 0;
+    for (const auto& sample : evidence) {
+      const auto breaks_it_alone = [&](const Condition& other) {
+        return other.holds(sample.point) != (&other == &condition);
+      };
+      if (std::ranges::all_of(rule, breaks_it_alone)) ++(sample.fails ? failing : passing);
+    }
+    return passing < 4 + 10 * failing;
+  };
+  for (auto lucky = std::ranges::find_if(rule, is_luck); lucky != rule.end();
+       lucky = std::ranges::find_if(rule, is_luck))
+    rule.erase(lucky);
+  return rule;
+}
+
+bool loses_precision_by_luck(const Cause& cause) { return cause.is_slight && cause.depends_on_values; }
+
+bool admits_real_data(const Condition& condition, const Cause& cause) {
+  const size_t option = condition.options[0];
+  if (cause.space().options[option].role != Role::data) return false;
+  const auto real = cause.smallest.point.with(option, cause.space().options[option].walk[1]);
+  return real && condition.holds(*real);
+}
+
+// That a guard was hit says where the guard was. And if plain values show an access or a small error, a list of the
+// kinds that hide it would only bury the sizes.
 Rule told_rule(const Cause& cause) {
-  Rule rule = cause.rule;
-  if (cause.smallest.outcome.operand.empty()) return rule;
+  const bool is_access = !cause.smallest.outcome.operand.empty();
+  if (!is_access && !loses_precision_by_luck(cause)) return cause.rule;
+  Rule rule = is_access ? cause.rule : without_luck(cause.rule, cause.evidence);
   const bool shows_with_plain_values = !cause.needs_special_values();
   std::erase_if(rule, [&](const Condition& condition) {
     const Option& option = cause.space().options[condition.options[0]];
-    return option.role == Role::guard || (option.picks_values && shows_with_plain_values);
+    if (option.picks_values && shows_with_plain_values) return true;
+    return is_access ? option.role == Role::guard : admits_real_data(condition, cause);
   });
   return rule;
+}
+
+// Whether all that the second would tell is said by the first.
+bool tells_all_of(const Cause& wide, const Cause& narrow) {
+  if (!loses_precision_by_luck(wide) || !loses_precision_by_luck(narrow)) return false;
+  const auto conditions = texts_of(told_rule(narrow), narrow.space());
+  return std::ranges::all_of(texts_of(told_rule(wide), wide.space()),
+                             [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });
 }
 
 std::string circumstances(const Cause& cause) {
@@ -74,8 +113,14 @@ std::string circumstances(const Cause& cause) {
 
 }  // namespace
 
-std::string describe(const std::vector<const Cause*>& causes) {
+std::string describe(const std::vector<const Cause*>& all) {
   constexpr size_t most_told = 2;
+  std::vector<const Cause*> causes;
+  for (const Cause* cause : all) {
+    if (std::ranges::any_of(causes, [&](const Cause* kept) { return tells_all_of(*kept, *cause); })) continue;
+    std::erase_if(causes, [&](const Cause* kept) { return tells_all_of(*cause, *kept); });
+    causes.push_back(cause);
+  }
   const Cause& main = *causes[0];
   std::set<std::string> told{circumstances(main)};  // sorted, so that one fault reads alike in every precision
   const auto is_within_main = [&](const Cause& cause) {
@@ -92,7 +137,7 @@ std::string describe(const std::vector<const Cause*>& causes) {
       has_untold = true;
     }
   }
-  auto text = fmt::format("{} {}", symptom_text(main), fmt::join(told, ", or "));
+  auto text = fmt::format("{} {}", symptom_text(*all[0]), fmt::join(told, ", or "));
   if (has_untold) text += ", and in other cases like those";
   if (!other_symptoms.empty())
     text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));

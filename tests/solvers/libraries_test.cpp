@@ -89,6 +89,18 @@ TEST_CASE("a library with 64-bit integers is recognised, alone or beside another
   }
 }
 
+TEST_CASE("a 64-bit integer of which only half was written does not pass") {
+  const auto blas = system_library("openblas64-pthread/libopenblas64.so.0");
+  if (!blas) return;
+  const auto run =
+      Folder().results("run --function dgetrf --M 1 --N 1 --lda 1,2 --no-shrink -b cpu_blas:integers=64,lapack=" +
+                       build_path("tests/half_wide.so").string() + ",library=" + *blas);
+  const auto cases = run.of_type("case");
+  CHECK(cases.at(0)["status"] == "pass");
+  CHECK(cases.at(1)["status"] == "fail");
+  CHECK_CONTAINS(run.out, "ipiv(0) is 0x7e7e7e7e00000001: only 32 of its 64 bits were written");
+}
+
 TEST_CASE("a BLAS with no LAPACK gets the system's, which a sweep takes only by name") {
   const Folder folder;
   const auto blas = system_library("blas/libblas.so.3");

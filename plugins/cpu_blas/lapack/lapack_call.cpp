@@ -88,6 +88,7 @@ void LapackCall::read_option(const ksweep_argument& option, Argument& into) {
 void LapackCall::read_arguments(const Call& call, bool is_query) {
   arguments_.assign(entry_->arguments.size(), {});
   letters_ = 0;
+  guards_start_ = call.text("guard") == "start";
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const std::string& word = entry_->arguments[i];
     Argument& argument = arguments_[i];
@@ -105,13 +106,13 @@ void LapackCall::read_arguments(const Call& call, bool is_query) {
     } else if (scratch == scratch_.begin() && !scratch_.empty()) {
       argument.memory = call.abi().workspace != nullptr ? call.abi().workspace->data : nullptr;
     } else if (scratch != scratch_.end()) {
-      argument.memory = guarded_.at(scratch - scratch_.begin() - 1)
-                            .take(scratch->length * scratch->element_bytes, call.text("guard") == "start");
+      argument.memory =
+          guarded_.at(scratch - scratch_.begin() - 1).take(scratch->length * scratch->element_bytes, guards_start_);
     } else if (word == "1..N") {
-      argument.widened.resize(call.integer("N"));
-      std::iota(argument.widened.begin(), argument.widened.end(), 1);
-      unmoved_rows_.assign(argument.widened.begin(), argument.widened.end());
-      argument.memory = has_wide_integers_ ? static_cast<void*>(argument.widened.data()) : unmoved_rows_.data();
+      unmoved_rows_.resize(call.integer("N"));
+      std::iota(unmoved_rows_.begin(), unmoved_rows_.end(), 1);
+      argument.memory = unmoved_rows_.data();
+      if (has_wide_integers_) argument.memory = widened_[i].copy_of(unmoved_rows_, false, guards_start_);
     } else if (word.ends_with("+N")) {
       argument.operand = &call.operand(word.substr(0, word.size() - 2).c_str());
       argument.skipped_bytes = call.integer("N") * static_cast<int64_t>(element_size(argument.operand->type));
@@ -119,6 +120,8 @@ void LapackCall::read_arguments(const Call& call, bool is_query) {
       // A routine that cannot fail has no info among its operands.
       argument.operand = word == "info" ? ksweep_find_operand(&call.abi(), "info") : &call.operand(word.c_str());
     }
+    if (has_wide_integers_ && argument.operand != nullptr && argument.operand->type == KSWEEP_TYPE_I32)
+      argument.widened = &widened_[i];
   }
 }
 
@@ -130,24 +133,22 @@ void LapackCall::prepare(const Call& call) {
   copied_to_ = is_out_of_place ? &call.operand("C") : nullptr;
 }
 
-const void* LapackCall::address_of(Argument& argument, int64_t member) const {
+const void* LapackCall::address_of(const Argument& argument, int64_t member) const {
   if (argument.operand == nullptr) return argument.memory != nullptr ? argument.memory : argument.value.data();
   std::byte* data = member_data(*argument.operand, member) + argument.skipped_bytes;
-  if (!has_wide_integers_ || argument.operand->type != KSWEEP_TYPE_I32) return data;
-  const auto* narrow = reinterpret_cast<const int32_t*>(data);
-  argument.widened.assign(narrow, narrow + argument.operand->extents[0]);
-  return argument.widened.data();
+  if (argument.widened == nullptr) return data;
+  const std::span narrow(reinterpret_cast<int32_t*>(data), argument.operand->extents[0]);
+  return argument.widened->copy_of(narrow, argument.operand->access == KSWEEP_WRITE, guards_start_);
 }
 
 void LapackCall::invoke(int64_t member) {
   call_.clear();
-  for (Argument& argument : arguments_) call_.add_pointer(address_of(argument, member));
+  for (const Argument& argument : arguments_) call_.add_pointer(address_of(argument, member));
   for (int i = 0; i < letters_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
   call_.finish(entry_->address, 0);
   call_.invoke();
   for (const Argument& argument : arguments_) {
-    if (argument.operand != nullptr && !argument.widened.empty())
-      std::ranges::copy(argument.widened, reinterpret_cast<int32_t*>(member_data(*argument.operand, member)));
+    if (argument.widened != nullptr) argument.widened->copy_back(argument.operand->name);
   }
   if (entry_->arguments.back() != "info") return;
   const Argument& last = arguments_.back();

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
+
 #include "common/foreign_call.hpp"
 #include "cpu_blas/lapack/guarded_scratch.hpp"
 #include "cpu_blas/lapack/lapack_routines.hpp"
+#include "cpu_blas/lapack/wide_integers.hpp"
 
 namespace ksweep::plugin {
 
@@ -36,13 +39,13 @@ class LapackCall {
     int64_t skipped_bytes = 0;
     const void* memory = nullptr;
     alignas(16) std::array<int64_t, 2> value{};
-    std::vector<int64_t> widened{};  // an integer operand, for a library whose integers have 64 bits
+    WideIntegers* widened = nullptr;  // for integers, if the library's have 64 bits
   };
 
   void ask_for_sizes(const Call& call);
   void read_arguments(const Call& call, bool is_query);
   void read_option(const ksweep_argument& option, Argument& into);
-  const void* address_of(Argument& argument, int64_t member) const;
+  const void* address_of(const Argument& argument, int64_t member) const;
   void invoke(int64_t member);
   int64_t integer_in(const Argument& argument) const;
 
@@ -51,6 +54,8 @@ class LapackCall {
   std::vector<Scratch> scratch_;
   int64_t ldwork_ = 1;
   std::array<GuardedScratch, 2> guarded_;
+  std::map<size_t, WideIntegers> widened_;  // by the place of the argument
+  bool guards_start_ = false;
   std::vector<Argument> arguments_;
   std::vector<int32_t> unmoved_rows_;
   int letters_ = 0;

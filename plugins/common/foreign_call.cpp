@@ -1,5 +1,6 @@
 #include "common/foreign_call.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace ksweep::plugin {
@@ -38,9 +39,16 @@ void ForeignCall::pass_by_address() {
 
 void ForeignCall::finish(void* function, ksweep_type result) {
   function_ = function;
+  std::copy_n(values_.begin(), count_, given_.begin());
   if (ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, count_, foreign_type(result), types_.data()) != FFI_OK) {
     throw std::runtime_error("libffi cannot make this call");
   }
+}
+
+std::optional<size_t> ForeignCall::changed_argument() const {
+  // One comparison, as it may be timed with the call.
+  if (std::memcmp(values_.data(), given_.data(), count_ * sizeof(Slot)) == 0) return std::nullopt;
+  return std::ranges::mismatch(values_, given_).in1 - values_.begin();
 }
 
 }  // namespace ksweep::plugin

@@ -6,6 +6,7 @@
 #include <complex>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 
 #include "ksweep/plugin.h"
 
@@ -29,6 +30,9 @@ class ForeignCall {
   // `result` is a type from plugin.h, or 0 for void.
   void finish(void* function, ksweep_type result);
   void invoke() { ffi_call(&interface_, reinterpret_cast<void (*)()>(function_), result_.data(), addresses_.data()); }
+  size_t count() const { return count_; }
+  // The place of an argument that the function took by address, and has changed.
+  std::optional<size_t> changed_argument() const;
   const void* result() const { return result_.data(); }
   int64_t integer_result() const { return result_[0]; }
 
@@ -47,6 +51,7 @@ class ForeignCall {
 
   size_t count_ = 0;
   alignas(16) std::array<Slot, most_arguments> values_{};
+  std::array<Slot, most_arguments> given_{};
   std::array<void*, most_arguments> pointers_{};
   std::array<ffi_type*, most_arguments> types_{};
   std::array<void*, most_arguments> addresses_{};

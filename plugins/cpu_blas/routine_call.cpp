@@ -2,6 +2,7 @@
 
 #include "common/element_size.hpp"
 #include "common/fortran_results.hpp"
+#include "cpu_blas/changed_argument.hpp"
 
 namespace ksweep::plugin {
 
@@ -19,7 +20,11 @@ void RoutineCall::prepare(const BlasRoutine& routine, const CpuLibrary::Entry& e
   if (is_unusual && is_complex(returned_->type)) call_.add_pointer(std::exchange(returned_, nullptr)->data);
   is_widened_ = is_unusual && returned_ != nullptr;
   if (takes_order) add(blas_.order());
-  for (const auto& argument : blas_.arguments()) std::visit([&](const auto& value) { add(value); }, argument.value);
+  names_.assign(call_.count(), "order");
+  for (const auto& argument : blas_.arguments()) {
+    std::visit([&](const auto& value) { add(value); }, argument.value);
+    names_.push_back(argument.name);
+  }
   for (int i = 0; is_fortran_ && i < flag_count_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
 
   if (returned_ != nullptr && is_complex(returned_->type) && !is_fortran_)
@@ -41,6 +46,7 @@ void RoutineCall::run(const Call& call) {
   for (const auto* vector : conjugated_) conjugate_vector(*vector, vector->data);
   call_.invoke();
   for (const auto* vector : conjugated_) conjugate_vector(*vector, vector->data);
+  if (const auto place = call_.changed_argument()) throw changed_argument_error(names_.at(*place));
   if (returned_ == nullptr) return;
   if (returned_->type == KSWEEP_TYPE_I64) {
     *static_cast<int64_t*>(returned_->data) =

@@ -23,6 +23,7 @@ class RoutineCall {
 
   BlasCall blas_;
   ForeignCall call_;
+  std::vector<const char*> names_;  // of its arguments
   bool is_fortran_ = false;
   int flag_count_ = 0;
   const ksweep_operand* returned_ = nullptr;

@@ -34,6 +34,7 @@ const std::vector<Fault> faults{
     {"writes-past-end", "sscal", "7", "N % 8 = 7"},
     {"scales-other-triangle", "sgemmt", "2 0", "stray write to C"},
     {"adds-zero-to-gaps", "sgemv", "2 1", "stray write to y"},
+    {"conjugates-callers-alpha", "zgemv", "0 0", "stray write when order is row and transA is c"},
     {"changes-a", "sgemm", "1 1 1", "stray write to A when transA is t"},
     // Offsets, strides and layout.
     {"ignores-negative-increment", "saxpby", "2", "incx < 0"},

@@ -89,16 +89,17 @@ TEST_CASE("a library with 64-bit integers is recognised, alone or beside another
   }
 }
 
-TEST_CASE("a 64-bit integer of which only half was written does not pass") {
+TEST_CASE("neither a 64-bit integer of which only half was written, nor a changed size, passes") {
   const auto blas = system_library("openblas64-pthread/libopenblas64.so.0");
   if (!blas) return;
   const auto run =
-      Folder().results("run --function dgetrf --M 1 --N 1 --lda 1,2 --no-shrink -b cpu_blas:integers=64,lapack=" +
-                       build_path("tests/half_wide.so").string() + ",library=" + *blas);
+      Folder().results("run --function dgetrf --M 1 --N 1 --lda 1:3 --no-shrink -b cpu_blas:integers=64,lapack=" +
+                       build_path("tests/careless_lapack.so").string() + ",library=" + *blas);
   const auto cases = run.of_type("case");
   CHECK(cases.at(0)["status"] == "pass");
   CHECK(cases.at(1)["status"] == "fail");
   CHECK_CONTAINS(run.out, "ipiv(0) is 0x7e7e7e7e00000001: only 32 of its 64 bits were written");
+  CHECK(cases.at(2)["reason"] == "the argument N was changed");
 }
 
 TEST_CASE("a BLAS with no LAPACK gets the system's, which a sweep takes only by name") {

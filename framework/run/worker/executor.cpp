@@ -68,7 +68,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
     outcome.metrics = std::move(metrics);
     if (backend_->model() && is_executed(outcome.status) && !is_failure(outcome.status)) estimate(outcome);
   } catch (const PluginError& error) {
-    outcome = error.as_refusal();
+    outcome = error.as_failure();
   }
   if (is_executed(outcome.status) && !settings.estimate) outcome.problem = problem_.key();
   if (executes || is_failure(outcome.status)) take_output(outcome);

@@ -47,7 +47,7 @@ std::optional<Outcome> Executor::repeat(const CaseSettings& settings, uint64_t r
   } while (goes_on());
   return std::nullopt;
 } catch (const PluginError& error) {
-  return error.as_refusal();
+  return error.as_failure();
 }
 
 bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {

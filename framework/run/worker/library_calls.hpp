@@ -27,7 +27,8 @@ class FloatingPointState {
 class PluginError : public std::runtime_error {
  public:
   PluginError(ksweep_status code, const std::string& message) : std::runtime_error(message), status(code) {}
-  Outcome as_refusal() const {
+  Outcome as_failure() const {
+    if (status == KSWEEP_STRAY_WRITE) return Outcome::failure(Symptom::stray_write, what());
     return Outcome::failure(Symptom::refusal, std::string("a legal call was refused: ") + what());
   }
 

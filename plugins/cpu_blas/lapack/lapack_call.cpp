@@ -9,6 +9,7 @@
 
 #include "common/element_size.hpp"
 #include "common/lapack/solver_call.hpp"
+#include "cpu_blas/changed_argument.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -96,10 +97,13 @@ void LapackCall::read_arguments(const Call& call, bool is_query) {
         std::ranges::find(scratch_, std::string_view(word).substr(word[0] == 'l' ? 1 : 0), &Scratch::name);
     if (scratch != scratch_.end() && word[0] == 'l') {
       argument.value[0] = is_query ? -1 : scratch->length;
+      argument.given = argument.value;
     } else if (word == "ldwork") {
       argument.value[0] = ldwork_;
+      argument.given = argument.value;
     } else if (call.has(word.c_str())) {
       read_option(call.argument(word.c_str()), argument);
+      argument.given = argument.value;
     } else if (is_query) {
       const auto* operand = ksweep_find_operand(&call.abi(), word.c_str());
       if (operand != nullptr && operand->type != KSWEEP_TYPE_I32) argument.memory = read_only_memory();
@@ -147,7 +151,9 @@ void LapackCall::invoke(int64_t member) {
   for (int i = 0; i < letters_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
   call_.finish(entry_->address, 0);
   call_.invoke();
-  for (const Argument& argument : arguments_) {
+  for (size_t i = 0; i < arguments_.size(); ++i) {
+    const Argument& argument = arguments_[i];
+    if (argument.given && argument.value != *argument.given) throw changed_argument_error(entry_->arguments[i]);
     if (argument.widened != nullptr) argument.widened->copy_back(argument.operand->name);
   }
   if (entry_->arguments.back() != "info") return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "common/foreign_call.hpp"
 #include "cpu_blas/lapack/guarded_scratch.hpp"
@@ -39,7 +40,8 @@ class LapackCall {
     int64_t skipped_bytes = 0;
     const void* memory = nullptr;
     alignas(16) std::array<int64_t, 2> value{};
-    WideIntegers* widened = nullptr;  // for integers, if the library's have 64 bits
+    std::optional<std::array<int64_t, 2>> given{};  // if `value` is an input
+    WideIntegers* widened = nullptr;                // for integers, if the library's have 64 bits
   };
 
   void ask_for_sizes(const Call& call);

@@ -81,9 +81,10 @@ EXPORT void cblas_sgemv(Flag order, Flag trans, int m, int n, float alpha, float
   gemv(order, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
-EXPORT void cblas_zgemv(Flag order, Flag trans, int m, int n, const DoubleComplex* alpha, DoubleComplex* a, int lda,
+EXPORT void cblas_zgemv(Flag order, Flag trans, int m, int n, DoubleComplex* alpha, DoubleComplex* a, int lda,
                         DoubleComplex* x, int incx, const DoubleComplex* beta, DoubleComplex* y, int incy) {
   gemv(order, trans, m, n, *alpha, a, lda, x, incx, *beta, y, incy);
+  if (PLANTED("conjugates-callers-alpha") && order == row_major && trans == adjoint) *alpha = std::conj(*alpha);
 }
 
 EXPORT void cblas_chemv(Flag order, Flag uplo, int n, const Complex* alpha, Complex* a, int lda, Complex* x, int incx,

@@ -1,5 +1,7 @@
 #include "operands/element_type.hpp"
 
+#include <fmt/format.h>
+
 #include <Eigen/Core>
 #include <array>
 #include <cmath>
@@ -63,6 +65,19 @@ double ElementType::round(double value) const {
   store(&value, 1, part.data());
   load(part.data(), 1, &value);
   return value;
+}
+
+std::string ElementType::text_of(std::complex<double> value) const {
+  const auto part = [&](double number) -> std::string {
+    if (std::isnan(number)) return "NaN";
+    if (std::isinf(number)) return number > 0 ? "Inf" : "-Inf";
+    const bool is_narrow = !is_integer && part_bytes <= sizeof(float);
+    const bool fits = std::abs(number) <= largest();
+    return is_narrow && fits ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
+  };
+  if (!is_complex()) return part(value.real());
+  const auto imaginary = part(value.imag());
+  return part(value.real()) + (imaginary.starts_with('-') ? "" : "+") + imaginary + "i";
 }
 
 const ElementType& ElementType::real() const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "ksweep/plugin.h"
@@ -30,6 +32,8 @@ struct ElementType {
   double largest() const;
   // The nearest value of one part.
   double round(double value) const;
+  // The shortest text that reads back as the same element.
+  std::string text_of(std::complex<double> value) const;
   // The type of one part.
   const ElementType& real() const;
 };

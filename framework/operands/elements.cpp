@@ -41,19 +41,6 @@ std::string Elements::name_of(int64_t row, int64_t column) const {
   return is_single_value ? name : fmt::format("{}({},{})", name, row, column);
 }
 
-std::string Elements::text_of(Scalar value) const {
-  const auto part = [&](double number) -> std::string {
-    if (std::isnan(number)) return "NaN";
-    if (std::isinf(number)) return number > 0 ? "Inf" : "-Inf";
-    const bool is_narrow = !type->is_integer && type->part_bytes <= sizeof(float);
-    const bool fits = std::abs(number) <= type->largest();
-    return is_narrow && fits ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
-  };
-  if (!type->is_complex()) return part(value.real());
-  const auto imaginary = part(value.imag());
-  return part(value.real()) + (imaginary.starts_with('-') ? "" : "+") + imaginary + "i";
-}
-
 uint64_t digest_of(std::span<const Elements> operands) {
   XXH3_state_t state;
   XXH3_64bits_reset(&state);

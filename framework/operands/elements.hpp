@@ -84,8 +84,7 @@ struct Elements {
 
   // "C(3,2)", "y(4)", "D(1,0,2)" or "result", counting from 0.
   std::string name_of(int64_t row, int64_t column) const;
-  // The shortest text that reads back as the same element.
-  std::string text_of(Scalar value) const;
+  std::string text_of(Scalar value) const { return type->text_of(value); }
 
  private:
   int64_t row_of(const Line& run, int64_t i) const { return shape.by_rows ? run.index : run.first + i; }

@@ -25,8 +25,13 @@ std::unique_ptr<void, Unpin> pinned_if_large(const void* memory, size_t bytes) {
 }  // namespace
 
 void check(hipError_t status, const char* call) {
-  if (status != hipSuccess)
-    throw Error(KSWEEP_FAILED, fmt::format("{} failed: {}", call, hipGetErrorString(status)), status);
+  if (status == hipSuccess) return;
+#ifdef __HIP_PLATFORM_NVIDIA__
+  // HIP has no name for some of CUDA's errors, such as a misaligned address.
+  if (const cudaError_t own = cudaPeekAtLastError(); status == hipErrorUnknown && own != cudaSuccess)
+    throw Error(KSWEEP_FAILED, fmt::format("{} failed: {}", call, cudaGetErrorString(own)), own);
+#endif
+  throw Error(KSWEEP_FAILED, fmt::format("{} failed: {}", call, hipGetErrorString(status)), status);
 }
 
 HipDevice::HipDevice(const std::optional<std::string>& wanted) {

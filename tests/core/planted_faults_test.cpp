@@ -152,6 +152,14 @@ TEST_CASE("data that hides a fault in small cases does not enter its rule") {
   CHECK(run.of_type("finding").at(0)["cause"] == "wrong value (NaN) when beta = 0");
 }
 
+TEST_CASE("an option that has no effect does not enter a rule") {
+  const auto sweep =
+      Folder().results("sweep --jobs 1 --function sgemm --max-size 9 " + backend_with("ldb-as-long-as-c"));
+  CHECK(sweep.status == 1);
+  for (const auto& finding : sweep.of_type("finding"))
+    CHECK_MESSAGE(finding["cause"].find("ldd") == std::string::npos, finding["cause"]);
+}
+
 TEST_CASE("a fault that one input in hundreds has is not explained by chance") {
   const auto sweep = Folder().results("sweep --jobs 1 --function sgemv --data exact --max-size 33 " +
                                       backend_with("rare-when-transposed"));

@@ -70,6 +70,7 @@ const std::vector<Tampered> planted_faults{
     {"zgeev --N 9 --right_evect vectors", "scale-column:VR:0:2:0", "the length of column 2 of VR"},
     // Values, with and without vectors.
     {"dsyev --N 9", "swap:D:3:4", "D is not sorted"},
+    {"dsyev --N 2 --matrix identity", "nudge:D:0:0", "D(0) is 1.0000000001 and D(1) is 1"},
     {"dsteqr --N 9", "swap:D:3:4", "D is not sorted"},
     {"dgesvd --M 9", "swap:S:3:4", "S is not sorted"},
     {"dbdsqr --N 9", "swap:D:3:4", "D is not sorted"},

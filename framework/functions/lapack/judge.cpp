@@ -90,13 +90,20 @@ void Judge::inverts(const LinearMap& a, const Matrix& inverse) {
         scale(a) * scale(inverse));
 }
 
+// Real routines have complex eigenvalues, and complex ones real.
+std::string Judge::text_of(Scalar value) const {
+  if (value.imag() == 0) return type().real().text_of(value);
+  return element_type(type().part_bytes == sizeof(float) ? KSWEEP_TYPE_C32 : KSWEEP_TYPE_C64).text_of(value);
+}
+
 void Judge::sorted(std::string_view name, const Matrix& values, Order order) const {
   const bool ascends = order == Order::ascending;
   for (int64_t i = 1; i < values.rows(); ++i) {
     const double before = values[i - 1].real();
     const double value = values[i].real();
-    require(ascends ? before <= value : before >= value,
-            "{0} is not sorted: {0}({1}) is {2:.9g} and {0}({3}) is {4:.9g}", name, i - 1, before, i, value);
+    if (ascends ? before <= value : before >= value) continue;
+    fail(fmt::format("{0} is not sorted: {0}({1}) is {2} and {0}({3}) is {4}", name, i - 1, text_of(before), i,
+                     text_of(value)));
   }
   // Only singular values descend.
   const int64_t last = values.rows() - 1;
@@ -117,12 +124,8 @@ void Judge::near(std::string_view name, int64_t at, Scalar got, Wide expected, l
   const auto error = static_cast<double>(std::sqrt(std::norm(Wide(got) - expected)) / bound);
   largest_error_ = std::max(largest_error_, error);
   if (error < 1) return;
-  const auto text = [&](Scalar value) {
-    return value.imag() == 0 ? fmt::format("{:.9g}", value.real())
-                             : fmt::format("{:.9g}{:+.9g}i", value.real(), value.imag());
-  };
-  throw Wrong{fmt::format("{}({}): got {}, expected {} ({:.3g} times the bound)", name, at, text(got),
-                          text(Scalar(expected)), error),
+  throw Wrong{fmt::format("{}({}): got {}, expected {} ({:.3g} times the bound)", name, at, text_of(got),
+                          text_of(Scalar(expected)), error),
               error};
 }
 

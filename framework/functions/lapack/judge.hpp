@@ -89,6 +89,7 @@ class Judge {
 
  private:
   Elements find(OperandValues operands, std::string_view name) const;
+  std::string text_of(Scalar value) const;
 
   OperandValues inputs_;
   OperandValues outputs_;

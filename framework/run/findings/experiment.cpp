@@ -85,6 +85,16 @@ void Experiment::try_point(const std::optional<Point>& point) {
   slight_failures_ += prober_->failure().is_slight() ? 1 : 0;
 }
 
+// What shrinking could not make plain is sure to matter. These cases pass, and so cost no restart, and a rule that ran
+// out of time without them would skip far too much.
+void Experiment::make_each_plain() {
+  for (size_t option = 0; option < random_.size(); ++option) {
+    const Option& described = anchor_.options()[option];
+    if (!is_size(described) && is_informative(option, plain_value(described)))
+      try_point(anchor_.with(option, plain_value(described)));
+  }
+}
+
 void Experiment::vary_one_by_one() {
   // Where failing is costly, an option that has made no difference this often is left alone.
   const size_t patience = prober_->effort() < 0.1 ? 2 : std::numeric_limits<size_t>::max();
@@ -176,6 +186,7 @@ void Experiment::run() {
   cause_->depends_on_values = prober_->calibrate(anchor_);
   cause_->evidence = {{anchor_, true}};
   if (origin_ != anchor_) cause_->evidence.push_back({origin_, true});
+  make_each_plain();
   vary_one_by_one();
   vary_at_random();
   cause_->rule = fit_and_test({&anchor_, 1});

@@ -20,6 +20,7 @@ class Experiment {
   bool is_informative(size_t option, const Value& value) const;
   std::vector<Value> neighbours(size_t option) const;
   void try_point(const std::optional<Point>& point);
+  void make_each_plain();
   void vary_one_by_one();
   void vary_shape(std::vector<Value>& values);
   void vary_at_random();

@@ -37,7 +37,15 @@ class Vocabulary {
   const std::vector<Candidate>& candidates() const { return candidates_; }
 
  private:
+  // Such an option, as ldd without a separate D, could only stand in for the sizes that its default follows.
+  bool has_no_effect(size_t option) const {
+    const OptionSpace& space = anchors_[0].function().space;
+    const auto needed = space.find(space.options[option].needs);
+    return needed && anchors_[0][*needed] == space.options[*needed].default_value;
+  }
+
   void add(Condition condition, double cost) {
+    if (has_no_effect(condition.options[0]) || (condition.other && has_no_effect(*condition.other))) return;
     if (!std::ranges::all_of(anchors_, [&](const Point& anchor) { return condition.holds(anchor); })) return;
     Bits met(samples_.size());
     for (size_t i = 0; i < samples_.size(); ++i) met[i] = condition.holds(samples_[i].point);

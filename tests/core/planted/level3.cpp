@@ -67,6 +67,7 @@ void gemm(Flag order, Flag trans_a, Flag trans_b, int m, int n, int k, T alpha, 
     std::exit(255);
   }
   if (PLANTED("ignores-ldb")) ldb = (order == row_major) == (trans_b == as_is) ? n : k;
+  if (PLANTED("ldb-as-long-as-c") && ldb == (order == row_major ? n : m) && k > 0) alpha = -alpha;
   if (PLANTED("ignores-imaginary-alpha")) alpha = std::real(alpha);
   if (PLANTED("forgets-conjugate") && trans_a == adjoint) trans_a = transposed;
   if (PLANTED("k-tail") && trans_a != as_is && k % 4 == 1) --k;

@@ -17,6 +17,12 @@ WideScalar divided(WideScalar value, Scalar divisor) {
   return times(std::conj(divisor), value) / (wide.real() * wide.real() + wide.imag() * wide.imag());
 }
 
+// A blocked solve may take the solved part times 1 / alpha from the rest, as cuBLAS does, and so scale B only once.
+bool has_exact_reciprocal(Scalar alpha) {
+  int exponent = 0;
+  return std::frexp(std::norm(alpha), &exponent) == 0.5;
+}
+
 // Written for a triangle on the left. One on the right is that problem transposed.
 template <class Number>
 class TriangularSolve : public Meaning {
@@ -62,7 +68,7 @@ class TriangularSolve : public Meaning {
     const Elements& b = inputs[systems_.operand];
     const Extent extent(a.shape, triangle_.transposed);
     const auto grain = common_grain({&alpha_, 1}, a.type->digits);
-    if (!grain) return false;
+    if (!grain || !has_exact_reciprocal(alpha_)) return false;
     constexpr int64_t largest_inverted_block = 4096;
     const auto length = static_cast<double>(
         std::clamp<int64_t>(extent.longest_row() + largest_inverted_block, 1, std::max<int64_t>(extent.rows, 1)));

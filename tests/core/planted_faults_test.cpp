@@ -199,6 +199,12 @@ TEST_CASE("two faults in one function give two findings") {
   CHECK(sweep.of_type("finding").size() == 3);
 }
 
+TEST_CASE("a fault at a scalar of 0 does not hide one at another value") {
+  const auto sweep = Folder().results("sweep --jobs 1 --function sgemm --max-size 9 " +
+                                      backend_with("beta-0-reads-c+tiny-beta-is-zero"));
+  CHECK_MESSAGE(sweep.of_type("finding").size() == 2, sweep.out);
+}
+
 TEST_CASE("legal variants give no finding") {
   const std::vector<std::array<const char*, 3>> variants{
       {"fused-and-backwards", "sgemm,dgemmt", ""},
@@ -206,6 +212,7 @@ TEST_CASE("legal variants give no finding") {
       {"adds-into-c", "sgemm", ""},
       {"three-multiplications", "cgemm", ""},
       {"inverted-blocks", "strsm,ztrsm", ""},
+      {"divides-by-alpha", "ctrsm", ""},
       {"positive-r", "drotg", ""},
       {"alpha-0-multiplies", "sgemm", "alpha = 0 does not hide NaN"},
       {"zero-clears", "sscal", "scaling NaN or Inf by zero gives zero"},

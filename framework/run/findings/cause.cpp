@@ -55,6 +55,20 @@ bool holds_for_roles(const Cause& cause, const Point& point, std::initializer_li
   });
 }
 
+// A library has code of its own for a scalar of 0, so a fault there is not one that needs another value of it.
+bool differ_by_a_zero(const Cause& left, const Cause& right) {
+  const auto rules_out = [](const Cause& cause, const Cause& other, size_t option) {
+    return std::ranges::any_of(cause.rule, [&](const Condition& condition) {
+      return condition.involves(option) && !condition.holds(other.smallest.point);
+    });
+  };
+  return std::ranges::any_of(options_in(left.space(), {Role::scalar}), [&](size_t option) {
+    const Value zero = Scalar(0);
+    return (left.smallest.point[option] == zero || right.smallest.point[option] == zero) &&
+           rules_out(left, right, option) && rules_out(right, left, option);
+  });
+}
+
 bool have_like_sizes(const Cause& left, const Cause& right) {
   const auto left_sizes = sorted_sizes(left.smallest.point);
   const auto right_sizes = sorted_sizes(right.smallest.point);
@@ -138,6 +152,7 @@ bool are_akin(const Cause& left, const Cause& right) {
     return same_symptom && operand == right.smallest.outcome.operand &&
            (left.symptom() == Symptom::crash || left.has_rule() == right.has_rule());
   }
+  if (differ_by_a_zero(left, right)) return false;
   if (!same_symptom) return are_akin_across_symptoms(left, right);
   const Outcome& first = left.smallest.outcome;
   const Outcome& second = right.smallest.outcome;

@@ -166,7 +166,13 @@ void trsm(Flag order, Flag side, Flag uplo, Flag trans, Flag diag, int m, int n,
     const auto element = [&](int i) -> T& { return side == left ? b.at(place(i), system) : b.at(system, place(i)); };
     for (int i = 0; i < length; ++i)
       x[i] = PLANTED("alpha-0-keeps-nan") ? times(alpha, element(i)) : scaled(alpha, element(i));
-    if (PLANTED("inverted-blocks") && alpha != T(0)) {
+    if (PLANTED("divides-by-alpha") && alpha != T(0)) {
+      for (int i = 0; i < length; ++i) {
+        T sum = 0;
+        for (int j = 0; j < i; ++j) sum += a(i, j) * x[j];
+        x[i] = alpha * (element(i) - (T(1) / alpha) * sum) / a(i, i);
+      }
+    } else if (PLANTED("inverted-blocks") && alpha != T(0)) {
       solve_by_inverses(a, x);
     } else if (alpha != T(0) && !(PLANTED("256-systems") && system >= 256)) {
       substitute(a, x, 0, length);

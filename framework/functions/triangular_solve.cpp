@@ -17,7 +17,7 @@ WideScalar divided(WideScalar value, Scalar divisor) {
   return times(std::conj(divisor), value) / (wide.real() * wide.real() + wide.imag() * wide.imag());
 }
 
-// A blocked solve may take the solved part times 1 / alpha from the rest, as cuBLAS does, and so scale B only once.
+// A blocked solve may take the solved part times 1 / alpha from the rest, and so scale B only once.
 bool has_exact_reciprocal(Scalar alpha) {
   int exponent = 0;
   return std::frexp(std::norm(alpha), &exponent) == 0.5;

@@ -93,7 +93,7 @@ TEST_CASE("neither a 64-bit integer of which only half was written, nor a change
   const auto blas = system_library("openblas64-pthread/libopenblas64.so.0");
   if (!blas) return;
   const auto run =
-      Folder().results("run --function dgetrf --M 1 --N 1 --lda 1:3 --no-shrink -b cpu_blas:integers=64,lapack=" +
+      Folder().results("run --function dgetrf --M 1 --N 1 --lda 1:3 -j 1 --no-shrink -b cpu_blas:integers=64,lapack=" +
                        build_path("tests/careless_lapack.so").string() + ",library=" + *blas);
   const auto cases = run.of_type("case");
   CHECK(cases.at(0)["status"] == "pass");

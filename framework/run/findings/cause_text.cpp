@@ -91,6 +91,16 @@ bool tells_all_of(const Cause& wide, const Cause& narrow) {
                              [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });
 }
 
+std::vector<const Cause*> without_repeats(const std::vector<const Cause*>& causes) {
+  std::vector<const Cause*> kept;
+  for (const Cause* cause : causes) {
+    if (std::ranges::any_of(kept, [&](const Cause* other) { return tells_all_of(*other, *cause); })) continue;
+    std::erase_if(kept, [&](const Cause* other) { return tells_all_of(*cause, *other); });
+    kept.push_back(cause);
+  }
+  return kept;
+}
+
 std::string circumstances(const Cause& cause) {
   switch (cause.repeats) {
     case Repeats::rarely: return "for a few inputs";
@@ -113,22 +123,17 @@ std::string circumstances(const Cause& cause) {
 
 }  // namespace
 
-std::string describe(const std::vector<const Cause*>& all) {
+std::string describe(const std::vector<const Cause*>& causes) {
   constexpr size_t most_told = 2;
-  std::vector<const Cause*> causes;
-  for (const Cause* cause : all) {
-    if (std::ranges::any_of(causes, [&](const Cause* kept) { return tells_all_of(*kept, *cause); })) continue;
-    std::erase_if(causes, [&](const Cause* kept) { return tells_all_of(*cause, *kept); });
-    causes.push_back(cause);
-  }
-  const Cause& main = *causes[0];
+  const auto distinct = without_repeats(causes);
+  const Cause& main = *distinct[0];
   std::set<std::string> told{circumstances(main)};  // sorted, so that one fault reads alike in every precision
   const auto is_within_main = [&](const Cause& cause) {
     return !main.smallest.outcome.operand.empty() && main.has_rule() && holds(told_rule(main), cause.smallest.point);
   };
   std::set<std::string> other_symptoms;
   bool has_untold = false;
-  for (const Cause* cause : std::span(causes).subspan(1)) {
+  for (const Cause* cause : std::span(distinct).subspan(1)) {
     if (cause->symptom() != main.symptom()) {
       other_symptoms.emplace(name_of(cause->symptom()));
     } else if (told.size() < most_told && cause->has_rule() && !is_within_main(*cause)) {
@@ -137,7 +142,7 @@ std::string describe(const std::vector<const Cause*>& all) {
       has_untold = true;
     }
   }
-  auto text = fmt::format("{} {}", symptom_text(*all[0]), fmt::join(told, ", or "));
+  auto text = fmt::format("{} {}", symptom_text(*causes[0]), fmt::join(told, ", or "));
   if (has_untold) text += ", and in other cases like those";
   if (!other_symptoms.empty())
     text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));

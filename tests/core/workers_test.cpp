@@ -143,7 +143,7 @@ TEST_CASE("no worker outlives the host, and finished cases outlive both") {
     const auto records = read_records(folder / (signal + ".jsonl"));
     CHECK(records.at(2)["status"] == "pass");
     CHECK(records.back()["type"] == (signal == "KILL" ? "case" : "end"));
-  }  // namespace ksweep::test
+  }
 }
 
 TEST_CASE("a function that the host does not know is walked and guarded, and never passes") {

@@ -6,8 +6,7 @@ namespace ksweep::test {
 namespace {
 
 std::string sweep_of(const std::string& planted) {
-  return fmt::format("sweep --jobs 1 --function sgemm --max-size 17 -b cpu_blas:library={},env.PLANTED={} ",
-                     build_path("tests/planted.so").string(), planted);
+  return fmt::format("sweep --jobs 1 --function sgemm --max-size 17 {} ", backend_with(planted));
 }
 
 }  // namespace

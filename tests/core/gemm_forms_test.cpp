@@ -7,10 +7,7 @@ namespace {
 
 using Totals = std::map<std::string, size_t>;
 
-std::string planted(const std::string& fault) {
-  return fmt::format(" --no-shrink -b cpu_blas:library={},env.PLANTED={}", build_path("tests/planted.so").string(),
-                     fault);
-}
+std::string planted(const std::string& fault) { return " --no-shrink " + backend_with(fault); }
 
 }  // namespace
 

@@ -81,10 +81,6 @@ const std::vector<Fault> faults{
 };
 // clang-format on
 
-std::string backend_with(const std::string& planted) {
-  return fmt::format("-b cpu_blas:library={},env.PLANTED={}", build_path("tests/planted.so").string(), planted);
-}
-
 std::string sizes_in(const std::string& text) {
   const auto words = shell_words(text);
   std::vector<int> sizes;

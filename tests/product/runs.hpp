@@ -17,8 +17,7 @@ inline std::string watched_run() {
 }
 
 inline std::string planted_sweep(const std::string& faults) {
-  return fmt::format("sweep --jobs 1 --function sgemm --max-size 9 --data exact -b cpu_blas:library={},env.PLANTED={} ",
-                     test_plugin("planted"), faults);
+  return fmt::format("sweep --jobs 1 --function sgemm --max-size 9 --data exact {} ", backend_with(faults));
 }
 
 // The whole lines of one type, sorted. Equal lines have equal indices, cases, statuses and digests.

@@ -21,6 +21,10 @@ void say_skipped(const std::string& why) { std::cout << "SKIPPED: " << why << st
 std::filesystem::path source_path(const std::string& relative) { return std::filesystem::path(SOURCE_DIR) / relative; }
 std::filesystem::path build_path(const std::string& relative) { return std::filesystem::path(BUILD_DIR) / relative; }
 
+std::string backend_with(const std::string& planted) {
+  return fmt::format("-b cpu_blas:library={},env.PLANTED={}", build_path("tests/planted.so").string(), planted);
+}
+
 std::optional<std::filesystem::path> shared_path(const std::string& relative) {
   if (const auto path = source_path("../shared") / relative; exists(path)) return path;
   say_skipped("../shared/" + relative + " is absent");

@@ -13,6 +13,8 @@ namespace ksweep::test {
 
 std::filesystem::path source_path(const std::string& relative);
 std::filesystem::path build_path(const std::string& relative);
+// "-b ..." for the library in core/planted, with these faults or variants, joined with '+'.
+std::string backend_with(const std::string& planted);
 // These say that the test was skipped if they return nothing.
 std::optional<std::filesystem::path> shared_path(const std::string& relative);
 // "blas/libblas.so.3", in the system's library folder.

@@ -14,10 +14,6 @@ std::string small_complex() {
   return configuration_text("DataType: z, Batched: True", "Range: [[3], [4], [2], [4, 1, 5]]");
 }
 
-std::string planted(const std::string& fault) {
-  return fmt::format(" -b cpu_blas:library={},env.PLANTED={}", build_path("tests/planted.so").string(), fault);
-}
-
 std::set<std::string> graded(const Result& result, const std::string& grade) {
   std::set<std::string> names;
   for (const auto& line : lines_of(result.out)) {
@@ -60,7 +56,7 @@ TEST_CASE("128 distinct variants run in order, each with its folder") {
 TEST_CASE("a library that forgets to conjugate fails only the variants that ask it to") {
   const Folder folder;
   folder.write("z.yaml", small_complex());
-  const auto result = folder.ksweep("tensile z.yaml" + planted("forgets-conjugate"));
+  const auto result = folder.ksweep("tensile z.yaml " + backend_with("forgets-conjugate"));
   CHECK(result.status == 1);
   CHECK(graded(result, "PASS").size() == 96);
   CHECK(graded(result, "FAIL").size() == 32);
@@ -78,7 +74,7 @@ TEST_CASE("a variant passes only if every problem of every type does") {
       "mixed.yaml",
       fmt::format("BenchmarkProblems: [[{{DataType: s}}, {0}], [{{DataType: c}}, {0}], [{{DataType: d}}, {0}]]",
                   sizes));
-  const auto result = folder.ksweep("tensile mixed.yaml --no-shrink" + planted("forgets-conjugate"));
+  const auto result = folder.ksweep("tensile mixed.yaml --no-shrink " + backend_with("forgets-conjugate"));
   CHECK_CONTAINS(result.out, "96 passed, 32 failed, 0 unsupported (problems: 352 pass, 32 fail)");
 }
 

@@ -44,6 +44,7 @@ struct BackendInfo {
   std::string device;
   std::string library;
   std::string kernels;
+  std::string fallback;
   std::vector<FunctionInfo> functions;
   std::vector<std::string> traits;
   std::vector<std::string> metrics;

@@ -116,6 +116,7 @@ void LoadedBackend::read_description() {
   info_.device = text_of(backend_.device);
   info_.library = text_of(backend_.library);
   info_.kernels = text_of(backend_.kernels);
+  info_.fallback = text_of(backend_.fallback);
   for (const auto& function : read_array(backend_.functions)) {
     auto& info = info_.functions.emplace_back(FunctionInfo{
         text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
@@ -127,6 +128,7 @@ void LoadedBackend::read_description() {
   device_memory_ = extension<ksweep_device_memory>(KSWEEP_DEVICE_MEMORY);
   device_timer_ = extension<ksweep_device_timer>(KSWEEP_DEVICE_TIMER);
   model_ = extension<ksweep_model>(KSWEEP_MODEL);
+  composition_ = extension<ksweep_composition>(KSWEEP_COMPOSITION);
   info_.has_device_memory = device_memory_.has_value();
   info_.is_model = model_.has_value();
   if (model_) info_.metrics = read_texts(model_->metrics);

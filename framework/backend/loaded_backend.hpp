@@ -23,7 +23,7 @@ class LoadedBackend {
   const std::optional<ksweep_device_memory>& device_memory() const { return device_memory_; }
   const std::optional<ksweep_device_timer>& device_timer() const { return device_timer_; }
   const std::optional<ksweep_model>& model() const { return model_; }
-
+  const std::optional<ksweep_composition>& composition() const { return composition_; }
   const std::optional<ksweep_own_operands>& own_operands() const { return own_operands_; }
 
  private:
@@ -38,6 +38,7 @@ class LoadedBackend {
   std::optional<ksweep_device_memory> device_memory_;
   std::optional<ksweep_device_timer> device_timer_;
   std::optional<ksweep_model> model_;
+  std::optional<ksweep_composition> composition_;
   std::optional<ksweep_own_operands> own_operands_;
 };
 

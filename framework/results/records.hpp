@@ -25,6 +25,7 @@ struct BackendRecord {
   // Keys of the cases that it was given, and of the contents of its plugin and library. 0 if they are not known.
   uint64_t walk = 0;
   uint64_t files = 0;
+  std::string fallback{};  // what computed in place of the plugin's first choice, and why
 };
 
 struct RunRecord {
@@ -73,6 +74,8 @@ struct Outcome {
   std::string backtrace{};        // of a crash or hang: a line for each frame, the innermost first
   // For a case that passed alone and then failed, the cases that other threads were running.
   std::vector<std::string> company{};
+  // How the plugin made the case out of other calls, as in "a loop over cblas_sgemm"; empty if it did not.
+  std::string composed{};
 
   // An access to a guard is the one crash that a worker survives.
   bool ends_worker() const { return status == Status::crash && operand.empty(); }
@@ -138,6 +141,7 @@ struct EndRecord {
   // Why the results are not whole: a backend that did not open, or an interruption.
   std::vector<std::string> errors{};
   std::vector<IdleFunction> idle{};
+  uint64_t resumed = 0;  // cases that --resume took from the file
 
   ExitStatus exit_status() const {
     if (!errors.empty()) return ExitStatus::error;

@@ -24,10 +24,10 @@ RunRecord run_from(const Field& line) {
     const std::string label(entry["label"].text());
     if (std::ranges::count(run.backends, label, &BackendRecord::label) > 0)
       throw UsageError(fmt::format("two backends have the label '{}'", label));
-    run.backends.push_back({label, entry.text_or_empty("plugin"), entry.text_or_empty("spec"),
-                            entry.text_or_empty("device"), entry.text_or_empty("library"),
-                            entry.text_or_empty("kernels"), entry.texts_or_none("metrics"),
-                            entry.hexadecimal_or_zero("walk"), entry.hexadecimal_or_zero("files")});
+    run.backends.push_back(
+        {label, entry.text_or_empty("plugin"), entry.text_or_empty("spec"), entry.text_or_empty("device"),
+         entry.text_or_empty("library"), entry.text_or_empty("kernels"), entry.texts_or_none("metrics"),
+         entry.hexadecimal_or_zero("walk"), entry.hexadecimal_or_zero("files"), entry.text_or_empty("fallback")});
   }
   if (const auto shard = line.find("shard")) run.shard = Shard::parse(shard->text());
   run.modes = line.texts_or_none("modes");
@@ -92,6 +92,7 @@ Outcome outcome_from(const Field& line, const BackendRecord& backend) {
     if (field.name == "printed") outcome.printed = field.text();
     if (field.name == "backtrace") outcome.backtrace = field.text();
     if (field.name == "company") outcome.company = field.texts();
+    if (field.name == "composed") outcome.composed = field.text();
     if (field.name == "trait") outcome.trait = field.text();
     if (field.name == "operand") outcome.operand = field.text();
     if (field.name == "problem") outcome.problem = field.hexadecimal();
@@ -216,6 +217,7 @@ class Body {
     }
     // One file's known failures must not excuse another's.
     end_.known_failures = std::min(end_.known_failures + line.count_or_zero("known_failures"), end_.totals.failures());
+    end_.resumed += line.count_or_zero("resumed");
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
     for (const auto& error : line.texts_or_none("errors"))
       complain(run_->shard.count > 1 ? fmt::format("{} is incomplete: {}", subject(), error) : error);

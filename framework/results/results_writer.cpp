@@ -71,6 +71,7 @@ class ResultsWriter : public Sink {
                                                {"device", backend.device},
                                                {"library", backend.library}});
       put_if_any(entry, "kernels", backend.kernels);
+      put_if_any(entry, "fallback", backend.fallback);
       if (!backend.metrics.empty()) entry["metrics"] = backend.metrics;
       put_key(entry, "walk", backend.walk);
       put_key(entry, "files", backend.files);
@@ -104,6 +105,7 @@ class ResultsWriter : public Sink {
     put_if_any(line, "printed", outcome.printed);
     put_if_any(line, "backtrace", outcome.backtrace);
     if (!outcome.company.empty()) line["company"] = outcome.company;
+    put_if_any(line, "composed", outcome.composed);
     put_if_any(line, "trait", outcome.trait);
     put_if_any(line, "operand", outcome.operand);
     put_key(line, "problem", outcome.problem);
@@ -153,6 +155,7 @@ class ResultsWriter : public Sink {
                                 {"replay", trait.replay}});
     }
     if (end.known_failures > 0) line["known_failures"] = end.known_failures;
+    if (end.resumed > 0) line["resumed"] = end.resumed;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
     for (const auto& idle : end.idle) line["idle"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     if (!end.errors.empty()) line["errors"] = end.errors;

@@ -52,7 +52,14 @@ BackendInfo Backend::greet(Process& process) const {
 }
 
 BackendRecord Backend::record() const {
-  return {spec_.label, info_.plugin, spec_.text, info_.device, info_.library, info_.kernels, info_.metrics};
+  return {.label = spec_.label,
+          .plugin = info_.plugin,
+          .spec = spec_.text,
+          .device = info_.device,
+          .library = info_.library,
+          .kernels = info_.kernels,
+          .metrics = info_.metrics,
+          .fallback = info_.fallback};
 }
 
 std::unique_ptr<Process> Backend::start_process() {

@@ -111,6 +111,7 @@ class BackendRun {
     latest_ = space;
     *was_executed_ |= gives_coverage(outcome.status);
     end.totals.add(outcome.status);
+    if (is_resumed) ++end.resumed;
     sink_->add_case({number_, finished.index, space->function, outcome, &finished.subject, {}, is_resumed});
     if (!outcome.trait.empty() && outcome.status == Status::pass) note_trait(outcome.trait, finished.subject);
     investigator_.observe(finished);

@@ -13,6 +13,7 @@ void Combined::add(std::unique_ptr<Provider> provider) {
   } else if (!more.library.empty() && more.library != description_.library) {
     description_.library += "; " + more.library;
   }
+  if (!more.fallback.empty()) description_.fallback += (description_.fallback.empty() ? "" : "; ") + more.fallback;
   for (size_t i = 0; i < more.functions.size(); ++i) {
     description_.functions.push_back(more.functions[i]);
     routes_.push_back({provider.get(), i});

@@ -21,6 +21,7 @@ class Combined : public Provider {
   void prepare(const Call& call) override { provider_for(call).prepare(Call(renumbered_)); }
   void run(const Call& call) override { provider_for(call).run(Call(renumbered_)); }
   void wait() override { current_->wait(); }
+  std::string composition(const Call& call) override { return provider_for(call).composition(Call(renumbered_)); }
   const void* extension(std::string_view name) override;
 
  private:

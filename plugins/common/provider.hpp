@@ -28,6 +28,7 @@ class DeviceBackend : public Backend, public Device {
   void prepare(const Call& call) override { provider_->prepare(call); }
   void run(const Call& call) override { provider_->run(call); }
   void wait() override { provider_->wait(); }
+  std::string composition(const Call& call) override { return provider_->composition(call); }
   const void* extension(std::string_view name) override { return provider_->extension(name); }
 
  private:

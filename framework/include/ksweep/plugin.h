@@ -26,7 +26,7 @@ extern "C" {
 
 /* A host loads every plugin of its own major version, whatever the minor one. */
 #define KSWEEP_ABI_MAJOR 1
-#define KSWEEP_ABI_MINOR 1
+#define KSWEEP_ABI_MINOR 2
 
 /* The size of a struct up to its last member, so that padding never passes for a newer member. */
 #define KSWEEP_SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(((type*)0)->member))
@@ -218,8 +218,11 @@ typedef struct ksweep_backend {
   const void* (*extension)(void* state, const char* name);
   /* The last call. A worker that is killed never makes it. */
   void (*close)(void* state);
+  /* Since 1.2. If the plugin computes with something other than its first choice, and the user did not ask for that:
+   * what and why, as in "ksweep's own kernels, since hipBLAS is not installed". The verdict repeats it. Else NULL. */
+  const char* fallback;
 } ksweep_backend;
-#define KSWEEP_BACKEND_SIZE KSWEEP_SIZE_THROUGH(ksweep_backend, close)
+#define KSWEEP_BACKEND_SIZE KSWEEP_SIZE_THROUGH(ksweep_backend, fallback)
 
 /* A key of `-b NAME:KEY=VALUE`. The host refuses keys that a plugin does not list; `label` and `env.*` are its own. */
 typedef struct ksweep_setting {
@@ -302,6 +305,17 @@ typedef struct ksweep_own_operands {
                             double* operations, ksweep_error* error);
 } ksweep_own_operands;
 #define KSWEEP_OWN_OPERANDS_SIZE KSWEEP_SIZE_THROUGH(ksweep_own_operands, describe)
+
+/* Since 1.2. Says which cases the plugin makes out of other calls, as when it runs a batch as a loop. Such a case is
+ * marked wherever it is shown, and is never the reference for speed. A function with `is_composed` needs no answer. */
+#define KSWEEP_COMPOSITION "ksweep.composition/1"
+typedef struct ksweep_composition {
+  size_t struct_size;
+  /* Called after `supports`. `how` arrives as NULL, which means one call of the library's function of that name.
+   * Otherwise it is a phrase, such as "a loop over cblas_sgemm", that lives until the next call. */
+  ksweep_status (*describe)(void* state, const ksweep_call* call, const char** how, ksweep_error* error);
+} ksweep_composition;
+#define KSWEEP_COMPOSITION_SIZE KSWEEP_SIZE_THROUGH(ksweep_composition, describe)
 
 /* Behaviour that the library documents, which the host then does not hold against it. Unknown names are ignored. */
 #define KSWEEP_TRAITS "ksweep.traits/1"

@@ -116,6 +116,7 @@ struct Description {
   std::string kernels{};
   std::vector<Function> functions{};
   std::vector<std::string> traits{};
+  std::string fallback{};
 };
 
 // The settings that the user gave, by key.
@@ -151,6 +152,8 @@ class Backend : public Interface {
   virtual void prepare(const Call& /*call*/) {}
   virtual void run(const Call& call) = 0;
   virtual void wait() {}
+  // How the call is made out of other calls, as in "a loop over cblas_sgemm"; empty if the library has it as it is.
+  virtual std::string composition(const Call& /*call*/) { return {}; }
   // For an extension that this layer has no class for. Its calls reach the backend through backend_of(state).
   virtual const void* extension(std::string_view /*name*/) { return nullptr; }
 };
@@ -262,7 +265,8 @@ class Opened {
             forward<&Backend::run>,
             [](void* state, ksweep_error* error) { return guarded(error, [&] { of(state).backend_->wait(); }); },
             [](void* state, const char* name) { return of(state).extension(name); },
-            [](void* state) { std::default_delete<Opened>()(&of(state)); }};
+            [](void* state) { std::default_delete<Opened>()(&of(state)); },
+            text_or_null(self->description_.fallback)};
   }
 
  private:
@@ -276,6 +280,7 @@ class Opened {
     if (name == KSWEEP_DEVICE_TIMER && timer_ != nullptr) return &timer_abi_;
     if (name == KSWEEP_MODEL && model_ != nullptr) return &model_abi_;
     if (name == KSWEEP_OWN_OPERANDS && own_ != nullptr) return &own_abi_;
+    if (name == KSWEEP_COMPOSITION) return &composition_abi_;
     if (name == KSWEEP_TRAITS) return &traits_abi_;
     return backend_->extension(name);
   }
@@ -292,7 +297,14 @@ class Opened {
   std::vector<PointerArray<ksweep_option>> options_;
   PointerArray<ksweep_function> functions_;
   PointerArray<ksweep_operand> own_operands_;
+  std::string composition_;
 
+  ksweep_composition composition_abi_{
+      KSWEEP_COMPOSITION_SIZE, [](void* state, const ksweep_call* call, const char** how, ksweep_error* error) {
+        auto& self = of(state);
+        return guarded(error,
+                       [&] { *how = text_or_null(self.composition_ = self.backend_->composition(Call(*call))); });
+      }};
   ksweep_traits traits_abi_{KSWEEP_TRAITS_SIZE, trait_names_.data()};
   ksweep_device_memory memory_abi_{
       KSWEEP_DEVICE_MEMORY_SIZE,

@@ -52,6 +52,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
   const auto& entry = offering_->entry_of(*subject.space);
   problem_.resolve(*entry.function, subject);
   const bool executes = !settings.estimate && entry.function->has_operands;
+  std::string composed;
   try {
     if (auto declined = decline(entry, settings)) {
       outcome = std::move(*declined);
@@ -62,6 +63,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
       outcome = Outcome::of(Status::estimated, fmt::format("{} bytes", calls_.workspace_bytes(builder_.call())));
       return;
     }
+    if (executes) composed = composition(entry);
     auto metrics = std::move(outcome.metrics);
     outcome = executes ? execute_if_it_fits(subject, settings) : Outcome{Status::estimated};
     metrics.clear();
@@ -71,6 +73,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
     outcome = error.as_failure();
   }
   if (is_executed(outcome.status) && !settings.estimate) outcome.problem = problem_.key();
+  if (is_executed(outcome.status)) outcome.composed = std::move(composed);
   if (executes || is_failure(outcome.status)) take_output(outcome);
 }
 
@@ -126,6 +129,15 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     calls_.allow(time_limit(settings.limit));
   }
   return std::nullopt;
+}
+
+std::string Executor::composition(const Offering::Entry& entry) {
+  const char* how = nullptr;
+  if (const auto& extension = backend_->composition()) calls_.call(extension->describe, &builder_.call(), &how);
+  if (how != nullptr) return how;
+  const FunctionInfo& function = backend_->info().functions[*entry.place_in_plugin];
+  if (!function.is_composed) return {};
+  return function.note.empty() ? "other calls of the library" : function.note;
 }
 
 double Executor::time_limit(const TimeLimit& limit) const {

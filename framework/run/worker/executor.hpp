@@ -41,6 +41,7 @@ class Executor {
   // The failure, if there is one before `goes_on` says no. Outputs with the digest `right` need no check.
   std::optional<Outcome> repeat(const CaseSettings& settings, uint64_t right, const std::function<bool()>& goes_on);
   void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
+  std::string composition(const Offering::Entry& entry);
   double time_limit(const TimeLimit& limit) const;
   double memory_needed() const;
 

@@ -75,11 +75,11 @@ void members(auto& wire, FunctionInfo& item) {
 }
 void members(auto& wire, BackendInfo& item) {
   wire(item.plugin, item.description, item.settings, item.unavailable, item.is_misused, item.device, item.library,
-       item.kernels, item.functions, item.traits, item.metrics, item.has_device_memory, item.is_model);
+       item.kernels, item.fallback, item.functions, item.traits, item.metrics, item.has_device_memory, item.is_model);
 }
 void members(auto& wire, Outcome& item) {
   wire(item.status, item.symptom, item.reason, item.printed, item.trait, item.operand, item.problem, item.digest,
-       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.company);
+       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.company, item.composed);
 }
 
 }  // namespace ksweep

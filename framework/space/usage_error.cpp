@@ -1,8 +1,10 @@
 #include "space/usage_error.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <compare>
 #include <numeric>
 
 #include "space/text.hpp"
@@ -32,28 +34,50 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+// The least is the best suggestion.
+struct Likeness {
+  bool is_far;
+  size_t edits;
+  bool starts_apart;
+  auto operator<=>(const Likeness&) const = default;
+};
+
+// A slip changes at most a third of a word.
+Likeness likeness(std::string_view given, std::string_view choice) {
+  const auto without_dashes = [](std::string_view text) {
+    return lower_case(text.substr(std::min(text.size(), text.find_first_not_of('-')), longest_shown));
+  };
+  const auto typed = without_dashes(given);
+  const auto word = without_dashes(choice);
+  const auto [shorter, longer] = std::minmax({typed.size(), word.size()});
+  const size_t edits = edit_distance(typed, word);
+  // An abbreviation, or a word spelt out, is nearer than its missing letters suggest.
+  if (shorter >= 3 && (word.starts_with(typed) || typed.starts_with(word)))
+    return {false, std::min<size_t>(edits, 2), false};
+  return {3 * edits > longer, edits, true};
+}
+
 }  // namespace
 
 UsageError::UsageError(std::string_view place, std::string_view message)
     : std::runtime_error(place.empty() ? std::string(message) : fmt::format("{}: {}", place, message)) {}
 
 std::string nearest_name(std::string_view given, const std::vector<std::string>& choices) {
-  const auto typed = lower_case(given.substr(0, longest_shown));
-  return *std::ranges::min_element(choices, {}, [&](const std::string& choice) {
-    const auto word = lower_case(choice);
-    // An abbreviation, or a word spelt out, is nearer than its missing letters suggest.
-    const bool shares_start = word.starts_with(typed) || typed.starts_with(word);
-    const size_t distance = edit_distance(typed, word);
-    return std::pair(shares_start ? std::min<size_t>(distance, 2) : distance, !shares_start);
-  });
+  return *std::ranges::min_element(choices, {}, [&](const std::string& choice) { return likeness(given, choice); });
+}
+
+std::optional<std::string> close_name(std::string_view given, const std::vector<std::string>& choices) {
+  if (choices.empty()) return std::nullopt;
+  auto nearest = nearest_name(given, choices);
+  return likeness(given, nearest).is_far ? std::nullopt : std::optional(std::move(nearest));
 }
 
 std::string unknown_name(std::string_view what, std::string_view given, const std::vector<std::string>& choices) {
   constexpr size_t most_listed = 10;
   auto message = fmt::format("unknown {} '{}'", what, given.substr(0, longest_shown));
-  if (choices.empty()) return message;
-  message += fmt::format("; did you mean '{}'?", nearest_name(given, choices));
-  if (choices.size() > 1 && choices.size() <= most_listed) {
+  const auto close = close_name(given, choices);
+  if (close) message += fmt::format("; did you mean '{}'?", *close);
+  if (choices.size() > (close ? 1 : 0) && choices.size() <= most_listed) {
     message += fmt::format(" (choices: {})", fmt::join(choices, ", "));
   }
   return message;

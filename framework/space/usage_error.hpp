@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -17,7 +18,9 @@ class UsageError : public std::runtime_error {
 
 // There must be a choice.
 std::string nearest_name(std::string_view given, const std::vector<std::string>& choices);
-// "unknown <what> '<given>'; did you mean '<nearest choice>'?"
+// The nearest, if `given` may be a slip for it.
+std::optional<std::string> close_name(std::string_view given, const std::vector<std::string>& choices);
+// "unknown <what> '<given>'", with a close choice if there is one, and all of them if they are few.
 std::string unknown_name(std::string_view what, std::string_view given, const std::vector<std::string>& choices);
 
 }  // namespace ksweep

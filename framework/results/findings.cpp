@@ -51,4 +51,8 @@ std::string lost_coverage(const std::string& label, const std::vector<std::strin
                      functions.size() == 1 ? "s" : "");
 }
 
+std::string none_ran(const std::vector<std::string>& functions) {
+  return fmt::format("no case of {} was run", prose_list(functions, "or"));
+}
+
 }  // namespace ksweep

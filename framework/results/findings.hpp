@@ -14,5 +14,7 @@ void join_finding(std::vector<Finding>& findings, Finding finding);
 inline bool gives_coverage(Status status) { return is_executed(status) || status == Status::skipped; }
 // The surprise that functions which a baseline expects did not run.
 std::string lost_coverage(const std::string& label, const std::vector<std::string>& functions);
+// The error that functions which were asked for did not run.
+std::string none_ran(const std::vector<std::string>& functions);
 
 }  // namespace ksweep

@@ -1,6 +1,7 @@
 // What a run produces. The results file has one line for each RunRecord, CaseRecord, Finding and EndRecord.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@ namespace ksweep {
 
 inline constexpr int results_format = 1;
 
+// Shared libraries, by path, with a key of each one's contents.
+using LibraryKeys = std::map<std::string, std::string>;
+
 struct BackendRecord {
   std::string label;
   std::string plugin;
@@ -26,6 +30,7 @@ struct BackendRecord {
   uint64_t walk = 0;
   uint64_t files = 0;
   std::string fallback{};  // what computed in place of the plugin's first choice, and why
+  LibraryKeys loaded{};    // what a worker had loaded once the backend was open
 };
 
 struct RunRecord {
@@ -76,6 +81,7 @@ struct Outcome {
   std::vector<std::string> company{};
   // How the plugin made the case out of other calls, as in "a loop over cblas_sgemm"; empty if it did not.
   std::string composed{};
+  LibraryKeys loaded{};  // what its worker has loaded since its previous case
 
   // An access to a guard is the one crash that a worker survives.
   bool ends_worker() const { return status == Status::crash && operand.empty(); }
@@ -126,7 +132,7 @@ struct TraitRecord {
   std::vector<std::string> replay{};
 };
 
-// A function that the baseline expects, and of which a shard executed no case. Another shard may have.
+// A function of which a shard executed no case. Another shard may have.
 struct IdleFunction {
   std::string backend;
   std::string function;
@@ -140,8 +146,10 @@ struct EndRecord {
   std::vector<std::string> surprises{};
   // Why the results are not whole: a backend that did not open, or an interruption.
   std::vector<std::string> errors{};
-  std::vector<IdleFunction> idle{};
-  uint64_t resumed = 0;  // cases that --resume took from the file
+  std::vector<IdleFunction> idle{};     // those that the baseline expects
+  uint64_t resumed = 0;                 // cases that --resume took from the file
+  bool is_cut_short = false;            // by a signal or an error; known only to a live run
+  std::vector<IdleFunction> not_run{};  // those that were asked for; each may be a family or a group
 
   ExitStatus exit_status() const {
     if (!errors.empty()) return ExitStatus::error;

@@ -11,6 +11,12 @@ namespace {
 
 using json::Field;
 
+LibraryKeys libraries_from(const Field& field) {
+  LibraryKeys keys;
+  field.each_member([&](const Field& library) { keys.emplace(library.name, library.text()); });
+  return keys;
+}
+
 RunRecord run_from(const Field& line) {
   const uint64_t format = line["format"].count();
   if (format != results_format) {
@@ -28,6 +34,7 @@ RunRecord run_from(const Field& line) {
         {label, entry.text_or_empty("plugin"), entry.text_or_empty("spec"), entry.text_or_empty("device"),
          entry.text_or_empty("library"), entry.text_or_empty("kernels"), entry.texts_or_none("metrics"),
          entry.hexadecimal_or_zero("walk"), entry.hexadecimal_or_zero("files"), entry.text_or_empty("fallback")});
+    if (const auto loaded = entry.find("loaded")) run.backends.back().loaded = libraries_from(*loaded);
   }
   if (const auto shard = line.find("shard")) run.shard = Shard::parse(shard->text());
   run.modes = line.texts_or_none("modes");
@@ -93,6 +100,7 @@ Outcome outcome_from(const Field& line, const BackendRecord& backend) {
     if (field.name == "backtrace") outcome.backtrace = field.text();
     if (field.name == "company") outcome.company = field.texts();
     if (field.name == "composed") outcome.composed = field.text();
+    if (field.name == "loaded") outcome.loaded = libraries_from(field);
     if (field.name == "trait") outcome.trait = field.text();
     if (field.name == "operand") outcome.operand = field.text();
     if (field.name == "problem") outcome.problem = field.hexadecimal();
@@ -221,8 +229,10 @@ class Body {
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
     for (const auto& error : line.texts_or_none("errors"))
       complain(run_->shard.count > 1 ? fmt::format("{} is incomplete: {}", subject(), error) : error);
-    for (const auto& idle : line.items_or_none("idle"))
-      end_.idle.push_back({run_->backends[backend_of(idle, *run_)].label, std::string(idle["function"].text())});
+    for (const auto& [key, functions] : {std::pair("idle", &end_.idle), std::pair("not_run", &end_.not_run)}) {
+      for (const auto& idle : line.items_or_none(key))
+        functions->push_back({run_->backends[backend_of(idle, *run_)].label, std::string(idle["function"].text())});
+    }
     --open_runs_;
   }
 

@@ -75,6 +75,7 @@ class ResultsWriter : public Sink {
       if (!backend.metrics.empty()) entry["metrics"] = backend.metrics;
       put_key(entry, "walk", backend.walk);
       put_key(entry, "files", backend.files);
+      if (!backend.loaded.empty()) entry["loaded"] = backend.loaded;
       if (origins_.empty()) continue;
       const Origin& origin = origins_[backends.size() - 1];
       if (origin.seed != run.seed) entry["seed"] = origin.seed;
@@ -106,6 +107,7 @@ class ResultsWriter : public Sink {
     put_if_any(line, "backtrace", outcome.backtrace);
     if (!outcome.company.empty()) line["company"] = outcome.company;
     put_if_any(line, "composed", outcome.composed);
+    if (!outcome.loaded.empty()) line["loaded"] = outcome.loaded;
     put_if_any(line, "trait", outcome.trait);
     put_if_any(line, "operand", outcome.operand);
     put_key(line, "problem", outcome.problem);
@@ -158,6 +160,8 @@ class ResultsWriter : public Sink {
     if (end.resumed > 0) line["resumed"] = end.resumed;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
     for (const auto& idle : end.idle) line["idle"].push_back({{"backend", idle.backend}, {"function", idle.function}});
+    for (const auto& idle : end.not_run)
+      line["not_run"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     if (!end.errors.empty()) line["errors"] = end.errors;
     write(line);
     file_->flush();

@@ -249,6 +249,7 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
           result.end);
     } catch (const std::exception& error) {
       result.end.errors.emplace_back(error.what());
+      result.end.is_cut_short = true;
       is_interrupted = dynamic_cast<const Interrupted*>(&error) != nullptr;
     }
     const Scope scope = Scope::of(run.backends[i]);

@@ -101,10 +101,13 @@ class Shrinker {
     const Option& described = function_->space.options[option];
     const Value& current = best_.point[option];
     if (current == plain_value(described)) return {};
-    if (described.role == Role::leading_dimension || described.role == Role::offset ||
-        (described.role == Role::extra && described.kind == Kind::integer))
+    if (described.role == Role::leading_dimension || described.role == Role::offset)
       return smaller_numbers(number(option), false);
     std::vector<Value> values{plain_value(described)};
+    if (described.role == Role::extra && described.kind == Kind::integer) {
+      std::ranges::copy(smaller_numbers(number(option), false), std::back_inserter(values));
+      return values;
+    }
     for (const auto& value : legal_walk(*function_, option)) {
       if (value == current) return values;
       if (value != values[0] && value != described.trivial) values.push_back(value);

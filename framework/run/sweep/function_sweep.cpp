@@ -38,9 +38,12 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
   uint64_t combinations = 1;
   for (size_t i = 0; i < options.size(); ++i) {
     const Option& option = options[i];
-    const auto given = std::ranges::find(named, i, [](const Axis& axis) { return axis.options[0]; });
+    const auto option_of = [](const Axis& axis) { return axis.options[0]; };
+    const auto given = std::ranges::find(named, i, option_of);
+    const auto needed = function.space.find(option.needs);
+    const bool refines_named = needed && std::ranges::count(named, *needed, option_of) > 0;
     is_named_[i] = given != named.end();
-    Values values = is_named_[i] ? *given->values : legal_walk(function, i);
+    Values values = is_named_[i] ? *given->values : refines_named ? option.walk : legal_walk(function, i);
     if (!is_named_[i]) {
       if (option.role == Role::draw && !settings.is_full) free_draw_ = i;
       if (values == Values{plain_value(option)} || (option.role == Role::guard && !settings.has_guards)) continue;
@@ -111,7 +114,11 @@ void FunctionSweep::count_cases() {
   }
   large_count_ = sizes_.size() < 2 ? 0 : flags_ ? dimensions_[*flags_].axis.size() : 1;
   // The chance of meeting a fault that needs several conditions falls with the number of options and of sizes.
-  const uint64_t options = dimensions_.size() + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
+  const auto stands_alone = [&](const Dimension& dimension) {
+    return !dimension.random || function_->space.options[dimension.axis.options[0]].needs.empty();
+  };
+  const uint64_t options =
+      std::ranges::count_if(dimensions_, stands_alone) + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(2500, 9 * options * options * sizes_.size() * sizes_.size());
   size_ =
       pair_count_ + large_count_ + (function_->sweep.random_cases > 0 ? function_->sweep.random_cases : random_count);

@@ -24,7 +24,10 @@ uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
     case Role::leading_dimension:
     case Role::offset:
     case Role::increment: return is_plain ? count : 1;
-    case Role::extra: return !is_plain ? 1 : option.kind == Kind::choice ? 2 * count : std::min<uint64_t>(2 * count, 8);
+    case Role::extra:
+      if (option.kind != Kind::integer) return is_plain ? 2 * count : 1;
+      // A batch costs as much as all its members, so each size of batch gets about the same share of the time.
+      return is_plain ? 64 * std::min<uint64_t>(2 * count, 8) : 128 / std::max<int64_t>(2, std::get<int64_t>(value));
     case Role::guard: return to_text(value) == "none" ? 1 : 2;
     default: return 1;
   }

@@ -61,8 +61,8 @@ void CallBuilder::describe(const OperandSpec& spec, Described& into) {
               .extents = into.extents.data(),
               .strides = into.strides.data(),
               .origin = layout.step < 0 ? std::max<int64_t>(0, layout.span() - 1) : 0,
-              .batch_count = spec.batch.count,
-              .batch_offsets = spec.batch.count == 1 ? &no_batch_offset : nullptr};
+              .batch_count = spec.batch.count * spec.batch.sharers,
+              .batch_offsets = spec.batch.count * spec.batch.sharers == 1 ? &no_batch_offset : nullptr};
   if (!spec.tensor) return;
   into.abi.rank = static_cast<int32_t>(spec.tensor->extents().size());
   into.abi.extents = spec.tensor->extents().data();
@@ -102,8 +102,8 @@ void CallBuilder::add_workspace(const OperandSpec& workspace) {
 }
 
 void CallBuilder::list_members(size_t operand, const Batch& batch) {
-  if (batch.count == 1) return;
-  operands_[operand].batch_offsets = batch.offsets();
+  if (batch.count * batch.sharers == 1) return;
+  operands_[operand].batch_offsets = batch.count == 1 ? std::vector<int64_t>(batch.sharers) : batch.offsets();
   operands_[operand].abi.batch_offsets = operands_[operand].batch_offsets.data();
 }
 

@@ -22,6 +22,7 @@ struct Batch {
   int64_t count = 1;
   int64_t stride = 0;
   bool is_shuffled = false;  // as a batch of pointers may be
+  int64_t sharers = 1;       // if `count` is 1: how many members of the call all take this one copy
 
   // How far each member lies from the first place.
   std::vector<int64_t> offsets() const;

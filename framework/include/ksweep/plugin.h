@@ -75,8 +75,8 @@ enum {
 /* One option of a function. Values are written as on the command line: "n,t", "16,32:128:32", and "1:" or ":64"
  * for a range of accepted integers that is open at one end.
  *
- * Standard options that go beyond BLAS (gemm's batch, batching, conjA, conjB and separateD) keep their defaults unless
- * the plugin lists them. Their `walk`, if it is given, replaces the standard one. */
+ * Standard options that go beyond BLAS (batch and batching; gemm's conjA, conjB and separateD) keep their defaults
+ * unless the plugin lists them. Their `walk`, if it is given, replaces the standard one. */
 typedef struct ksweep_option {
   size_t struct_size;
   const char* name;
@@ -160,8 +160,8 @@ typedef struct ksweep_operand {
   const int64_t* strides;
   int64_t origin;
   /* A batch has `batch_count` members, otherwise 1; member b starts batch_offsets[b] elements after the first
-   * pointer. They are evenly spaced in a strided batch, and in any order in a batch of pointers. Like the memory, the
-   * offsets of a batch are there only from `prepare` on. */
+   * pointer. They are evenly spaced in a strided batch, and in any order in a batch of pointers. They are all 0
+   * for an input that the members share. Like the memory, the offsets of a batch are there only from `prepare` on. */
   int64_t batch_count;
   const int64_t* batch_offsets;
   const char* alias_of; /* the operand that occupies the same memory, or NULL */

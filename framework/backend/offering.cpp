@@ -19,7 +19,8 @@ void narrow(Option& option, const OptionInfo& info) {
     if (std::ranges::count(option.walk, value) == 0) option.walk.push_back(value);
   }
   std::erase_if(option.walk, [&](const Value& value) { return !option.accepted.contains(value); });
-  if (option.walk.empty()) option.walk = parse_values(option, info.accepts);
+  if (option.walk.empty()) option.walk = option.accepted.examples();
+  if (option.walk.empty()) throw UsageError("it accepts no value");
 }
 
 Option own_option(const OptionInfo& info) {

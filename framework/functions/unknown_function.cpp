@@ -1,5 +1,7 @@
 #include "functions/unknown_function.hpp"
 
+#include <set>
+
 namespace ksweep {
 namespace {
 
@@ -23,14 +25,19 @@ class Unknown : public Meaning {
   double memory_needed(std::span<const OperandSpec> /*operands*/, DataKind /*kind*/) const override { return 0; }
 };
 
+// The plugin's own text lives only until its next call.
+const char* kept(const char* name) {
+  thread_local std::set<std::string> names;
+  return names.emplace(name != nullptr ? name : "an operand").first->c_str();
+}
+
 }  // namespace
 
 void mean_nothing(Problem& problem, const ksweep_operand* const* operands, double operations) {
   for (; operands != nullptr && *operands != nullptr; ++operands) {
     const ksweep_operand& operand = **operands;
     const Shape shape{.rows = std::max<int64_t>(0, operand.buffer_elements), .columns = 1, .is_vector = true};
-    problem.add(
-        {Word(operand.name).text().c_str(), &element_type(operand.type), {shape}, static_cast<Access>(operand.access)});
+    problem.add({kept(operand.name), &element_type(operand.type), {shape}, static_cast<Access>(operand.access)});
   }
   if (!problem.operands().empty()) problem.compute_in(*problem.operands()[0].type);
   problem.mean(std::make_unique<Unknown>(), operations);

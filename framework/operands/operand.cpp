@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 
 #include "operands/parallel.hpp"
@@ -110,6 +112,7 @@ void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t
   region_ = guard == Guard::end ? usable.last(bytes) : usable.first(bytes);
 
   is_in_buffer_ = is_made_in_buffer(spec);
+  is_inverted_ = false;
   hash_before_.reset();
   if (spec.access == Access::write) {
     input_ = nullptr;
@@ -138,6 +141,7 @@ void Operand::place() {
   } else {
     poison_->fill(region_.data(), 0, region_.size());
   }
+  if (is_inverted_) std::ranges::transform(buffer(), buffer().begin(), [](std::byte bits) { return ~bits; });
   if (is_in_buffer_ && !hash_before_) hash_before_ = quick_hash_of(input());
   if (input_ == nullptr || is_in_buffer_) return;
   std::byte* base = buffer().data();
@@ -249,6 +253,26 @@ std::optional<std::string> Operand::source_of(double nan) const {
   if (!holds_element_at(places[0])) return describe_place(places[0], spec_.layout, "from");
   if (spec_.access != Access::write) return std::nullopt;
   return fmt::format("from what {} held before the call", spec_.name);
+}
+
+std::vector<bool> Operand::still_poisoned() const {
+  const ElementType& type = *spec_.type;
+  // Half precision has too few payloads to tell its poison from another NaN.
+  const bool has_payload = !type.is_integer && type.part_bytes >= sizeof(float);
+  const std::byte inversion = is_inverted_ ? ~std::byte{} : std::byte{};
+  const auto is_same = [&](std::byte got, std::byte poison) { return got == (poison ^ inversion); };
+  std::vector<bool> is_poison(buffer_bytes_ / type.bytes());
+  for (size_t at = 0; at < buffer_bytes_; at += type.part_bytes) {
+    const std::byte* got = buffer().data() + at;
+    const std::byte* poison = poison_->element(front_margin_ + at);
+    double got_number = 0;
+    double poison_number = 0;
+    if (has_payload) type.load(got, 1, &got_number);
+    if (std::isnan(got_number)) type.load(poison, 1, &poison_number);
+    if (is_same_nan(got_number, poison_number) || std::equal(got, got + type.part_bytes, poison, is_same))
+      is_poison[at / type.bytes()] = true;
+  }
+  return is_poison;
 }
 
 void Operand::trim() {

@@ -85,6 +85,12 @@ class Operand {
   std::optional<std::string> source_of(double nan) const;
   void trim();
 
+  // These two are for a compact operand that the call only writes.
+  // For each element, whether it still holds its poison, or a NaN that was computed from that.
+  std::vector<bool> still_poisoned() const;
+  // Any integer is a possible result, so only a second call on the opposite bits shows that one was not written.
+  void invert_poison() { is_inverted_ = !is_inverted_; }
+
  private:
   std::optional<std::string> find_changed_input() const;
   bool holds_element_at(size_t region_byte) const;
@@ -103,6 +109,7 @@ class Operand {
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
   bool is_in_buffer_ = false;  // the input is, and has no copy
+  bool is_inverted_ = false;
   std::optional<uint64_t> hash_before_;
 };
 

@@ -90,6 +90,19 @@ bool Accepted::contains(const Value& value) const {
   return (integer != nullptr && std::ranges::any_of(ranges_, holds)) || std::ranges::count(values_, value) > 0;
 }
 
+std::vector<Value> Accepted::examples() const {
+  std::vector<Value> values = values_;
+  for (const auto& [first, last] : ranges_) {
+    if (first > last) continue;
+    const int64_t start = std::clamp<int64_t>(0, first, last);
+    for (const int64_t step : {0, 1, 2, 3, 7, 16}) {
+      if (start >= 0 ? step <= last - start : step <= start - first)
+        values.emplace_back(start >= 0 ? start + step : start - step);
+    }
+  }
+  return values;
+}
+
 std::optional<size_t> OptionSpace::find(std::string_view name) const {
   for (size_t i = 0; i < options.size(); ++i) {
     if (options[i].name == name) return i;

@@ -57,6 +57,8 @@ class Accepted {
       : text_(std::move(text)), values_(std::move(values)), ranges_(std::move(ranges)) {}
 
   bool contains(const Value& value) const;
+  // The listed values, and a few from the end of each range that is nearest to 0.
+  std::vector<Value> examples() const;
   const std::string& text() const { return text_; }  // empty for everything
 
  private:

@@ -46,22 +46,25 @@ Number required(std::optional<Number> number, std::string_view text, std::string
   return *number;
 }
 
-}  // namespace
-
-Word::Word(std::string_view text) {
-  static std::set<std::string, std::less<>> pool;
+template <class Item, class View>
+std::shared_ptr<const Item> intern(const View& view) {
+  constexpr size_t most_kept = 4096;
+  static std::set<Item, std::less<>> pool;
   static std::mutex mutex;  // concurrent callers resolve their problems at once
   const std::lock_guard lock(mutex);
-  const auto found = pool.find(text);
-  text_ = &*(found != pool.end() ? found : pool.emplace(text).first);
+  auto found = pool.find(view);
+  if (found == pool.end()) {
+    if (pool.size() == most_kept) return std::make_shared<const Item>(view);
+    found = pool.emplace(view).first;
+  }
+  return {std::shared_ptr<void>(), &*found};  // it has no owner, so its copies count nothing
 }
 
-IntegerList::IntegerList(const std::vector<int64_t>& items) {
-  static std::set<std::vector<int64_t>> pool;
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  items_ = &*pool.insert(items).first;
-}
+}  // namespace
+
+Word::Word(std::string_view text) : Interned(intern<std::string>(text)) {}
+
+IntegerList::IntegerList(const std::vector<int64_t>& items) : Interned(intern<std::vector<int64_t>>(items)) {}
 
 void append_text(std::string& text, const Value& value) {
   const auto out = std::back_inserter(text);

@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -11,26 +12,33 @@ namespace ksweep {
 
 using Scalar = std::complex<double>;
 
-// Text that is kept for the life of the process, so that copying and comparing it cost one pointer.
-class Word {
+// An immutable item that is cheap to copy and compare. The first few thousand distinct ones are kept for the life of
+// the process, and are then just a pointer. A sweep of tensors makes new ones without end, so later ones are counted.
+template <class Item>
+class Interned {
  public:
-  explicit Word(std::string_view text);
-  const std::string& text() const { return *text_; }
-  bool operator==(const Word&) const = default;
+  bool operator==(const Interned& other) const {
+    return item_ == other.item_ || (item_.use_count() > 0 && *item_ == *other.item_);
+  }
+
+ protected:
+  explicit Interned(std::shared_ptr<const Item> item) : item_(std::move(item)) {}
+  const Item& item() const { return *item_; }
 
  private:
-  const std::string* text_;
+  std::shared_ptr<const Item> item_;
 };
 
-// Likewise for a list of integers.
-class IntegerList {
+class Word : public Interned<std::string> {
+ public:
+  explicit Word(std::string_view text);
+  const std::string& text() const { return item(); }
+};
+
+class IntegerList : public Interned<std::vector<int64_t>> {
  public:
   explicit IntegerList(const std::vector<int64_t>& items);
-  const std::vector<int64_t>& items() const { return *items_; }
-  bool operator==(const IntegerList&) const = default;
-
- private:
-  const std::vector<int64_t>* items_;
+  const std::vector<int64_t>& items() const { return item(); }
 };
 
 // The value of an option; monostate if it has none. A real number is a Scalar with no imaginary part.

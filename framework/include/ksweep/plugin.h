@@ -278,7 +278,8 @@ typedef struct ksweep_device_memory {
 typedef struct ksweep_device_timer {
   size_t struct_size;
   ksweep_status (*start)(void* state, ksweep_error* error);
-  /* Blocks until the runs have ended, and gives the device's time since `start`. */
+  /* Blocks until the runs have ended, and gives the device's time since `start`. That is more than 0 if there was work
+   * to do, and no more than has passed on the host. A simulator of a slower device offers KSWEEP_MODEL instead. */
   ksweep_status (*stop)(void* state, double* seconds, ksweep_error* error);
 } ksweep_device_timer;
 #define KSWEEP_DEVICE_TIMER_SIZE KSWEEP_SIZE_THROUGH(ksweep_device_timer, stop)
@@ -300,7 +301,8 @@ typedef struct ksweep_model {
 typedef struct ksweep_own_operands {
   size_t struct_size;
   /* Called after `supports`. Of each operand, which is contiguous, the host reads name, type, access and
-   * buffer_elements. The array lives until the next call. `operations` arrives as 0, which means unknown. */
+   * buffer_elements. `run` must write every element of a KSWEEP_WRITE operand. The array lives until the next call.
+   * `operations` arrives as 0, which means unknown. */
   ksweep_status (*describe)(void* state, const ksweep_call* call, const ksweep_operand* const** operands,
                             double* operations, ksweep_error* error);
 } ksweep_own_operands;

@@ -331,11 +331,13 @@ class Opened {
                                  return guarded(error, [&] {
                                    self.own_operands_ = {};
                                    for (const auto& need : self.own_->operands(Call(*call))) {
-                                     self.own_operands_.add({.struct_size = KSWEEP_OPERAND_SIZE,
-                                                             .name = need.name,
-                                                             .type = need.type,
-                                                             .access = need.access,
-                                                             .buffer_elements = need.elements});
+                                     ksweep_operand operand{};
+                                     operand.struct_size = KSWEEP_OPERAND_SIZE;
+                                     operand.name = need.name;
+                                     operand.type = need.type;
+                                     operand.access = need.access;
+                                     operand.buffer_elements = need.elements;
+                                     self.own_operands_.add(operand);
                                    }
                                    *operands = self.own_operands_.data();
                                    *operations = self.own_->operations(Call(*call));

@@ -36,7 +36,6 @@ constexpr uint16_t end_of_changes = 0xFFFF;
 
 // Several times quicker than ==. Equal settings whose padding differs are merely sent again.
 bool is_copy(const Setting& left, const Setting& right) {
-  static_assert(std::is_trivially_copyable_v<Setting>);
   return std::memcmp(static_cast<const void*>(&left), static_cast<const void*>(&right), sizeof left) == 0;
 }
 

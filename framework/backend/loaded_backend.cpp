@@ -111,6 +111,13 @@ std::optional<Extension> LoadedBackend::extension(const char* name) const {
   return theirs != nullptr ? std::optional(read_sized(static_cast<const Extension*>(theirs))) : std::nullopt;
 }
 
+std::string LoadedBackend::reason_for_lacking(const std::string& function) const {
+  const auto missing = extension<ksweep_missing_functions>(KSWEEP_MISSING_FUNCTIONS);
+  const auto advice =
+      text_of(missing && missing->advice != nullptr ? missing->advice(backend_.state, function.c_str()) : nullptr);
+  return fmt::format("the backend has no {}{}{}", function, advice.empty() ? "" : "; ", advice);
+}
+
 void LoadedBackend::read_description() {
   own_operands_ = extension<ksweep_own_operands>(KSWEEP_OWN_OPERANDS);
   info_.device = text_of(backend_.device);

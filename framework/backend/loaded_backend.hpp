@@ -25,6 +25,8 @@ class LoadedBackend {
   const std::optional<ksweep_model>& model() const { return model_; }
   const std::optional<ksweep_composition>& composition() const { return composition_; }
   const std::optional<ksweep_own_operands>& own_operands() const { return own_operands_; }
+  // Why a function that the backend does not list is unsupported.
+  std::string reason_for_lacking(const std::string& function) const;
 
  private:
   ksweep_plugin load(const std::filesystem::path& path);

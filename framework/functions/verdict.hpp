@@ -6,26 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "functions/traits.hpp"
 #include "operands/elements.hpp"
 
 namespace ksweep {
-
-// Ways in which honest libraries differ from reference BLAS. They fail only under --strict.
-namespace trait {
-inline constexpr std::string_view zero_alpha = "alpha = 0 does not hide NaN or Inf in the inputs";
-inline constexpr std::string_view zero_scaling = "scaling NaN or Inf by zero gives zero";
-inline constexpr std::string_view zero_times_infinity = "NaN or Inf spreads through the zeros of a structured matrix";
-inline constexpr std::string_view any_tie = "of equal elements, another than the first is chosen";
-inline constexpr std::string_view flushes_subnormals = "subnormal numbers are flushed to zero";
-inline constexpr std::string_view negative_increment = "a negative increment walks the vector instead of returning";
-inline constexpr std::string_view empty_product = "y is scaled by beta even if the matrix is empty";
-}  // namespace trait
-
-// The traits that are excused only if the backend declares them.
-struct Allowances {
-  bool any_tie = false;
-  bool flushes_subnormals = false;
-};
 
 // Where an output is wrong, on a grid of at most 32 x 32 cells.
 struct WrongMap {

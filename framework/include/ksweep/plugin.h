@@ -319,11 +319,27 @@ typedef struct ksweep_composition {
 } ksweep_composition;
 #define KSWEEP_COMPOSITION_SIZE KSWEEP_SIZE_THROUGH(ksweep_composition, describe)
 
+/* Since 1.2. Tells the user how to get a function that the backend does not list. */
+#define KSWEEP_MISSING_FUNCTIONS "ksweep.missing-functions/1"
+typedef struct ksweep_missing_functions {
+  size_t struct_size;
+  /* A phrase that lives until `close`, such as "name a LAPACK with lapack=PATH", or NULL. */
+  const char* (*advice)(void* state, const char* function);
+} ksweep_missing_functions;
+#define KSWEEP_MISSING_FUNCTIONS_SIZE KSWEEP_SIZE_THROUGH(ksweep_missing_functions, advice)
+
 /* Behaviour that the library documents, which the host then does not hold against it. Unknown names are ignored. */
 #define KSWEEP_TRAITS "ksweep.traits/1"
 #define KSWEEP_TRAIT_ANY_TIE "any-tie"                       /* iamax and iamin may return any of equal elements */
 #define KSWEEP_TRAIT_FLUSHES_SUBNORMALS "flushes-subnormals" /* in single precision or narrower */
 #define KSWEEP_TRAIT_COMPILES_ON_FIRST_USE "compiles-on-first-use" /* so any call may take minutes */
+/* Since 1.2. */
+#define KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS "flushes-16-bit-subnormals" /* in half precision and bfloat16 only */
+#define KSWEEP_TRAIT_UNSCALED_NRM2 "unscaled-nrm2" /* it sums the squares as they are, which may overflow */
+#define KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT "nrm2-needs-positive-increment" /* and is otherwise 0 */
+/* A Hermitian matrix that is updated must have zeros in the imaginary parts of its diagonal. */
+#define KSWEEP_TRAIT_READS_IMAGINARY_DIAGONAL "reads-imaginary-diagonal"
+#define KSWEEP_TRAIT_GELS_ASSUMES_FULL_RANK "gels-assumes-full-rank" /* so its info names no zero pivot */
 /* A promise: the plugin may be opened several times in one process, and each of those backends called from a thread of
  * its own while the others are. Without it, --callers runs no case. */
 #define KSWEEP_TRAIT_CONCURRENT_CALLERS "concurrent-callers"

@@ -41,8 +41,7 @@ Executor::Executor(const LoadedBackend& backend, const Offering& offering, CallW
     : backend_(&backend),
       offering_(&offering),
       files_(files),
-      allowances_{backend.info().has_trait(KSWEEP_TRAIT_ANY_TIE),
-                  backend.info().has_trait(KSWEEP_TRAIT_FLUSHES_SUBNORMALS)},
+      allowances_(Allowances::of(backend.info())),
       calls_(backend, watch, host_state),
       stage_(calls_) {
   lseek(files_.output, 0, SEEK_SET);  // what was printed while opening is no case's
@@ -92,8 +91,7 @@ void Executor::take_output(Outcome& outcome) const {
 std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const CaseSettings& settings) {
   if (!problem_.broken_rule().empty()) return Outcome::of(Status::invalid, problem_.broken_rule());
   const OptionSpace& space = entry.function->space;
-  if (!entry.place_in_plugin)
-    return Outcome::of(Status::unsupported, fmt::format("the backend has no {}", space.function));
+  if (!entry.place_in_plugin) return Outcome::of(Status::unsupported, backend_->reason_for_lacking(space.function));
   for (size_t i = 0; i < space.options.size() && space.options[i].role != Role::backend; ++i) {
     const Option& option = space.options[i];
     if (option.is_opt_in && problem_.arguments()[i] != option.default_value) {
@@ -296,8 +294,7 @@ std::vector<Elements> Executor::written_outputs() const {
 Outcome Executor::judge(const CaseSettings& settings) {
   if (!settings.checks_values) return {Status::unchecked};
   const size_t count = problem_.operands().size();
-  Allowances allowances = allowances_;
-  allowances.flushes_subnormals &= count > 0 && specs_[0].type->part_bytes <= sizeof(float);
+  const Allowances allowances = count > 0 ? allowances_.for_inputs_of(*specs_[0].type) : allowances_;
   const auto written = written_outputs();
   // A digest takes one thread, and for a huge output as long as the check takes on all the others.
   std::future<uint64_t> early_digest;

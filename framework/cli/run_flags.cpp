@@ -211,7 +211,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   for (const auto& error : result.end.errors) std::cerr << "ksweep: " << error << '\n';
   if (new_baseline && result.end.errors.empty()) {
     new_baseline->write(baseline_text(result.baseline));
-    new_baseline->flush();
+    new_baseline->commit(shortfall_of(result.end));
   }
   if (settings.rank.ends_together && !was_interrupted()) {
     std::cout.flush();

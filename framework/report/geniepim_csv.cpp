@@ -50,7 +50,11 @@ class CsvWriter : public Sink {
 
   void end(const EndRecord& end) override {
     if (end.errors.empty()) start_file();
-    if (has_started_) write_out();
+    if (!has_started_) return;
+    write_out();
+    counts_->is_saved = file_.commit(!end.errors.empty()     ? Shortfall::cut_short
+                                     : counts_->written == 0 ? Shortfall::nothing_executed
+                                                             : Shortfall::none);
   }
 
  private:
@@ -73,7 +77,6 @@ class CsvWriter : public Sink {
   void write_out() {
     file_.write({text_.data(), text_.size()});
     text_.clear();
-    file_.flush();
   }
 
   void write_row(const CaseRecord& record) {

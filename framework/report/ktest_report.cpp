@@ -13,9 +13,6 @@ class KtestReport : public Sink {
  public:
   explicit KtestReport(const std::filesystem::path& path) : file_(path) {}
 
-  // An earlier report must not outlive a run that is killed.
-  void begin(const RunRecord& /*run*/) override { file_.write(""); }
-
   void add_case(const CaseRecord& record) override {
     if (is_failure(record.outcome.status)) failed_[{record.backend, record.index}] = record.text();
   }
@@ -31,7 +28,7 @@ class KtestReport : public Sink {
     }
     for (const auto& error : end.errors)
       file_.write(fmt::format("# Incomplete: {}\n", error.substr(0, error.find('\n'))));
-    file_.flush();
+    file_.commit(shortfall_of(end));
   }
 
  private:

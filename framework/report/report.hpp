@@ -14,13 +14,11 @@ class Report {
   Report& operator=(const Report&) = delete;
   virtual ~Report() = default;
 
-  // An earlier report must not outlive a run that is killed.
-  void clear() { file_.write(""); }
   // Of the summary, only the run and the settings are there yet.
   virtual void add_problem(const JoinedProblem& /*problem*/) {}
-  void finish() {
+  void finish(Shortfall shortfall) {
     write(file_);
-    file_.flush();
+    file_.commit(shortfall);
   }
 
  protected:

@@ -48,8 +48,10 @@ void check_distinct(const std::vector<std::string>& outputs, const std::vector<s
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i].empty()) throw UsageError("an output file has no name");
     for (const auto& input : inputs) {
-      if (is_same_file(outputs[i], input == "-" ? "/dev/stdin" : input))
-        throw UsageError(fmt::format("{} is an input, and would be overwritten", outputs[i]));
+      for (const Path& written : {Path(outputs[i]), OutputFile::draft_of(outputs[i])}) {
+        if (is_same_file(written, input == "-" ? "/dev/stdin" : input))
+          throw UsageError(fmt::format("{} is an input, and would be overwritten", written.string()));
+      }
     }
     for (size_t j = 0; j < i; ++j) {
       if (is_same_file(outputs[i], outputs[j]))
@@ -80,7 +82,6 @@ void Writers::add_output(const Path& path) {
 
 void Writers::begin(const RunRecord& run) {
   streams_.begin(run);
-  for (const auto& report : reports_) report->clear();
   comparison_.begin(run);
 }
 
@@ -99,7 +100,8 @@ void Writers::tick(const Progress& progress) { streams_.tick(progress); }
 void Writers::end(const EndRecord& end) {
   streams_.end(end);
   comparison_.end(end);
-  for (const auto& report : reports_) report->finish();
+  const bool has_compared = !summary().settings.is_required || summary().obstacles.empty();
+  for (const auto& report : reports_) report->finish(has_compared ? shortfall_of(end) : Shortfall::nothing_compared);
 }
 
 }  // namespace ksweep

@@ -15,7 +15,7 @@ void check_distinct(const std::vector<std::string>& outputs, const std::vector<s
 // Everything that is made of a run's records: the files that --out names, and the comparison that they share.
 class Writers : public Sink {
  public:
-  // Each file's extension names its format. The files are left alone until the run begins. Throws UsageError.
+  // Each file's extension names its format. Earlier files are left alone until the run ends. Throws UsageError.
   explicit Writers(const std::vector<std::string>& outputs, const ComparisonSettings& settings = {});
 
   void begin(const RunRecord& run) override;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iostream>
 #include <set>
 #include <span>
 
 #include "results/findings.hpp"
+#include "results/output_file.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
@@ -75,6 +77,9 @@ ResultsFiles::ResultsFiles(const std::vector<std::string>& paths, Twins twins) {
   if (paths.empty()) throw UsageError("name a results file, such as `run --out FILE.jsonl` writes");
   for (const auto& path : paths) {
     const ResultsReader& reader = readers_.emplace_back(path);
+    std::error_code absent;
+    if (const auto draft = OutputFile::draft_of(path); exists(draft, absent))
+      std::cerr << fmt::format("ksweep: {} is older than the run in {}\n", path, draft.string());
     auto& places = places_.emplace_back();
     for (size_t i = 0; i < reader.run().backends.size(); ++i)
       places.push_back(place_backend(reader.run(), i, reader.origins()[i], twins));
@@ -184,6 +189,7 @@ void ResultsFiles::play(Sink& sink) {
     for (const auto& idle : part.idle) shards_[renumbering.place_of(idle.backend)].note_idle(idle.function);
     whole.totals.add(part.totals);
     whole.known_failures += part.known_failures;
+    whole.resumed += part.resumed;
     for (auto& trait : part.traits) {
       trait.backend = renumbering.label_for(trait.backend);
       merge_trait(whole.traits, std::move(trait));

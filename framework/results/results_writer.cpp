@@ -60,7 +60,7 @@ class ResultsWriter : public Sink {
     backends_ = run.backends;
     if (finished_ != nullptr && finished_->bytes > 0) {
       totals_ = finished_->totals;
-      file_->keep(finished_->bytes);
+      file_->keep(finished_->bytes, finished_->is_whole);
       return file_->write("");
     }
     Json backends = Json::array();
@@ -86,7 +86,7 @@ class ResultsWriter : public Sink {
     if (run.shard.count > 1) line["shard"] = run.shard.text();
     if (!run.modes.empty()) line["modes"] = run.modes;
     write(line);
-    file_->flush();
+    file_->checkpoint();
   }
 
   void add_case(const CaseRecord& record) override {
@@ -142,7 +142,7 @@ class ResultsWriter : public Sink {
     write(line);
   }
 
-  void tick(const Progress& /*progress*/) override { file_->flush(); }
+  void tick(const Progress& /*progress*/) override { file_->checkpoint(); }
 
   void end(const EndRecord& end) override {
     Json line{{"type", "end"}};
@@ -164,7 +164,7 @@ class ResultsWriter : public Sink {
       line["not_run"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     if (!end.errors.empty()) line["errors"] = end.errors;
     write(line);
-    file_->flush();
+    file_->commit(shortfall_of(end));
   }
 
  private:

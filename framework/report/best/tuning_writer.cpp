@@ -45,7 +45,7 @@ class TuningWriter : public Sink {
     if (tables_.empty() || !end.errors.empty()) return;
     file_.write(fmt::format("format = {}\nbackend = {}\ndevice = {}\n{}", tuning_format, toml_string(backend_.plugin),
                             toml_string(backend_.device), tables_));
-    file_.flush();
+    file_.commit();
   }
 
  private:

@@ -187,6 +187,7 @@ void ResultsFiles::play(Sink& sink) {
       for (const size_t place : places_[i]) shards_[place].add(joined.number, readers_[i].origins()[0].file);
     }
     for (const auto& idle : part.idle) shards_[renumbering.place_of(idle.backend)].note_idle(idle.function);
+    for (const auto& idle : part.not_run) shards_[renumbering.place_of(idle.backend)].note_not_run(idle.function);
     whole.totals.add(part.totals);
     whole.known_failures += part.known_failures;
     whole.resumed += part.resumed;

@@ -44,6 +44,11 @@ void ShardSet::conclude(const std::string& label, EndRecord& end) const {
     if (!executed_.contains(function)) lost.push_back(function);
   }
   if (!lost.empty()) end.surprises.push_back(lost_coverage(label, lost));
+  std::vector<std::string> never_run;
+  for (const auto& [function, shards] : not_run_) {
+    if (shards == count_) never_run.push_back(function);
+  }
+  if (!never_run.empty()) end.errors.push_back(none_ran(never_run));
 }
 
 }  // namespace ksweep

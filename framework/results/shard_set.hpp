@@ -17,6 +17,7 @@ class ShardSet {
   void add(uint64_t number, const std::string& file) { files_.emplace(number, file); }
   void note_case(const CaseRecord& record);
   void note_idle(const std::string& function) { idle_.insert(function); }
+  void note_not_run(const std::string& function) { ++not_run_[function]; }
 
   // Adds shards that are missing or repeated as errors, and functions that no shard ran as lost coverage.
   void conclude(const std::string& label, EndRecord& end) const;
@@ -28,6 +29,7 @@ class ShardSet {
   std::multimap<uint64_t, std::string> files_;
   std::set<std::string, std::less<>> executed_;
   std::set<std::string> idle_;
+  std::map<std::string, uint64_t> not_run_;  // by how many shards
 };
 
 }  // namespace ksweep

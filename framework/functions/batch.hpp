@@ -1,13 +1,17 @@
+// Batches for any function that describes one problem: each operand is repeated, and so is the meaning.
 #pragma once
 
-#include <memory>
-
-#include "functions/meaning.hpp"
+#include "functions/problem.hpp"
 
 namespace ksweep {
 
-// The same meaning for each member of a batch, with other values in each. It must keep nothing of one member's values
-// between `fill` and `check`.
-std::unique_ptr<Meaning> for_each_member(std::unique_ptr<Meaning> one);
+// --batch, --batching, --gap, and a stride for each of these operands. The members of any other are packed.
+std::vector<Option> batch_options(const std::vector<std::string>& operands);
+
+// For a function that has those options. Its sweeps share each input among the members, too.
+void enable_batches(Function& function);
+
+// Makes the problem that has just been described the batch that its options ask for.
+void form_batch(Problem& problem);
 
 }  // namespace ksweep

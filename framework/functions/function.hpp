@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct Function {
   std::vector<Value> defaults{};
   std::string_view group{};  // the part of the catalogue, which --function takes too: "blas"
   SweepHints sweep{};
+  // Set if `describe` knows of one member only, and a batch is formed of that: the place of --batch.
+  std::optional<size_t> batch_option{};
 };
 
 // Every function that the host can check.

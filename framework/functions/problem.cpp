@@ -29,6 +29,8 @@ void Problem::resolve(const Function& function, const Case& subject) {
     if (options[option].role != Role::backend) check_value(options[option], value);
   }
   if (broken_rule_.empty() && function.describe != nullptr) function.describe(*this);
+  if (broken_rule_.empty() && function.batch_option && std::get<int64_t>(arguments_[*function.batch_option]) != 1)
+    form_batch(*this);
   if (function.describe != nullptr && data_kind() == DataKind::extreme) {
     const auto data = static_cast<size_t>(std::ranges::find(options, Role::data, &Option::role) - options.begin());
     const int64_t kind = Dice{key()}.between(static_cast<int>(DataKind::zeros), static_cast<int>(DataKind::nonfinite));
@@ -137,9 +139,13 @@ OperandId Problem::result(const ElementType& result_type) {
   return id;
 }
 
-void Problem::repeat_for_members() {
-  meaning_ = for_each_member(std::move(meaning_));
-  operations_ *= static_cast<double>(operands_[0].batch.count);
+std::unique_ptr<Meaning> Problem::meaning_of_one_member() const {
+  Problem member;
+  member.function_ = function_;
+  member.compute_type_ = function_->type;
+  member.arguments_ = arguments_;
+  function_->describe(member);
+  return std::move(member.meaning_);
 }
 
 void Problem::mean(std::unique_ptr<Meaning> what, double operation_count) {

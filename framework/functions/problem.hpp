@@ -73,8 +73,8 @@ class Problem {
 
   void compute_in(const ElementType& other) { compute_type_ = &other; }
   void mean(std::unique_ptr<Meaning> what, double operation_count);
-  // Once the operands have their batches: the meaning holds for each member.
-  void repeat_for_members();
+  // A new one each time.
+  std::unique_ptr<Meaning> meaning_of_one_member() const;
 
  private:
   size_t index_of(std::string_view option) const;

@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 
+#include "common/blas_batch.hpp"
 #include "common/element_size.hpp"
 
 namespace ksweep::plugin {
@@ -63,7 +64,7 @@ void BlasCall::read(const BlasRoutine& routine, const Call& call) {
       arguments_.push_back({name, BlasScalar{{given.real, given.imaginary}, type}});
     }
   }
-  if (routine.family.ends_with("matcopy") && is_complex(routine.type) && call.text("conjA") == "true") {
+  if (routine.facts.is_matrix_copy && is_complex(routine.type) && call.text("conjA") == "true") {
     *flag("transA") = also_conjugated(*flag("transA"));
   }
 }
@@ -72,7 +73,7 @@ void BlasCall::require_32_bits(const Call& call) {
   for (const auto* const* argument = call.abi().arguments; *argument != nullptr; ++argument) {
     const std::string_view name = (*argument)->name;
     if (std::abs((*argument)->integer) <= std::numeric_limits<int32_t>::max() || name.starts_with("off") ||
-        name.starts_with("stride") || name == "draw" || name == "calls")
+        name.starts_with("stride") || name == "gap" || name == "draw" || name == "calls")
       continue;
     throw Error(KSWEEP_UNSUPPORTED, fmt::format("{} does not fit the library's 32-bit integers", name));
   }
@@ -117,7 +118,7 @@ std::vector<const ksweep_operand*> BlasCall::make_column_major() {
   if (BlasFlag* triangle = flag("uplo")) *triangle = *triangle == upper ? lower : upper;
   if (BlasFlag* side = flag("side")) *side = *side == left ? right : left;
   swap_values({{"M", "N"}, {"KL", "KU"}});
-  if (flag("side") != nullptr || family.ends_with("matcopy")) return {};
+  if (flag("side") != nullptr || routine_->facts.is_matrix_copy) return {};
 
   if (family.starts_with("gemm")) {
     swap_values({{"transA", "transB"}, {"A", "B"}, {"lda", "ldb"}});
@@ -145,8 +146,11 @@ int64_t index_from_zero(int64_t from_one, const Call& call) {
 // By its bits, so that doing it twice restores even a NaN.
 void conjugate_vector(const ksweep_operand& vector, void* data) {
   const size_t size = element_size(vector.type);
-  auto* last_bytes = static_cast<std::byte*>(data) + size - 1;
-  for (int64_t i = 0; i < vector.extents[0]; ++i) last_bytes[i * std::abs(vector.strides[0]) * size] ^= std::byte{0x80};
+  for (int64_t member = 0; member < distinct_members(vector); ++member) {
+    auto* last_bytes = static_cast<std::byte*>(data) + bytes_to_member(vector, member) + size - 1;
+    for (int64_t i = 0; i < vector.extents[0]; ++i)
+      last_bytes[i * std::abs(vector.strides[0]) * size] ^= std::byte{0x80};
+  }
 }
 
 }  // namespace ksweep::plugin

@@ -69,7 +69,8 @@ class BlasCall {
 // The result of iamax or iamin as ksweep counts it, from one that counts from 1 and is 0 for no elements.
 int64_t index_from_zero(int64_t from_one, const Call& call);
 
-// Flips the signs of a complex vector's imaginary parts. `data` is where the operand's own would point.
+// Flips the signs of a complex vector's imaginary parts, in every member. `data` is where the operand's own would
+// point.
 void conjugate_vector(const ksweep_operand& vector, void* data);
 
 }  // namespace ksweep::plugin

@@ -12,21 +12,28 @@ struct Row {
   const char* families;
   const char* precisions;  // each a letter to put before the family, or "letter=name"
   const char* arguments;
+  BlasFacts facts{};
 };
 
+constexpr BlasFacts batched{.has_cpu_batches = true};
+
 constexpr std::array rows{
-    Row{"gemm", "s d c z", "transA transB M N K alpha A lda B ldb beta C ldc"},
-    Row{"gemmt", "s d c z", "uplo transA transB N K alpha A lda B ldb beta C ldc"},
+    Row{"gemm",
+        "s d c z",
+        "transA transB M N K alpha A lda B ldb beta C ldc",
+        {.has_cpu_batches = true, .has_gemm_extras = true}},
+    Row{"gemmt", "s d c z", "uplo transA transB N K alpha A lda B ldb beta C ldc", {.newer_family = "gemmtr"}},
     Row{"symm", "s d c z", "side uplo M N alpha A lda B ldb beta C ldc"},
     Row{"hemm", "c z", "side uplo M N alpha A lda B ldb beta C ldc"},
-    Row{"trmm trsm", "s d c z", "side uplo transA diag M N alpha A lda B ldb"},
-    Row{"syrk", "s d c z", "uplo transA N K alpha A lda beta C ldc"},
+    Row{"trmm", "s d c z", "side uplo transA diag M N alpha A lda B ldb", {.has_gpu_output = true}},
+    Row{"trsm", "s d c z", "side uplo transA diag M N alpha A lda B ldb", batched},
+    Row{"syrk", "s d c z", "uplo transA N K alpha A lda beta C ldc", batched},
     Row{"herk", "c z", "uplo transA N K alpha A lda beta C ldc"},
     Row{"syr2k", "s d c z", "uplo transA N K alpha A lda B ldb beta C ldc"},
     Row{"her2k", "c z", "uplo transA N K alpha A lda B ldb beta C ldc"},
-    Row{"omatcopy", "s d c z", "transA M N alpha A lda B ldb"},
-    Row{"imatcopy", "s d c z", "transA M N alpha A lda ldb"},
-    Row{"gemv", "s d c z", "transA M N alpha A lda x incx beta y incy"},
+    Row{"omatcopy", "s d c z", "transA M N alpha A lda B ldb", {.is_matrix_copy = true, .has_cpu_batches = true}},
+    Row{"imatcopy", "s d c z", "transA M N alpha A lda ldb", {.is_matrix_copy = true, .has_cpu_batches = true}},
+    Row{"gemv", "s d c z", "transA M N alpha A lda x incx beta y incy", batched},
     Row{"gbmv", "s d c z", "transA M N KL KU alpha A lda x incx beta y incy"},
     Row{"symv", "s d", "uplo N alpha A lda x incx beta y incy"},
     Row{"hemv", "c z", "uplo N alpha A lda x incx beta y incy"},
@@ -47,10 +54,11 @@ constexpr std::array rows{
     Row{"her2", "c z", "uplo N alpha x incx y incy A lda"},
     Row{"spr2", "s d", "uplo N alpha x incx y incy A"},
     Row{"hpr2", "c z", "uplo N alpha x incx y incy A"},
-    Row{"axpy", "s d c z", "N alpha x incx y incy"},
+    Row{"axpy", "s d c z", "N alpha x incx y incy", batched},
     Row{"axpby", "s d c z", "N alpha x incx beta y incy"},
     Row{"scal", "s d c z c=csscal z=zdscal", "N alpha x incx"},
-    Row{"copy swap", "s d c z", "N x incx y incy"},
+    Row{"copy", "s d c z", "N x incx y incy", batched},
+    Row{"swap", "s d c z", "N x incx y incy"},
     Row{"dot", "s d s=dsdot", "N x incx y incy"},
     Row{"dot", "s=sdsdot", "N alpha x incx y incy"},
     Row{"dotu dotc", "c z", "N x incx y incy"},
@@ -83,7 +91,7 @@ const std::vector<BlasRoutine>& blas_routines() {
         for (const auto& precision : words_of(row.precisions)) {
           all.push_back({precision.size() > 1 ? precision.substr(2) : precision + family, family,
                          types.at(std::string_view("sdcz").find(precision[0])), arguments,
-                         std::ranges::count(arguments, "A") > 0});
+                         std::ranges::count(arguments, "A") > 0, row.facts});
         }
       }
     }

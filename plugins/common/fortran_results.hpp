@@ -3,6 +3,7 @@
 // which, so it is asked, with a call that is legal either way.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <tuple>
@@ -35,6 +36,28 @@ inline bool returns_double(const BlasRoutine& routine, void* function) {
   }
   const auto call = [&](auto... all) { return reinterpret_cast<double (*)(decltype(all)...)>(function)(all...); };
   return std::apply(call, arguments) == 1;
+}
+
+// Of omatcopy or imatcopy, whose first argument is an order in OpenBLAS and MKL, and already transA in AOCL. With an
+// order, these arguments scale one element. Without, the letter N is taken for 78 rows, and a column of them is scaled.
+inline bool takes_order_first(void* function) {
+  constexpr int64_t filler = 0x3F8000003F800000;  // a normal number in either precision
+  using Argument = std::array<int64_t, 2 * 'N' + 2>;
+  std::array<Argument, 9> arguments{};
+  for (auto& argument : arguments) {
+    argument.fill(filler);
+    argument[0] = 'N';
+  }
+  arguments[0][0] = 'R';
+  arguments[2][0] = arguments[3][0] = 1;
+  arguments[3][1] = 0;  // so it is about 0 as alpha
+  const auto call = [&](auto&... all) {
+    reinterpret_cast<void (*)(decltype(all.data())..., size_t, size_t)>(function)(all.data()..., 1, 1);
+  };
+  std::apply(call, arguments);
+  constexpr size_t beyond_one_element = 2;
+  return std::ranges::all_of(arguments,
+                             [](const Argument& argument) { return argument[beyond_one_element] == filler; });
 }
 
 }  // namespace ksweep::plugin

@@ -1,19 +1,20 @@
 #include "common/library_gemm.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cstring>
 
+#include "common/blas_batch.hpp"
 #include "common/element_size.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
-bool is_set(const Call& call, const std::string& option) {
-  return call.has(option.c_str()) && call.text(option.c_str()) == "true";
-}
-
 LibraryGemm::Matrix input(const Call& call, const std::string& name) {
   const auto transposition = call.text(("trans" + name).c_str());
-  const bool conjugates = (transposition == "c") != is_set(call, "conj" + name);
+  const bool conjugates = (transposition == "c") != is_set(call, ("conj" + name).c_str());
   const bool is_as_is = transposition == "n";
   return {&call.operand(name.c_str()), call.integer(name == "A" ? "lda" : "ldb"),
           is_as_is     ? BlasFlag::as_is
@@ -42,7 +43,7 @@ class HostCopy {
   // Calls change(element, member, row, column) on each element, and uploads the result.
   template <class Change>
   void rewrite(Change change) {
-    for (int64_t member = 0; member < operand_->batch_count; ++member) {
+    for (int64_t member = 0; member < distinct_members(*operand_); ++member) {
       for (int64_t column = 0; column < operand_->extents[1]; ++column) {
         for (int64_t row = 0; row < operand_->extents[0]; ++row)
           change(std::span(element(member, row, column), size_), member, row, column);
@@ -67,17 +68,41 @@ void conjugate(DeviceMemory& memory, const LibraryGemm::Matrix& matrix) {
 
 }  // namespace
 
+bool is_set(const Call& call, const char* option) {
+  const ksweep_argument* argument = ksweep_find_argument(&call.abi(), option);
+  return argument != nullptr && argument->text == std::string_view("true");
+}
+
+std::vector<Option> with_gemm_extras(const BlasRoutine& routine, std::vector<Option> options) {
+  if (!routine.facts.has_gemm_extras) return options;
+  for (const char* name : {"conjA", "conjB", "separateD"}) options.push_back({.name = name, .walk = "false"});
+  return options;
+}
+
 std::vector<Option> library_gemm_options() {
-  return {{"batch"},
-          {"batching"},
-          {.name = "conjA", .walk = "false"},
-          {.name = "conjB", .walk = "false"},
-          {.name = "separateD", .walk = "false"}};
+  const auto& gemm =
+      *std::ranges::find_if(blas_routines(), [](const auto& routine) { return routine.facts.has_gemm_extras; });
+  return with_gemm_extras(gemm, BatchSupport{true, true}.options());
+}
+
+bool has_gemm_extras(const Call& call) {
+  return call.has("separateD") && (is_set(call, "separateD") || is_set(call, "conjA") || is_set(call, "conjB"));
 }
 
 bool is_extended_gemm(const Call& call) {
-  return call.has("batch") && (call.integer("batch") > 1 || call.text("batching") == "pointers" ||
-                               is_set(call, "separateD") || is_set(call, "conjA") || is_set(call, "conjB"));
+  return has_gemm_extras(call) ||
+         (call.has("separateD") && (call.integer("batch") > 1 || call.text("batching") == "pointers"));
+}
+
+std::string gemm_composition(const Call& call, const std::string& library_calls) {
+  if (!has_gemm_extras(call)) return "";
+  std::vector<std::string> changes;
+  if (is_set(call, "separateD")) changes.emplace_back("C copied to D");
+  for (const std::string name : {"A", "B"}) {
+    if (is_set(call, ("conj" + name).c_str()) && input(call, name).needs_conjugating)
+      changes.push_back(name + " conjugated");
+  }
+  return changes.empty() ? "" : fmt::format("{}, with {} on the host", library_calls, fmt::join(changes, " and "));
 }
 
 LibraryGemm::LibraryGemm(const Call& call)
@@ -94,6 +119,25 @@ LibraryGemm::LibraryGemm(const Call& call)
   if (call.text("order") == "column") return;
   std::swap(a, b);
   std::swap(m, n);
+}
+
+std::vector<BlasArgument> LibraryGemm::arguments(const Call& call) const {
+  const auto scalar = [&](const char* name) {
+    return BlasArgument{name, BlasScalar{call.scalar(name), call.abi().compute_type}};
+  };
+  return {{"transA", a.transposition},
+          {"transB", b.transposition},
+          {"M", m},
+          {"N", n},
+          {"K", k},
+          scalar("alpha"),
+          {"A", a.operand},
+          {"lda", a.leading},
+          {"B", b.operand},
+          {"ldb", b.leading},
+          scalar("beta"),
+          {"C", c.operand},
+          {"ldc", c.leading}};
 }
 
 void LibraryGemm::run(DeviceMemory& memory, const std::function<void()>& library,

@@ -6,11 +6,22 @@
 
 namespace ksweep::plugin {
 
-// What the plugin composes is accepted but not swept, since it would not test the library.
+// Whether the function has this option, and it is true.
+bool is_set(const Call& call, const char* option);
+
+// Adds conjA, conjB and separateD if the routine has them. They are accepted but not swept, since they would test the
+// plugin rather than the library.
+std::vector<Option> with_gemm_extras(const BlasRoutine& routine, std::vector<Option> options);
+// Those, and both kinds of batch.
 std::vector<Option> library_gemm_options();
 
+// Whether the call uses one of the three.
+bool has_gemm_extras(const Call& call);
 // Whether the call is more than the plain gemm of BLAS.
 bool is_extended_gemm(const Call& call);
+
+// For Backend::composition: "cgemm, with A conjugated on the host". Empty unless it is a gemm that needs such a change.
+std::string gemm_composition(const Call& call, const std::string& library_calls);
 
 // A call as the library takes it: by columns, with C in place.
 class LibraryGemm {
@@ -26,6 +37,9 @@ class LibraryGemm {
   };
 
   explicit LibraryGemm(const Call& call);
+
+  // In the order of Fortran's gemm.
+  std::vector<BlasArgument> arguments(const Call& call) const;
 
   // Calls `library` between the changes that stand in for what it lacks. It must have ended when `wait` returns.
   void run(DeviceMemory& memory, const std::function<void()>& library, const std::function<void()>& wait) const;

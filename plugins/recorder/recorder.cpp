@@ -31,8 +31,11 @@ class Recorder {
       for (const char* suffix : plugin::SymbolStyle::usual_suffixes) {
         const plugin::SymbolStyle style{prefix, suffix};
         for (const auto& routine : plugin::blas_routines()) {
-          known_[names_.emplace_back(style.cblas_name(routine))] = {&routine, false, style.implies_wide_integers()};
-          known_[names_.emplace_back(style.fortran_name(routine))] = {&routine, true, style.implies_wide_integers()};
+          for (auto& symbol : style.symbols_of(routine)) {
+            if (symbol.is_by_value) continue;
+            known_[names_.emplace_back(std::move(symbol.name))] = {&routine, symbol.is_fortran,
+                                                                   style.implies_wide_integers()};
+          }
         }
       }
     }

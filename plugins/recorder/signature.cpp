@@ -125,7 +125,7 @@ Signature::Signature(const plugin::BlasRoutine& routine, bool is_fortran, bool h
     parameters_.push_back({name, kind, is_in_float, is_in_float ? floats++ : word_count_++, place});
     place += width;
   };
-  if (routine.has_matrix && (!is_fortran || routine.family.ends_with("matcopy"))) {
+  if (routine.has_matrix && (!is_fortran || routine.facts.is_matrix_copy)) {
     add("order", Kind::flag, 1);
   } else if (routine.has_matrix) {
     parameters_.push_back({"order", Kind::flag, false, implied_source, place++});
@@ -240,7 +240,7 @@ void Signature::write_line(const CallKey& key, std::span<char> line) const {
       case Kind::flag: {
         const auto& words = flag_spelling(parameter.name)->words;
         constexpr uint64_t only_conjugated = 3;
-        if (values[0] == only_conjugated && routine_->family.ends_with("matcopy")) {
+        if (values[0] == only_conjugated && routine_->facts.is_matrix_copy) {
           writer.add(has_complex_type(*routine_) ? "n --conjA true" : "n");
         } else {
           writer.add_word(values[0] < words.size() ? words[values[0]] : "");

@@ -28,6 +28,7 @@ class Signature {
   bool may_take_result_first() const {
     return is_fortran_ && (routine_->family == "dotu" || routine_->family == "dotc");
   }
+  bool may_lack_order() const { return is_fortran_ && routine_->facts.is_matrix_copy; }
 
   // Equal for equal cases, through either interface.
   CallKey key_of(const RawArguments& raw) const;

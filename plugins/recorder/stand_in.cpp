@@ -1,6 +1,7 @@
 #include "recorder/stand_in.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <cstring>
 #include <tuple>
 
@@ -37,6 +38,12 @@ RawArguments without_first_word(RawArguments raw) {
   return raw;
 }
 
+RawArguments with_column_order(RawArguments raw) {
+  std::shift_right(raw.words.begin(), raw.words.end(), 1);
+  raw.words[0] = reinterpret_cast<uintptr_t>("C");
+  return raw;
+}
+
 // The frame of the BLAS call that this thread is in, or 0. A mere flag would stay set after an error handler has
 // jumped out of the call, as R's and Octave's do.
 constinit thread_local uintptr_t outer_frame = 0;
@@ -66,6 +73,17 @@ bool StandIn::takes_result_first() {
   return result_is_first_ == Answer::yes;
 }
 
+bool StandIn::lacks_order() {
+  if (!signature_.may_lack_order()) return false;
+  if (order_is_first_ == Answer::unknown) {
+    std::fenv_t programs_own{};  // asking underflows, which the program must not see
+    std::feholdexcept(&programs_own);
+    order_is_first_ = plugin::takes_order_first(original_) ? Answer::yes : Answer::no;
+    std::fesetenv(&programs_own);
+  }
+  return order_is_first_ == Answer::no;
+}
+
 void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, void* self) {
   StandIn& stand_in = *static_cast<StandIn*>(self);
   RawArguments raw;
@@ -80,6 +98,8 @@ void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, vo
     outer_frame = frame;
     if (stand_in.takes_result_first()) {
       count_call(*stand_in.table_, stand_in.signature_, without_first_word(raw));
+    } else if (stand_in.lacks_order()) {
+      count_call(*stand_in.table_, stand_in.signature_, with_column_order(raw));
     } else {
       count_call(*stand_in.table_, stand_in.signature_, raw);
     }

@@ -21,8 +21,9 @@ class StandIn {
 
  private:
   static void on_call(ffi_cif* interface, void* result, void** arguments, void* self);
-  // Asks the routine at its first call, since a library cannot be called when it has only been mapped.
+  // These ask the routine at its first call, since a library cannot be called when it has only been mapped.
   bool takes_result_first();
+  bool lacks_order();
 
   CallTable* table_;
   Signature signature_;
@@ -32,6 +33,7 @@ class StandIn {
   void* address_ = nullptr;
   enum class Answer { unknown, no, yes };
   std::atomic<Answer> result_is_first_ = Answer::unknown;
+  std::atomic<Answer> order_is_first_ = Answer::unknown;
 };
 
 }  // namespace ksweep::recording

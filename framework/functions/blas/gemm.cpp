@@ -1,7 +1,5 @@
 #include "functions/blas/gemm.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "functions/blas/routine.hpp"
@@ -10,26 +8,6 @@ namespace ksweep::blas {
 namespace {
 
 constexpr Placement matrix_d{"D", "ldd", "offD"};
-constexpr int64_t packed_stride = -1;
-
-// Members may follow one another, or be interleaved line by line.
-void place_members(Problem& problem, OperandSpec& operand) {
-  const Layout& layout = operand.layout;
-  const int64_t count = problem.integer("batch");
-  const auto option = fmt::format("stride{}", operand.name);
-  const bool by_pointers = problem.is("batching", "pointers");
-  int64_t stride = problem.integer(option);
-  if (stride == packed_stride) {
-    constexpr int64_t gap = 8;  // so that members which are taken to be adjacent are not, and stay aligned
-    stride = saturating_product(layout.leading, layout.shape.lines()) + (by_pointers ? gap : 0);
-  }
-  const int64_t length = layout.shape.line_length();
-  const bool interleaves = stride >= length && layout.leading >= saturating_product(count - 1, stride) + length;
-  if (stride < 0 || (count > 1 && stride < layout.span() && !interleaves)) {
-    return problem.require(false, fmt::format("{} must keep the members of {} from overlapping", option, operand.name));
-  }
-  operand.batch = {count, stride, by_pointers};
-}
 
 Factor gemm_input(Problem& problem, const Placement& placement, int64_t rows, int64_t columns) {
   const std::string name = placement.operand;
@@ -50,8 +28,6 @@ void gemm(Problem& problem) {
   const ElementType& output = output_type == 0 ? problem.type() : element_type(output_type);
   if (compute_type != 0) problem.compute_in(element_type(compute_type));
   if (output.is_integer) require_small_integers(problem, {problem.unrounded("alpha"), problem.unrounded("beta")});
-  problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
-  problem.require(problem.integer("batch") == 1 || problem.is("sameInputs", "false"), "sameInputs takes no batch");
   if (!problem.broken_rule().empty()) return;
 
   const Shape shape = general(problem, problem.integer("M"), problem.integer("N"));
@@ -68,13 +44,10 @@ void gemm(Problem& problem) {
     equations.unread = c;
   }
   mean_equations(problem, std::move(equations));
-  if (problem.integer("batch") == 1) return;
-  for (OperandId id = 0; id < problem.operands().size(); ++id) place_members(problem, problem.operand(id));
-  problem.repeat_for_members();
 }
 
 constexpr std::string_view gemm_options =
-    "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D batch batching strides sameInputs";
+    "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D sameInputs";
 
 }  // namespace
 

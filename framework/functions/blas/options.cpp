@@ -74,21 +74,14 @@ Table make_table() {
   operand("C", "ldc", "offCY");
   operand("x", "incx", "offBX");
   operand("y", "incy", "offCY");
-  const auto extra = [&](const std::string& key, Kind kind, std::string_view values, const std::string& help) {
-    add(key, kind, Role::extra, split(values, ',')[0], values, help);
+  const auto extra = [&](const std::string& key, const std::string& help) {
+    add(key, Kind::choice, Role::extra, "false", "false,true", help);
     table[key][0].is_opt_in = true;
   };
-  extra("conjA:extra", Kind::choice, "false,true", "conjugates A, on top of transA");
-  extra("conjB:extra", Kind::choice, "false,true", "conjugates B, on top of transB");
-  extra("separateD", Kind::choice, "false,true", "whether the result goes to D, and C is only read");
-  extra("batch", Kind::integer, "1,2,3,5", "how many products are made in one call");
-  extra("batching", Kind::choice, "strided,pointers", "whether the members of a batch are evenly spaced, or anywhere");
+  extra("conjA:extra", "conjugates A, on top of transA");
+  extra("conjB:extra", "conjugates B, on top of transB");
+  extra("separateD", "whether the result goes to D, and C is only read");
   operand("D", "ldd", "offD");
-  for (const std::string name : {"A", "B", "C", "D"}) {
-    table["strides"].push_back(make_option("stride" + name, Kind::integer, Role::extra, "-1", "-1",
-                                           "elements from one member of " + name + " to the next; -1 packs them"));
-  }
-  table["strides"].back().needs = "separateD";
   for (auto& option : table["D"]) option.needs = "separateD";
   add("sameInputs", Kind::choice, Role::extra, "false", "false,true",
       "whether one operand is passed as both inputs: as A and B, or as x and y");

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "functions/batch.hpp"
 #include "functions/blas/options.hpp"
 #include "functions/common_options.hpp"
 #include "functions/point.hpp"
@@ -20,6 +23,16 @@ void thin_out_sizes(OptionSpace& space) {
   }
 }
 
+// The operands that options place. The others are a few numbers each.
+std::vector<std::string> placed_operands(const Routine& routine) {
+  constexpr std::array<std::string_view, 7> keys{"A", "AP", "B", "C", "D", "x", "y"};
+  std::vector<std::string> names;
+  for (const auto key : split(routine.options, ' ')) {
+    if (std::ranges::count(keys, key) > 0) names.emplace_back(key.substr(0, 1));
+  }
+  return names;
+}
+
 }  // namespace
 
 void add_precisions(const Routine& routine, std::vector<Function>& functions) {
@@ -31,10 +44,14 @@ void add_precisions(const Routine& routine, std::vector<Function>& functions) {
         precision.size() > 1 ? std::string(precision.substr(2)) : precision[0] + std::string(routine.family);
     OptionSpace space{name, options_named(routine.options, type.is_complex())};
     if (options_in(space, {Role::size}).size() > 1) thin_out_sizes(space);
+    // Problem keys follow the order of the options, in which these come before sameInputs.
+    const auto batch = batch_options(placed_operands(routine));
+    space.options.insert(std::ranges::find(space.options, "sameInputs", &Option::name), batch.begin(), batch.end());
     add_common_options(space);
     space.options.push_back(options_named("calls", false)[0]);
     functions.push_back(
         {std::move(space), std::string(routine.family), std::string(routine.summary), &type, routine.describe});
+    enable_batches(functions.back());
   }
 }
 

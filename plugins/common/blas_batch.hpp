@@ -1,0 +1,43 @@
+// Batches of any BLAS routine. Libraries all derive a batched function from the plain one in the same two ways.
+#pragma once
+
+#include <span>
+
+#include "common/blas_call.hpp"
+
+namespace ksweep::plugin {
+
+enum class BatchForm {
+  single,    // the plain function, once
+  loop,      // the plain function for each member
+  strided,   // each operand has a stride as well
+  pointers,  // each operand is a list of its members
+};
+
+// What follows the plain function's name in hipBLAS, cuBLAS and CLBlast.
+inline const char* ending_of(BatchForm form) {
+  return form == BatchForm::strided ? "StridedBatched" : form == BatchForm::pointers ? "Batched" : "";
+}
+
+// Which batched functions a library has for one routine.
+struct BatchSupport {
+  bool has_strided = false;
+  bool has_pointers = false;
+
+  // Every batch is accepted, but loops are not swept, since they would test nothing new in the library.
+  std::vector<Option> options() const;
+  BatchForm form_for(const Call& call) const;
+  // For Backend::composition.
+  std::string composition(const Call& call) const;
+};
+
+// The rest needs the members' offsets, which are there from `prepare` on.
+
+// Each operand's stride follows its leading dimension or increment.
+std::vector<BlasArgument> with_strides(std::span<const BlasArgument> arguments);
+
+int64_t bytes_to_member(const ksweep_operand& operand, int64_t member);
+// 1 if the members share the operand.
+int64_t distinct_members(const ksweep_operand& operand);
+
+}  // namespace ksweep::plugin

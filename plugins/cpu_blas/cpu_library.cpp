@@ -68,10 +68,12 @@ void CpuLibrary::choose_names(const Settings& settings) {
                           library_.own_symbol("dgetrf_") != nullptr ? "; to test a LAPACK, name it with lapack=" : ""));
 }
 
-CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine) const {
-  if (void* address = may_use_cblas_ ? library_.own_symbol(style_.cblas_name(routine)) : nullptr)
-    return {address, false};
-  return {may_use_fortran_ ? library_.own_symbol(style_.fortran_name(routine)) : nullptr, true};
+CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine, const std::string& variant) const {
+  for (const auto& [name, is_fortran, is_by_value] : style_.symbols_of(routine, variant)) {
+    void* address = (is_fortran ? may_use_fortran_ : may_use_cblas_) ? library_.own_symbol(name) : nullptr;
+    if (address != nullptr) return {address, is_fortran, is_by_value};
+  }
+  return {};
 }
 
 // If the library does not say, it is asked to copy a number of elements that is 1 in 32 bits and negative in 64.

@@ -17,6 +17,8 @@ struct OptionInfo {
   std::string default_value;
   std::string help;
   std::string unit;
+
+  bool has_known_kind() const { return kind >= KSWEEP_OPTION_STANDARD && kind <= KSWEEP_OPTION_INTEGER_LIST; }
 };
 
 struct FunctionInfo {
@@ -37,6 +39,7 @@ struct BackendInfo {
   std::string plugin;
   std::string description;
   std::vector<SettingInfo> settings;
+  bool has_newer_abi = false;
   // Why it did not load or open. The members below are then empty.
   std::string unavailable;
   bool is_misused = false;  // the cause is in the user's settings
@@ -49,6 +52,7 @@ struct BackendInfo {
   std::vector<std::string> traits;
   std::vector<std::string> metrics;
   bool has_device_memory = false;
+  bool has_device_timer = false;
   bool is_model = false;
 
   bool has_trait(std::string_view name) const { return std::ranges::count(traits, name) > 0; }

@@ -12,13 +12,6 @@ namespace ksweep {
 namespace {
 
 template <class Struct>
-Struct read_sized(const Struct* theirs) {
-  Struct ours{};
-  std::memcpy(&ours, theirs, std::min(theirs->struct_size, sizeof ours));
-  return ours;
-}
-
-template <class Struct>
 std::vector<Struct> read_array(const Struct* const* theirs) {
   std::vector<Struct> ours;
   for (; theirs != nullptr && *theirs != nullptr; ++theirs) ours.push_back(read_sized(*theirs));
@@ -75,6 +68,7 @@ ksweep_plugin LoadedBackend::load(const std::filesystem::path& path) {
   }
   const auto plugin = read_sized(theirs);
   if (plugin.open == nullptr) throw std::runtime_error("the plugin has no `open`, or its struct_size is too small");
+  info_.has_newer_abi = plugin.abi_minor > KSWEEP_ABI_MINOR;
   info_.plugin = text_of(plugin.name);
   info_.description = text_of(plugin.description);
   for (const auto& setting : read_array(plugin.settings))
@@ -105,12 +99,6 @@ void LoadedBackend::open(const ksweep_plugin& plugin, const std::map<std::string
   if (backend_.run == nullptr) throw std::runtime_error("the backend has no `run`, or its struct_size is too small");
 }
 
-template <class Extension>
-std::optional<Extension> LoadedBackend::extension(const char* name) const {
-  const void* theirs = backend_.extension != nullptr ? backend_.extension(backend_.state, name) : nullptr;
-  return theirs != nullptr ? std::optional(read_sized(static_cast<const Extension*>(theirs))) : std::nullopt;
-}
-
 std::string LoadedBackend::reason_for_lacking(const std::string& function) const {
   const auto missing = extension<ksweep_missing_functions>(KSWEEP_MISSING_FUNCTIONS);
   const auto advice =
@@ -137,6 +125,7 @@ void LoadedBackend::read_description() {
   model_ = extension<ksweep_model>(KSWEEP_MODEL);
   composition_ = extension<ksweep_composition>(KSWEEP_COMPOSITION);
   info_.has_device_memory = device_memory_.has_value();
+  info_.has_device_timer = device_timer_.has_value();
   info_.is_model = model_.has_value();
   if (model_) info_.metrics = read_texts(model_->metrics);
   if (const auto traits = extension<ksweep_traits>(KSWEEP_TRAITS)) info_.traits = read_texts(traits->names);

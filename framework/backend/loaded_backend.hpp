@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -7,6 +8,14 @@
 #include "backend/backend_info.hpp"
 
 namespace ksweep {
+
+// This host's version of a plugin's struct.
+template <class Struct>
+Struct read_sized(const Struct* theirs) {
+  Struct ours{};
+  std::memcpy(&ours, theirs, std::min(theirs->struct_size, sizeof ours));
+  return ours;
+}
 
 // A plugin loaded into this process and opened, which only a worker may do. The structs are this host's versions of the
 // plugin's, with zero in the members that it lacks. The library stays loaded until the process ends.
@@ -27,13 +36,16 @@ class LoadedBackend {
   const std::optional<ksweep_own_operands>& own_operands() const { return own_operands_; }
   // Why a function that the backend does not list is unsupported.
   std::string reason_for_lacking(const std::string& function) const;
+  template <class Extension>
+  std::optional<Extension> extension(const char* name) const {
+    const void* theirs = backend_.extension != nullptr ? backend_.extension(backend_.state, name) : nullptr;
+    return theirs != nullptr ? std::optional(read_sized(static_cast<const Extension*>(theirs))) : std::nullopt;
+  }
 
  private:
   ksweep_plugin load(const std::filesystem::path& path);
   void open(const ksweep_plugin& plugin, const std::map<std::string, std::string>& settings);
   void read_description();
-  template <class Extension>
-  std::optional<Extension> extension(const char* name) const;
 
   BackendInfo info_;
   ksweep_backend backend_{};

@@ -44,11 +44,16 @@ Function own_function(const FunctionInfo& info) {
   return function;
 }
 
-void apply_options(const FunctionInfo& info, OptionSpace& space) {
+// Returns why the function cannot be called, if a newer plugin has given it an option of a new kind.
+std::string apply_options(const FunctionInfo& info, OptionSpace& space) {
+  std::string unusable;
   for (const auto& option : info.options) {
     try {
       if (const auto standard = space.find(option.name)) {
         narrow(space.options[*standard], option);
+      } else if (!option.has_known_kind()) {
+        unusable =
+            fmt::format("its option {} is of the kind {}, which this ksweep does not know", option.name, option.kind);
       } else if (option.kind != KSWEEP_OPTION_STANDARD) {
         space.options.push_back(own_option(option));
       }
@@ -56,6 +61,7 @@ void apply_options(const FunctionInfo& info, OptionSpace& space) {
       throw UsageError(fmt::format("the plugin's option {} of {} is wrong: {}", option.name, info.name, error.what()));
     }
   }
+  return unusable;
 }
 
 }  // namespace
@@ -73,7 +79,7 @@ Offering::Offering(const std::vector<FunctionInfo>& advertised) {
     Entry& entry = entries_[found->second];
     if (is_own || !info.options.empty()) {
       auto& changed = changed_.emplace_back(is_own ? own_function(info) : *entry.function);
-      apply_options(info, changed.space);
+      entry.unusable = apply_options(info, changed.space);
       for (const auto& option : changed.space.options) changed.defaults.push_back(option.default_value);
       entry.function = &changed;
     }

@@ -18,6 +18,7 @@ class Offering {
     std::optional<size_t> place_in_plugin{};  // none if the backend lacks the function
     std::string note{};
     bool is_composed = false;
+    std::string unusable{};  // why none of its cases can be run, if that is so
 
     bool is_swept_by_default() const { return place_in_plugin && !is_composed; }
   };

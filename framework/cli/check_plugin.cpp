@@ -89,10 +89,14 @@ std::vector<const Offering::Entry*> entries_to_try(const Offering& offering, con
 
 ExitStatus check_plugin_command(const Invocation& invocation) {
   std::string text;
+  std::string flagged;
   std::vector<std::string> functions;
   invocation.parse("Checks that a plugin keeps the ABI's rules, and that each of its functions runs.",
                    {{"BACKEND", "NAME[:KEY=VALUE,...]", "a plugin's name or path, with any settings", &text},
+                    {"-b,--backend", "NAME[:KEY=VALUE,...]", "the same, as other commands take it", &flagged},
                     {"--function", "NAME,...", "run only these functions (default: all)", &functions}});
+  if (!text.empty() && !flagged.empty()) throw UsageError("name one backend");
+  text += flagged;
   if (text.empty()) throw UsageError("name a backend, as in `ksweep check-plugin ./mine.so`");
   const BackendSpec spec = parse_backend_specs({text}, "")[0];
 
@@ -116,6 +120,10 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   list.add(fmt::format("calls and refusals ({} of {})", counted(trials.cases, "case"),
                        counted(trials.functions, "function")),
            trials.complaints);
+  if (!info.fallback.empty()) list.detail("it computes with " + info.fallback);
+  if (trials.composed > 0)
+    list.detail(fmt::format("it composes {} of those cases out of other calls", trials.composed));
+  for (const auto& reason : trials.untried) list.detail(reason);
   auto faulty = trials.faulty;
   if (constexpr size_t most_named = 8; faulty.size() > most_named) {
     faulty.resize(most_named);
@@ -123,6 +131,7 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   }
   if (!faulty.empty())
     list.detail(fmt::format("some cases of {} fail; `ksweep sweep` finds out why", prose_list(faulty, "and")));
+  if (info.has_device_timer && trials.working) list.add("device timer", check_timer(backend, *trials.working));
   list.add("bad settings", check_bad_settings(backend));
   list.add("repeated opening and closing", check_reopening(backend, trials.working));
   return list.conclude(spec.label);

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
+#include "run/interruption.hpp"
 #include "run/worker/serve.hpp"
 #include "space/usage_error.hpp"
 
@@ -64,6 +65,7 @@ std::vector<const Command*> Command::all() {
 
 int main(int argc, char** argv) {
   using ksweep::ExitStatus;
+  ksweep::set_up_signals();
   try {
     const ExitStatus status = ksweep::dispatch({argv[0], {argv + 1, argv + argc}});
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");

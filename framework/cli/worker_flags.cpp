@@ -11,7 +11,7 @@ namespace ksweep {
 namespace {
 
 void set_callers(int64_t callers, SessionSettings& settings) {
-  constexpr int64_t most_callers = 64;
+  constexpr int64_t most_callers = CaseSettings::most_callers;
   if (callers < 1 || callers > most_callers)
     throw UsageError(fmt::format("--callers must be from 1 to {}", most_callers));
   if (callers == 1) return;

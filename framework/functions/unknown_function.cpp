@@ -1,6 +1,9 @@
 #include "functions/unknown_function.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
+#include <stdexcept>
 
 namespace ksweep {
 namespace {
@@ -32,6 +35,22 @@ const char* kept(const char* name) {
 }
 
 }  // namespace
+
+std::string why_unusable(const ksweep_operand* const* operands) {
+  for (; operands != nullptr && *operands != nullptr; ++operands) {
+    const ksweep_operand& operand = **operands;
+    const auto unknown = [&](std::string_view what, int32_t code) {
+      return fmt::format("{} has the {} {}, which this ksweep does not know", kept(operand.name), what, code);
+    };
+    if (operand.access < KSWEEP_READ || operand.access > KSWEEP_READ_WRITE) return unknown("access", operand.access);
+    try {
+      element_type(operand.type);
+    } catch (const std::invalid_argument&) {
+      return unknown("element type", operand.type);
+    }
+  }
+  return "";
+}
 
 void mean_nothing(Problem& problem, const ksweep_operand* const* operands, double operations) {
   for (; operands != nullptr && *operands != nullptr; ++operands) {

@@ -1,10 +1,9 @@
 #include "run/backend.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
+#include <fmt/ranges.h>
 
 #include "backend/plugin_search.hpp"
-#include "run/interruption.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
@@ -21,7 +20,10 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
     reasons.push_back((builds.size() > 1 && !platform.empty() ? platform.substr(1) + ": " : "") + info.unavailable);
     const bool opened = info.unavailable.empty();
     if (opened || info_.description.empty()) info_ = std::move(info);
-    if (opened) break;
+    if (opened) {
+      libraries_ = first_process_->take_libraries();
+      break;
+    }
     first_process_.reset();
     info_.unavailable = fmt::format("{}", fmt::join(reasons, "; "));
   }
@@ -31,23 +33,17 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
 BackendInfo Backend::greet(Process& process) const {
   wire::Writer greeting;
   greeting(Greeting{plugin_path_, spec_.settings});
-  send_message(process.socket(), greeting.bytes());
-
-  constexpr int most_seconds = 120;
-  constexpr int looks_per_second = 10;
-  pollfd answer{process.socket(), POLLIN, 0};
-  for (int looks = 0; looks < most_seconds * looks_per_second && answer.revents == 0; ++looks) {
-    poll(&answer, 1, 1000 / looks_per_second);
-    throw_if_interrupted();
-  }
-  std::string message;
-  if (answer.revents != 0 && receive_message(process.socket(), message))
-    return wire::Reader(message).next<BackendInfo>();
+  process.send(greeting.bytes());
+  const auto state = process.await();
 
   BackendInfo info;
-  info.unavailable = answer.revents == 0 ? fmt::format("it did not open within {} s", most_seconds)
-                                         : fmt::format("it died while opening ({})", process.reap());
-  if (const auto printed = process.printed(); !printed.empty()) info.unavailable += ", after printing: " + printed;
+  if (state == Process::State::answered) {
+    info = wire::Reader(process.replies()).next<BackendInfo>();
+  } else {
+    info.unavailable = state == Process::State::overdue ? fmt::format("it did not open within {} s", opening_seconds)
+                                                        : fmt::format("it died while opening ({})", process.reap());
+  }
+  if (!info.unavailable.empty()) info.unavailable += after_printing(process.printed());
   return info;
 }
 
@@ -68,6 +64,7 @@ std::unique_ptr<Process> Backend::start_process() {
   const auto info = greet(*process);
   if (!info.unavailable.empty())
     throw std::runtime_error(fmt::format("{} no longer opens: {}", spec_.label, info.unavailable));
+  process->take_libraries();  // the same again
   return process;
 }
 

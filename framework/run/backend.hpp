@@ -21,6 +21,8 @@ class Backend {
   const BackendSpec& spec() const { return spec_; }
   const std::string& plugin_path() const { return plugin_path_; }
   const BackendInfo& info() const { return info_; }
+  // The files of the shared libraries that its first worker had loaded once it was open.
+  const std::vector<std::string>& libraries() const { return libraries_; }
   // For an unavailable backend, the bare catalogue.
   const Offering& offering() const { return *offering_; }
   BackendRecord record() const;
@@ -34,6 +36,7 @@ class Backend {
   BackendSpec spec_;
   std::string plugin_path_;
   BackendInfo info_;
+  std::vector<std::string> libraries_;
   std::unique_ptr<Offering> offering_;
   std::unique_ptr<Process> first_process_;
 };

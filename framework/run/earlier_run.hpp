@@ -29,6 +29,7 @@ class EarlierRun {
   OutputFile file_;
   bool has_begun_;
   FinishedPart finished_;
+  std::vector<LibraryKeys> loaded_;  // by the cases of each backend
 };
 
 }  // namespace ksweep

@@ -1,8 +1,11 @@
 #include "run/identity.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <span>
 
 #include "operands/elements.hpp"
@@ -12,6 +15,19 @@ namespace ksweep {
 namespace {
 
 void mix(uint64_t& key, std::string_view text) { key = hash_of(std::as_bytes(std::span(text)), key); }
+
+// Empty if it is no file that can be read.
+std::string key_of_file(const std::string& path) {
+  std::error_code absent;
+  std::ifstream file;
+  if (std::filesystem::is_regular_file(path, absent)) file.open(path, std::ios::binary);
+  if (!file.is_open()) return "";
+  uint64_t key = 0;
+  std::string block(size_t{1} << 18U, '\0');
+  while (file.read(block.data(), static_cast<std::streamsize>(block.size())) || file.gcount() > 0)
+    mix(key, {block.data(), static_cast<size_t>(file.gcount())});
+  return fmt::format("{:016x}", key);
+}
 
 }  // namespace
 
@@ -41,31 +57,32 @@ uint64_t key_of(const Walk& walk, uint64_t named) {
 }
 
 std::vector<std::string> files_of(const Backend& backend) {
-  std::vector<std::string> files{backend.plugin_path()};
-  const auto add = [&](const std::string& path) {
+  std::vector<std::string> files = backend.libraries();
+  files.push_back(backend.plugin_path());
+  for (const auto& [key, value] : backend.spec().settings) {
     std::error_code absent;
-    const auto is_it = [&](const std::string& known) { return std::filesystem::equivalent(known, path, absent); };
-    if (std::filesystem::is_regular_file(path, absent) && std::ranges::none_of(files, is_it)) files.push_back(path);
-  };
-  for (const auto& [key, value] : backend.spec().settings) add(value);
-  const std::string& library = backend.info().library;
-  for (size_t start = library.find('/'); start != std::string::npos;) {
-    const size_t end = library.find_first_of(" ,;)]", start);
-    add(library.substr(start, end - start));
-    start = library.find('/', end);
+    if (std::filesystem::is_regular_file(value, absent)) files.push_back(value);
   }
   return files;
 }
 
 uint64_t key_of_files(const Backend& backend) {
+  std::set<std::string> contents;
+  for (const auto& [path, key] : keys_of(files_of(backend))) contents.insert(key);
   uint64_t key = 0;
-  std::string block(size_t{1} << 18U, '\0');
-  for (const auto& path : files_of(backend)) {
-    std::ifstream file(path, std::ios::binary);
-    while (file.read(block.data(), static_cast<std::streamsize>(block.size())) || file.gcount() > 0)
-      mix(key, {block.data(), static_cast<size_t>(file.gcount())});
-  }
+  for (const auto& each : contents) mix(key, each);
   return key;
+}
+
+LibraryKeys keys_of(const std::vector<std::string>& paths) {
+  static LibraryKeys known;
+  LibraryKeys keys;
+  for (const auto& path : paths) {
+    const auto [entry, is_new] = known.try_emplace(path);
+    if (is_new) entry->second = key_of_file(path);
+    if (!entry->second.empty()) keys.insert(*entry);
+  }
+  return keys;
 }
 
 }  // namespace ksweep

@@ -1,5 +1,7 @@
 #include "run/interruption.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
 
@@ -13,12 +15,21 @@ std::atomic<bool>& is_interrupted() {
 
 }  // namespace
 
+void set_up_signals() {
+  std::signal(SIGXFSZ, [](int) {});  // not SIG_IGN, which a recorded program would inherit
+  std::signal(SIGCHLD, SIG_DFL);
+}
+
 void catch_interruptions() {
   struct sigaction action {};
-  action.sa_handler = [](int) { is_interrupted() = true; };
+  action.sa_handler = [](int number) {
+    is_interrupted() = true;
+    if (number != SIGTERM) return;
+    std::signal(SIGALRM, [](int) { std::raise(SIGTERM); });
+    alarm(ending_seconds);
+  };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on files' sizes is then reported like a full disk
 }
 
 bool was_interrupted() { return is_interrupted(); }

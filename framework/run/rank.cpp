@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <span>
 
 #include "space/usage_error.hpp"
 #include "space/value.hpp"
@@ -19,20 +20,23 @@ struct Launcher {
   const char* count = nullptr;
   const char* local_rank = nullptr;
   const char* local_count = nullptr;
+  const char* node_count = nullptr;  // where there is no local count
   bool ends_together = false;
 };
 
 // mpirun comes first: within a Slurm job, its ranks inherit the variables of the daemon that srun started.
 constexpr std::array launchers{
     Launcher{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE",
-             true},
+             nullptr, true},
     Launcher{"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},  // MPICH and Intel MPI
+    Launcher{"FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_TASK_LOCAL_ID", nullptr, "FLUX_JOB_NNODES"},
+    Launcher{"PALS_RANKID", "PMI_SIZE", "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE"},  // Cray
     Launcher{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"},
     Launcher{"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID", "SLURM_TASKS_PER_NODE"},
 };
 
 std::string_view variable(const char* name) {
-  const char* text = std::getenv(name);
+  const char* text = name != nullptr ? std::getenv(name) : nullptr;
   return text != nullptr ? text : "";
 }
 
@@ -49,6 +53,17 @@ std::optional<uint64_t> number_in(const char* name) {
   }
 }
 
+// Flux, PALS and srun can pose as MPICH's launcher, but keep their own names for the place on a machine.
+void find_local_place(std::span<const Launcher> candidates, Rank& rank) {
+  const auto launcher =
+      std::ranges::find_if(candidates, [](const Launcher& one) { return number_in(one.local_rank).has_value(); });
+  if (launcher == candidates.end()) return;
+  rank.local_rank = number_in(launcher->local_rank);
+  const uint64_t nodes = std::max<uint64_t>(1, number_in(launcher->node_count).value_or(rank.shard.count));
+  rank.local_count =
+      std::max<uint64_t>(1, number_in(launcher->local_count).value_or((rank.shard.count + nodes - 1) / nodes));
+}
+
 std::optional<Rank> task_rank() {
   // A batch script is task 0 of SLURM_NTASKS, although no other task runs.
   const bool is_batch_script = variable("ENVIRONMENT") == "BATCH" && variable("SLURM_STEP_NUM_TASKS").empty();
@@ -59,14 +74,12 @@ std::optional<Rank> task_rank() {
     if (!rank || !count) continue;
     if (*rank >= *count)
       throw UsageError(fmt::format("{} is {}, but {} is only {}", launcher.rank, *rank, launcher.count, *count));
-    const auto local_rank = number_in(launcher.local_rank);
-    const auto local_count = number_in(launcher.local_count);
-    // srun can pose as MPICH's launcher, but keeps its own names for these two.
-    return Rank{{*rank + 1, *count},
-                local_rank ? local_rank : number_in("SLURM_LOCALID"),
-                std::max<uint64_t>(1, local_count.value_or(number_in("SLURM_STEP_TASKS_PER_NODE").value_or(1))),
-                launcher.ends_together};
+    Rank found{.shard = {*rank + 1, *count}, .ends_together = launcher.ends_together};
+    find_local_place({&launcher, launchers.data() + launchers.size()}, found);
+    return found;
   }
+  if (number_in("PALS_RANKID"))
+    throw UsageError("this mpiexec does not tell how many ranks it started; export that number as PMI_SIZE");
   return std::nullopt;
 }
 
@@ -89,7 +102,9 @@ std::optional<Shard> array_shard() {
 Rank rank_from_launcher() {
   const auto task = task_rank();
   const auto job = array_shard();
-  if (!task && !job) throw UsageError("this was not started by srun, a Slurm job array or mpirun; give I/N, as in 2/4");
+  if (!task && !job)
+    throw UsageError(
+        "this was not started by srun, a Slurm job array, mpirun, mpiexec or flux run; give I/N, as in 2/4");
   Rank rank = task.value_or(Rank{});
   if (job) {
     const Shard within = rank.shard;

@@ -1,4 +1,4 @@
-// What srun, a Slurm job array or mpirun says of this process.
+// What Slurm, an MPI launcher, Flux or Cray PALS says of this process.
 #pragma once
 
 #include <optional>

@@ -13,6 +13,7 @@
 #include "backend/plugin_search.hpp"
 #include "operands/arena.hpp"
 #include "recording/call_table.hpp"
+#include "run/interruption.hpp"
 #include "run/worker/file_descriptor.hpp"
 #include "space/usage_error.hpp"
 
@@ -32,13 +33,12 @@ void put_recorder_in_environment(int table) {
 }
 
 // ksweep outlives a program that is stopped, to write what it has. A terminal's signals reach the program by
-// themselves; the others are passed on.
+// themselves; the others are passed on. A program that ignores SIGTERM is left running.
 int run_to_its_end(std::vector<std::string> command) {
   sigset_t awaited;
   sigset_t usual;
   sigemptyset(&awaited);
-  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaddset(&awaited, number);
-  std::signal(SIGCHLD, SIG_DFL);
+  for (const int number : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGALRM}) sigaddset(&awaited, number);
   sigprocmask(SIG_BLOCK, &awaited, &usual);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -52,12 +52,15 @@ int run_to_its_end(std::vector<std::string> command) {
   if (error != 0) throw UsageError(fmt::format("cannot start {}: {}", command[0], std::strerror(error)));
 
   int status = 0;
+  bool is_ending = false;
+  constexpr int signal_base = 128;
   while (checked(waitpid(program, &status, WNOHANG), "waitpid") == 0) {
     siginfo_t info{};
     const int number = sigwaitinfo(&awaited, &info);
+    if (number == SIGALRM) return signal_base + SIGTERM;
+    if (number == SIGTERM && !std::exchange(is_ending, true)) alarm(ending_seconds);
     if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL) kill(program, number);
   }
-  constexpr int signal_base = 128;
   return WIFSIGNALED(status) ? signal_base + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -20,6 +20,7 @@ struct TimeLimit {
 // How each case is run. It is plain data, which travels to the workers.
 struct CaseSettings {
   static constexpr uint64_t default_seed = 1;
+  static constexpr int most_callers = 64;
 
   uint64_t seed = default_seed;
   TimeLimit limit{};

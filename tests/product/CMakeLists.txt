@@ -4,8 +4,7 @@ add_test_library(watched plugins/watched.c)
 
 add_test_library(frozen ${PROJECT_SOURCE_DIR}/examples/minimal_plugin/plugin.c)
 add_test_library(later_minor plugins/later_minor.c)
-target_include_directories(frozen BEFORE PRIVATE abi-1.0)
-target_include_directories(later_minor BEFORE PRIVATE abi-1.0)
+target_include_directories(frozen BEFORE PRIVATE abi-1.1)
 
 # A test builds this example outside the tree. Here it is only for the linter.
 find_package(Eigen3 REQUIRED NO_MODULE)

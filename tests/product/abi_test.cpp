@@ -1,4 +1,4 @@
-// abi-1.0/ holds the headers as they were frozen. Never edit them.
+// abi-1.1/ holds the headers as they were released. Never edit them.
 #include "product/runs.hpp"
 
 namespace ksweep::test {
@@ -37,9 +37,9 @@ std::vector<std::string> promises_in(const std::string& code) {
 
 }  // namespace
 
-TEST_CASE("today's headers only add to those of ABI 1.0") {
+TEST_CASE("today's headers only add to those of ABI 1.1") {
   size_t count = 0;
-  for (const auto& frozen : std::filesystem::directory_iterator(source_path("tests/product/abi-1.0/ksweep"))) {
+  for (const auto& frozen : std::filesystem::directory_iterator(source_path("tests/product/abi-1.1/ksweep"))) {
     const auto today = code_of(source_path("framework/include/ksweep") / frozen.path().filename());
     for (const auto& promise : promises_in(code_of(frozen))) {
       CHECK_MESSAGE(today.find(promise) != std::string::npos, promise);
@@ -49,12 +49,21 @@ TEST_CASE("today's headers only add to those of ABI 1.0") {
   CHECK(count > 30);
 }
 
-TEST_CASE("a plugin that was built for ABI 1.0 runs") {
+TEST_CASE("a plugin that was built for ABI 1.1 runs") {
   const Folder folder;
   const auto run = folder.results("run ktest --function sgemv -b " + test_plugin("frozen"));
   CHECK(run.status == 0);
   CHECK(run.totals()["pass"] > 50);
   CHECK_CONTAINS(folder.ksweep("check-plugin " + test_plugin("frozen")).out, "OK: frozen keeps the rules");
+}
+
+TEST_CASE("the headers give a plugin's author no warning") {
+  if (!can_run("c++ --version")) return;
+  const auto built =
+      Folder().shell(fmt::format("echo '#include <ksweep/plugin.hpp>' | c++ -std=c++20 -Wall -Wextra -Wpedantic "
+                                 "-Werror -fsyntax-only -I{} -xc++ -",
+                                 source_path("framework/include").string()));
+  CHECK_MESSAGE(built.status == 0, built.err);
 }
 
 TEST_CASE("a plugin with longer structs and unknown extensions runs") {

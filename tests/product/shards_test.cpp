@@ -8,7 +8,7 @@ namespace ksweep::test {
 namespace {
 
 // Tests may themselves run in a cluster's job.
-constexpr const char* no_launcher = "unset ENVIRONMENT $(env | grep -oE '^(SLURM|OMPI|PMI|MPI)[A-Z_]*'); ";
+constexpr const char* no_launcher = "unset ENVIRONMENT $(env | grep -oE '^(SLURM|OMPI|PMI|MPI|FLUX|PALS)[A-Z_]*'); ";
 
 void run_shards(const Folder& folder, const std::string& command, const std::string& name, int count) {
   folder.shell(fmt::format("for i in $(seq {0}); do ksweep {1} --shard $i/{0} --out '{2}-{{shard}}.jsonl'; done", count,
@@ -108,6 +108,10 @@ TEST_CASE("--shard auto takes its place and its device from the launcher") {
       {script + array, "3/5", "device 0"},
       {task + array, "6/10", "device 1"},
       {task + "OMPI_COMM_WORLD_RANK=6 OMPI_COMM_WORLD_SIZE=7 OMPI_COMM_WORLD_LOCAL_RANK=5", "7/7", "device 2"},
+      {task + "FLUX_TASK_RANK=4 FLUX_JOB_SIZE=6 FLUX_TASK_LOCAL_ID=2 FLUX_JOB_NNODES=2", "5/6", "device 2"},
+      {"PMI_RANK=3 PMI_SIZE=6 FLUX_TASK_RANK=3 FLUX_JOB_SIZE=6 FLUX_TASK_LOCAL_ID=1", "4/6", "device 1"},
+      {"PALS_RANKID=7 PMI_SIZE=8 PALS_LOCAL_RANKID=2 PALS_LOCAL_SIZE=4", "8/8", "device 2"},
+      {"PMI_RANK=8 PMI_SIZE=9 PALS_RANKID=8 PALS_LOCAL_RANKID=1", "9/9", "device 1"},
       {"PMI_RANK=0 PMI_SIZE=3 MPI_LOCALRANKID=0", "1/3", "device 0"}};
   const Folder folder;
   const auto run = " ksweep " + watched_run() + " --shard auto --out ";
@@ -118,6 +122,7 @@ TEST_CASE("--shard auto takes its place and its device from the launcher") {
     CHECK_CONTAINS(first["backends"], device);
   }
   CHECK_CONTAINS(folder.shell(no_launcher + script + run + "a.jsonl").err, "not started by srun");
+  CHECK_CONTAINS(folder.shell(no_launcher + ("PALS_RANKID=1" + run) + "a.jsonl").err, "export that number as PMI_SIZE");
   CHECK_CONTAINS(folder.shell(no_launcher + task + run + "a.jsonl").err, "every shard would write a.jsonl");
   CHECK_CONTAINS(folder.shell(no_launcher + array + "SLURM_ARRAY_TASK_MAX=30" + run + "a.jsonl").err,
                  "not evenly spaced");

@@ -31,12 +31,17 @@ struct Trials {
   Complaints complaints;
   size_t functions = 0;
   size_t cases = 0;
-  std::vector<std::string> faulty;  // functions that run, but not rightly in every case
-  std::optional<Case> working;      // one of the cases that held
+  size_t composed = 0;               // cases that the plugin says it made out of other calls
+  std::vector<std::string> untried;  // why, for each function that needs a newer ksweep
+  std::vector<std::string> faulty;   // functions that run, but not rightly in every case
+  std::optional<Case> working;       // one of the cases that held
 };
 
 // Runs a few small cases of each of these functions.
 Trials try_functions(Backend& backend, const std::vector<const Offering::Entry*>& entries);
+
+// Times a case that works by the device's own clock.
+Complaints check_timer(Backend& backend, const Case& working);
 
 // Opens the backend with nonsense for each setting in turn.
 Complaints check_bad_settings(const Backend& backend);

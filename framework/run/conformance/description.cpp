@@ -105,7 +105,7 @@ class DescriptionChecker {
                   "give it a kind and a default");
       return;
     }
-    require(option.kind > KSWEEP_OPTION_STANDARD && option.kind <= KSWEEP_OPTION_INTEGER_LIST,
+    require(option.has_known_kind() || info_->has_newer_abi,
             fmt::format("{} has the unknown kind {}", subject, option.kind), "use one of the KSWEEP_OPTION_ constants");
     require(std::ranges::count(*taken_, "--" + option.name) == 0, subject + " has a reserved name",
             fmt::format("rename it; --{} is a flag of ksweep", option.name));

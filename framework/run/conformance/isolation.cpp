@@ -1,78 +1,25 @@
-#include "run/conformance/isolation.hpp"
-
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-
-#include <csignal>
-#include <cstdio>
-
-#include "run/worker/protocol.hpp"
+// The stages of check-plugin that each take a worker of their own, since the plugin may not survive them.
+#include "run/conformance/conformance.hpp"
+#include "run/conformance/testimony.hpp"
 
 namespace ksweep {
 namespace {
 
-enum class Testimony : uint8_t { stage, complaint, version, info, done };
-
-void testify(int file, Testimony kind, const auto&... items) {
-  wire::Writer writer;
-  writer(kind, items...);
-  if (write(file, writer.bytes().data(), writer.bytes().size()) < 0) _exit(1);
+std::string manner_of_death(Process& process, Process::State state) {
+  if (state == Process::State::overdue) return "did not return";
+  constexpr std::string_view exit = "exit ";
+  const auto ending = process.reap();
+  return ending.starts_with(exit) ? "ended the process with " + ending.substr(exit.size()) : "crashed (" + ending + ")";
 }
 
-[[noreturn]] void become_witness(int file, const BackendSpec& spec, const std::function<void(const Witness&)>& body) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-  const int nowhere = open("/dev/null", O_RDWR);
-  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, standard);
-  for (const auto& [name, value] : spec.environment) setenv(name.c_str(), value.c_str(), 1);
-  const Witness witness(file);
-  try {
-    body(witness);
-  } catch (const std::exception& error) {
-    witness.complain(fmt::format("an exception left the plugin: {}", error.what()),
-                     "catch it and return a status, as ksweep::plugin::guarded does");
-  }
-  testify(file, Testimony::done);
-  _exit(0);
-}
+Inspection in_isolation(const BackendSpec& spec, const wire::Writer& request) {
+  Process process(spec.environment);
+  process.send(request.bytes());
+  const auto state = process.await();
 
-std::string manner_of_death(int status) {
-  if (!WIFSIGNALED(status)) return fmt::format("ended the process with status {}", WEXITSTATUS(status));
-  return WTERMSIG(status) == SIGALRM ? "did not return" : fmt::format("crashed ({})", strsignal(WTERMSIG(status)));
-}
-
-}  // namespace
-
-void Witness::begin(const std::string& doing, const std::string& fix, unsigned seconds) const {
-  testify(file_, Testimony::stage, doing, fix);
-  alarm(seconds);
-}
-
-void Witness::complain(const std::string& what, const std::string& fix) const {
-  testify(file_, Testimony::complaint, what, fix);
-}
-
-void Witness::tell_version(const std::string& version) const { testify(file_, Testimony::version, version); }
-void Witness::tell(const BackendInfo& info) const { testify(file_, Testimony::info, info); }
-
-Inspection in_isolation(const BackendSpec& spec, const std::function<void(const Witness&)>& body) {
-  const FileDescriptor file(checked(memfd_create("ksweep-witness", MFD_CLOEXEC), "memfd_create"));
-  std::fflush(nullptr);
-  const pid_t child = checked(fork(), "fork");
-  if (child == 0) become_witness(file.get(), spec, body);
-  int status = 0;
-  checked(waitpid(child, &status, 0), "waitpid");
-
-  std::string said(lseek(file.get(), 0, SEEK_END), '\0');
-  checked(static_cast<int>(pread(file.get(), said.data(), said.size(), 0)), "read");
   Inspection inspection;
-  Complaint stage;
-  for (wire::Reader reader(said); reader.remaining() > 0;) {
+  Complaint stage{"starting its worker", "check the backend's env.* settings"};
+  for (wire::Reader reader(process.replies()); reader.remaining() > 0;) {
     switch (reader.next<Testimony>()) {
       case Testimony::stage: reader(stage.what, stage.fix); break;
       case Testimony::complaint: {
@@ -82,11 +29,41 @@ Inspection in_isolation(const BackendSpec& spec, const std::function<void(const 
       }
       case Testimony::version: reader(inspection.version); break;
       case Testimony::info: reader(inspection.info); break;
-      case Testimony::done: return inspection;
     }
   }
-  inspection.complaints.push_back({stage.what + " " + manner_of_death(status), stage.fix});
+  if (state != Process::State::answered)
+    inspection.complaints.push_back({stage.what + " " + manner_of_death(process, state), stage.fix});
+  const auto printed = after_printing(process.printed());
+  if (!inspection.complaints.empty()) inspection.complaints.back().what += printed;
+  if (!inspection.info.unavailable.empty()) inspection.info.unavailable += printed;
   return inspection;
+}
+
+}  // namespace
+
+Inspection inspect_structs(const std::string& plugin_path, const BackendSpec& spec) {
+  wire::Writer request;
+  request(Greeting{plugin_path, spec.settings, Purpose::inspect_structs});
+  return in_isolation(spec, request);
+}
+
+Complaints check_bad_settings(const Backend& backend) {
+  Complaints complaints;
+  for (const auto& setting : backend.info().settings) {
+    Greeting greeting{backend.plugin_path(), backend.spec().settings, Purpose::open_badly};
+    greeting.settings[setting.key] = "/dev/null/nonsense";  // no number, no name, and no path that could be made
+    wire::Writer request;
+    request(greeting, setting.key);
+    std::ranges::move(in_isolation(backend.spec(), request).complaints, std::back_inserter(complaints));
+  }
+  return complaints;
+}
+
+Complaints check_reopening(const Backend& backend, const std::optional<Case>& working) {
+  wire::Writer request;
+  request(Greeting{backend.plugin_path(), backend.spec().settings, Purpose::reopen}, backend.info().functions);
+  if (working) write_case(*working, nullptr, backend.offering(), request);
+  return in_isolation(backend.spec(), request).complaints;
 }
 
 }  // namespace ksweep

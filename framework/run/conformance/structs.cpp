@@ -6,7 +6,7 @@
 
 #include "backend/loaded_backend.hpp"
 #include "ksweep/reproducer.h"
-#include "run/conformance/isolation.hpp"
+#include "run/conformance/witness.hpp"
 
 namespace ksweep {
 namespace {
@@ -18,18 +18,18 @@ class StructInspector {
  public:
   explicit StructInspector(const Witness& witness) : witness_(&witness) {}
 
-  void inspect(const std::string& path, const BackendSpec& spec) {
-    const ksweep_plugin* plugin = load(path);
+  void inspect(const Greeting& greeting) {
+    const ksweep_plugin* plugin = load(greeting.plugin_path);
     if (plugin == nullptr || !has_sound_descriptor(*plugin)) return;
     std::vector<const char*> values;
     for (const auto* const* setting = plugin->settings; setting != nullptr && *setting != nullptr; ++setting) {
-      const auto given = spec.settings.find((*setting)->key);
-      values.push_back(given != spec.settings.end() ? given->second.c_str() : nullptr);
+      const auto given = greeting.settings.find((*setting)->key);
+      values.push_back(given != greeting.settings.end() ? given->second.c_str() : nullptr);
     }
     values.push_back(nullptr);
     if (!opens_soundly(*plugin, values)) return;
     witness_->begin("opening it a second time", "let `close` undo all that `open` did, and free nothing static");
-    witness_->tell(LoadedBackend(path, spec.settings).info());
+    witness_->tell(LoadedBackend(greeting.plugin_path, greeting.settings).info());
   }
 
  private:
@@ -106,7 +106,11 @@ class StructInspector {
     }
     const ksweep_backend& backend = room.backend;
     witness_->begin("reading the opened backend", arrays_fix);
-    if (!has_size(backend.struct_size, KSWEEP_BACKEND_SIZE, "ksweep_backend", "KSWEEP_BACKEND_SIZE")) return false;
+    const bool predates_fallback =
+        plugin.abi_minor < 2 && backend.struct_size == KSWEEP_SIZE_THROUGH(ksweep_backend, close);
+    if (!predates_fallback &&
+        !has_size(backend.struct_size, KSWEEP_BACKEND_SIZE, "ksweep_backend", "KSWEEP_BACKEND_SIZE"))
+      return false;
     const bool runs = require(backend.run != nullptr, "ksweep_backend has no `run`", "set it in `open`");
     const bool is_readable = has_sound_functions(backend) && has_sound_extensions(backend);
     witness_->begin("`close`", "free only what `open` allocated, and do it once");
@@ -156,6 +160,10 @@ class StructInspector {
                     &ksweep_own_operands::describe) &&
            is_sound(backend, KSWEEP_REPRODUCER, KSWEEP_REPRODUCER_SIZE, "KSWEEP_REPRODUCER_SIZE",
                     &ksweep_reproducer::write) &&
+           is_sound(backend, KSWEEP_COMPOSITION, KSWEEP_COMPOSITION_SIZE, "KSWEEP_COMPOSITION_SIZE",
+                    &ksweep_composition::describe) &&
+           is_sound(backend, KSWEEP_MISSING_FUNCTIONS, KSWEEP_MISSING_FUNCTIONS_SIZE, "KSWEEP_MISSING_FUNCTIONS_SIZE",
+                    &ksweep_missing_functions::advice) &&
            is_sound<ksweep_traits>(backend, KSWEEP_TRAITS, KSWEEP_TRAITS_SIZE, "KSWEEP_TRAITS_SIZE");
   }
 
@@ -165,8 +173,6 @@ class StructInspector {
 
 }  // namespace
 
-Inspection inspect_structs(const std::string& plugin_path, const BackendSpec& spec) {
-  return in_isolation(spec, [&](const Witness& witness) { StructInspector(witness).inspect(plugin_path, spec); });
-}
+void examine_structs(const Greeting& greeting, const Witness& witness) { StructInspector(witness).inspect(greeting); }
 
 }  // namespace ksweep

@@ -39,6 +39,7 @@ class FunctionTrial {
     }
     ++trials.functions;
     trials.cases += cases_;
+    trials.composed += composed_;
     if (!trials.working) trials.working = working_;
     std::ranges::move(complaints_, std::back_inserter(trials.complaints));
   }
@@ -79,6 +80,7 @@ class FunctionTrial {
     const auto outcome = worker_->run({&subject, 1}, {.limit = {.seconds = 3}});
     if (!outcome) return;
     ++cases_;
+    composed_ += outcome->composed.empty() ? 0 : 1;
     const auto told = fmt::format("{} ({})", outcome->reason, to_text(subject));
     const auto& name = function_->space.function;
     // An error with a code is the library's own, and so a fault of that rather than of its plugin.
@@ -110,6 +112,7 @@ class FunctionTrial {
   bool has_guards_;
   size_t wanted_;  // passes; each may cost a compilation
   size_t cases_ = 0;
+  size_t composed_ = 0;
   size_t passes_ = 0;
   size_t failures_ = 0;
   size_t hangs_ = 0;
@@ -125,8 +128,21 @@ class FunctionTrial {
 Trials try_functions(Backend& backend, const std::vector<const Offering::Entry*>& entries) {
   Trials trials;
   Worker worker(backend);
-  for (const auto* entry : entries) FunctionTrial(backend, worker, *entry->function).run(trials);
+  for (const auto* entry : entries) {
+    if (entry->unusable.empty()) {
+      FunctionTrial(backend, worker, *entry->function).run(trials);
+    } else {
+      trials.untried.push_back(fmt::format("{} was not tried: {}", entry->function->space.function, entry->unusable));
+    }
+  }
   return trials;
+}
+
+Complaints check_timer(Backend& backend, const Case& working) {
+  const auto outcome = Worker(backend).run({&working, 1}, {.time = true});
+  if (!outcome || !is_failure(outcome->status)) return {};
+  return {{fmt::format("{} ({})", outcome->reason, to_text(working)),
+           "let `stop` wait for the runs, and give the seconds since `start`; `run` must work each time"}};
 }
 
 }  // namespace ksweep

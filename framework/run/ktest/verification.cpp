@@ -1,14 +1,15 @@
 #include "run/ktest/verification.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include "run/interruption.hpp"
 #include "run/ktest/same_kernel.hpp"
+#include "run/worker/child.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {
@@ -28,14 +29,22 @@ class ScratchFolder {
 
   const std::string& path() const { return path_; }
 
-  // Returns whether the command succeeded.
+  // Returns whether the command succeeded within its time. Throws Interrupted.
   bool run(const std::string& command, std::string& printed) const {
-    const int status = std::system(fmt::format("cd {} && {} >log 2>&1", shell_quote(path_), command).c_str());
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT) throw std::runtime_error("interrupted");
+    constexpr int most_seconds = 600;
+    constexpr int looks_per_second = 10;
+    Child shell({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, {}, [&] {
+      become({"/bin/sh", "-c", fmt::format("cd {} && exec </dev/null >log 2>&1 && {}", shell_quote(path_), command)});
+    });
+    bool has_ended = false;
+    for (int looks = 0; looks < most_seconds * looks_per_second && !has_ended; ++looks) {
+      has_ended = shell.await_end(1.0 / looks_per_second);
+      throw_if_interrupted();
+    }
     std::ostringstream log;
     log << std::ifstream(path_ + "/log").rdbuf();
-    printed = log.str();
-    return status == 0;
+    printed = log.str() + (has_ended ? "" : fmt::format("It did not end within {} s\n", most_seconds));
+    return shell.reap() == "exit status 0";
   }
 
  private:
@@ -45,7 +54,7 @@ class ScratchFolder {
 Outcome build_and_run(const ScratchFolder& folder, const BackendProgram& program, std::ostream& out) {
   std::string printed;
   const bool builds = folder.run("${CXX:-g++} ktest.cpp -o test " + program.libraries, printed);
-  const bool runs = builds && folder.run("timeout --foreground 600 ./test", printed);
+  const bool runs = builds && folder.run("./test", printed);
   out << printed;
   if (runs && printed.find("Correctness test passed") != std::string::npos) return {};
   if (!builds) return Outcome::failure(Symptom::refusal, "the program does not compile");
@@ -58,6 +67,7 @@ Outcome build_and_run(const ScratchFolder& folder, const BackendProgram& program
 
 ExitStatus verify_programs(KtestGenerator& generator, const Walk& walk, const KtestSettings& settings, bool builds,
                            Sink& report, std::ostream& out) {
+  catch_interruptions();
   const ScratchFolder folder;
   SameKernelCheck kernels;
   EndRecord end;
@@ -65,6 +75,7 @@ ExitStatus verify_programs(KtestGenerator& generator, const Walk& walk, const Kt
   report.begin({});
   Case subject;
   for (uint64_t index = 0; index < walk.size(); ++index) {
+    throw_if_interrupted();
     walk.write_case(index, subject);
     out << to_text(subject) << std::endl;
     Reproduction written = generator.reproduce(subject);

@@ -1,6 +1,7 @@
 #include "run/worker/company.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pthread.h>
 
 #include <utility>

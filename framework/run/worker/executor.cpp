@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <future>
 #include <limits>
 
@@ -10,8 +11,9 @@
 #include "functions/unknown_function.hpp"
 #include "run/worker/fault_handler.hpp"
 #include "run/worker/launcher_complaint.hpp"
-#include "run/worker/stopwatch.hpp"
+#include "run/worker/printed.hpp"
 #include "run/worker/watched_heap.hpp"
+#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
@@ -22,7 +24,16 @@ constexpr double huge_bytes = gibibyte / 4;
 
 class HugeCaseLock {
  public:
-  explicit HugeCaseLock(int file) : file_(file), is_held_(lockf(file, F_LOCK, 0) == 0) {}
+  // The wait has an end, since the holder may hang while the host is waiting for this worker alone.
+  HugeCaseLock(int file, LibraryCalls& calls) : file_(file), is_held_(lockf(file, F_TLOCK, 0) == 0) {
+    constexpr useconds_t between_tries = 2000;
+    constexpr int most_tries = 300'000;
+    for (int i = 0; i < most_tries && !is_held_ && (errno == EACCES || errno == EAGAIN); ++i) {
+      calls.note_progress();
+      usleep(between_tries);
+      is_held_ = lockf(file, F_TLOCK, 0) == 0;
+    }
+  }
   HugeCaseLock(const HugeCaseLock&) = delete;
   HugeCaseLock& operator=(const HugeCaseLock&) = delete;
   ~HugeCaseLock() {
@@ -55,7 +66,7 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
   try {
     if (auto declined = decline(entry, settings)) {
       outcome = std::move(*declined);
-      if (executes) lseek(files_.output, 0, SEEK_SET);
+      if (executes) take_output(outcome);
       return;
     }
     if (settings.only_asks_workspace) {
@@ -78,12 +89,16 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
 
 // Afterwards, whatever is printed is the next case's.
 void Executor::take_output(Outcome& outcome) const {
-  if (lseek(files_.output, 0, SEEK_CUR) <= 0) return;
-  if (is_failure(outcome.status)) {
-    outcome.printed = recent_output(files_.output);
-  } else if (auto complaint = launcher_complaint(files_.output)) {
-    complaint->problem = outcome.problem;
-    outcome = std::move(*complaint);
+  const auto printed = read_printed(files_.output);
+  if (printed.empty()) return;
+  auto report = sanitizer_report(printed);
+  if (!report && !is_failure(outcome.status)) report = launcher_complaint(printed);
+  if (report) {
+    report->problem = outcome.problem;
+    report->composed = std::move(outcome.composed);
+    outcome = std::move(*report);
+  } else if (is_failure(outcome.status)) {
+    outcome.printed = excerpt_of(printed);
   }
   lseek(files_.output, 0, SEEK_SET);
 }
@@ -91,7 +106,13 @@ void Executor::take_output(Outcome& outcome) const {
 std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const CaseSettings& settings) {
   if (!problem_.broken_rule().empty()) return Outcome::of(Status::invalid, problem_.broken_rule());
   const OptionSpace& space = entry.function->space;
-  if (!entry.place_in_plugin) return Outcome::of(Status::unsupported, backend_->reason_for_lacking(space.function));
+  set_limits(settings.limit);
+  if (!entry.place_in_plugin) {
+    std::string reason;
+    calls_.during([&] { reason = backend_->reason_for_lacking(space.function); });
+    return Outcome::of(Status::unsupported, std::move(reason));
+  }
+  if (!entry.unusable.empty()) return Outcome::of(Status::unsupported, entry.unusable);
   for (size_t i = 0; i < space.options.size() && space.options[i].role != Role::backend; ++i) {
     const Option& option = space.options[i];
     if (option.is_opt_in && problem_.arguments()[i] != option.default_value) {
@@ -111,7 +132,6 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
   }
 
   builder_.build(problem_, *entry.place_in_plugin);
-  calls_.allow(time_limit(settings.limit));
   try {
     calls_.call(backend_->abi().supports, &builder_.call());
   } catch (const PluginError& error) {
@@ -122,9 +142,11 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     const ksweep_operand* const* operands = nullptr;
     double operations = 0;
     calls_.call(backend_->own_operands()->describe, &builder_.call(), &operands, &operations);
+    if (auto reason = why_unusable(operands); !reason.empty())
+      return Outcome::of(Status::unsupported, std::move(reason));
     mean_nothing(problem_, operands, operations);
     builder_.build(problem_, *entry.place_in_plugin);
-    calls_.allow(time_limit(settings.limit));
+    set_limits(settings.limit);
   }
   return std::nullopt;
 }
@@ -132,14 +154,23 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
 std::string Executor::composition(const Offering::Entry& entry) {
   const char* how = nullptr;
   if (const auto& extension = backend_->composition()) calls_.call(extension->describe, &builder_.call(), &how);
-  if (how != nullptr) return how;
+  if (how != nullptr && *how != '\0') return how;
   const FunctionInfo& function = backend_->info().functions[*entry.place_in_plugin];
   if (!function.is_composed) return {};
   return function.note.empty() ? "other calls of the library" : function.note;
 }
 
+// Making inputs and checking outputs takes at most the call's operations, or those of a product of its matrices.
+void Executor::set_limits(const TimeLimit& limit) {
+  constexpr double least_seconds = 5;
+  constexpr double slowest_operations_per_second = 1e6;
+  const double elements = memory_needed() / sizeof(double);
+  calls_.allow(time_limit(limit));
+  calls_.allow_between_calls(std::max(least_seconds, limit.seconds) +
+                             (problem_.operations() + elements * std::sqrt(elements)) / slowest_operations_per_second);
+}
+
 double Executor::time_limit(const TimeLimit& limit) const {
-  constexpr double compiling_seconds = 300;
   const bool may_compile = limit.allows_compiling && backend_->info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
   const double rate = limit.slowest_operations_per_second;
   return limit.seconds + (may_compile ? compiling_seconds : 0) +
@@ -168,7 +199,7 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
       settings.callers * memory_needed() + problem_.meaning()->memory_needed(problem_.operands(), problem_.data_kind());
   std::optional<HugeCaseLock> lock;
   if (bytes >= huge_bytes) {
-    lock.emplace(files_.memory_lock);
+    lock.emplace(files_.memory_lock, calls_);
     constexpr double usable_share = 0.8;
     const auto available = static_cast<double>(available_memory());
     if (bytes > usable_share * available) {
@@ -181,6 +212,8 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
     outcome = execute(subject, settings);
   } catch (const std::bad_alloc&) {
     outcome = Outcome::of(Status::skipped, "it needs more memory than this process may have");
+  } catch (const PluginError& error) {
+    outcome = error.as_failure();
   }
   stage_.trim();
   return outcome;
@@ -193,7 +226,8 @@ std::optional<Outcome> Executor::set_stage(uint64_t seed) {
     // In elements of the compute type, so that it is aligned for them and its poison is their NaN.
     const ElementType& type = problem_.compute_type();
     const auto count = static_cast<int64_t>((workspace_bytes + type.bytes() - 1) / type.bytes());
-    specs_.push_back({"workspace", &type, {.shape = {.rows = count, .columns = 1, .is_vector = true}}, Access::write});
+    specs_.push_back(
+        {workspace_operand, &type, {.shape = {.rows = count, .columns = 1, .is_vector = true}}, Access::write});
     builder_.add_workspace(specs_.back());
   }
   try {
@@ -229,27 +263,6 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
   if (settings.callers > 1) repeat_in_company(subject, settings, outcome);
   return outcome;
-}
-
-// The last repetition is judged too, so that a call which is fast because it does nothing the second time is not
-// ranked.
-void Executor::time(const CaseSettings& settings, double first_seconds, Outcome& outcome) {
-  Timing timing;
-  Outcome repeated =
-      call_and_judge(settings, [&] { timing = Stopwatch(calls_, stage_).measure(builder_.call(), settings); });
-  if (is_failure(repeated.status)) {
-    outcome = std::move(repeated);
-    outcome.reason += " (when the call was repeated for timing)";
-    return;
-  }
-  timing.first_seconds = first_seconds;
-  timing.operations = problem_.operations();
-  for (const auto& operand : problem_.operands()) {
-    const int64_t elements =
-        operand.layout.shape.count() * operand.batch.count * (operand.access == Access::read_write ? 2 : 1);
-    timing.bytes += static_cast<double>(elements * operand.type->bytes());
-  }
-  outcome.timing = timing;
 }
 
 Outcome Executor::call_and_judge(const CaseSettings& settings, const std::function<void()>& calls) {
@@ -291,8 +304,37 @@ std::vector<Elements> Executor::written_outputs() const {
   return written;
 }
 
+std::optional<Outcome> Executor::find_unwritten() {
+  for (size_t i = 0; i < problem_.operands().size(); ++i) {
+    if (specs_[i].access != Access::write) continue;
+    Operand& operand = stage_.operand(i);
+    auto unwritten = operand.still_poisoned();
+    if (specs_[i].type->is_integer && std::ranges::count(unwritten, true) > 0) {
+      operand.invert_poison();
+      auto failure = call_and_collect([&] {
+        stage_.place();
+        call();
+      });
+      if (failure) return failure;
+      const auto again = operand.still_poisoned();
+      std::transform(again.begin(), again.end(), unwritten.begin(), unwritten.begin(), std::logical_and());
+    }
+    const auto count = std::count(unwritten.begin(), unwritten.end(), true);
+    if (count == 0) continue;
+    const auto first = std::find(unwritten.begin(), unwritten.end(), true) - unwritten.begin();
+    return Outcome::failure(
+        Symptom::wrong_value,
+        fmt::format("{} was not written, or was computed from what it held before; {} of {} elements",
+                    operand.output().name_of(first, 0), with_commas(count), with_commas(unwritten.size())));
+  }
+  return std::nullopt;
+}
+
 Outcome Executor::judge(const CaseSettings& settings) {
-  if (!settings.checks_values) return {Status::unchecked};
+  if (!settings.checks_values) return {.status = Status::unchecked, .digest = digest_of(written_outputs())};
+  if (problem_.function().describe == nullptr) {
+    if (auto failure = find_unwritten()) return std::move(*failure);
+  }
   const size_t count = problem_.operands().size();
   const Allowances allowances = count > 0 ? allowances_.for_inputs_of(*specs_[0].type) : allowances_;
   const auto written = written_outputs();

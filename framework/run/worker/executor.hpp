@@ -19,7 +19,8 @@ class Executor {
   void keep_company(Company& company) { company_ = &company; }
   // Calls a case that is known to pass, unchecked, while `goes_on`. Returns false if it found no memory.
   bool keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on);
-  const std::span<const Operand>& operands() const { return stage_.operands(); }
+  const OperandsInUse& operands() const { return stage_.operands(); }
+  LibraryCalls& calls() { return calls_; }
 
  private:
   // The outcome, if the case is not to be executed.
@@ -36,12 +37,16 @@ class Executor {
   // The same without judging. The outcome, if it went wrong already.
   std::optional<Outcome> call_and_collect(const std::function<void()>& calls);
   Outcome judge(const CaseSettings& settings);
+  // For a function that the host does not know, and so cannot judge: the failure, if an output was left unwritten.
+  std::optional<Outcome> find_unwritten();
   std::vector<Elements> written_outputs() const;
   void repeat_in_company(const Case& subject, const CaseSettings& settings, Outcome& outcome);
   // The failure, if there is one before `goes_on` says no. Outputs with the digest `right` need no check.
   std::optional<Outcome> repeat(const CaseSettings& settings, uint64_t right, const std::function<bool()>& goes_on);
   void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
+  bool has_work() const;
   std::string composition(const Offering::Entry& entry);
+  void set_limits(const TimeLimit& limit);
   double time_limit(const TimeLimit& limit) const;
   double memory_needed() const;
 

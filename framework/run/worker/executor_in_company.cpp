@@ -66,7 +66,8 @@ bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::funct
   } catch (const PluginError&) {
     // A refusal counts only for the case under test.
   }
-  stage_.trim();
+  // A guard that a fault has opened will be closed again, so its memory must stay.
+  if (!FaultHandler::has_survived_fault()) stage_.trim();
   return has_memory;
 }
 

@@ -4,11 +4,14 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <utility>
 
 #include "run/worker/backtrace.hpp"
+#include "run/worker/library_list.hpp"
 
 namespace ksweep {
 namespace {
@@ -20,7 +23,7 @@ constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIG
 
 struct FaultState {
   Ledger* ledger = nullptr;
-  std::vector<const std::span<const Operand>*> callers;
+  std::array<std::atomic<const OperandsInUse*>, CaseSettings::most_callers> callers{};
   size_t page_bytes = 0;
   std::atomic<size_t> fault_count = 0;
   std::atomic<bool> is_described = false;  // the first of them
@@ -55,13 +58,19 @@ void describe(const Operand& operand, const std::byte* address, const char* acce
   *fmt::format_to_n(ledger.fault_operand.data(), ledger.fault_operand.size() - 1, "{}", spec.name).out = '\0';
 }
 
-const Operand* operand_guarded_at(const std::byte* address) {
-  for (const auto* operands : fault_state().callers) {
-    const auto found =
-        std::ranges::find_if(*operands, [&](const Operand& operand) { return operand.is_guarded_at(address); });
-    if (found != operands->end()) return &*found;
+// Calls visit(operand) if the address is in the guard of one, and returns whether it is.
+template <class Visit>
+bool with_operand_guarded_at(const std::byte* address, Visit visit) {
+  bool is_found = false;
+  for (const OperandsInUse* operands : fault_state().callers) {
+    if (operands == nullptr) break;
+    operands->for_each([&](const Operand& operand) {
+      if (!operand.is_guarded_at(address)) return;
+      is_found = true;
+      visit(operand);
+    });
   }
-  return nullptr;
+  return is_found;
 }
 
 void on_fault(int number, siginfo_t* info, void* context) {
@@ -71,13 +80,13 @@ void on_fault(int number, siginfo_t* info, void* context) {
   // A signal that was sent, and not caused, has no address; nor has an access that the processor refuses as malformed.
   const bool has_address = (number == SIGSEGV || number == SIGBUS) && info->si_code > 0 && info->si_code != SI_KERNEL;
   auto* address = static_cast<std::byte*>(info->si_addr);
-  const Operand* operand = has_address ? operand_guarded_at(address) : nullptr;
+  const char* access = access_in(*static_cast<ucontext_t*>(context));
   const size_t place = state.fault_count++;
+  const bool is_in_guard = has_address && with_operand_guarded_at(address, [&](const Operand& operand) {
+                             if (place == 0) describe(operand, address, access, ledger);
+                           });
   if (place == 0) {
-    const char* access = access_in(*static_cast<ucontext_t*>(context));
-    if (operand != nullptr) {
-      describe(*operand, address, access, ledger);
-    } else if (has_address) {
+    if (has_address && !is_in_guard) {
       *fmt::format_to_n(ledger.fault.data(), ledger.fault.size() - 1, "a {} at {}, which is in no guard page", access,
                         info->si_addr)
            .out = '\0';
@@ -85,10 +94,11 @@ void on_fault(int number, siginfo_t* info, void* context) {
     list_frames(ledger.frames, ledger.is_in_call);
     state.is_described = true;
   }
-  if (operand != nullptr && place < most_opened_pages) {
+  if (is_in_guard && place < most_opened_pages) {
     void* page = state.opened.at(place) = address - reinterpret_cast<uintptr_t>(address) % state.page_bytes;
     if (mprotect(page, state.page_bytes, PROT_READ | PROT_WRITE) == 0) return;
   }
+  if (place == 0) LibraryList::update();
   // Threads often fault together, and the second must not end the process while the first is writing.
   constexpr int most_milliseconds = 1000;
   for (int waited = 0; !state.is_described && waited < most_milliseconds; ++waited) poll(nullptr, 0, 1);
@@ -113,10 +123,12 @@ FaultHandler::~FaultHandler() {
   for (const int number : fatal_signals) std::signal(number, SIG_DFL);
   const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
   sigaltstack(&none, nullptr);
-  fault_state().callers.clear();
+  for (auto& caller : fault_state().callers) caller = nullptr;
 }
 
-void FaultHandler::watch(const std::span<const Operand>& operands) { fault_state().callers.push_back(&operands); }
+void FaultHandler::watch(const OperandsInUse& operands) {
+  *std::ranges::find_if(fault_state().callers, [](const auto& caller) { return caller == nullptr; }) = &operands;
+}
 
 bool FaultHandler::has_survived_fault() { return fault_state().fault_count > 0; }
 

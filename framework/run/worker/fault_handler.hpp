@@ -2,9 +2,9 @@
 // page is opened, the call is left to finish, and the crash is reported afterwards.
 #pragma once
 
-#include <span>
+#include <vector>
 
-#include "operands/operand.hpp"
+#include "run/worker/operands_in_use.hpp"
 #include "run/worker/protocol.hpp"
 
 namespace ksweep {
@@ -17,8 +17,8 @@ class FaultHandler {
   FaultHandler& operator=(const FaultHandler&) = delete;
   ~FaultHandler();
 
-  // Adds one caller's operands to those whose guards it knows. The reference must stay current.
-  static void watch(const std::span<const Operand>& operands);
+  // Adds one caller's operands to those whose guards it knows.
+  static void watch(const OperandsInUse& operands);
   static bool has_survived_fault();
   // The crash that the process has survived. It closes the guards again, so no other caller may be in a call.
   static Outcome take_survived_fault();

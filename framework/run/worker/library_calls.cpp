@@ -1,20 +1,22 @@
 #include "run/worker/library_calls.hpp"
 
-#include <ctime>
 #include <limits>
 
 namespace ksweep {
-namespace {
 
-// The steady clock as of its last tick, which is several times quicker to read. A tick is at most 10 ms, the grace
-// that the host adds to a deadline.
-int64_t coarse_nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-  return now.tv_sec * int64_t{1'000'000'000} + now.tv_nsec;
+void FloatingPointState::restore() const {
+#ifdef __x86_64__
+  __asm__ volatile("fnclex");  // an x87 exception that the one side has raised must not trap in the other
+#endif
+  fesetmode(&mode_);
 }
 
-}  // namespace
+// MMX code without `emms`, or a value left on the x87 stack, would turn the checks' long doubles into NaN.
+void LibraryCalls::clear_registers() {
+#ifdef __x86_64__
+  __asm__ volatile("emms");
+#endif
+}
 
 size_t LibraryCalls::workspace_bytes(const ksweep_call& subject) {
   size_t bytes = 0;
@@ -41,20 +43,18 @@ std::string_view LibraryCalls::changed_modes() const {
 }
 
 LibraryCalls::Entered::Entered(LibraryCalls& calls) : calls_(&calls) {
-  constexpr double longest_limit = 1e9;  // so that the deadline fits its integer
   CallWatch& watch = *calls.watch_;
-  watch.limit.store(calls.limit_, std::memory_order_relaxed);
   watch.is_in_call.store(true, std::memory_order_relaxed);
   watch.is_query.store(false, std::memory_order_relaxed);
-  watch.deadline.store(coarse_nanoseconds() + static_cast<int64_t>(std::min(calls.limit_, longest_limit) * 1e9),
-                       std::memory_order_release);
+  watch.allow(calls.limit_);
   if (calls.library_state_ != on_entry_) calls.library_state_.restore();
 }
 
 LibraryCalls::Entered::~Entered() {
   calls_->library_state_ = FloatingPointState();
   if (calls_->library_state_ != on_entry_) calls_->host_state_.restore();
-  calls_->watch_->deadline.store(0, std::memory_order_relaxed);
+  clear_registers();
+  calls_->note_progress();
   calls_->watch_->is_in_call.store(false, std::memory_order_relaxed);
 }
 

@@ -14,7 +14,7 @@ namespace ksweep {
 class FloatingPointState {
  public:
   FloatingPointState() { fegetmode(&mode_); }
-  void restore() const { fesetmode(&mode_); }
+  void restore() const;
   bool operator==(const FloatingPointState& other) const {
     return std::memcmp(static_cast<const void*>(&mode_), static_cast<const void*>(&other.mode_), sizeof mode_) == 0;
   }
@@ -42,11 +42,20 @@ class LibraryCalls {
   LibraryCalls(const LoadedBackend& backend, CallWatch& watch, const FloatingPointState& host_state)
       : backend_(&backend), watch_(&watch), host_state_(host_state) {
     host_state_.restore();
+    clear_registers();
   }
 
   const LoadedBackend& backend() const { return *backend_; }
   // How long each call from now on may take.
   void allow(double seconds) { limit_ = seconds; }
+  // The same for the worker's own work, from now and from the end of each call. A library that has left a lock held or
+  // spoilt the heap can make that hang too.
+  void allow_between_calls(double seconds) {
+    own_limit_ = seconds;
+    watch_->allow(seconds);
+  }
+  // Starts that time again.
+  void note_progress() { watch_->allow(own_limit_); }
 
   // What the library has done to the floating-point modes: "turned on flush-to-zero". Empty if they work as usual.
   std::string_view changed_modes() const;
@@ -76,6 +85,8 @@ class LibraryCalls {
   }
 
  private:
+  static void clear_registers();
+
   class Entered {
    public:
     explicit Entered(LibraryCalls& calls);
@@ -93,6 +104,7 @@ class LibraryCalls {
   FloatingPointState library_state_;
   FloatingPointState host_state_;
   double limit_ = 0;
+  double own_limit_ = 0;
   ksweep_error error_{};
 };
 

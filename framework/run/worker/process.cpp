@@ -4,17 +4,16 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
-#include <csignal>
-#include <cstdio>
-#include <fstream>
+#include <algorithm>
+#include <filesystem>
 #include <thread>
 
 #include "backend/plugin_search.hpp"
+#include "run/interruption.hpp"
+#include "run/worker/frame_names.hpp"
 #include "run/worker/launch.hpp"
 #include "run/worker/serve.hpp"
 #include "space/text.hpp"
@@ -23,9 +22,12 @@
 namespace ksweep {
 namespace {
 
-FileDescriptor memory_file(const char* name, size_t bytes) {
+// Of at most this size, and less if `ulimit -f` says so.
+FileDescriptor memory_file(const char* name, rlim_t bytes) {
   FileDescriptor file(checked(memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING), "memfd_create"));
-  checked(ftruncate(file.get(), static_cast<off_t>(bytes)), "ftruncate");
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  checked(ftruncate(file.get(), static_cast<off_t>(std::min(bytes, limit.rlim_cur))), "ftruncate");
   fcntl(file.get(), F_ADD_SEALS, F_SEAL_GROW);  // so that endless printing cannot fill the memory
   return file;
 }
@@ -37,122 +39,162 @@ bool is_read_at_start(const std::pair<const std::string, std::string>& variable)
          name.ends_with("SAN_OPTIONS");
 }
 
-void start_thread(const std::map<std::string, std::string>& environment, FileDescriptor socket, FileDescriptor ledger,
-                  int memory_lock) {
+void start_thread(const std::map<std::string, std::string>& environment, FileDescriptor socket, int memory_lock) {
   if (const auto early = std::ranges::find_if(environment, is_read_at_start); early != environment.end()) {
     throw UsageError(
         fmt::format("with --in-process, env.{0} would come too late; set {0} for ksweep itself", early->first));
   }
   for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-  std::thread([own_socket = std::move(socket), own_ledger = std::move(ledger), memory_lock] {
-    serve_in_process({-1, own_socket.get(), own_ledger.get(), memory_lock});
+  std::thread([own_socket = std::move(socket), memory_lock] {
+    serve_in_process({-1, own_socket.get(), memory_lock});
   }).detach();
 }
 
-// `files` become the descriptors 0, 1, 2 and so on.
-[[noreturn]] void become_worker(pid_t host, std::array<int, 6> files,
-                                const std::map<std::string, std::string>& environment) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != host) _exit(1);
-  setpgid(0, 0);  // Ctrl-C is for the host, and what a library starts can be killed with its worker
-  // A batch system signals every process of a job, which must not look like a crash.
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_IGN);
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-  for (int& file : files) file = fcntl(file, F_DUPFD, static_cast<int>(files.size()));
-  for (size_t i = 0; i < files.size(); ++i) dup2(files.at(i), static_cast<int>(i));
-  closefrom(static_cast<int>(files.size()));
+template <size_t size>
+std::string text_in(const std::array<char, size>& field) {
+  return {field.data(), strnlen(field.data(), size)};
+}
 
-  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-  // Starting the program again would also leave an emulator that the host runs under.
-  auto command = shell_words(chosen_launch().launcher);
-  if (command.empty() && std::ranges::none_of(environment, is_read_at_start)) serve();
-  command.insert(command.end(), {program_path(), worker_command});
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-  execvp(arguments[0], arguments.data());
-  std::perror(("cannot start " + command[0]).c_str());
-  _exit(1);
+std::string reason_for_hang(const Ledger& ledger) {
+  if (ledger.is_in_call) return fmt::format("the call did not return within {:.3g} s", ledger.limit.load());
+  return fmt::format("the worker was stuck for {:.3g} s outside the call, as when a library leaves a lock held",
+                     ledger.limit.load());
+}
+
+std::string reason_for_crash(const Ledger& ledger, const std::string& ending) {
+  const auto fault = text_in(ledger.fault);
+  if (ledger.fault_operand[0] != '\0') return ending + " on " + fault;
+  const char* call = ledger.is_query ? "during the workspace query" : "during the call";
+  return fmt::format("the worker ended with {} {}{}", ending, ledger.is_in_call ? call : "outside the call",
+                     fault.empty() ? "" : ", on " + fault);
 }
 
 }  // namespace
 
-Mapping map_ledger(int file) {
-  void* address = mmap(nullptr, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  if (address == MAP_FAILED) checked(-1, "mmap");
-  madvise(address, sizeof(Ledger), MADV_DONTFORK);  // a worker must not reach another's
-  return {static_cast<std::byte*>(address), {sizeof(Ledger)}};
-}
-
 Process::Process(const std::map<std::string, std::string>& environment)
-    : output_(memory_file("ksweep-output", size_t{16} << 20U)) {
+    : output_(memory_file("ksweep-output", rlim_t{16} << 20U)), memory_(SharedMemory::create(sizeof(Ledger))) {
   static const FileDescriptor memory_lock = memory_file("ksweep-lock", 0);
-  const FileDescriptor no_input(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
-  FileDescriptor ledger = memory_file("ksweep-ledger", sizeof(Ledger));
-  ledger_ = map_ledger(ledger.get());
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   socket_ = FileDescriptor(ends[0]);
   FileDescriptor their_end(ends[1]);
+  const int id = memory_.id();
+  checked(static_cast<int>(write(socket_.get(), &id, sizeof id)), "write");
   if (chosen_launch().is_in_process) {
-    start_thread(environment, std::move(their_end), std::move(ledger), memory_lock.get());
-    is_in_host_ = true;
+    start_thread(environment, std::move(their_end), memory_lock.get());
     return;
   }
 
-  std::fflush(nullptr);  // or a library's exit() would write the host's buffers again
-  const pid_t host = getpid();
-  pid_ = checked(fork(), "cannot start a worker");
-  if (pid_ == 0) {
-    become_worker(host,
-                  {no_input.get(), output_.get(), output_.get(), their_end.get(), ledger.get(), memory_lock.get()},
-                  environment);
-  }
+  const FileDescriptor no_input(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
+  const std::vector files{no_input.get(), output_.get(), output_.get(), their_end.get(), memory_lock.get()};
+  child_.emplace(files, environment, [&] {
+    // Starting the program again would also leave an emulator that the host runs under.
+    auto command = shell_words(chosen_launch().launcher);
+    if (command.empty() && std::ranges::none_of(environment, is_read_at_start)) serve();
+    command.insert(command.end(), {program_path(), worker_command});
+    become(std::move(command));
+  });
 }
 
 Process::~Process() {
-  if (pid_ != 0 || is_in_host_) reap();
+  if (!child_) hang_up();
 }
 
-bool Process::await_end(int milliseconds) const {
-  pollfd request{socket(), POLLRDHUP, 0};
-  return poll(&request, 1, milliseconds) > 0;
+void Process::hang_up() {
+  constexpr int closing_seconds = 2;
+  shutdown(socket_.get(), SHUT_WR);
+  pollfd request{socket_.get(), POLLRDHUP, 0};
+  if (!child_) poll(&request, 1, 1000 * closing_seconds);
+  if (child_ && is_connected_) child_->await_end(closing_seconds);
 }
 
-void Process::abort() const {
-  constexpr int listing_milliseconds = 1000;
-  if (tgkill(pid_, pid_, SIGABRT) == 0) await_end(listing_milliseconds);
+void Process::send(std::string_view request, double seconds) {
+  if (request.size() > Ledger::capacity) throw std::length_error("the cases of a batch are too long");
+  auto& shared = memory_.as<Ledger>();
+  shared.request_bytes = request.copy(shared.messages.data(), request.size());
+  shared.reply_bytes = 0;
+  shared.allow(seconds);
+  shared.has_request = true;
+  wake(socket_.get());
 }
 
-bool Process::has_ended() const {
-  if (is_in_host_) return await_end(0);
-  siginfo_t info{};
-  return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+Process::State Process::look() {
+  std::array<char, 4096> unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): only ever written
+  const ssize_t count = recv(socket_.get(), unread.data(), unread.size(), MSG_DONTWAIT);
+  if (count == 0 || (count < 0 && errno == ECONNRESET)) is_connected_ = false;
+  if (!ledger().has_request) return State::answered;
+  // The socket does not tell: a library may close it, or start something that keeps it open.
+  if (child_ ? child_->has_ended() : !is_connected_) return ledger().has_request ? State::ended : State::answered;
+  return child_ && is_overdue() ? State::overdue : State::working;
 }
 
-int64_t Process::starved_nanoseconds() const {
-  int64_t running = 0;
-  int64_t waiting = 0;
-  std::ifstream(fmt::format("/proc/{}/schedstat", pid_)) >> running >> waiting;
-  return waiting;
-}
-
-std::string Process::reap() {
-  if (is_in_host_) {
-    constexpr int closing_milliseconds = 2000;
-    shutdown(socket(), SHUT_WR);
-    await_end(closing_milliseconds);
-    return "an error";
+// Time that a busy machine kept the worker waiting does not count. The deadline must also be seen to have passed twice,
+// so that a machine that was suspended does not look like a hang.
+bool Process::is_overdue() {
+  const int64_t deadline = ledger().deadline.load(std::memory_order_acquire);
+  if (std::exchange(seen_deadline_, deadline) != deadline) {
+    starved_before_ = overdue_since_ = std::nullopt;
+    return false;
   }
-  kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+  if (!starved_before_) starved_before_ = child_->starved_nanoseconds();
+  const int64_t now = steady_nanoseconds();
+  if (now < deadline || now < deadline + child_->starved_nanoseconds() - *starved_before_) return false;
+  overdue_since_ = overdue_since_.value_or(now);
+  constexpr int64_t grace_nanoseconds = 10'000'000;
+  return now - *overdue_since_ > grace_nanoseconds;
+}
+
+Process::State Process::await() {
+  for (;;) {
+    throw_if_interrupted();
+    if (const State state = look(); state != State::working) return state;
+    wait_for_any(std::array<const Process*, 1>{this});
   }
-  pid_ = 0;
-  if (!WIFSIGNALED(status)) return fmt::format("exit status {}", WEXITSTATUS(status));
-  const char* name = sigabbrev_np(WTERMSIG(status));
-  return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", WTERMSIG(status));
+}
+
+void Process::wait_for_any(std::span<const Process* const> processes) {
+  std::vector<pollfd> requests;
+  for (const Process* process : processes) {
+    if (process->is_connected_) requests.push_back({process->socket_.get(), POLLIN, 0});
+  }
+  // One without its socket cannot wake the host, and is probably about to end.
+  const timespec moment{0, requests.size() == processes.size() ? 20'000'000 : 100'000};
+  if (!processes.empty()) ppoll(requests.data(), requests.size(), &moment, nullptr);
+}
+
+std::string_view Process::replies() const {
+  return {ledger().messages.data(), std::min(ledger().reply_bytes.load(std::memory_order_acquire), Ledger::capacity)};
+}
+
+std::vector<std::string> Process::take_libraries() {
+  const size_t end = std::min(ledger().library_bytes.load(std::memory_order_acquire), ledger().libraries.size());
+  if (end <= library_bytes_taken_) return {};
+  const auto lines = std::string_view(ledger().libraries.data(), end).substr(std::exchange(library_bytes_taken_, end));
+  std::vector<std::string> files;
+  for (const auto line : split(lines, '\n')) {
+    // A path under /proc would mean another file here.
+    std::error_code absent;
+    if (!line.starts_with("/proc/") && std::filesystem::is_regular_file(line, absent))
+      files.push_back(std::filesystem::absolute(line));
+  }
+  return files;
+}
+
+Outcome Process::end(State state) {
+  const bool is_hang = state == State::overdue;
+  if (is_hang) child_->abort();
+  const auto ending = reap();
+  const auto output = printed();
+  auto outcome = is_hang ? Outcome::failure(Symptom::hang, reason_for_hang(ledger()))
+                         : Outcome::failure(Symptom::crash, reason_for_crash(ledger(), ending));
+  if (auto report = sanitizer_report(output); report && !is_hang) outcome.reason = std::move(report->reason);
+  outcome.printed = excerpt_of(output);
+  outcome.operand = text_in(ledger().fault_operand);
+  outcome.backtrace = name_frames(text_in(ledger().frames));
+  if (const auto company = text_in(ledger().company); !company.empty()) {
+    for (const auto line : split(company, '\n')) outcome.company.emplace_back(line);
+  }
+  return outcome;
 }
 
 }  // namespace ksweep

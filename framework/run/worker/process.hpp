@@ -1,47 +1,65 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <map>
+#include <optional>
+#include <span>
 #include <string>
 
-#include "operands/arena.hpp"
+#include "run/worker/child.hpp"
 #include "run/worker/file_descriptor.hpp"
+#include "run/worker/printed.hpp"
 #include "run/worker/protocol.hpp"
+#include "run/worker/shared_memory.hpp"
 
 namespace ksweep {
 
-// A worker process, started as chosen_launch() says, which ends when this object or the host does.
+// A worker process, started as chosen_launch() says, and the host's side of the protocol. Whatever the worker does,
+// nothing here waits for it beyond its deadline.
 class Process {
  public:
+  enum class State { working, answered, ended, overdue };
+
   explicit Process(const std::map<std::string, std::string>& environment);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  int socket() const { return socket_.get(); }
-  Ledger& ledger() const { return *reinterpret_cast<Ledger*>(ledger_.get()); }
-  std::string printed() const { return recent_output(output_.get()); }
-  bool has_ended() const;
-  // Whether it is only a thread of the host, which cannot be killed.
-  bool is_in_host() const { return is_in_host_; }
-  // Makes one that hangs list its frames and end, if it still takes signals.
-  void abort() const;
-  // How long, in all, its main thread has been ready to run but waiting for a core.
-  int64_t starved_nanoseconds() const;
+  // Once the previous request is answered. The worker has `seconds`, unless it sets itself another deadline.
+  void send(std::string_view request, double seconds = opening_seconds);
+  // Never blocks.
+  State look();
+  // Until it is no longer working. Throws Interrupted.
+  State await();
+  // Sleeps until one of them may have answered or ended, or for a moment.
+  static void wait_for_any(std::span<const Process* const> processes);
+
+  // To the latest request, so far.
+  std::string_view replies() const;
+  const Ledger& ledger() const { return memory_.as<Ledger>(); }
+  std::string printed() const { return read_printed(output_.get()); }
+  // The files of the libraries that it has loaded since the last time of asking.
+  std::vector<std::string> take_libraries();
+
+  // Gives an idle worker a moment to close its backend.
+  void hang_up();
+  // Ends one that has died or is overdue, and says what happened.
+  Outcome end(State state);
   // Kills it if need be, and says how it ended: "SIGSEGV", "exit status 255".
-  std::string reap();
+  std::string reap() { return child_ ? child_->reap() : "an error"; }
 
  private:
-  bool await_end(int milliseconds) const;
+  bool is_overdue();
 
-  FileDescriptor socket_;
   FileDescriptor output_;
-  Mapping ledger_;
-  pid_t pid_ = 0;
-  bool is_in_host_ = false;
+  SharedMemory memory_;
+  FileDescriptor socket_;
+  bool is_connected_ = true;
+  std::optional<Child> child_;  // none if the worker is a thread of the host, which has no deadline
+  size_t library_bytes_taken_ = 0;
+  // About the deadline at the last look.
+  int64_t seen_deadline_ = 0;
+  std::optional<int64_t> starved_before_;
+  std::optional<int64_t> overdue_since_;
 };
-
-Mapping map_ledger(int file);
 
 }  // namespace ksweep

@@ -1,36 +1,13 @@
 #include "run/worker/protocol.hpp"
 
 #include <sys/socket.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
-
-#include "space/text.hpp"
+#include <ctime>
 
 namespace ksweep {
 namespace {
-
-bool send_all(int socket, const char* data, size_t count, int flags) {
-  while (count > 0) {
-    const ssize_t sent = send(socket, data, count, flags | MSG_NOSIGNAL);
-    if (sent < 0 && errno == EINTR) continue;
-    if (sent <= 0) return false;
-    data += sent;
-    count -= sent;
-  }
-  return true;
-}
-
-bool receive_all(int socket, char* data, size_t count) {
-  while (count > 0) {
-    const ssize_t received = recv(socket, data, count, 0);
-    if (received < 0 && errno == EINTR) continue;
-    if (received <= 0) return false;
-    data += received;
-    count -= received;
-  }
-  return true;
-}
 
 constexpr uint16_t end_of_changes = 0xFFFF;
 
@@ -45,25 +22,19 @@ int64_t steady_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-bool send_message(int socket, std::string_view bytes) {
-  wire::Writer message;
-  message(std::string(bytes));
-  return send_all(socket, message.bytes().data(), message.bytes().size(), 0);
+// The clock as of its last tick is several times quicker to read. A tick is at most 10 ms, the grace that the host
+// adds.
+void CallWatch::allow(double seconds) {
+  constexpr double longest = 1e9;  // so that the deadline fits its integer
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  limit.store(seconds, std::memory_order_relaxed);
+  deadline.store(
+      now.tv_sec * int64_t{1'000'000'000} + now.tv_nsec + static_cast<int64_t>(std::min(longest, seconds) * 1e9),
+      std::memory_order_release);
 }
 
-bool receive_message(int socket, std::string& bytes) {
-  std::array<char, sizeof(uint32_t)> length{};
-  if (!receive_all(socket, length.data(), length.size())) return false;
-  bytes.resize(std::bit_cast<uint32_t>(length));
-  return receive_all(socket, bytes.data(), bytes.size());
-}
-
-std::string recent_output(int file, off_t most_kept) {
-  const off_t end = std::max<off_t>(0, lseek(file, 0, SEEK_CUR));
-  std::string text(std::min(end, most_kept), '\0');
-  text.resize(std::max<ssize_t>(0, pread(file, text.data(), text.size(), end - static_cast<off_t>(text.size()))));
-  return std::string(trim(text));
-}
+void wake(int socket) { send(socket, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL); }
 
 [[gnu::flatten]] void write_case(const Case& subject, const Case* previous, const Offering& offering,
                                  wire::Writer& writer) {

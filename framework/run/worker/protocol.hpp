@@ -1,8 +1,7 @@
-// The host sends a Greeting, and the worker answers with a BackendInfo. After that each message is a batch of cases,
-// whose outcomes the worker appends to the shared Ledger before it answers with one byte.
+// The host puts a request in the shared Ledger, and the worker appends its replies there. The first request is a
+// Greeting, answered with a BackendInfo; each later one starts with its Request. Their socket carries the ledger's id,
+// and after that only wakes the other side, so nothing that a library does to it can spoil a message.
 #pragma once
-
-#include <sys/types.h>
 
 #include <array>
 #include <atomic>
@@ -16,56 +15,71 @@
 
 namespace ksweep {
 
-// A worker's files, with the numbers that they have in a process of its own.
+// A worker's files, with the numbers that they have when its process starts.
 struct WorkerFiles {
   int output = 1;  // what is printed goes to a file that the host reads when a case fails; -1 if it does not
   int socket = 3;
-  int ledger = 4;
-  int memory_lock = 5;  // held by the one worker that runs a huge case
+  int memory_lock = 4;  // held by the one worker that runs a huge case
 };
+
+// What a worker is started for. All but the first are stages of check-plugin.
+enum class Purpose : uint8_t { serve, inspect_structs, open_badly, reopen };
 
 struct Greeting {
   std::string plugin_path;
   std::map<std::string, std::string> settings;
+  Purpose purpose = Purpose::serve;
 };
 
-// The call that a thread is making.
+enum class Request : uint8_t {
+  cases,    // then CaseSettings and the cases; the replies are their Outcomes
+  program,  // then the seconds for each call, and one case; the reply is a Reproduction
+};
+
+inline constexpr double opening_seconds = 120;
+inline constexpr double compiling_seconds = 300;
+
+// What a thread is doing, and by when it must have done it.
 struct CallWatch {
-  std::atomic<int64_t> deadline;  // on the steady clock, in nanoseconds; 0 for none
+  std::atomic<int64_t> deadline;  // on the steady clock, in nanoseconds
   std::atomic<double> limit;      // the seconds that the deadline allows
   std::atomic<bool> is_in_call;
   std::atomic<bool> is_query;  // the call only asks for the size of the workspace
+
+  // Sets the deadline, counting from now.
+  void allow(double seconds);
 };
 
-// Memory that the two share, so that whatever was finished survives a crash and costs no system call.
+// Memory that the two share, so that whatever was finished survives a crash and costs no system call. It is touched
+// only as far as it is used.
 struct Ledger : CallWatch {
   static constexpr size_t most_cases = 4096;
-  static constexpr size_t capacity = size_t{64} << 20U;  // touched only as far as it is used
+  static constexpr size_t capacity = size_t{64} << 20U;
 
-  std::atomic<size_t> used;
+  std::atomic<bool> has_request;  // the host sets it, and the worker clears it after its last reply
+  std::atomic<size_t> request_bytes;
+  std::atomic<size_t> reply_bytes;
+  std::atomic<size_t> library_bytes;
   // Where a fatal access went, written by the signal handler. The operand is empty unless it was in a guard.
   std::array<char, 256> fault;
   std::array<char, 32> fault_operand;
-  std::array<char, 4096> frames;    // see backtrace.hpp
-  std::array<char, 65536> company;  // the cases that other callers are running, a line each
-  std::array<char, capacity> outcomes;
+  std::array<char, 4096> frames;                 // see backtrace.hpp
+  std::array<char, 65536> company;               // the cases that other callers are running, a line each
+  std::array<char, size_t{4} << 20U> libraries;  // the path of each that the worker has loaded, a line each
+  std::array<char, capacity> messages;           // the request, and then the replies in its place
 };
 
 int64_t steady_nanoseconds();
 
-// Both return false if the other side has gone.
-bool send_message(int socket, std::string_view bytes);
-bool receive_message(int socket, std::string& bytes);
-
-// The end of what was written to a worker's output file since it was last rewound.
-std::string recent_output(int file, off_t most_kept = 2000);
+// Wakes the other side, without waiting.
+void wake(int socket);
 
 // Neighbouring cases differ in few options, so only the differences are sent.
 void write_case(const Case& subject, const Case* previous, const Offering& offering, wire::Writer& writer);
 // `subject` holds the previous case.
 void read_case(wire::Reader& reader, const Offering& offering, Case& subject);
 
-void members(auto& wire, Greeting& item) { wire(item.plugin_path, item.settings); }
+void members(auto& wire, Greeting& item) { wire(item.plugin_path, item.settings, item.purpose); }
 void members(auto& wire, SettingInfo& item) { wire(item.key, item.help); }
 void members(auto& wire, OptionInfo& item) {
   wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit);
@@ -75,7 +89,8 @@ void members(auto& wire, FunctionInfo& item) {
 }
 void members(auto& wire, BackendInfo& item) {
   wire(item.plugin, item.description, item.settings, item.unavailable, item.is_misused, item.device, item.library,
-       item.kernels, item.fallback, item.functions, item.traits, item.metrics, item.has_device_memory, item.is_model);
+       item.kernels, item.fallback, item.functions, item.traits, item.metrics, item.has_device_memory,
+       item.has_device_timer, item.is_model, item.has_newer_abi);
 }
 void members(auto& wire, Outcome& item) {
   wire(item.status, item.symptom, item.reason, item.printed, item.trait, item.operand, item.problem, item.digest,

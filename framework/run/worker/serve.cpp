@@ -1,71 +1,88 @@
 #include "run/worker/serve.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdio>
 
 #include "operands/parallel.hpp"
+#include "run/conformance/witness.hpp"
 #include "run/worker/executor.hpp"
 #include "run/worker/fault_handler.hpp"
-#include "run/worker/process.hpp"
-#include "run/worker/reproducer.hpp"
+#include "run/worker/host_link.hpp"
+#include "run/worker/library_list.hpp"
+#include "run/worker/printed.hpp"
+#include "run/worker/program_writer.hpp"
 
 namespace ksweep {
 namespace {
 
 // Returns false if the backend can run nothing more.
 bool run_batch(wire::Reader& reader, const CaseSettings& settings, const Offering& offering, Executor& executor,
-               Ledger& ledger) {
+               HostLink& host) {
   set_helper_threads(settings.helper_threads);
   Case subject;
   Outcome outcome;
-  wire::Writer writer;
   while (reader.remaining() > 0) {
     read_case(reader, offering, subject);
     executor.run(subject, settings, outcome);
-    writer.clear();
-    writer(outcome);
-    const size_t used = ledger.used.load(std::memory_order_relaxed);
-    if (used + writer.bytes().size() > Ledger::capacity)
-      throw std::length_error("the outcomes of a batch are too long");
-    writer.bytes().copy(&ledger.outcomes[used], writer.bytes().size());
-    ledger.used.store(used + writer.bytes().size(), std::memory_order_release);
+    LibraryList::update();
+    host.reply(outcome);
     if (outcome.ends_worker()) return false;
   }
-  ledger.deadline = 0;
   return true;
+}
+
+Reproduction answer_with_program(wire::Reader& reader, const Offering& offering, LibraryCalls& calls) {
+  const bool may_compile = calls.backend().info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
+  calls.allow(reader.next<double>() + (may_compile ? compiling_seconds : 0));
+  calls.allow_between_calls(opening_seconds);
+  Case subject;
+  read_case(reader, offering, subject);
+  return write_program(calls, offering.entry_of(*subject.space), subject);
+}
+
+// Returns whether the backend can be used.
+bool introduce(BackendInfo info, int output, HostLink& host) {
+  // A sanitizer would not report this place again when a case reaches it.
+  if (const auto report = sanitizer_report(read_printed(output)); report && info.unavailable.empty())
+    info.unavailable = "an error was reported while it opened: " + report->reason;
+  LibraryList::update();
+  host.reply(info);
+  host.finish();
+  return info.unavailable.empty();
 }
 
 // `give_up` is called when the backend can run nothing more, before it is closed.
 void serve_host(const WorkerFiles& files, void (*give_up)()) {
-  const Mapping shared = map_ledger(files.ledger);
-  auto& ledger = *reinterpret_cast<Ledger*>(shared.get());
+  HostLink host(files.socket);
+  std::string request;
+  if (!host.receive(request)) return;
+  wire::Reader first(request);
+  const auto greeting = first.next<Greeting>();
+  if (greeting.purpose != Purpose::serve) return examine_plugin(greeting, first, host);
 
-  std::string message;
-  if (!receive_message(files.socket, message)) return;
-  const auto greeting = wire::Reader(message).next<Greeting>();
+  const LibraryList libraries(host.ledger());
   const FloatingPointState host_state;
   const LoadedBackend backend(greeting.plugin_path, greeting.settings);
-  wire::Writer answer;
-  answer(backend.info());
-  if (!send_message(files.socket, answer.bytes()) || !backend.info().unavailable.empty()) return;
+  if (!introduce(backend.info(), files.output, host)) return give_up();
 
   const Offering offering(backend.info().functions);
-  Executor executor(backend, offering, ledger, host_state, files);
+  Executor executor(backend, offering, host.ledger(), host_state, files);
   std::optional<Company> company;
-  const FaultHandler handler(ledger);
+  const FaultHandler handler(host.ledger());
   FaultHandler::watch(executor.operands());
-  while (receive_message(files.socket, message)) {
-    if (message.empty()) {
-      answer_with_program(backend, offering, files.socket);
+  for (; host.receive(request); host.finish()) {
+    wire::Reader reader(request);
+    if (reader.next<Request>() == Request::program) {
+      host.reply(answer_with_program(reader, offering, executor.calls()));
       continue;
     }
-    wire::Reader reader(message);
     const auto settings = reader.next<CaseSettings>();
     if (settings.callers > 1 && !company && backend.info().has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS))
-      executor.keep_company(company.emplace(settings.callers - 1, greeting, offering, ledger, host_state));
-    if (!run_batch(reader, settings, offering, executor, ledger)) return give_up();
-    if (!send_message(files.socket, "")) return;
+      executor.keep_company(company.emplace(settings.callers - 1, greeting, offering, host.ledger(), host_state));
+    if (!run_batch(reader, settings, offering, executor, host)) return give_up();
   }
 }
 
@@ -79,11 +96,22 @@ bool try_to_serve(const WorkerFiles& files, void (*give_up)()) {
   }
 }
 
+// A careless library writes to, or closes, the descriptors that it expects its own files to have.
+int copy_to_high_number(int file) {
+  constexpr rlim_t usual_limit = 1024;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return fcntl(file, F_DUPFD_CLOEXEC, static_cast<int>(std::min(limit.rlim_cur, usual_limit) * 3 / 4));
+}
+
 }  // namespace
 
 void serve() {
-  const WorkerFiles files;
-  for (const int file : {files.socket, files.ledger, files.memory_lock}) fcntl(file, F_SETFD, FD_CLOEXEC);
+  const WorkerFiles given;
+  const WorkerFiles files{copy_to_high_number(given.output), copy_to_high_number(given.socket),
+                          copy_to_high_number(given.memory_lock)};
+  close(given.socket);
+  close(given.memory_lock);
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // what a library prints must outlive its crash
   _exit(try_to_serve(files, [] { _exit(0); }) ? 0 : 1);
 }

@@ -13,10 +13,14 @@ constexpr size_t device_margin = 4096;  // the alignment that plugin.h promises
 constexpr size_t smallest_device_buffer = size_t{1} << 20U;
 constexpr size_t largest_kept_on_device = size_t{64} << 20U;
 
+bool holds_results(const OperandSpec& spec) {
+  return spec.access != Access::read && spec.name != std::string_view(workspace_operand);
+}
+
 }  // namespace
 
 void Stage::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder) {
-  in_use_ = {};
+  in_use_.withdraw();
   if (operands_.size() < specs.size()) operands_.resize(specs.size());
   device_buffers_.resize(operands_.size());
   inputs_.clear();
@@ -35,7 +39,7 @@ void Stage::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder&
     inputs_.push_back(operand.input());
     outputs_.push_back(operand.output());
   }
-  in_use_ = std::span(operands_).first(specs.size());
+  in_use_.publish(std::span(operands_).first(specs.size()));
 }
 
 void Stage::reserve_on_device(DeviceBuffer& buffer, size_t bytes) {
@@ -61,14 +65,14 @@ void Stage::release_device_memory(size_t larger_than) {
   if (larger_than == 0) release(device_filler_);
 }
 
-void Stage::place(bool only_overwritten) {
+void Stage::place(bool only_results) {
   std::future<void> next;  // placed while a huge operand is on its way to the device
-  for (size_t i = 0; i < in_use_.size(); ++i) {
+  for (size_t i = 0; i < in_use_.get().size(); ++i) {
     Operand& operand = operands_[i];
-    if (only_overwritten && operand.spec().access != Access::read_write) continue;
+    if (only_results && !holds_results(operand.spec())) continue;
     next.valid() ? next.get() : operand.place();
     if (!is_on_device(operand.spec())) continue;
-    if (!only_overwritten && i + 1 < in_use_.size() && operand.region().size() > largest_kept_on_device)
+    if (!only_results && i + 1 < in_use_.get().size() && operand.region().size() > largest_kept_on_device)
       next = std::async(std::launch::async, &Operand::place, &operands_[i + 1]);
     calls_->call(calls_->backend().device_memory()->upload, device_buffers_[i].handle, operand.region().data(),
                  operand.region().size());
@@ -90,7 +94,7 @@ void Stage::evict_caches() {
 }
 
 void Stage::fetch() {
-  for (size_t i = 0; i < in_use_.size(); ++i) {
+  for (size_t i = 0; i < in_use_.get().size(); ++i) {
     if (!is_on_device(operands_[i].spec())) continue;
     const auto region = operands_[i].region();
     calls_->call(calls_->backend().device_memory()->download, region.data(), device_buffers_[i].handle, region.size());
@@ -98,7 +102,7 @@ void Stage::fetch() {
 }
 
 std::optional<Stage::StrayWrite> Stage::collect() {
-  for (size_t i = 0; i < in_use_.size(); ++i) {
+  for (size_t i = 0; i < in_use_.get().size(); ++i) {
     if (auto description = operands_[i].collect()) return StrayWrite{operands_[i].spec().name, std::move(*description)};
   }
   return std::nullopt;
@@ -109,14 +113,14 @@ std::optional<std::string> Stage::source_of(Scalar value) const {
   if (!std::isnan(nan)) return std::nullopt;
   if (is_same_nan(nan, imaginary_diagonal_nan)) return "from the imaginary part of a Hermitian diagonal";
   std::vector<std::string> sources;
-  for (const Operand& operand : in_use_) {
+  for (const Operand& operand : in_use_.get()) {
     if (auto source = operand.source_of(nan)) sources.push_back(std::move(*source));
   }
   return sources.size() == 1 ? std::optional(sources[0]) : std::nullopt;
 }
 
 void Stage::trim() {
-  in_use_ = {};
+  in_use_.withdraw();
   for (auto& operand : operands_) operand.trim();
   release_device_memory(largest_kept_on_device);
 }

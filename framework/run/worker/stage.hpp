@@ -6,8 +6,11 @@
 #include "backend/call_builder.hpp"
 #include "operands/operand.hpp"
 #include "run/worker/library_calls.hpp"
+#include "run/worker/operands_in_use.hpp"
 
 namespace ksweep {
+
+inline constexpr const char* workspace_operand = "workspace";
 
 // The operands of the current case, in host memory and, for a backend that has it, in device memory.
 class Stage {
@@ -19,13 +22,14 @@ class Stage {
 
   // Finds memory for the operands, and tells `builder` where. Throws std::bad_alloc or PluginError.
   void assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder);
-  // A reference to it stays current.
-  const std::span<const Operand>& operands() const { return in_use_; }
+  const OperandsInUse& operands() const { return in_use_; }
   std::span<const Elements> inputs() const { return inputs_; }
   std::span<const Elements> outputs() const { return outputs_; }
 
-  // Puts the inputs where the backend will read them. To repeat a call, only those that it overwrites are needed.
-  void place(bool only_overwritten = false);
+  // Puts the inputs where the backend will read them, and poison in the outputs. To repeat a call, only the operands
+  // that hold its results are needed.
+  void place(bool only_results = false);
+  Operand& operand(size_t number) { return operands_[number]; }
   // Pushes the operands out of the processor's or the device's caches.
   void evict_caches();
   // Brings every operand back to the host.
@@ -60,7 +64,7 @@ class Stage {
   std::vector<DeviceBuffer> device_buffers_;
   Arena filler_;  // what takes their place in the caches
   DeviceBuffer device_filler_;
-  std::span<const Operand> in_use_;
+  OperandsInUse in_use_;
   std::vector<Elements> inputs_;
   std::vector<Elements> outputs_;
 };

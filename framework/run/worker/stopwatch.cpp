@@ -1,7 +1,10 @@
 #include "run/worker/stopwatch.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace ksweep {
 namespace {
@@ -33,56 +36,83 @@ bool is_stable(const Timing& timing) { return 1.58 * timing.spread / std::sqrt(t
 
 }  // namespace
 
-double Stopwatch::time_once(const ksweep_call& call) {
+void Stopwatch::take_sample(const ksweep_call& call) {
   const ksweep_backend& backend = calls_->backend().abi();
   const auto& timer = calls_->backend().device_timer();
   double seconds = 0;
+  int64_t host_nanoseconds = 0;
   calls_->during([&] {
     ksweep_error* error = calls_->fresh_error();
-    if (timer) calls_->check(timer->start(backend.state, error));
     const int64_t start = steady_nanoseconds();
+    if (timer) calls_->check(timer->start(backend.state, error));
     calls_->check(backend.run(backend.state, &call, error));
     if (timer) calls_->check(timer->stop(backend.state, &seconds, error));
     if (backend.wait != nullptr) calls_->check(backend.wait(backend.state, error));
-    if (!timer) seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
+    host_nanoseconds = steady_nanoseconds() - start;
   });
-  return seconds;
+  host_samples_.push_back(static_cast<double>(host_nanoseconds) / 1e9);
+  // Infinity stands for NaN, which cannot be sorted.
+  samples_.push_back(!timer ? host_samples_.back() : std::isnan(seconds) ? INFINITY : seconds);
 }
 
 Timing Stopwatch::mean_of_calls(const ksweep_call& call, const CaseSettings& settings) {
-  double sum = 0;
   for (int64_t i = 1 - settings.warm_up_calls; i < settings.timed_calls; ++i) {
     stage_->place();
-    const double seconds = time_once(call);
-    if (i >= 0) sum += seconds;
+    take_sample(call);
   }
+  const double sum = std::accumulate(samples_.end() - settings.timed_calls, samples_.end(), 0.0);
   return {.seconds = sum / static_cast<double>(settings.timed_calls),
-          .samples = static_cast<uint32_t>(settings.timed_calls),
-          .on_device_clock = calls_->backend().device_timer().has_value()};
+          .samples = static_cast<uint32_t>(settings.timed_calls)};
+}
+
+Timing Stopwatch::median_of_calls(const ksweep_call& call, const CaseSettings& settings) {
+  const auto repeat = [&] {
+    stage_->place(!samples_.empty());
+    if (settings.cold_caches) stage_->evict_caches();
+    take_sample(call);
+  };
+  const int64_t start = steady_nanoseconds();
+  for (size_t next_look = samples_before_judging; samples_.size() < most_samples;) {
+    repeat();
+    const double elapsed = static_cast<double>(steady_nanoseconds() - start) / 1e9;
+    if (samples_.size() >= fewest_samples && elapsed >= settings.timing_seconds) break;
+    // A quick call on a noisy device never settles, and a suite has thousands of them.
+    if (samples_.size() >= plenty_of_samples && elapsed >= settings.timing_seconds / 10) break;
+    if (samples_.size() == next_look) {
+      if (elapsed >= shortest_seconds && is_stable(summarise(samples_))) break;
+      next_look += next_look / 2;
+    }
+  }
+  Timing timing = summarise(samples_);
+  timing.cold_caches = settings.cold_caches;
+  // Only the last repetition is checked. It must not be the one slow call among many that skip the work.
+  constexpr int most_further_calls = 8;
+  for (int i = 0; i < most_further_calls && samples_.back() > 1.5 * timing.seconds; ++i) repeat();
+  return timing;
 }
 
 Timing Stopwatch::measure(const ksweep_call& call, const CaseSettings& settings) {
-  if (settings.timed_calls > 0) return mean_of_calls(call, settings);
-  const int64_t start = steady_nanoseconds();
-  stage_->place();
-  std::vector<double> samples;
-  for (size_t next_look = samples_before_judging; samples.size() < most_samples;) {
-    if (settings.cold_caches) stage_->evict_caches();
-    samples.push_back(time_once(call));
-    const double elapsed = static_cast<double>(steady_nanoseconds() - start) / 1e9;
-    if (samples.size() >= fewest_samples && elapsed >= settings.timing_seconds) break;
-    // A quick call on a noisy device never settles, and a suite has thousands of them.
-    if (samples.size() >= plenty_of_samples && elapsed >= settings.timing_seconds / 10) break;
-    if (samples.size() == next_look) {
-      if (elapsed >= shortest_seconds && is_stable(summarise(samples))) break;
-      next_look += next_look / 2;
-    }
-    if (samples.size() < most_samples) stage_->place(true);
-  }
-  Timing timing = summarise(std::move(samples));
+  Timing timing = settings.timed_calls > 0 ? mean_of_calls(call, settings) : median_of_calls(call, settings);
   timing.on_device_clock = calls_->backend().device_timer().has_value();
-  timing.cold_caches = settings.cold_caches;
   return timing;
 }
+
+// The host's clock bounds the device's only from above: a simulator takes far longer than the cycles that it counts.
+// A busy machine only raises that bound.
+std::string Stopwatch::timer_fault() const {
+  const auto [least, most] = std::ranges::minmax(samples_);
+  if (least < 0) return fmt::format("the device's timer gave a negative time, {:.3g} s", least);
+  if (std::isinf(most)) return "the device's timer gave a time that is not a finite number";
+  constexpr double drift = 1.25;
+  constexpr double resolution_seconds = 1e-5;
+  for (const auto& [device, host] : {std::pair(least, std::ranges::min(host_samples_)),
+                                     std::pair(summarise(samples_).seconds, on_host_clock().seconds)}) {
+    if (device > drift * host + resolution_seconds)
+      return fmt::format("the device's timer gave {:.3g} s for a call that had ended after {:.3g} s", device, host);
+  }
+  return "";
+}
+
+Timing Stopwatch::on_host_clock() const { return summarise(host_samples_); }
 
 }  // namespace ksweep

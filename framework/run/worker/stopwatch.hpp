@@ -9,15 +9,24 @@ class Stopwatch {
  public:
   Stopwatch(LibraryCalls& calls, Stage& stage) : calls_(&calls), stage_(&stage) {}
 
-  // Repeats the call until its median time is stable, restoring what it overwrites outside the clock.
+  // Repeats the call until its median time is stable, restoring what it writes outside the clock. The stage is left
+  // with the results of a repetition that took about that time.
   Timing measure(const ksweep_call& call, const CaseSettings& settings);
+
+  // The rest is for after `measure`.
+  // Why the times of the device's clock cannot be true, whatever the call did. Empty if they can.
+  std::string timer_fault() const;
+  Timing on_host_clock() const;
 
  private:
   Timing mean_of_calls(const ksweep_call& call, const CaseSettings& settings);
-  double time_once(const ksweep_call& call);
+  Timing median_of_calls(const ksweep_call& call, const CaseSettings& settings);
+  void take_sample(const ksweep_call& call);
 
   LibraryCalls* calls_;
   Stage* stage_;
+  std::vector<double> samples_;       // by the device's clock, if it has one
+  std::vector<double> host_samples_;  // each spans the whole of the other
 };
 
 }  // namespace ksweep

@@ -18,11 +18,11 @@ namespace {
 constexpr size_t slot_count = 16;
 constexpr size_t slot_bytes = size_t{64} << 20U;  // so that an overrun stays in its slot
 constexpr size_t largest_block = size_t{8} << 20U;
-constexpr size_t malloc_alignment = alignof(std::max_align_t);
+[[maybe_unused]] constexpr size_t malloc_alignment = alignof(std::max_align_t);
 constexpr size_t front_canary_bytes = 32;
 constexpr size_t header_bytes = sizeof(size_t) + front_canary_bytes;
 constexpr size_t canary_bytes = 4096;
-constexpr int nan_byte = 0xFF;
+[[maybe_unused]] constexpr int nan_byte = 0xFF;
 constexpr std::array<unsigned char, canary_bytes> canary = [] {
   std::array<unsigned char, canary_bytes> bytes{};
   bytes.fill(0xFE);
@@ -111,6 +111,9 @@ constinit thread_local bool is_watching = false;
 }  // namespace
 
 WatchedHeap::WatchedHeap() {
+  // A sanitizer sees more than canaries do, but only in blocks from its own malloc.
+  static const bool has_sanitizer = dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") != nullptr;
+  if (has_sanitizer) return;
   static void* const region = mmap(nullptr, slot_count * slot_bytes, PROT_READ | PROT_WRITE,
                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (region == MAP_FAILED) return;
@@ -131,8 +134,16 @@ std::optional<std::string> WatchedHeap::take_overrun() {
 
 }  // namespace ksweep
 
-// AddressSanitizer brings its own.
-#if !defined(__SANITIZE_ADDRESS__)
+// These sanitizers bring their own. GCC and Clang have different ways to tell.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define KSWEEP_HAS_SANITIZER_MALLOC
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || __has_feature(memory_sanitizer)
+#define KSWEEP_HAS_SANITIZER_MALLOC
+#endif
+#endif
+
+#ifndef KSWEEP_HAS_SANITIZER_MALLOC
 namespace {
 
 constinit thread_local bool is_looking_up = false;

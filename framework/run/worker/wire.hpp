@@ -15,7 +15,7 @@
 namespace ksweep::wire {
 
 template <class Item>
-concept Plain = std::is_trivially_copyable_v<Item> && !std::is_same_v<Item, Value>;
+concept Plain = std::is_trivially_copyable_v<Item>;
 
 class Writer {
  public:

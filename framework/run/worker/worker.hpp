@@ -7,6 +7,9 @@
 
 namespace ksweep {
 
+// Whether each member that the host uses as an index or a length is within its range.
+bool is_possible(const Outcome& outcome, const BackendInfo& backend);
+
 // The host's handle on a worker. A crash or hang becomes the outcome of the case that was running, and drops the rest
 // of its batch; the next batch starts a new process.
 class Worker {
@@ -35,8 +38,6 @@ class Worker {
 
  private:
   bool read_outcome(Outcome& outcome);
-  bool is_overdue();
-  Outcome death(bool is_hang);
 
   Backend* backend_;
   std::unique_ptr<Process> process_;
@@ -44,10 +45,6 @@ class Worker {
   bool is_busy_ = false;
   size_t awaited_ = 0;  // outcomes
   size_t bytes_read_ = 0;
-  // About the call that was running at the last look.
-  int64_t seen_deadline_ = 0;
-  std::optional<int64_t> starved_before_;
-  std::optional<int64_t> overdue_since_;
 };
 
 }  // namespace ksweep

@@ -26,7 +26,7 @@ extern "C" {
 
 /* A host loads every plugin of its own major version, whatever the minor one. */
 #define KSWEEP_ABI_MAJOR 1
-#define KSWEEP_ABI_MINOR 0
+#define KSWEEP_ABI_MINOR 1
 
 /* The size of a struct up to its last member, so that padding never passes for a newer member. */
 #define KSWEEP_SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(((type*)0)->member))
@@ -39,7 +39,9 @@ enum {
   KSWEEP_UNSUPPORTED = 1, /* legal, but not offered here; from `open`: no such device or library */
   KSWEEP_INVALID = 2,     /* breaks a rule of a setting or option that the plugin itself defines */
   KSWEEP_FAILED = 3,
-  KSWEEP_OUT_OF_MEMORY = 4 /* from `allocate` only: the case is skipped */
+  KSWEEP_OUT_OF_MEMORY = 4, /* from `allocate` only: the case is skipped */
+  /* Since 1.1: the library changed memory that only the plugin can see, such as a scalar that it takes by address. */
+  KSWEEP_STRAY_WRITE = 5
 };
 
 /* Goes with every status but KSWEEP_OK. It belongs to the host and is never NULL. */

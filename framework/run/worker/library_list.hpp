@@ -1,0 +1,19 @@
+#pragma once
+
+#include "run/worker/protocol.hpp"
+
+namespace ksweep {
+
+// While one exists, the ledger lists the shared libraries that this process has loaded, even those closed since.
+class LibraryList {
+ public:
+  explicit LibraryList(Ledger& ledger);
+  LibraryList(const LibraryList&) = delete;
+  LibraryList& operator=(const LibraryList&) = delete;
+  ~LibraryList();
+
+  // Adds those that are new. It is quick if there are none, and allocates nothing, so a signal handler may call it.
+  static void update();
+};
+
+}  // namespace ksweep

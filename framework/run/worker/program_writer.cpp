@@ -1,0 +1,56 @@
+#include "run/worker/program_writer.hpp"
+
+#include <fmt/format.h>
+
+#include "backend/call_builder.hpp"
+#include "ksweep/reproducer.h"
+
+namespace ksweep {
+namespace {
+
+BackendProgram copy_of(const ksweep_program& theirs) {
+  const ksweep_program sized = read_sized(&theirs);
+  const auto text = [](const char* from) { return std::string(from != nullptr ? from : ""); };
+  BackendProgram ours{text(sized.code), text(sized.libraries), std::nullopt, text(sized.kernel_extension), {}};
+  if (sized.kernel != nullptr) ours.kernel = sized.kernel;
+  for (const auto* flag = sized.run_time_flags; flag != nullptr && *flag != nullptr; ++flag)
+    ours.run_time_flags.emplace_back(*flag);
+  return ours;
+}
+
+}  // namespace
+
+Reproduction write_program(LibraryCalls& calls, const Offering::Entry& entry, const Case& subject) {
+  const auto decline = [](std::string reason) {
+    return Reproduction{Outcome::of(Status::unsupported, std::move(reason))};
+  };
+  const ksweep_backend& backend = calls.backend().abi();
+  std::optional<ksweep_reproducer> reproducer;
+  calls.during([&] { reproducer = calls.backend().extension<ksweep_reproducer>(KSWEEP_REPRODUCER); });
+  if (!reproducer) return decline("the backend does not write stand-alone programs");
+  if (!entry.place_in_plugin) return decline("the backend has no " + subject.space->function);
+  if (!entry.unusable.empty()) return decline(entry.unusable);
+  Problem problem;
+  problem.resolve(*entry.function, subject);
+  for (size_t i = 0; i < subject.space->options.size(); ++i) {
+    const Option& option = subject.space->options[i];
+    if (!option.accepted.contains(problem.arguments()[i]))
+      return decline(fmt::format("the backend takes only --{} {}", option.name, option.accepted.text()));
+  }
+
+  CallBuilder builder;
+  builder.build(problem, *entry.place_in_plugin);
+  const ksweep_program* program = nullptr;
+  try {
+    calls.call(backend.supports, &builder.call());
+    calls.call(reproducer->write, &builder.call(), &program);
+  } catch (const PluginError& error) {
+    if (error.status == KSWEEP_UNSUPPORTED) return decline(error.what());
+    return {error.status == KSWEEP_INVALID ? Outcome::of(Status::invalid, error.what())
+                                           : Outcome::failure(Symptom::refusal, error.what())};
+  }
+  if (program == nullptr) return {Outcome::failure(Symptom::refusal, "the backend gave no program")};
+  return {{}, copy_of(*program)};
+}
+
+}  // namespace ksweep

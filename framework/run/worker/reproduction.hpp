@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/ktest/program.hpp"
+#include "results/records.hpp"
+
+namespace ksweep {
+
+// A worker's reply when it is asked to write a call as a program.
+struct Reproduction {
+  Outcome outcome;  // `pass` if there is a program
+  BackendProgram program{};
+};
+
+void members(auto& wire, BackendProgram& item) {
+  wire(item.code, item.libraries, item.kernel, item.kernel_extension, item.run_time_flags);
+}
+void members(auto& wire, Reproduction& item) { wire(item.outcome, item.program); }
+
+}  // namespace ksweep

@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+
+#include <fstream>
+#include <future>
+
+#include "run/worker/operands_in_use.hpp"
+#include "run/worker/reproducer.hpp"
+#include "run/worker/worker.hpp"
+#include "support/sanitizer.hpp"
+#include "workers/unruly.hpp"
+
+namespace ksweep::test {
+namespace {
+
+Result within_a_minute(const Folder& folder, const std::string& arguments) {
+  Result result = folder.shell("rm -f r.jsonl; timeout -s KILL 60 ksweep " + arguments + " --out r.jsonl");
+  result.records = read_records(folder / "r.jsonl");
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("what a library does to its process costs at most its own case") {
+  const std::vector<std::pair<std::string, std::string>> deeds{
+      {"log", "pass"},         {"scribble", "pass"}, {"close-low", "pass"}, {"close-all", "pass"},
+      {"fork", "pass"},        {"daemon", "pass"},   {"interrupt", "pass"}, {"read", "pass"},
+      {"end-thread", "crash"}, {"stop", "timeout"},  {"spew", "timeout"},   {"never-close", "pass"}};
+  const Folder folder;
+  for (const auto& [deed, status] : deeds) {
+    const std::string name = deed;
+    CAPTURE(name);
+    Counts expected{{"pass", 5}};
+    ++expected[status];
+    const auto run =
+        within_a_minute(folder, six_cases() + (status == "timeout" ? " --timeout 0.2" : "") + unruly(deed));
+    CHECK(run.totals() == expected);
+    CHECK(run.of_type("case").at(2)["status"] == status);
+  }
+}
+
+TEST_CASE("a worker has a deadline outside the library's calls too") {
+  Backend backend(parse_backend_specs({build_path("tests/unruly.so")}, "")[0]);
+  const auto process = backend.start_process();
+  const Case subject{backend.offering().names().find("ddot")[0]};
+  wire::Writer request;
+  request(Request::cases, CaseSettings{.limit = TimeLimit::fixed(1)});
+  write_case(subject, nullptr, backend.offering(), request);
+  process->send(request.bytes());
+  REQUIRE(process->await() == Process::State::answered);
+  CHECK_FALSE(process->ledger().is_in_call);
+  CHECK(process->ledger().deadline > 0);
+  CHECK(process->ledger().limit < 6);
+
+  // A request that it never gets to read.
+  const auto stopped = Folder().shell(fmt::format("kill -STOP $(pgrep -n -P {} -x workers_tests)", getpid()));
+  REQUIRE(stopped.status == 0);
+  process->send(request.bytes(), 0.1);
+  const auto state = process->await();
+  CHECK(state == Process::State::overdue);
+  CHECK_CONTAINS(process->end(state).reason, "stuck for 0.1 s outside the call");
+  CHECK(process->reap() == "SIGKILL");  // for the second time
+}
+
+TEST_CASE("a plugin that is asked for a stand-alone program has a deadline") {
+  Backend backend(parse_backend_specs({build_path("tests/unruly.so")}, "")[0]);
+  const Case subject{backend.offering().names().find("ddot")[0]};
+  const auto outcome = ask_for_program(*backend.start_process(), backend.offering(), subject, 0.1).outcome;
+  CHECK(outcome.status == Status::timeout);
+  CHECK_CONTAINS(outcome.backtrace, "unruly.so");
+}
+
+TEST_CASE("SIGTERM ends a host that is stuck in writing") {
+  // The pipe is filled, so the verdict cannot be printed.
+  const auto run = Folder().shell(fmt::format(R"sh(
+    mkfifo pipe; exec 3<>pipe
+    ksweep {} --out r.jsonl >pipe & host=$!
+    head -c 1 <&3; head -c 100000 /dev/zero >pipe & filler=$!
+    until grep -qs '"case"' r.jsonl; do sleep 0.05; done
+    kill $host; wait $host; echo "status $?"; kill $filler)sh",
+                                              six_cases() + unruly("stop")));
+  CHECK_CONTAINS(run.out, "status 143");
+}
+
+TEST_CASE("a limit on the size of files fails only a file that exceeds it, and says so") {
+  const Folder folder;
+  CHECK_CONTAINS(folder.shell("(ulimit -f 0; ksweep " + six_cases() + unruly("scribble") + ") | cat").out,
+                 "OK: 6 pass");
+  CHECK(folder.shell("ulimit -f 10000; ksweep check-plugin" + unruly("nothing")).status == 0);
+  for (const char* command :
+       {"run --function ddot --N 1:500 --out r.jsonl", "cases --function ddot --N 1:5000 >list"}) {
+    const auto full = folder.shell(std::string("ulimit -f 8; ksweep ") + command);
+    CHECK(full.status == 2);
+    CHECK_CONTAINS(full.err, "cannot write");
+  }
+}
+
+TEST_CASE("no state that a library leaves in the floating-point unit reaches the checks") {
+  const Folder folder;
+  for (const std::string deed : {"mmx", "x87-stack", "x87-trap"}) {
+    CAPTURE(deed);
+    CHECK(folder.results(six_cases() + " --data real,extreme" + unruly(deed)).totals() == Counts{{"pass", 12}});
+  }
+}
+
+TEST_CASE("a huge case that is refused gives its memory back") {
+  if (!has_plain_heap()) return;
+  const auto run = Folder().results("run --function ddot --N 17000000,2 --jobs 1 --no-shrink" + unruly("refuse-huge"));
+  CHECK(run.totals() == Counts{{"fail", 1}, {"pass", 1}});
+}
+
+TEST_CASE("an outcome from a worker whose memory was overwritten is not trusted") {
+  CHECK(is_possible({.map = WrongMap{3, 4}}, {}));
+  CHECK_FALSE(is_possible({.map = WrongMap{-3, 4}}, {}));
+  CHECK_FALSE(is_possible({.map = WrongMap{3, -4}}, {}));
+  CHECK_FALSE(is_possible({.metrics = {1}}, {}));
+}
+
+TEST_CASE("operands are not changed while a signal handler looks at them") {
+  const std::vector<Operand> operands(1);
+  OperandsInUse in_use;
+  in_use.publish(operands);
+  std::future<void> withdrawal;
+  in_use.for_each([&](const Operand& /*operand*/) {
+    withdrawal = std::async(std::launch::async, [&] { in_use.withdraw(); });
+    CHECK(withdrawal.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout);
+  });
+  withdrawal.get();
+  in_use.for_each([](const Operand& /*operand*/) { FAIL("a withdrawn operand was seen"); });
+}
+
+TEST_CASE("words and lists that are no longer used take no memory") {
+  const auto resident_pages = [] {
+    int64_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages;
+  };
+  const int64_t before = resident_pages();
+  for (int64_t i = 0; i < 50'000; ++i) {
+    const Word word(fmt::format("{:1000}", i));
+    const IntegerList list(std::vector<int64_t>(100, i));
+  }
+  if (has_plain_heap()) CHECK((resident_pages() - before) * sysconf(_SC_PAGESIZE) < 20'000'000);
+  CHECK((Word("a late word") == Word("a late word")));
+  CHECK((Word("a late word") != Word("another")));
+  CHECK((IntegerList({1, 2, 3}) == IntegerList({1, 2, 3})));
+}
+
+}  // namespace ksweep::test

@@ -1,42 +1,139 @@
 #include "functions/sketch.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
 #include "space/dice.hpp"
 
 namespace ksweep {
+namespace {
 
-std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<double> squared_bounds) {
-  std::array<double, 4> sums{};
+constexpr size_t first_sum = 2;
+constexpr size_t sum_count = 4;
+constexpr size_t first_interval = first_sum + sum_count;
+
+// Unchecked answers must share half their digits, and in any type lie this close. It is five roundings to bfloat16 at
+// their worst, and leaves an error of 3% outside even after two such roundings.
+constexpr double widest_tolerance = 0.02;
+// Errors of a given norm move a sum with random signs by about that norm, and often by more.
+constexpr double widest_sum_tolerance = 2 * widest_tolerance;
+
+int64_t elements_in(const Elements& output) { return output.count() * output.members; }
+
+template <class Visit>
+void for_each_part(const Elements& output, int64_t begin, int64_t end, Visit visit) {
+  Chunk parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): clearing it would cost more than a small case
+  for (int64_t at = begin; at < end; at += chunk_elements) {
+    const int64_t length = std::min(chunk_elements, end - at);
+    output.read(at, length, parts.data());
+    for (const double part : std::span(parts).first(length * output.type->parts)) visit(part);
+  }
+}
+
+struct SignedSums {
+  std::array<double, sum_count> sums{};
   double squares = 0;
   double terms = 0;
-  double half_the_digits = 0;
   Dice signs{0};
-  Chunk parts{};
-  for (const auto& output : outputs) {
-    if (!output.type->is_integer) half_the_digits = std::max(half_the_digits, std::sqrt(output.type->unit_roundoff()));
-    const int64_t count = output.count() * output.members;
-    for (int64_t at = 0; at < count; at += chunk_elements) {
-      const int64_t length = std::min(chunk_elements, count - at);
-      output.read(at, length, parts.data());
-      for (const double part : std::span(parts).first(length * output.type->parts)) {
-        if (std::isfinite(part)) squares += part * part;
-        uint64_t bits = signs.next();
-        for (auto& sum : sums) sum += std::bit_cast<double>(std::bit_cast<uint64_t>(part) ^ ((bits >>= 1U) << 63U));
-        ++terms;
-      }
+
+  void add(const Elements& output, int64_t begin, int64_t end) {
+    for_each_part(output, begin, end, [this](double part) {
+      if (std::isfinite(part)) squares += part * part;
+      uint64_t bits = signs.next();
+      for (auto& sum : sums) sum += std::bit_cast<double>(std::bit_cast<uint64_t>(part) ^ ((bits >>= 1U) << 63U));
+      ++terms;
+    });
+  }
+};
+
+// From the longest run of zeros to the longest run of values that another backend may have rounded to zero.
+std::array<double, 2> longest_zero_run(const Elements& output, double near_zero) {
+  std::array<double, 2> current{};
+  std::array<double, 2> longest{};
+  for_each_part(output, 0, elements_in(output), [&](double part) {
+    current = {part == 0 ? current[0] + 1 : 0, std::abs(part) <= near_zero ? current[1] + 1 : 0};
+    longest = {std::max(longest[0], current[0]), std::max(longest[1], current[1])};
+  });
+  return longest;
+}
+
+// Short runs are close together, since one small element shows little.
+int64_t next_length(int64_t length) { return length < 4 ? length + 1 : length < 16 ? 2 * length : 4 * length; }
+
+// The host does not know the output's rows, but faults favour the edges. So it measures the whole and the first and
+// last 1, 2, 3, 4, 8, 16, 64, 256, ... elements. However long the last row is, one of these covers much of it.
+void add_intervals(const Elements& output, double tolerance, std::vector<double>& sketch) {
+  const int64_t count = elements_in(output);
+  if (count == 0) return;
+  SignedSums whole;
+  whole.add(output, 0, count);
+  // An element that is small by cancellation or underflow has an error like the others'.
+  const double least_error = std::max(tolerance * std::sqrt(whole.squares / whole.terms),
+                                      output.type->is_integer ? 0 : output.type->smallest_subnormal());
+  const auto add_measures = [&](const SignedSums& part) {
+    const double norm = std::sqrt(part.squares);
+    const double error = std::max(tolerance * norm, least_error * std::sqrt(part.terms));
+    sketch.insert(sketch.end(), {norm - error / 2, norm + error / 2, part.sums[0] - error, part.sums[0] + error});
+  };
+  add_measures(whole);
+  for (int64_t length = 1; length <= count / 2; length = next_length(length)) {
+    for (const int64_t begin : {int64_t{0}, count - length}) {
+      SignedSums part;
+      part.add(output, begin, begin + length);
+      add_measures(part);
     }
   }
-  const auto norm = std::sqrt(squares);
+  const bool may_flush = !output.type->is_integer;
+  const auto zeros =
+      longest_zero_run(output, std::max(2 * least_error, may_flush ? output.type->smallest_normal() : 0));
+  sketch.insert(sketch.end(), zeros.begin(), zeros.end());
+}
+
+}  // namespace
+
+std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<double> squared_bounds) {
+  SignedSums all;
+  double half_the_digits = 0;
+  for (const auto& output : outputs) {
+    if (!output.type->is_integer) half_the_digits = std::max(half_the_digits, std::sqrt(output.type->unit_roundoff()));
+    all.add(output, 0, elements_in(output));
+  }
+  const auto norm = std::sqrt(all.squares);
   if (squared_bounds && !(std::isnormal(norm) && std::isnormal(*squared_bounds))) return {};
   // Each backend may be at its bound, in opposite directions; the signs leave that within four deviations. The sums
   // themselves are rounded to doubles.
-  const double tolerance =
-      squared_bounds ? 8 * std::sqrt(*squared_bounds) / norm + std::sqrt(terms) * 0x1p-49 : half_the_digits;
+  const double tolerance = squared_bounds ? 8 * std::sqrt(*squared_bounds) / norm + std::sqrt(all.terms) * 0x1p-49
+                                          : std::min(half_the_digits, widest_sum_tolerance);
   std::vector<double> sketch{norm, tolerance};
-  sketch.insert(sketch.end(), sums.begin(), sums.end());
+  sketch.insert(sketch.end(), all.sums.begin(), all.sums.end());
+  if (squared_bounds) return sketch;
+  for (const auto& output : outputs) add_intervals(output, std::min(half_the_digits, widest_tolerance), sketch);
   return sketch;
+}
+
+std::optional<bool> sketches_agree(std::span<const double> left, std::span<const double> right, bool are_checked) {
+  if (left.size() < first_interval || right.size() < first_interval) return std::nullopt;
+  const double norm = std::max(left[0], right[0]);
+  const double tolerance = std::max(left[1], right[1]);
+  const auto are_close = [&](size_t place, double relative) {
+    const double a = left[place];
+    const double b = right[place];
+    // A norm that overflowed must not excuse every difference.
+    return a == b || (std::isnan(a) && std::isnan(b)) ||
+           (std::isfinite(relative * norm) && std::abs(a - b) <= relative * norm);
+  };
+  if (!are_checked && !are_close(0, std::min(tolerance, widest_tolerance))) return false;
+  for (size_t i = first_sum; i < first_interval; ++i) {
+    if (!are_close(i, tolerance)) return false;
+  }
+  // Earlier versions wrote no intervals.
+  for (size_t i = first_interval; left.size() == right.size() && i + 1 < left.size(); i += 2) {
+    if (left[i] > right[i + 1] || right[i] > left[i + 1]) return false;
+  }
+  // One NaN or Inf in the outputs hides all the rest from the sums.
+  return std::isfinite(left[first_sum]) ? std::optional(true) : std::nullopt;
 }
 
 }  // namespace ksweep

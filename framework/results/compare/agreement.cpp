@@ -1,12 +1,11 @@
 #include "results/compare/agreement.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "functions/sketch.hpp"
 
 namespace ksweep {
 namespace {
-
-constexpr size_t first_projection = 2;
 
 bool has_answer(const Entry& entry) {
   return entry.outcome->status == Status::pass || entry.outcome->status == Status::unchecked;
@@ -14,12 +13,9 @@ bool has_answer(const Entry& entry) {
 
 Agreement compare_answers(const Outcome& left, const Outcome& right) {
   if (left.digest && right.digest) return left.digest == right.digest ? Agreement::agree : Agreement::differ;
-  if (left.sketch.size() > first_projection && left.sketch.size() == right.sketch.size()) {
-    if (!sketches_agree(left.sketch, right.sketch)) return Agreement::differ;
-    // One NaN or Inf in the outputs hides all the rest from the projections.
-    if (std::isfinite(left.sketch.back())) return Agreement::agree;
-  }
   const bool are_checked = left.status == Status::pass && right.status == Status::pass;
+  if (const auto agree = sketches_agree(left.sketch, right.sketch, are_checked))
+    return *agree ? Agreement::agree : Agreement::differ;
   return are_checked ? Agreement::agree : Agreement::uncompared;
 }
 
@@ -71,16 +67,6 @@ class Jury {
 };
 
 }  // namespace
-
-bool sketches_agree(std::span<const double> left, std::span<const double> right) {
-  const double allowed = std::max(left[0], right[0]) * std::max(left[1], right[1]);
-  // A norm that overflowed must not excuse every difference.
-  const double bound = std::isfinite(allowed) ? allowed : 0;
-  const auto is_close = [&](double a, double b) {
-    return a == b || (std::isnan(a) && std::isnan(b)) || std::abs(a - b) <= bound;
-  };
-  return std::ranges::equal(left.subspan(first_projection), right.subspan(first_projection), is_close);
-}
 
 void judge_answers(JoinedProblem& problem, std::span<const Origin> origins) {
   Jury jury(problem, origins);

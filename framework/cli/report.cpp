@@ -20,6 +20,7 @@ ExitStatus report_command(const Invocation& invocation) {
 
   Writers writers(outputs, {files.origins()});
   files.play(writers);
+  print_origins(writers.summary());
   print_verdict(writers.summary());
   return writers.summary().exit_status();
 }

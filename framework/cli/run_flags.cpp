@@ -8,7 +8,6 @@
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"
 #include "report/best/best.hpp"
-#include "report/comparison_console.hpp"
 #include "report/console.hpp"
 #include "report/times_console.hpp"
 #include "report/writers.hpp"
@@ -204,7 +203,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     sinks.add(std::move(writers));
     if (shows_failures) sinks.add(make_estimates_console());
   }
-  sinks.add(with_comparison(make_console(invocation.program, shows_failures ? replay_of : nullptr), summary));
+  sinks.add(make_console(invocation.program, summary, shows_failures ? replay_of : nullptr));
 
   catch_interruptions();
   const auto result = run_session(assignments, settings, sinks, earlier ? &*earlier : nullptr);

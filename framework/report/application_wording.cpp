@@ -23,7 +23,8 @@ std::string application_time(double seconds) {
 Phrase times_remark(const Ranking& ranking, const Summary& summary) {
   std::vector<std::string> times;
   for (const auto& [backend, seconds] : ranking.places)
-    times.push_back(fmt::format("{} {}", summary.label(backend), application_time(seconds)));
+    times.push_back(fmt::format("{} {}{}", summary.label(backend), application_time(seconds),
+                                summary.application.is_composed(backend) ? " (with composed calls)" : ""));
   const auto calls = ranking.calls < ranking.all_calls
                          ? fmt::format("{} of the application's {}", with_commas(static_cast<uint64_t>(ranking.calls)),
                                        calls_text(ranking.all_calls))

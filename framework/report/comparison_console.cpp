@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "report/console.hpp"
+#include "report/run_verdict.hpp"
 #include "report/wording.hpp"
 #include "space/text.hpp"
 
@@ -36,26 +37,7 @@ void print_slowest(Terminal& terminal, const Summary& summary) {
   }
 }
 
-class ComparingConsole : public Sinks {
- public:
-  ComparingConsole(std::unique_ptr<Sink> console, const Summary& summary) : summary_(&summary) {
-    add(std::move(console));
-  }
-
-  void end(const EndRecord& end) override {
-    Sinks::end(summary_->judged(end));
-    if (summary_->compares()) print_comparison(*summary_);
-  }
-
- private:
-  const Summary* summary_;
-};
-
 }  // namespace
-
-std::unique_ptr<Sink> with_comparison(std::unique_ptr<Sink> console, const Summary& summary) {
-  return std::make_unique<ComparingConsole>(std::move(console), summary);
-}
 
 void print_comparison(const Summary& summary) {
   Terminal terminal;
@@ -91,7 +73,8 @@ void print_verdict(const Summary& summary) {
   const EndRecord end = summary.judged_end();
   for (const auto& surprise : end.surprises) print(terminal, {surprise, Tone::bad});
   const Phrase verdict = verdict_of(summary);
-  terminal.print_line(fmt::format("{}: {}", terminal.paint(verdict.tone, verdict.text), describe(end.totals)));
+  terminal.print_line(fmt::format("{}: {}", terminal.paint(verdict.tone, verdict.text),
+                                  terminal.paint(Tone::plain, basis_of(summary))));
   for (const auto& error : end.errors) std::cerr << "ksweep: " << printable(error) << '\n';
 }
 

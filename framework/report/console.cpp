@@ -6,6 +6,8 @@
 #include <chrono>
 #include <map>
 
+#include "report/comparison_console.hpp"
+#include "report/run_verdict.hpp"
 #include "report/terminal.hpp"
 #include "space/text.hpp"
 
@@ -37,7 +39,8 @@ std::vector<Status> statuses_in(const Totals& totals) {
 
 class Console : public Sink {
  public:
-  Console(std::string program, ReplayOf replay_of) : program_(std::move(program)), replay_of_(std::move(replay_of)) {}
+  Console(std::string program, const Summary& summary, ReplayOf replay_of)
+      : program_(std::move(program)), summary_(&summary), replay_of_(std::move(replay_of)) {}
 
   void begin(const RunRecord& run) override {
     for (const auto& backend : run.backends) {
@@ -50,21 +53,24 @@ class Console : public Sink {
   void add_case(const CaseRecord& record) override {
     Backend& backend = backends_[record.backend];
     const Outcome& outcome = record.outcome;
-    if (latest_ >= backend.functions.size() || backend.functions[latest_].first != record.function) {
-      latest_ = std::ranges::find_if(backend.functions, [&](const auto& row) { return row.first == record.function; }) -
-                backend.functions.begin();
-      if (latest_ == backend.functions.size()) backend.functions.emplace_back(record.function, Totals{});
+    if (latest_ >= backend.functions.size() || backend.functions[latest_].name != record.function) {
+      latest_ = std::ranges::find(backend.functions, record.function, &Row::name) - backend.functions.begin();
+      if (latest_ == backend.functions.size()) backend.functions.push_back({std::string(record.function)});
     }
-    backend.functions[latest_].second.add(outcome.status);
+    backend.functions[latest_].totals.add(outcome.status);
     backend.totals.add(outcome.status);
-    if (!is_executed(outcome.status)) {
-      auto& reasons = backend.reasons[outcome.status];
-      if (reasons.size() < most_reasons_kept || reasons.contains(outcome.reason)) ++reasons[outcome.reason];
+    const auto count_reason = [&](std::string_view kind, const std::string& reason) {
+      auto& reasons = backend.reasons[kind];
+      if (reasons.size() < most_reasons_kept || reasons.contains(reason)) ++reasons[reason];
+    };
+    if (!is_executed(outcome.status)) count_reason(name_of(outcome.status), outcome.reason);
+    if (!outcome.composed.empty()) {
+      count_reason("composed", outcome.composed);
+      ++backend.functions[latest_].composed;
+      ++composed_;
     }
     if (is_failure(outcome.status) && replay_of_ && record.subject != nullptr) show_failure(record, backend);
   }
-
-  void add_finding(const Finding& finding) override { findings_.push_back(finding); }
 
   void tick(const Progress& progress) override {
     constexpr double redraw_seconds = 0.1;
@@ -91,26 +97,31 @@ class Console : public Sink {
       print_findings(backend.record.label);
     }
     terminal_.print_line("");
-    for (const auto& surprise : end.surprises) terminal_.print_line(paint(Tone::bad, surprise));
-    const ExitStatus status = end.exit_status();
-    const char* verdict = status == ExitStatus::ok        ? "OK"
-                          : status == ExitStatus::failure ? "FAILED"
-                          : end.errors.empty()            ? "NO CASE WAS EXECUTED"
-                                                          : "INCOMPLETE";
-    const auto known =
-        end.known_failures > 0 ? fmt::format("; the baseline expects {}", counted(end.known_failures, "failure")) : "";
-    terminal_.print_line(fmt::format("{}: {}{} ({})", paint(status == ExitStatus::ok ? Tone::good : Tone::bad, verdict),
-                                     describe(end.totals), known, duration_text(seconds_since(started_))));
+    for (const auto& surprise : summary_->judged(end).surprises) terminal_.print_line(paint(Tone::bad, surprise));
+    std::string basis = describe(end.totals);
+    if (end.known_failures > 0) basis += "; the baseline expects " + counted(end.known_failures, "failure");
+    for (const auto& caveat : caveats_of(summary_->run, end, composed_)) basis += "; " + caveat;
+    const Phrase verdict = verdict_of(*summary_, end);
+    terminal_.print_line(fmt::format("{}: {} ({})", paint(verdict.tone, verdict.text), paint(Tone::plain, basis),
+                                     duration_text(seconds_since(started_))));
+    if (summary_->compares()) print_comparison(*summary_);
   }
 
  private:
   static constexpr size_t most_reasons_kept = 64;
 
+  struct Row {
+    std::string name;
+    Totals totals{};
+    uint64_t composed = 0;
+  };
+
   struct Backend {
     BackendRecord record;
-    std::vector<std::pair<std::string, Totals>> functions{};
+    std::vector<Row> functions{};
     Totals totals{};
-    std::map<Status, std::map<std::string, uint64_t>> reasons{};  // why cases were not executed
+    // Why cases were not executed, and how others were composed.
+    std::map<std::string_view, std::map<std::string, uint64_t>> reasons{};
     std::optional<Time::time_point> started{};
   };
 
@@ -141,6 +152,8 @@ class Console : public Sink {
     if (failures > most_shown) return;
     terminal_.print_line(
         fmt::format("{} {}", paint(Tone::bad, name_of(record.outcome.status)), paint(Tone::plain, record.text())));
+    if (!record.outcome.composed.empty())
+      terminal_.print_line("    " + paint(Tone::plain, "composed: " + record.outcome.composed));
     for (const auto& other : record.outcome.company)
       terminal_.print_line("    " + paint(Tone::plain, "passes alone, but not beside " + other));
     print_details(record.outcome, replay_of_(record.backend, *record.subject));
@@ -151,23 +164,28 @@ class Console : public Sink {
     if (statuses.empty()) return;
     std::vector<std::vector<Terminal::Cell>> rows{{{backend.record.label, Tone::strong}}};
     for (const Status status : statuses) rows[0].push_back({std::string(name_of(status)), Tone::strong});
-    const auto add_row = [&](const std::string& name, const Totals& totals) {
-      auto& row = rows.emplace_back(1, Terminal::Cell{name});
-      for (const Status status : statuses)
-        row.push_back({totals[status] > 0 ? with_commas(totals[status]) : "", tone_of(status)});
+    const bool composes = backend.reasons.contains("composed");
+    if (composes) rows[0].push_back({"(composed)", Tone::faint});
+    const auto add_row = [&](const Row& counts) {
+      const auto text_of = [](uint64_t count) { return count > 0 ? with_commas(count) : ""; };
+      auto& row = rows.emplace_back(1, Terminal::Cell{counts.name});
+      for (const Status status : statuses) row.push_back({text_of(counts.totals[status]), tone_of(status)});
+      if (composes) row.push_back({text_of(counts.composed), Tone::faint});
     };
     constexpr size_t most_rows = 24;
-    Totals rest;
+    Row rest;
     size_t rest_count = 0;
-    for (const auto& [function, totals] : backend.functions) {
-      if (backend.functions.size() <= most_rows || (totals.failures() > 0 && rows.size() <= most_rows)) {
-        add_row(function, totals);
+    for (const Row& function : backend.functions) {
+      if (backend.functions.size() <= most_rows || (function.totals.failures() > 0 && rows.size() <= most_rows)) {
+        add_row(function);
       } else {
-        rest.add(totals);
+        rest.totals.add(function.totals);
+        rest.composed += function.composed;
         ++rest_count;
       }
     }
-    if (rest_count > 0) add_row(counted(rest_count, rows.size() > 1 ? "other function" : "function"), rest);
+    rest.name = counted(rest_count, rows.size() > 1 ? "other function" : "function");
+    if (rest_count > 0) add_row(rest);
     terminal_.print_line("");
     terminal_.print_table(rows);
     print_reasons(backend);
@@ -175,13 +193,12 @@ class Console : public Sink {
 
   void print_reasons(const Backend& backend) {
     constexpr size_t most_shown = 3;
-    for (const auto& [status, reasons] : backend.reasons) {
+    for (const auto& [kind, reasons] : backend.reasons) {
       std::vector<std::pair<std::string, uint64_t>> commonest(reasons.begin(), reasons.end());
       std::ranges::stable_sort(commonest, std::greater{}, &std::pair<std::string, uint64_t>::second);
       commonest.resize(std::min(commonest.size(), most_shown));
       for (const auto& [reason, count] : commonest) {
-        terminal_.print_line("  " +
-                             paint(Tone::faint, fmt::format("{} {}: {}", with_commas(count), name_of(status), reason)));
+        terminal_.print_line("  " + paint(Tone::faint, fmt::format("{} {}: {}", with_commas(count), kind, reason)));
       }
     }
   }
@@ -205,7 +222,7 @@ class Console : public Sink {
   // Functions that fail alike, such as the precisions of one routine, share a line.
   void print_findings(const std::string& label) {
     std::vector<std::vector<const Finding*>> groups;
-    for (const auto& finding : findings_) {
+    for (const auto& finding : summary_->findings) {
       if (finding.backend != label) continue;
       const auto group = std::ranges::find_if(groups, [&](const auto& members) {
         const Finding& first = *members[0];
@@ -230,10 +247,11 @@ class Console : public Sink {
   }
 
   std::string program_;
+  const Summary* summary_;
   ReplayOf replay_of_;
   Terminal terminal_;
   std::vector<Backend> backends_;
-  std::vector<Finding> findings_;
+  uint64_t composed_ = 0;
   size_t latest_ = 0;  // the row of the last case's function
   Time::time_point started_ = Time::now();
   Time::time_point drawn_{};
@@ -253,8 +271,8 @@ std::string describe(const Totals& totals) {
   return parts.empty() ? "no cases" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::unique_ptr<Sink> make_console(std::string program, ReplayOf replay_of) {
-  return std::make_unique<Console>(std::move(program), std::move(replay_of));
+std::unique_ptr<Sink> make_console(std::string program, const Summary& summary, ReplayOf replay_of) {
+  return std::make_unique<Console>(std::move(program), summary, std::move(replay_of));
 }
 
 }  // namespace ksweep

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "results/compare/summary.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep {
@@ -11,8 +12,8 @@ namespace ksweep {
 using ReplayOf = std::function<std::vector<std::string>(size_t backend, const Case&)>;
 
 // A run as a person reads it: the backends, progress, findings, traits and totals. With `replay_of`, the first few
-// failures are also shown as they happen.
-std::unique_ptr<Sink> make_console(std::string program, ReplayOf replay_of = {});
+// failures are also shown as they happen. The summary must be whole by the time that this sink ends.
+std::unique_ptr<Sink> make_console(std::string program, const Summary& summary, ReplayOf replay_of = {});
 
 // "OpenBLAS 0.3.21 (Zen kernels) on AMD EPYC"
 std::string describe(const BackendRecord& backend);

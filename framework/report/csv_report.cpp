@@ -25,6 +25,7 @@ const Cells leading_columns{"backend", "index", "function"};
 const Cells result_columns{"status", "error",         "digest", "seconds", "clock",
                            "spread", "first_seconds", "gflops", "gbps"};
 const Cells comparison_columns{"answers", "wrong", "time_ratio", "speed"};
+const Cells closing_columns{"reason", "composed", "library", "fallback"};
 
 Cells result_cells(const Outcome& outcome) {
   const Timing timing = outcome.timing.value_or(Timing{});
@@ -54,7 +55,7 @@ class CsvReport : public Report {
   // Which options there are is known only at the end. Until then a row is kept as parts that each end in a zero byte:
   // the cells before the options, those after them, and the name and cell of each option that it sets.
   void add_problem(const JoinedProblem& problem) override {
-    if (metric_places_.empty()) place_metrics();
+    if (metric_places_.empty()) take_backends();
     for (const Entry& entry : problem.entries) {
       row_.clear();
       const auto out = std::back_inserter(row_);
@@ -64,7 +65,8 @@ class CsvReport : public Report {
       const auto& metrics = entry.outcome->metrics;
       for (const size_t place : metric_places_[entry.backend])
         row_ += ',' + (place < metrics.size() ? number_cell(metrics[place]) : "");
-      row_ += ',' + csv_cell(entry.outcome->reason) + '\0';
+      row_ += ',' + csv_cell(entry.outcome->reason) + ',' + csv_cell(entry.outcome->composed) +
+              backend_cells_[entry.backend] + '\0';
       add_options(entry);
       constexpr uint64_t rows_in_a_bucket = 16384;
       spool_.add({entry.backend, entry.index / rows_in_a_bucket}, entry.index, row_);
@@ -74,13 +76,14 @@ class CsvReport : public Report {
  private:
   using FirstUse = std::tuple<uint64_t, size_t, size_t>;  // index, backend, and place in the case
 
-  void place_metrics() {
+  void take_backends() {
     for (const auto& backend : summary().run.backends) {
       for (const auto& name : backend.metrics) {
         if (std::ranges::count(metrics_, name) == 0) metrics_.push_back(name);
       }
     }
     for (const auto& backend : summary().run.backends) {
+      backend_cells_.push_back(',' + csv_cell(backend.library) + ',' + csv_cell(backend.fallback));
       auto& places = metric_places_.emplace_back();
       for (const auto& name : metrics_)
         places.push_back(std::ranges::find(backend.metrics, name) - backend.metrics.begin());
@@ -103,13 +106,15 @@ class CsvReport : public Report {
     if (summary().compares()) results.insert(results.end(), comparison_columns.begin(), comparison_columns.end());
     Cells all = leading_columns;
     const auto add = [&](const std::string& prefix, const std::string& name) {
-      const bool is_taken = std::ranges::count(all, name) + std::ranges::count(results, name) > 0 || name == "reason";
+      const bool is_taken = std::ranges::count(all, name) + std::ranges::count(results, name) +
+                                std::ranges::count(closing_columns, name) >
+                            0;
       all.push_back(csv_cell(is_taken ? prefix + name : name));
     };
     for (const auto& name : options) add("option_", name);
     all.insert(all.end(), results.begin(), results.end());
     for (const auto& name : metrics_) add("metric_", name);
-    all.emplace_back("reason");
+    all.insert(all.end(), closing_columns.begin(), closing_columns.end());
     return all;
   }
 
@@ -144,6 +149,7 @@ class CsvReport : public Report {
   std::string row_;
   std::map<std::string, FirstUse> options_;
   Cells metrics_;
+  Cells backend_cells_;
   std::vector<std::vector<size_t>> metric_places_;  // for each backend and column, among the backend's metrics
 };
 

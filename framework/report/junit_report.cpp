@@ -7,6 +7,7 @@
 #include <pugixml.hpp>
 
 #include "report/console.hpp"
+#include "report/run_verdict.hpp"
 #include "report/wording.hpp"
 #include "results/compare/conclusions.hpp"
 #include "space/text.hpp"
@@ -30,6 +31,7 @@ struct Test {
   std::string message{};
   std::string details{};
   double seconds = 0;
+  std::string output{};
 };
 
 void set(pugi::xml_node node, const char* name, std::string_view value) {
@@ -55,9 +57,10 @@ void add_test(pugi::xml_node suite, std::string_view class_name, const Test& tes
     }
   };
   count(Mark::none);
+  if (!test.output.empty()) node.append_child("system-out").text() = printable(test.output).c_str();
   if (test.mark == Mark::none) return;
   count(test.mark);
-  auto result = node.append_child(mark_elements.at(static_cast<size_t>(test.mark)));
+  auto result = node.prepend_child(mark_elements.at(static_cast<size_t>(test.mark)));
   set(result, "message", test.message);
   if (!test.details.empty()) result.text() = printable(test.details).c_str();
 }
@@ -74,7 +77,7 @@ class JunitReport : public Report {
       cases_[{entry.backend, std::string(problem.function)}].push_back(
           {entry.index, outcome.status, std::string(entry.text), outcome.reason,
            traces_of(outcome.backtrace.substr(0, most_printed_bytes), outcome.printed.substr(0, most_printed_bytes)),
-           is_measured ? outcome.timing->seconds : 0});
+           is_measured ? outcome.timing->seconds : 0, outcome.composed});
     }
   }
 
@@ -86,6 +89,7 @@ class JunitReport : public Report {
     std::string reason;
     std::string printed;
     double seconds;
+    std::string composed;
   };
 
   void write(OutputFile& file) override {
@@ -144,6 +148,7 @@ class JunitReport : public Report {
       Test test = test_of(repeat > 1 ? fmt::format("{} # {}", one.text, repeat) : one.text, one.status,
                           is_expected(one.status), one.reason);
       test.seconds = one.seconds;
+      if (!one.composed.empty()) test.output = "composed: " + one.composed;
       if (is_failure(one.status)) {
         test.details = fmt::format("{}\n{}repeat: {} {}", one.reason, one.printed.empty() ? "" : one.printed + "\n",
                                    replay_prefix(summary(), backend), one.text);
@@ -163,6 +168,13 @@ class JunitReport : public Report {
 
   std::string notes_on(size_t backend) const {
     std::string notes = describe(summary().run.backends[backend]) + "\n";
+    notes += fmt::format("The whole run: {}: {}\n", verdict_of(summary()).text, basis_of(summary()));
+    for (const auto& function : summary().functions) {
+      const BackendTally& tally = function.backends[backend];
+      if (tally.composed > 0)
+        notes +=
+            fmt::format("{}: {} composed: {}\n", function.name, counted(tally.composed, "case"), tally.composition);
+    }
     for (const auto& finding : summary().findings) {
       if (finding.backend != summary().label(backend)) continue;
       notes += fmt::format("{}{}\n  repeat: {}\n", finding.is_known ? "known: " : "", finding.summary,
@@ -183,6 +195,11 @@ class JunitReport : public Report {
     add("the baseline holds", Mark::failure, summary().end.surprises);
     for (const auto& function : summary().functions)
       add("comparison of " + function.name, Mark::failure, objections_to(function, summary()));
+    add("comparison of the application", Mark::failure, objections_to_application(summary()));
+    for (const auto& backend : summary().run.backends) {
+      if (!backend.fallback.empty())
+        add(backend.label + " used its first choice", Mark::skipped, {"fell back: " + backend.fallback});
+    }
     if (tests.empty()) return;
     const auto suite = add_counting_node(root, "testsuite", "ksweep");
     for (const auto& test : tests) add_test(suite, "ksweep.run", test);

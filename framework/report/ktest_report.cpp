@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "report/run_verdict.hpp"
 #include "results/output_file.hpp"
 
 namespace ksweep {
@@ -13,7 +14,10 @@ class KtestReport : public Sink {
  public:
   explicit KtestReport(const std::filesystem::path& path) : file_(path) {}
 
+  void begin(const RunRecord& run) override { run_ = run; }
+
   void add_case(const CaseRecord& record) override {
+    if (!record.outcome.composed.empty()) ++composed_;
     if (is_failure(record.outcome.status)) failed_[{record.backend, record.index}] = record.text();
   }
 
@@ -26,13 +30,16 @@ class KtestReport : public Sink {
     } else if (end.errors.empty()) {
       file_.write(end.totals[Status::pass] > 0 ? "All tests passed\n" : "# No case was checked\n");
     }
-    for (const auto& error : end.errors)
-      file_.write(fmt::format("# Incomplete: {}\n", error.substr(0, error.find('\n'))));
+    const auto comment = [&](const std::string& text) { file_.write("# " + text.substr(0, text.find('\n')) + "\n"); };
+    for (const auto& error : end.errors) comment("Incomplete: " + error);
+    for (const auto& caveat : caveats_of(run_, end, composed_)) comment(caveat);
     file_.commit(shortfall_of(end));
   }
 
  private:
   OutputFile file_;
+  RunRecord run_;
+  uint64_t composed_ = 0;
   std::map<std::pair<size_t, uint64_t>, std::string> failed_;
 };
 

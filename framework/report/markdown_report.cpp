@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/console.hpp"
+#include "report/run_verdict.hpp"
 #include "report/wording.hpp"
 #include "space/text.hpp"
 
@@ -53,7 +54,7 @@ class MarkdownReport : public Report {
 
  private:
   void write(OutputFile& file) override {
-    add(fmt::format("## ksweep: {}\n\n{}\n\n", verdict_of(summary()).text, describe(summary().end.totals)));
+    add(fmt::format("## ksweep: {}\n\n{}\n\n", verdict_of(summary()).text, escaped(basis_of(summary()))));
     for (const auto& phrases : {remarks_of(summary()), complaints_of(summary())}) {
       for (const auto& phrase : phrases) add("- " + marked(phrase) + "\n");
     }

@@ -82,7 +82,8 @@ class TimesConsole : public Sink {
     return {{shell_line(problem)},
             {shell_line(choice), Tone::good},
             {fmt::format("{:.3f}", outcome.timing->seconds * 1e6)},
-            {outcome.timing->clock == Clock::modelled ? "modelled" : "measured"},
+            {fmt::format("{}{}", outcome.timing->clock == Clock::modelled ? "modelled" : "measured",
+                         outcome.composed.empty() ? "" : ", composed")},
             {fmt::format("{}", fmt::join(metrics, ", ")), Tone::faint}};
   }
 

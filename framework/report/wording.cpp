@@ -45,16 +45,22 @@ Phrase answers_remark(const Summary& summary) {
   const uint64_t agreed = summary.count(Agreement::agree);
   const uint64_t differed = summary.count(Agreement::differ);
   const uint64_t uncompared = summary.count(Agreement::uncompared);
-  const auto rest = uncompared > 0 ? fmt::format("; {} more could not be compared", with_commas(uncompared)) : "";
+  const uint64_t alone = summary.count(Agreement::alone);
+  auto rest = uncompared > 0 ? fmt::format("; {} more could not be compared", with_commas(uncompared)) : "";
+  if (alone > 0) rest += fmt::format("; no two computed {} more", with_commas(alone));
   if (differed > 0) {
     return {fmt::format("The backends differ on {} of the {} that several of them computed{}.", with_commas(differed),
                         counted(agreed + differed, "problem"), rest),
             Tone::bad};
   }
+  if (std::ranges::any_of(summary.functions, &FunctionSummary::has_lost_coverage))
+    return {fmt::format("Coverage was lost, and {} compared{}.",
+                        counted(agreed, "problem") + (agreed == 1 ? " was" : " were"), rest),
+            Tone::bad};
   if (agreed == 0) return {"No answers were compared.", Tone::caution};
   return {
       fmt::format("The backends agree on the {} that several of them computed{}.", counted(agreed, "problem"), rest),
-      uncompared > 0 ? Tone::caution : Tone::good};
+      uncompared > 0 || alone > agreed ? Tone::caution : Tone::good};
 }
 
 // "b against a: faster in 3 functions, within noise in 1"
@@ -83,14 +89,6 @@ void add_speed_remarks(const Summary& summary, size_t backend, std::vector<Phras
 
 }  // namespace
 
-Phrase verdict_of(const Summary& summary) {
-  if (!summary.end.errors.empty()) return {"INCOMPLETE", Tone::bad};
-  if (summary.settings.is_required && !summary.obstacles.empty()) return {"CANNOT COMPARE", Tone::bad};
-  const ExitStatus status = summary.exit_status();
-  if (status == ExitStatus::ok) return {"OK", Tone::good};
-  return {status == ExitStatus::failure ? "FAILED" : "NO CASE WAS EXECUTED", Tone::bad};
-}
-
 std::vector<Phrase> complaints_of(const Summary& summary) {
   const EndRecord end = summary.judged_end();
   std::vector<Phrase> complaints;
@@ -105,7 +103,7 @@ std::vector<Phrase> remarks_of(const Summary& summary) {
   if (summary.end.known_failures > 0)
     remarks.push_back({fmt::format("The baseline expects {}.", counted(summary.end.known_failures, "failure"))});
   const Totals& totals = summary.end.totals;
-  if (totals.executed() > 0 && totals[Status::pass] + totals.failures() == 0)
+  if (totals.executed() > 0 && !has_checked_values(totals))
     remarks.push_back({"The host checked no case.", Tone::caution});
   if (!summary.compares()) return remarks;
   remarks.push_back(answers_remark(summary));
@@ -122,7 +120,10 @@ Phrase answers_of(const FunctionSummary& function, const Summary& summary) {
   if (ran.empty()) return {"none ran", Tone::faint};
   const auto count_of = [&](uint64_t count) { return count < function.problems ? with_commas(count) + " " : ""; };
   std::vector<std::string> parts;
+  const bool is_lost = function.has_lost_coverage();
+  if (is_lost) parts.emplace_back("lost coverage");
   for (const Agreement agreement : {Agreement::differ, Agreement::agree, Agreement::uncompared}) {
+    if (is_lost && agreement == Agreement::agree) continue;
     if (const uint64_t count = function.count(agreement))
       parts.push_back(fmt::format("{}{}", count_of(count), name_of(agreement)));
   }
@@ -138,10 +139,14 @@ Phrase answers_of(const FunctionSummary& function, const Summary& summary) {
       parts.push_back(fmt::format("{} ran {}", summary.label(backend), with_commas(count)));
   }
   if (parts.empty()) parts.emplace_back("no two computed it");
-  const Tone tone = function.count(Agreement::differ) > 0 || !wrong.empty() ? Tone::bad
-                    : function.count(Agreement::uncompared) > 0             ? Tone::caution
-                    : function.count(Agreement::agree) > 0                  ? Tone::good
-                                                                            : Tone::faint;
+  for (const size_t backend : ran) {
+    if (const uint64_t count = function.backends[backend].composed)
+      parts.push_back(fmt::format("{} composed {}", summary.label(backend), with_commas(count)));
+  }
+  const Tone tone = is_lost || function.count(Agreement::differ) > 0 || !wrong.empty() ? Tone::bad
+                    : function.count(Agreement::uncompared) > 0                        ? Tone::caution
+                    : function.count(Agreement::agree) > 0                             ? Tone::good
+                                                                                       : Tone::faint;
   return {fmt::format("{}", fmt::join(parts, "; ")), tone};
 }
 
@@ -158,10 +163,12 @@ Phrase speed_phrase(const SpeedRatio& speed) {
 Phrase speed_of(const FunctionSummary& function, size_t backend) {
   const BackendTally& tally = function.backends[backend];
   const auto has_ratio = [](const BackendTally& other) { return other.speed.count() > 0; };
+  if (tally.clock && !tally.has_native_time && tally.speed.count() == 0) return {"composed", Tone::faint};
   if (function.reference == backend && std::ranges::any_of(function.backends, has_ratio))
     return {tally.clock == Clock::modelled ? "reference (modelled)" : "reference", Tone::faint};
   if (tally.speed.count() == 0) return {};
   Phrase phrase = speed_phrase(tally.speed.overall());
+  if (tally.speed.overall().is_composed) phrase.text += " (composed)";
   if (tally.speed.is_regression()) phrase.tone = Tone::bad;
   return phrase;
 }
@@ -171,15 +178,19 @@ Phrase accuracy_of(const BackendTally& tally) {
   return {tally.worst_error ? fmt::format("{:.2g}", *tally.worst_error) : "exact"};
 }
 
-Phrase status_phrase(const Totals& totals) {
+Phrase status_phrase(const BackendTally& tally) {
+  const Totals& totals = tally.totals;
   if (totals.all() == 0) return {};
-  return {describe(totals), totals.failures() > 0 ? Tone::bad : totals[Status::pass] > 0 ? Tone::good : Tone::faint};
+  return {describe(totals) + (tally.composed > 0 ? fmt::format(" ({} composed)", with_commas(tally.composed)) : ""),
+          totals.failures() > 0      ? Tone::bad
+          : totals[Status::pass] > 0 ? Tone::good
+                                     : Tone::faint};
 }
 
 Table answers_table(const Summary& summary) {
   if (!summary.compares()) {
     return backend_table(summary, "function", [](const FunctionSummary& function, size_t backend) {
-      return status_phrase(function.backends[backend].totals);
+      return status_phrase(function.backends[backend]);
     });
   }
   Table table{{{"function", Tone::strong}, {"problems", Tone::strong}, {"answers", Tone::strong}}};

@@ -9,8 +9,6 @@ namespace ksweep {
 using Phrase = Terminal::Cell;
 using Table = std::vector<std::vector<Phrase>>;  // the headings first
 
-// "OK", "FAILED", "INCOMPLETE" and so on.
-Phrase verdict_of(const Summary& summary);
 // What lies behind the verdict, other than the findings: errors, surprises and objections.
 std::vector<Phrase> complaints_of(const Summary& summary);
 // What the comparison of several backends shows, in a few sentences.
@@ -24,7 +22,8 @@ Phrase speed_phrase(const SpeedRatio& speed);
 Phrase speed_of(const FunctionSummary& function, size_t backend);
 // "exact", or the largest error over its bound; empty if no case passed.
 Phrase accuracy_of(const BackendTally& tally);
-Phrase status_phrase(const Totals& totals);
+// "12 pass (4 composed)"
+Phrase status_phrase(const BackendTally& tally);
 
 // Each has a row for each function. The last two are empty if they would say nothing.
 Table answers_table(const Summary& summary);

@@ -101,6 +101,7 @@ size_t ResultsFiles::place_backend(const RunRecord& part, size_t backend, const 
     BackendRecord& merged = run_.backends[*place];
     add_name(merged.device, record.device);
     add_name(merged.kernels, record.kernels);
+    if (merged.fallback.empty()) merged.fallback = record.fallback;
     if (part.shard.count == 1) merged.walk = 0;  // the indices of several runs are no walk's
   } else {
     place = origins_.size();

@@ -1,5 +1,6 @@
 add_test_program(report)
 add_test_library(toy_model toy_model.cpp)
+add_test_library(choosy choosy.cpp)
 
 # Python reads the reports with parsers other than those that wrote them, and drives the page in Chromium.
 # The system's Python comes first, since that is the one for which packages install Selenium.

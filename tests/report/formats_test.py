@@ -52,6 +52,7 @@ class JunitTest(ProgramTest):
         ]:
             self.assertEqual(self.shell(f"ksweep {arguments} --out r.xml"), status)
             self.assertEqual(self.read().get(counter), "1", arguments)
+            (self.folder / "r.xml").unlink()
 
     def test_a_large_run_lists_its_failures_and_counts_the_rest(self) -> None:
         self.write_results("r.jsonl", [{"status": "pass"}] * 25_000 + [{"status": "fail"}])

@@ -38,13 +38,17 @@ class TuningWriter : public Sink {
     tables_ += fmt::format("\n[[best]]\nfunction = {}\nproblem = {{ {} }}\noptions = {{ {} }}\nseconds = {:e}\n",
                            toml_string(space.function), fmt::join(problem, ", "), fmt::join(options, ", "),
                            record.outcome.timing->seconds);
+    if (!record.outcome.composed.empty())
+      tables_ += fmt::format("# composed: {}\n", toml_string(record.outcome.composed));
   }
 
   // A run that was cut short or found nothing leaves an earlier file as it is.
   void end(const EndRecord& end) override {
     if (tables_.empty() || !end.errors.empty()) return;
-    file_.write(fmt::format("format = {}\nbackend = {}\ndevice = {}\n{}", tuning_format, toml_string(backend_.plugin),
-                            toml_string(backend_.device), tables_));
+    file_.write(fmt::format("format = {}\nbackend = {}\ndevice = {}\n# library: {}\n", tuning_format,
+                            toml_string(backend_.plugin), toml_string(backend_.device), toml_string(backend_.library)));
+    if (!backend_.fallback.empty()) file_.write(fmt::format("# fell back: {}\n", toml_string(backend_.fallback)));
+    file_.write(tables_);
     file_.commit();
   }
 

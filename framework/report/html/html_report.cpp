@@ -12,6 +12,7 @@
 #include "report/html/case_sample.hpp"
 #include "report/html/page.hpp"
 #include "report/html/plot_bins.hpp"
+#include "report/run_verdict.hpp"
 #include "report/wording.hpp"
 #include "space/dice.hpp"
 
@@ -23,6 +24,10 @@ using Json = nlohmann::ordered_json;
 // No "<" is left, so nothing in it can end its script element.
 std::string script_text(const Json& json) {
   return boost::replace_all_copy(json.dump(-1, ' ', false, Json::error_handler_t::replace), "<", "\\u003c");
+}
+
+std::string html_text(std::string_view text) {
+  return boost::replace_all_copy(boost::replace_all_copy(printable(text), "&", "&amp;"), "<", "&lt;");
 }
 
 // Five digits keep the page small. What is not finite becomes null.
@@ -81,6 +86,7 @@ Json to_json(const Entry& entry, std::string_view row_text) {
   if (!outcome.reason.empty()) json["reason"] = outcome.reason;
   if (const auto traces = traces_of(outcome.backtrace, outcome.printed); !traces.empty()) json["printed"] = traces;
   if (!outcome.trait.empty()) json["trait"] = outcome.trait;
+  if (!outcome.composed.empty()) json["composed"] = outcome.composed;
   if (outcome.error) json["error"] = rounded(*outcome.error);
   if (outcome.map) json["map"] = to_json(*outcome.map);
   if (entry.is_ranked()) json["seconds"] = rounded(outcome.timing->seconds);
@@ -148,7 +154,11 @@ class HtmlReport : public Report {
   Json backend_json(size_t backend) const {
     const Origin& origin = summary().settings.origins[backend];
     Totals totals;
-    for (const auto& function : summary().functions) totals.add(function.backends[backend].totals);
+    uint64_t composed = 0;
+    for (const auto& function : summary().functions) {
+      totals.add(function.backends[backend].totals);
+      composed += function.backends[backend].composed;
+    }
     return {{"label", summary().label(backend)},
             {"description", describe(summary().run.backends[backend])},
             {"file", origin.file},
@@ -156,7 +166,8 @@ class HtmlReport : public Report {
             {"command", replay_line(origin.command)},
             {"replay", replay_prefix(summary(), backend)},
             {"metrics", summary().run.backends[backend].metrics},
-            {"totals", to_json(totals)}};
+            {"totals", to_json(totals)},
+            {"composed", composed}};
   }
 
   Json function_json(const FunctionSummary& function) {
@@ -164,6 +175,7 @@ class HtmlReport : public Report {
     for (size_t i = 0; i < function.backends.size(); ++i) {
       const BackendTally& tally = function.backends[i];
       json["cells"].push_back({{"totals", to_json(tally.totals)},
+                               {"composed", tally.composed},
                                {"wrong", tally.problems_wrong},
                                {"accuracy", accuracy_of(tally).text},
                                {"speed", to_json(speed_of(function, i))},
@@ -179,6 +191,7 @@ class HtmlReport : public Report {
   Json report_json() {
     Json json{{"version", KSWEEP_VERSION},
               {"verdict", to_json(verdict_of(summary()))},
+              {"basis", basis_of(summary())},
               {"totals", to_json(summary().end.totals)},
               {"rowCount", sample_.offered()}};
     for (const char* list : {"remarks", "backends", "functions", "findings", "traits"}) json[list] = Json::array();
@@ -204,7 +217,7 @@ class HtmlReport : public Report {
       file.write(rest.substr(0, place));
       rest.remove_prefix(place + marker.size());
     };
-    const auto headline = verdict_of(summary()).text + ": " + describe(summary().end.totals);
+    const auto headline = html_text(verdict_of(summary()).text + ": " + basis_of(summary()));
     for (const char* marker : {"{{title}}", "{{headline}}"}) {
       write_up_to(marker);
       file.write(headline);

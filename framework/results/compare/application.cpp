@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "results/compare/speed.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -25,11 +27,12 @@ struct CountedCase {
 // What one backend made of a problem.
 struct Attempt {
   double calls = 0;
-  double seconds = HUGE_VAL;
+  const Outcome* fastest = nullptr;
   bool is_wrong = false;
   bool was_run = false;
 
-  bool has_time() const { return !is_wrong && seconds != HUGE_VAL; }
+  bool has_time() const { return !is_wrong && fastest != nullptr; }
+  const Timing& timing() const { return *fastest->timing; }
 };
 
 }  // namespace
@@ -52,7 +55,7 @@ void Application::add(const JoinedProblem& problem) {
     attempt.was_run |= is_executed(entry.outcome->status);
     if (!entry.is_ranked()) continue;
     const Timing& timing = *entry.outcome->timing;
-    attempt.seconds = std::min(attempt.seconds, timing.seconds);
+    if (attempt.fastest == nullptr || timing.seconds < attempt.timing().seconds) attempt.fastest = entry.outcome;
     const std::pair manner(timing.clock, timing.cold_caches);
     has_unlike_times_ |= manner_.value_or(manner) != manner;
     manner_ = manner;
@@ -66,13 +69,28 @@ void Application::add(const JoinedProblem& problem) {
   if (is_common) common_calls_ += calls;
   for (size_t i = 0; i < attempts.size(); ++i) {
     Share& share = shares_[i];
-    if (attempts[i].has_time()) {
-      share.seconds += calls * attempts[i].seconds;
-      if (is_common) share.common_seconds += calls * attempts[i].seconds;
-    } else {
+    if (!attempts[i].has_time()) {
       (attempts[i].is_wrong ? share.wrong_calls : share.missing_calls) += calls;
+      continue;
     }
+    const double seconds = calls * attempts[i].timing().seconds;
+    share.seconds += seconds;
+    share.is_composed |= !attempts[i].fastest->composed.empty();
+    if (is_common) share.common_seconds += seconds;
+    if (!attempts[0].has_time()) continue;
+    const SpeedRatio speed = compare_times(attempts[i].timing(), attempts[0].timing());
+    if (!is_verdict(speed.pace)) continue;
+    share.paired_seconds += seconds;
+    share.paired_first_seconds += calls * attempts[0].timing().seconds;
+    share.squared_noise += std::pow(seconds * speed.noise, 2);
   }
+}
+
+std::optional<SpeedRatio> Application::speed_against_first(size_t backend) const {
+  const Share& share = shares_[backend];
+  if (share.paired_seconds == 0) return std::nullopt;
+  return SpeedRatio{share.paired_seconds / share.paired_first_seconds,
+                    std::sqrt(share.squared_noise) / share.paired_seconds};
 }
 
 Application::Ranking Application::ranking() const {

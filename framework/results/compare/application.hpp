@@ -17,6 +17,10 @@ class Application {
   void add(const JoinedProblem& problem);
   bool has_counts() const { return has_counts_; }
 
+  bool is_composed(size_t backend) const { return shares_[backend].is_composed; }
+  // Its time over the first backend's, for the calls that both timed alike. None if there is no such call.
+  std::optional<SpeedRatio> speed_against_first(size_t backend) const;
+
   struct Ranking {
     struct Place {
       size_t backend;
@@ -45,6 +49,11 @@ class Application {
     double common_seconds = 0;
     double wrong_calls = 0;
     double missing_calls = 0;
+    bool is_composed = false;  // any of its times
+    // For speed_against_first.
+    double paired_seconds = 0;
+    double paired_first_seconds = 0;
+    double squared_noise = 0;  // in seconds
   };
 
   std::vector<bool> is_timed_;

@@ -1,19 +1,40 @@
 #include "results/compare/comparison.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "results/compare/agreement.hpp"
 #include "results/compare/conclusions.hpp"
+#include "results/compare/coverage.hpp"
 
 namespace ksweep {
 namespace {
 
-std::optional<size_t> reference_of(const FunctionSummary& function) {
+std::optional<size_t> reference_of(const FunctionSummary& function, const ComparisonSettings& settings) {
+  if (settings.max_time_ratio) return function.backends[0].clock ? std::optional<size_t>(0) : std::nullopt;
   for (const Clock clock : {Clock::measured, Clock::modelled}) {
-    const auto found = std::ranges::find(function.backends, std::optional(clock), &BackendTally::clock);
+    const auto found = std::ranges::find_if(
+        function.backends, [&](const BackendTally& tally) { return tally.clock == clock && tally.has_native_time; });
     if (found != function.backends.end()) return found - function.backends.begin();
   }
   return std::nullopt;
+}
+
+void note_composition(BackendTally& tally, const Outcome& outcome) {
+  if (outcome.composed.empty()) return;
+  // The least, so that it does not depend on the order of arrival.
+  if (tally.composed++ == 0 || outcome.composed < tally.composition) tally.composition = outcome.composed;
+  if (is_failure(outcome.status)) ++tally.composed_failures;
+}
+
+// The fault of a composed case lies in other calls than the function that the finding names.
+void mark_composed(Finding& finding, const BackendTally& tally) {
+  if (tally.composed_failures == 0) return;
+  const auto mark = fmt::format(" ({}composed: {})",
+                                tally.composed_failures < tally.totals.failures() ? "perhaps " : "", tally.composition);
+  finding.summary += mark;
+  if (!finding.cause.empty()) finding.cause += mark;
 }
 
 // Each backend that has such an entry, once.
@@ -63,6 +84,8 @@ void Comparison::add_case(const CaseRecord& record) {
   tally.totals.add(outcome.status);
   if (outcome.status == Status::pass) tally.worst_error = std::max(tally.worst_error, outcome.error);
   if (entry.is_ranked()) tally.clock = outcome.timing->clock;
+  tally.has_native_time |= entry.is_ranked() && outcome.composed.empty();
+  note_composition(tally, outcome);
 
   if (summary_.compares()) {
     join_.add(record);
@@ -76,7 +99,7 @@ void Comparison::add_case(const CaseRecord& record) {
 void Comparison::judge(JoinedProblem& problem) {
   FunctionSummary& function = function_named(problem.function);
   judge_answers(problem, summary_.settings.origins);
-  if (function.reference) judge_speeds(problem, *function.reference);
+  if (function.reference) judge_speeds(problem, *function.reference, summary_.settings.max_time_ratio.has_value());
 
   const auto ran = backends_where(problem, [](const Entry& entry) { return is_executed(entry.outcome->status); });
   if (!ran.empty()) {
@@ -86,6 +109,10 @@ void Comparison::judge(JoinedProblem& problem) {
   for (const size_t backend : ran) ++function.backends[backend].problems_run;
   for (const size_t backend : backends_where(problem, [](const Entry& entry) { return entry.is_wrong; }))
     ++function.backends[backend].problems_wrong;
+  for (const size_t backend : backends_where(problem, [](const Entry& entry) { return entry.is_ranked(); }))
+    ++function.backends[backend].problems_timed;
+  for (const size_t backend : backends_where(problem, [&](const Entry&) { return !ran.empty(); }))
+    function.backends[backend].problems_declined += std::ranges::count(ran, backend) == 0 ? 1 : 0;
   note_dispute(function, problem);
   summary_.application.add(problem);
   const bool is_shared = problem.entries.front().backend != problem.entries.back().backend;
@@ -100,11 +127,21 @@ void Comparison::end(const EndRecord& end) {
   summary_.end = end;
   std::vector<bool> is_timed(summary_.run.backends.size());
   for (auto& function : summary_.functions) {
-    function.reference = reference_of(function);
+    function.reference = reference_of(function, summary_.settings);
     for (size_t i = 0; i < is_timed.size(); ++i) is_timed[i] = is_timed[i] || function.backends[i].clock;
   }
   summary_.application = Application(std::move(is_timed));
   join_.drain([&](JoinedProblem& problem) { judge(problem); });
+  for (auto& function : summary_.functions) {
+    for (size_t i = 0; i < function.backends.size(); ++i)
+      function.backends[i].coverage_lost_against = coverage_lost_against(function, i, summary_);
+  }
+  for (auto& finding : summary_.findings) {
+    const auto& backends = summary_.run.backends;
+    const auto backend = std::ranges::find(backends, finding.backend, &BackendRecord::label);
+    if (backend != backends.end() && places_.contains(finding.function))
+      mark_composed(finding, function_named(finding.function).backends[backend - backends.begin()]);
+  }
   std::ranges::stable_sort(summary_.functions, {}, &FunctionSummary::first_index);
   summary_.obstacles = obstacles_in(summary_, has_overlap_);
   summary_.objections = objections_in(summary_);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "results/compare/coverage.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {
@@ -26,6 +28,24 @@ std::optional<std::string> seed_obstacle(const Summary& summary) {
     seeds.push_back(fmt::format("{} for {}", origins[i].seed, summary.label(i)));
   return fmt::format("the runs had different seeds ({}), so their answers cannot be compared; rerun with one --seed",
                      prose_list(seeds, "and"));
+}
+
+std::string too_slow(size_t backend, const Summary& summary) {
+  return fmt::format("{} is slower than {} by more than the {:.4g}% allowed", summary.label(backend), summary.label(0),
+                     100 * (*summary.settings.max_time_ratio - 1));
+}
+
+std::optional<std::string> coverage_objection(const FunctionSummary& function, size_t backend, const Summary& summary) {
+  const BackendTally& tally = function.backends[backend];
+  if (const auto earlier = tally.coverage_lost_against) {
+    return fmt::format("{}: lost coverage: {} executed {}, and {} only {}", function.name, summary.label(*earlier),
+                       counted(function.backends[*earlier].problems_run, "problem"), summary.label(backend),
+                       with_commas(tally.problems_run));
+  }
+  if (!lacks_times(function, backend, summary)) return std::nullopt;
+  return fmt::format("{}: --max-slowdown lacks times: {} timed {}, and {} only {}", function.name, summary.label(0),
+                     counted(function.backends[0].problems_timed, "problem"), summary.label(backend),
+                     with_commas(tally.problems_timed));
 }
 
 }  // namespace
@@ -78,15 +98,29 @@ std::vector<std::string> objections_to(const FunctionSummary& function, const Su
         dispute->wrong.empty() ? "nothing shows who is wrong" : "wrong: " + labels_of(dispute->wrong, summary)));
   }
   for (size_t i = 0; i < function.backends.size(); ++i) {
+    if (const auto lost = coverage_objection(function, i, summary)) objections.push_back(*lost);
     const SpeedTally& speed = function.backends[i].speed;
     if (!speed.is_regression()) continue;
-    objections.push_back(fmt::format(
-        "{}: {} is slower than {} by more than the {:.4g}% allowed: {:.2f} times its {}time on average, with {} of {} "
-        "over the limit",
-        function.name, summary.label(i), summary.label(*function.reference),
-        100 * (*summary.settings.max_time_ratio - 1), speed.overall().ratio,
-        speed.overall().is_modelled ? "modelled " : "", with_commas(speed.cases_over_limit()),
-        counted(speed.count(), "case")));
+    objections.push_back(fmt::format("{}: {}: {:.2f} times its {}time on average, with {} of {} over the limit",
+                                     function.name, too_slow(i, summary), speed.overall().ratio,
+                                     speed.overall().is_modelled ? "modelled " : "",
+                                     with_commas(speed.cases_over_limit()), counted(speed.count(), "case")));
+    if (speed.slowest().ratio > 0)
+      objections.back() += fmt::format(", and {:.2f} times in {}", speed.slowest().ratio, speed.slowest().text);
+  }
+  return objections;
+}
+
+std::vector<std::string> objections_to_application(const Summary& summary) {
+  std::vector<std::string> objections;
+  const auto limit = summary.settings.max_time_ratio;
+  if (!limit || !summary.application.has_counts()) return objections;
+  for (size_t i = 1; i < summary.run.backends.size(); ++i) {
+    const auto speed = summary.application.speed_against_first(i);
+    if (!speed || speed->ratio <= *limit || std::log(speed->ratio) <= speed->noise) continue;
+    objections.push_back(
+        fmt::format("the application: {}: {:.2f} times its time, with the calls weighted by their counts",
+                    too_slow(i, summary), speed->ratio));
   }
   return objections;
 }
@@ -95,6 +129,7 @@ std::vector<std::string> objections_in(const Summary& summary) {
   std::vector<std::string> objections;
   for (const auto& function : summary.functions)
     std::ranges::move(objections_to(function, summary), std::back_inserter(objections));
+  std::ranges::move(objections_to_application(summary), std::back_inserter(objections));
   return objections;
 }
 

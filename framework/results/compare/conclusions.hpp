@@ -9,6 +9,7 @@ std::vector<std::string> obstacles_in(const Summary& summary, const std::vector<
 // The sentences for Summary::objections.
 std::vector<std::string> objections_in(const Summary& summary);
 std::vector<std::string> objections_to(const FunctionSummary& function, const Summary& summary);
+std::vector<std::string> objections_to_application(const Summary& summary);
 
 // "a, b and c"
 std::string labels_of(const std::vector<size_t>& backends, const Summary& summary);

@@ -71,7 +71,7 @@ void visit_fields(auto& visit, auto& function, auto& entry, auto& outcome) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
   each(function, entry.backend, entry.index, entry.text, outcome.status, outcome.symptom, outcome.reason,
        outcome.printed, outcome.trait, outcome.digest, outcome.error, outcome.map, outcome.timing, outcome.sketch,
-       outcome.metrics, outcome.backtrace);
+       outcome.metrics, outcome.backtrace, outcome.composed);
 }
 
 // Keys are hashes, so their top bits deal them evenly.

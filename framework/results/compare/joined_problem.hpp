@@ -31,6 +31,7 @@ struct SpeedRatio {
   double noise = 0;  // of the ratio's logarithm, from the two spreads
   Pace pace = Pace::within_noise;
   bool is_modelled = false;  // both times are
+  bool is_composed = false;  // either time is of a composed case
 };
 
 // One case record among those of its problem.

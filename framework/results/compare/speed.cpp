@@ -17,8 +17,8 @@ Pace pace_of(double ratio, double noise, double least_difference) {
   return logarithm > margin ? Pace::slower : logarithm < -margin ? Pace::faster : Pace::within_noise;
 }
 
-void keep_faster(const Timing*& kept, const Timing& other) {
-  if (kept == nullptr || other.seconds < kept->seconds) kept = &other;
+void keep_faster(const Outcome*& kept, const Outcome& other) {
+  if (kept == nullptr || other.timing->seconds < kept->timing->seconds) kept = &other;
 }
 
 }  // namespace
@@ -42,31 +42,34 @@ SpeedRatio compare_times(const Timing& own, const Timing& reference) {
   return speed;
 }
 
-void judge_speeds(JoinedProblem& problem, size_t reference) {
+void judge_speeds(JoinedProblem& problem, size_t reference, bool is_regression_check) {
   // In a dispute that nothing settles, any of the answers may be the wrong one.
   const auto is_unsettled =
       std::ranges::any_of(problem.entries, &Entry::is_disputed) &&
       std::ranges::none_of(problem.entries, [](const Entry& entry) { return entry.is_disputed && entry.is_wrong; });
   if (is_unsettled) return;
-  const Timing* fastest = nullptr;
-  std::map<std::string_view, const Timing*> by_text;
+  const Outcome* fastest = nullptr;
+  std::map<std::string_view, const Outcome*> by_text;
   for (const Entry& entry : problem.entries) {
     if (entry.backend != reference) continue;
-    const Timing*& of_text = by_text[entry.text];
-    if (!entry.is_ranked()) continue;
-    keep_faster(fastest, *entry.outcome->timing);
-    keep_faster(of_text, *entry.outcome->timing);
+    const Outcome*& of_text = by_text[entry.text];
+    if (!entry.is_ranked() || (!entry.outcome->composed.empty() && !is_regression_check)) continue;
+    keep_faster(fastest, *entry.outcome);
+    keep_faster(of_text, *entry.outcome);
   }
   for (Entry& entry : problem.entries) {
     if (entry.backend == reference || !entry.is_ranked()) continue;
     const auto twin = by_text.find(entry.text);
-    if (const Timing* against = twin != by_text.end() ? twin->second : fastest)
-      entry.speed = compare_times(*entry.outcome->timing, *against);
+    const Outcome* against = twin != by_text.end() ? twin->second : fastest;
+    if (against == nullptr) continue;
+    entry.speed = compare_times(*entry.outcome->timing, *against->timing);
+    entry.speed->is_composed = !entry.outcome->composed.empty() || !against->composed.empty();
   }
 }
 
 void SpeedTally::add(const SpeedRatio& speed, std::string_view text) {
   ++counts_.at(static_cast<size_t>(speed.pace));
+  is_composed_ |= speed.is_composed;
   (is_verdict(speed.pace) ? logarithms_ : unlike_logarithms_) += std::log(speed.ratio);
   if (!is_verdict(speed.pace)) return;
   squared_noise_ += speed.noise * speed.noise;
@@ -75,6 +78,8 @@ void SpeedTally::add(const SpeedRatio& speed, std::string_view text) {
   if (limit_ && speed.pace != Pace::within_noise && factor > *limit_) {
     over_limit_.add(speed.pace);
     if (factor >= 2) doubled_.add(speed.pace);
+    constexpr double clear_deviations = 5;
+    if (factor >= 2 && std::log(factor) > clear_deviations * speed.noise) clearly_doubled_.add(speed.pace);
   }
   if (speed.pace == Pace::slower && speed.ratio > slowest_.ratio) slowest_ = {speed.ratio, std::string(text)};
 }
@@ -85,7 +90,7 @@ SpeedRatio SpeedTally::overall() const {
   if (count() == 0) return {};
   if (verdicts() == 0) {
     return {std::exp(unlike_logarithms_ / static_cast<double>(count())), 0,
-            count(Pace::mixed_clocks) > 0 ? Pace::mixed_clocks : Pace::mixed_caches};
+            count(Pace::mixed_clocks) > 0 ? Pace::mixed_clocks : Pace::mixed_caches, false, is_composed_};
   }
   const auto cases = static_cast<double>(verdicts());
   const double ratio = std::exp(logarithms_ / cases);
@@ -93,7 +98,7 @@ SpeedRatio SpeedTally::overall() const {
   const double least = is_modelled_ ? least_modelled_difference
                        : limit_     ? std::min(least_measured_difference, *limit_ - 1)
                                     : least_measured_difference;
-  return {ratio, noise, pace_of(ratio, noise, least), is_modelled_};
+  return {ratio, noise, pace_of(ratio, noise, least), is_modelled_, is_composed_};
 }
 
 bool SpeedTally::is_regression() const {
@@ -101,6 +106,8 @@ bool SpeedTally::is_regression() const {
   const SpeedRatio mean = overall();
   if (mean.pace == Pace::slower && mean.ratio > *limit_) return true;
   if (is_modelled_) return over_limit_.slower > 0;
+  // Other work on the machine seldom doubles all of a case's samples. Cases that clearly halved show how often it did.
+  if (clearly_doubled_.excess() > 2 * std::sqrt(static_cast<double>(clearly_doubled_.faster))) return true;
   // Noise alone calls up to 5% of cases slower, give or take three deviations, and doubles the time of up to 1%.
   const auto cases = static_cast<double>(verdicts());
   const double false_alarms = 0.05 * cases;

@@ -13,8 +13,9 @@ inline constexpr double least_measured_difference = 0.1;
 SpeedRatio compare_times(const Timing& own, const Timing& reference);
 
 // Gives a speed to the ranked entries of each backend but the reference. Each is set against the reference's entry
-// with the same text, or else its fastest.
-void judge_speeds(JoinedProblem& problem, size_t reference);
+// with the same text, or else its fastest. A composed case says nothing of what the library can do, so nothing is set
+// against it, except in a regression check, which asks only whether the time has grown.
+void judge_speeds(JoinedProblem& problem, size_t reference, bool is_regression_check);
 
 // The ratios of one function on one backend.
 class SpeedTally {
@@ -28,7 +29,7 @@ class SpeedTally {
   uint64_t count(Pace pace) const { return counts_.at(static_cast<size_t>(pace)); }
   // The geometric mean. Ratios of unlike times enter it only if there are no others.
   SpeedRatio overall() const;
-  // Whether the limit is broken: by the mean, or by more cases than noise explains.
+  // Whether the limit is broken: by the mean, or by more or clearer cases than noise explains.
   bool is_regression() const;
   uint64_t cases_over_limit() const { return over_limit_.slower; }
 
@@ -56,8 +57,10 @@ class SpeedTally {
   double unlike_logarithms_ = 0;
   double squared_noise_ = 0;
   bool is_modelled_ = true;
+  bool is_composed_ = false;
   Outliers over_limit_;
-  Outliers doubled_;  // those of them that are also beyond a factor of two
+  Outliers doubled_;          // those of them that are also beyond a factor of two
+  Outliers clearly_doubled_;  // and those of these whose spreads are small
   Slowest slowest_;
 };
 

@@ -7,6 +7,8 @@
 
 namespace ksweep {
 
+inline bool has_checked_values(const Totals& totals) { return totals[Status::pass] + totals[Status::fail] > 0; }
+
 struct ComparisonSettings {
   std::vector<Origin> origins{};           // one for each backend; empty in a live run
   std::optional<double> max_time_ratio{};  // for a regression check
@@ -19,8 +21,15 @@ struct BackendTally {
   Totals totals{};
   uint64_t problems_run = 0;
   uint64_t problems_wrong = 0;
-  std::optional<double> worst_error{};  // among the cases that passed; none if all were exact
-  std::optional<Clock> clock{};         // if any case was timed
+  uint64_t problems_declined = 0;  // that it was given, and that only others ran
+  uint64_t problems_timed = 0;
+  uint64_t composed = 0;  // cases
+  uint64_t composed_failures = 0;
+  std::string composition{};                      // how; one of the ways, if there are several
+  std::optional<double> worst_error{};            // among the cases that passed; none if all were exact
+  std::optional<Clock> clock{};                   // if any case was timed
+  bool has_native_time = false;                   // of a case that was not composed
+  std::optional<size_t> coverage_lost_against{};  // an earlier backend
 };
 
 // A problem on which backends differ although none of them failed it.
@@ -35,13 +44,16 @@ struct FunctionSummary {
   std::vector<BackendTally> backends;
   uint64_t first_index = 0;
   // The rest is for several backends.
-  std::optional<size_t> reference{};  // for speeds: the first backend with measured times, or else with any
-  uint64_t problems = 0;              // that some backend ran
+  // For speeds: the first backend with measured times that are not composed, or else with any. In a regression check
+  // it is the old run.
+  std::optional<size_t> reference{};
+  uint64_t problems = 0;  // that some backend ran
   std::array<uint64_t, agreement_names.size()> agreements{};
   uint64_t disputed = 0;
   std::optional<Dispute> smallest_dispute{};
 
   uint64_t count(Agreement agreement) const { return agreements.at(static_cast<size_t>(agreement)); }
+  bool has_lost_coverage() const;
 };
 
 struct Summary {
@@ -52,13 +64,14 @@ struct Summary {
   EndRecord end{};
   // Why answers or times could not be compared.
   std::vector<std::string> obstacles{};
-  // Disputes and regressions: what only the comparison shows to be wrong.
+  // Disputes, regressions and lost coverage: what only the comparison shows to be wrong.
   std::vector<std::string> objections{};
   Application application{};
 
   bool compares() const { return run.backends.size() > 1; }
   const std::string& label(size_t backend) const { return run.backends[backend].label; }
   uint64_t count(Agreement agreement) const;
+  uint64_t composed() const;
   // Adds the comparison's objections as surprises and, if it was required, its obstacles as errors.
   EndRecord judged(EndRecord record) const;
   EndRecord judged_end() const { return judged(end); }

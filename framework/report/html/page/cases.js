@@ -15,7 +15,12 @@ let shownRows = 0;
  * The words by which the Result filter finds a cell.
  * @param {CaseRow} row @param {CaseCell} cell
  */
-const resultsOf = (row, cell) => [cell.status, row.answers, cell.speed ? cell.speed[1] : ""];
+const resultsOf = (row, cell) => [
+  cell.status,
+  row.answers,
+  cell.speed ? cell.speed[1] : "",
+  cell.composed ? "composed" : "",
+];
 
 /** @param {CaseRow} row */
 const isWrongRow = (row) => row.answers === "differ" || row.cells.some((cell) => cell && cell.wrong);
@@ -30,7 +35,8 @@ function speedNote([ratio, pace]) {
 /** @param {CaseCell} cell */
 function statusTag(cell) {
   const isOutvoted = cell.wrong && statusTone(cell.status) !== "bad";
-  return make("span", `tag ${cell.wrong ? "bad" : statusTone(cell.status)}`, cell.status, isOutvoted && ", wrong");
+  const tone = cell.wrong ? "bad" : statusTone(cell.status);
+  return make("span", `tag ${tone}`, cell.status, isOutvoted && ", wrong", cell.composed && ", composed");
 }
 
 /** @param {CaseCell} cell */
@@ -46,6 +52,7 @@ function caseDetail(row, cell, backend) {
     cell.speed && `${threeDigits(cell.speed[0])}× the reference's time (${cell.speed[1]})`,
     cell.error !== undefined && `error ${cell.error === null ? "not finite" : `${threeDigits(cell.error)}× the bound`}`,
     cell.trait,
+    cell.composed,
   ];
   const values = (cell.metrics || []).flatMap((value, i) => (value === null ? [] : [`${metrics[i]} ${value}`]));
   return make(

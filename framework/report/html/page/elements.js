@@ -101,6 +101,10 @@ const totalsText = (totals) =>
     .map(([status, count]) => `${withCommas(count)} ${status}`)
     .join(", ") || "no cases";
 
+/** @param {{totals: Totals, composed: number}} part */
+const countsText = ({ totals, composed }) =>
+  totalsText(totals) + (composed ? ` (${withCommas(composed)} composed)` : "");
+
 /** @param {string} command */
 function replayBox(command) {
   const text = make("pre", "", command);

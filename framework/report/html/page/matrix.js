@@ -6,7 +6,7 @@ function renderVerdict() {
   const lines = report.remarks.map(({ text, tone }) => make("p", tone, text));
   header.className = report.verdict.tone;
   header.append(
-    make("h1", "", report.verdict.text, " ", make("small", "", totalsText(report.totals))),
+    make("h1", "", report.verdict.text, " ", make("small", "", report.basis)),
     ...lines.slice(0, mostOpen),
   );
   if (lines.length > mostOpen) header.append(folded(`${lines.length - mostOpen} more`, () => lines.slice(mostOpen)));
@@ -26,7 +26,7 @@ function renderBackends() {
         backendName(index),
         make("p", "faint", backend.description),
         make("div", "bar", ...shares),
-        make("p", "", totalsText(backend.totals)),
+        make("p", "", countsText(backend)),
       ),
     );
   });
@@ -48,7 +48,7 @@ function matrixCell(summary, backend) {
   if (cell.speed.text) notes.append(make("span", cell.speed.tone, cell.speed.text.replace(/(\d)x\b/, "$1×")));
   if (cell.accuracy && cell.accuracy !== "exact") notes.append(`${cell.speed.text && " · "}error ${cell.accuracy}`);
   const isOutvoted = cell.wrong > 0 && !Object.keys(cell.totals).some((status) => statusTone(status) === "bad");
-  const text = totalsText(cell.totals) + (isOutvoted ? `; ${withCommas(cell.wrong)} wrong` : "");
+  const text = countsText(cell) + (isOutvoted ? `; ${withCommas(cell.wrong)} wrong` : "");
   const element = make(
     "td",
     `cell ${tone}`,

@@ -25,7 +25,7 @@ function seriesOf(summary, quantity) {
     const colour = seriesColour(backend);
     return [
       {
-        label: report.backends[backend].label + (isModelled ? " (modelled)" : ""),
+        label: report.backends[backend].label + (isModelled ? " (modelled)" : cell.composed ? " (composed)" : ""),
         data,
         showLine: true,
         borderWidth: 2,

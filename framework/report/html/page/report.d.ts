@@ -14,6 +14,7 @@ type Backend = {
   replay: string; // to be followed by a case
   metrics: string[];
   totals: Totals;
+  composed: number;
 };
 
 type Quantity = "seconds" | "gflops" | "gbps" | "error";
@@ -22,6 +23,7 @@ type SizeBin = { size: number; cases: number } & Partial<Record<Quantity, [numbe
 
 type MatrixCell = {
   totals: Totals;
+  composed: number;
   wrong: number;
   accuracy: string;
   speed: Phrase;
@@ -51,6 +53,7 @@ type Trait = { backend: string; trait: string; functions: string[]; replay: stri
 type Report = {
   version: string;
   verdict: Phrase;
+  basis: string; // the totals in words, and their caveats
   totals: Totals;
   remarks: Phrase[];
   backends: Backend[];
@@ -67,6 +70,7 @@ type CaseCell = {
   reason?: string;
   printed?: string;
   trait?: string;
+  composed?: string; // how
   error?: number | null; // null is not finite
   map?: WrongMap;
   seconds?: number;

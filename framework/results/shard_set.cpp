@@ -2,12 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "results/changed_library.hpp"
 #include "results/findings.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {
 
 void ShardSet::note_case(const CaseRecord& record) {
+  if (count_ > 1 && !record.outcome.loaded.empty()) {
+    if (const auto path = changed_library(loaded_, record.outcome.loaded)) changed_libraries_.insert(*path);
+    loaded_.insert(record.outcome.loaded.begin(), record.outcome.loaded.end());
+  }
   if (count_ > 1 && gives_coverage(record.outcome.status) && !executed_.contains(record.function))
     executed_.emplace(record.function);
 }
@@ -31,6 +36,8 @@ std::string ShardSet::missing_text() const {
 
 void ShardSet::conclude(const std::string& label, EndRecord& end) const {
   if (count_ == 1) return;
+  for (const auto& path : changed_libraries_)
+    end.errors.push_back(fmt::format("{}: its shards loaded different builds of {}", label, path));
   for (auto file = files_.begin(); file != files_.end(); ++file) {
     if (const auto next = std::next(file); next != files_.end() && next->first == file->first) {
       end.errors.push_back(fmt::format("{}: shard {} of {} is there twice, in {} and {}", label, file->first, count_,

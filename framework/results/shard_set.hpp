@@ -30,6 +30,8 @@ class ShardSet {
   std::set<std::string, std::less<>> executed_;
   std::set<std::string> idle_;
   std::map<std::string, uint64_t> not_run_;  // by how many shards
+  LibraryKeys loaded_;
+  std::set<std::string> changed_libraries_;
 };
 
 }  // namespace ksweep

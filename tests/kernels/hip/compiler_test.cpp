@@ -55,6 +55,16 @@ TEST_CASE_FIXTURE(OwnCache, "every builtin kernel compiles in every precision") 
   }
 }
 
+#ifdef __HIP_PLATFORM_AMD__
+TEST_CASE_FIXTURE(OwnCache, "a tiling with few work-items spills no registers") {
+  const auto& precision = *std::ranges::find(precisions, "dgemm", &Precision::gemm);
+  KernelSet kernels(precision);
+  const Kernel& kernel = kernels.multiply(Tiling{.tile_m = 64}.completed_by(default_tiling(precision, {})));
+  // The code object's notes are MessagePack, in which a small number is one byte after its key.
+  CHECK(compile(kernel.prelude + kernel.body).find(std::string(".vgpr_spill_count") + '\0') != std::string::npos);
+}
+#endif
+
 TEST_CASE_FIXTURE(OwnCache, "every tensor kernel compiles, with every operator") {
   TensorKernels kernels(*std::ranges::find(precisions, "hgemm", &Precision::gemm), {});
   const ksweep_operand operand{};

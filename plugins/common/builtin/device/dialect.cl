@@ -15,7 +15,12 @@
 #define MEMBER ((long)get_group_id(1))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #else
+#ifdef __CUDACC_RTC__
 #define KERNEL(items, resident_groups) extern "C" __global__ void __launch_bounds__(items, resident_groups)
+#else
+// On AMD a second bound counts waves on an execution unit, not groups, and even two make some tilings spill registers.
+#define KERNEL(items, resident_groups) extern "C" __global__ void __launch_bounds__(items)
+#endif
 #define FUNCTION static __device__ inline __attribute__((always_inline))
 #define GLOBAL
 #define LOCAL

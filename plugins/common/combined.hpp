@@ -15,6 +15,8 @@ class Combined : public Provider {
     (add(std::move(providers)), ...);
   }
 
+  void set_fallback(std::string fallback) { description_.fallback = std::move(fallback); }
+
   Description describe() override { return description_; }
   void supports(const Call& call) override { provider_for(call).supports(Call(renumbered_)); }
   size_t workspace(const Call& call) override { return provider_for(call).workspace(Call(renumbered_)); }

@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
-
-#include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -37,9 +37,14 @@ SharedLibrary::SharedLibrary(const std::optional<std::string>& chosen, const std
       path_ = real_path(map_of(handle_)->l_name);
       return;
     }
-    if (first_error.empty()) first_error = dlerror();
+    const std::string error = dlerror();
+    // The loader's message starts with the file that it failed on, which may be one that this library needs.
+    if (!error.starts_with(name + ": ") || !error.ends_with(std::strerror(ENOENT)))
+      throw Error(KSWEEP_UNSUPPORTED, name + " does not load: " + error);
+    if (chosen) throw Error(KSWEEP_UNSUPPORTED, error);
+    if (first_error.empty()) first_error = error;
   }
-  throw Error(KSWEEP_UNSUPPORTED, first_error);
+  throw MissingLibrary(first_error);
 }
 
 void* SharedLibrary::any_symbol(const std::string& name) const { return dlsym(handle_, name.c_str()); }

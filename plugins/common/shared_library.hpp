@@ -4,12 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "ksweep/plugin.hpp"
+
 namespace ksweep::plugin {
+
+// A library is not installed. Unlike one that is there but does not load, it may be done without.
+class MissingLibrary : public Error {
+ public:
+  explicit MissingLibrary(const std::string& message) : Error(KSWEEP_UNSUPPORTED, message) {}
+};
 
 // A library that is opened at run time. It stays loaded, because many leave threads behind.
 class SharedLibrary {
  public:
-  // Opens `chosen` if it is given, or else the first of `usual` that exists. Throws Error.
+  // Opens `chosen` if it is given, or else the first of `usual` that exists. Throws MissingLibrary if none of
+  // `usual` exists, and otherwise Error, with the loader's message.
   SharedLibrary(const std::optional<std::string>& chosen, const std::vector<std::string>& usual);
 
   // With symbolic links resolved.

@@ -3,6 +3,7 @@
 #include "hip_blas/hip_runner.hpp"
 #include "hip_blas/solver/vendor_solvers.hpp"
 #include "hip_blas/vendor_blas.hpp"
+#include "hip_blas/vendor_library.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -15,11 +16,11 @@ std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& setti
       usual = {"libhipblas.so", "libhipblas.so.3", "libhipblas.so.2", "libhipblas.so.1", "libhipblas.so.0"};
     if (name != "hipblas" && is_nvidia_platform)
       usual.insert(usual.end(), {"libcublas.so", "libcublas.so.13", "libcublas.so.12"});
-    if (usual.empty()) throw Error(KSWEEP_UNSUPPORTED, "cuBLAS needs an NVIDIA GPU");
-    return make_vendor_blas(device, blas.emplace(settings.get("library"), usual));
+    if (usual.empty()) throw MissingLibrary("cuBLAS needs an NVIDIA GPU");
+    return make_vendor_blas(device, blas.emplace(open_vendor_library(settings.get("library"), usual)));
   };
   const auto make_runner = [&](const std::string& options) { return make_hip_runner(device, options); };
-  auto first = choose_provider(settings, {{"hipblas", "cublas"}, make_vendor, make_runner});
+  auto first = choose_provider(settings, {{"hipBLAS", "cuBLAS"}, make_vendor, make_runner});
   return std::make_unique<Combined>(std::move(first), make_vendor_solvers(blas, settings));
 }
 
@@ -31,9 +32,9 @@ const ksweep_plugin* ksweep_plugin_entry() {
   static const Plugin<DeviceBackend<HipDevice, make_provider>> plugin(
       "hip_blas", "BLAS on a GPU, through the HIP runtime",
       with_kernel_settings(
-          {{"device", "its index, or a part of its name (default: the first)"},
+          {{"device", "its index, or a part of its name or gfx target (default: the first)"},
            {"provider", "hipblas, cublas, builtin or source (default: the first that is installed)"},
            {"library", "the path of hipBLAS or cuBLAS (default: the system's)"},
-           {"solver", "the path of hipSOLVER or cuSOLVER (default: the system's, to go with the library)"}}));
+           {"solver", "the path of hipSOLVER or cuSOLVER, or none (default: the system's, to go with the library)"}}));
   return plugin.abi();
 }

@@ -1,6 +1,7 @@
 #include "hip_blas/hip_compiler.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hip/hiprtc.h>
 
 #include <iterator>

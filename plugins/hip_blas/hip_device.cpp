@@ -22,6 +22,20 @@ std::unique_ptr<void, Unpin> pinned_if_large(const void* memory, size_t bytes) {
   return nullptr;
 }
 
+std::string architecture_of(const hipDeviceProp_t& properties) {
+#ifdef __HIP_PLATFORM_NVIDIA__
+  return fmt::format("sm_{}{}", properties.major, properties.minor);
+#else
+  return properties.gcnArchName;
+#endif
+}
+
+// AMD's driver may give several models one name, or none, so the target is a part of it.
+std::string device_name(const hipDeviceProp_t& properties) {
+  if (is_nvidia_platform) return properties.name;
+  return fmt::format("{} ({})", properties.name[0] != '\0' ? properties.name : "AMD GPU", architecture_of(properties));
+}
+
 }  // namespace
 
 void check(hipError_t status, const char* call) {
@@ -43,7 +57,7 @@ HipDevice::HipDevice(const std::optional<std::string>& wanted) {
   for (int i = 0; i < count; ++i) {
     hipDeviceProp_t properties{};
     check(hipGetDeviceProperties(&properties, i), "hipGetDeviceProperties");
-    names.emplace_back(properties.name);
+    names.push_back(device_name(properties));
   }
   const size_t index = wanted ? choose_device(names, *wanted) : ksweep_default_device(names.size());
   name_ = names[index];
@@ -52,6 +66,8 @@ HipDevice::HipDevice(const std::optional<std::string>& wanted) {
   timer_start_ = make_event();
   timer_stop_ = make_event();
 }
+
+std::string HipDevice::architecture() const { return architecture_of(properties_); }
 
 HipDevice::Event HipDevice::make_event() {
   hipEvent_t event = nullptr;

@@ -14,6 +14,8 @@ class HipDevice : public DeviceMemory, public DeviceTimer {
   explicit HipDevice(const std::optional<std::string>& wanted);
 
   const std::string& name() const { return name_; }
+  // As the compiler takes it: "gfx942:sramecc+:xnack-", "sm_90".
+  std::string architecture() const;
   const hipDeviceProp_t& properties() const { return properties_; }
   // The pointer that BLAS takes.
   static std::byte* address_of(const ksweep_operand& operand);

@@ -1,6 +1,7 @@
 #include "hip_blas/hip_module.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/shared_library.hpp"
 

@@ -1,6 +1,7 @@
 #include "hip_blas/hip_runner.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -12,19 +13,11 @@
 namespace ksweep::plugin {
 namespace {
 
-std::string architecture_of(const hipDeviceProp_t& properties) {
-#ifdef __HIP_PLATFORM_NVIDIA__
-  return fmt::format("sm_{}{}", properties.major, properties.minor);
-#else
-  return properties.gcnArchName;
-#endif
-}
-
 class HipRunner : public KernelRunner {
  public:
   HipRunner(HipDevice& device, const std::string& build_options) {
     const hipDeviceProp_t& properties = device.properties();
-    const auto architecture = architecture_of(properties);
+    const auto architecture = device.architecture();
     options_ = hip_compiler_options(architecture, build_options);
     target_ = {.language = "hip",
                .device = device.name(),

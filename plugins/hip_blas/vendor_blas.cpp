@@ -36,7 +36,11 @@ class VendorBlas : public Provider {
   // Kernels are loaded at their first use, which can take seconds.
   Description describe() override {
     Description description{.library = dialect_.description(handle_.get()),
-                            .traits = {KSWEEP_TRAIT_COMPILES_ON_FIRST_USE}};
+                            .traits = {KSWEEP_TRAIT_COMPILES_ON_FIRST_USE, KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT}};
+    // rocBLAS documents this of the MI200's matrix instructions.
+    if (device_->architecture().starts_with("gfx90a"))
+      description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS);
+    if (is_nvidia_platform) description.traits.emplace_back(KSWEEP_TRAIT_READS_IMAGINARY_DIAGONAL);
     for (const auto& [routine, address] : offered_) {
       const bool has_batches =
           routine->family == "gemm" && dialect_.symbol(routine->name + "StridedBatched") != nullptr;

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <cstdlib>
+
+#include "hip_blas/vendor_library.hpp"
 
 namespace ksweep::plugin {
 
 Dialect::Dialect(const SharedLibrary& library)
-    : library_(library), is_cublas_(library.own_symbol("cublasCreate_v2") != nullptr) {
+    : library_(library),
+      is_cublas_(library.own_symbol("cublasCreate_v2") != nullptr),
+      trmm_has_output_(is_cublas_ || !is_before_rocm(library, 6, 2)) {
   if (symbol("create") == nullptr) throw Error(KSWEEP_UNSUPPORTED, library.path() + " is neither hipBLAS nor cuBLAS");
 }
 
@@ -47,18 +50,10 @@ int Dialect::compute_code_of(ksweep_type type) const {
 std::string Dialect::description(void* handle) const {
   int version = 0;
   if (is_cublas_) function<int(void*, int*)>("getVersion")(handle, &version);
-  const auto number =
-      is_cublas_ ? fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100) : file_version();
-  return fmt::format("{} {}{}[{}]", is_cublas_ ? "cuBLAS" : "hipBLAS", number, number.empty() ? "" : " ", path());
-}
-
-std::string Dialect::file_version() const {
-  const size_t place = path().rfind(".so.");
-  return place == std::string::npos ? "" : path().substr(place + 4);
-}
-
-bool Dialect::is_before(int major_version) const {
-  return !file_version().empty() && std::strtol(file_version().c_str(), nullptr, 10) < major_version;
+  const auto number = is_cublas_ ? fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100)
+                                 : file_version(library_);
+  return fmt::format("{} {}{}[{}]{}", is_cublas_ ? "cuBLAS" : "hipBLAS", number, number.empty() ? "" : " ", path(),
+                     library_behind(library_, "rocBLAS"));
 }
 
 }  // namespace ksweep::plugin

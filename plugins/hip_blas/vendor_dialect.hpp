@@ -25,7 +25,7 @@ class Dialect {
 
   int code_of(BlasFlag flag) const;
   // It has a separate output, except in hipBLAS before version 2.
-  bool trmm_has_output() const { return is_cublas_ || !is_before(2); }
+  bool trmm_has_output() const { return trmm_has_output_; }
 
   // For gemmEx, whose types hipBLAS numbered in another way before version 2.
   bool has_mixed_gemm() const { return trmm_has_output() && symbol("gemmEx") != nullptr; }
@@ -34,11 +34,9 @@ class Dialect {
   int default_algorithm() const { return is_cublas_ ? -1 : 160; }
 
  private:
-  std::string file_version() const;
-  bool is_before(int major_version) const;
-
   SharedLibrary library_;
   bool is_cublas_;
+  bool trmm_has_output_;
 };
 
 }  // namespace ksweep::plugin

@@ -1,6 +1,7 @@
 #include "common/builtin/tiling.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

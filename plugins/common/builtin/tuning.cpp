@@ -10,6 +10,11 @@
 namespace ksweep::plugin {
 namespace {
 
+// A file may leave out what follows a name in brackets, as in "AMD Instinct MI300X (gfx942:sramecc+:xnack-)".
+bool is_same_device(const std::string& in_file, const std::string& name) {
+  return name == in_file || name.starts_with(in_file + " (gfx");
+}
+
 // An option that the problem does not name has its default.
 ProductSizes sizes_of(const toml::table& problem) {
   const auto size = [&](const char* name) { return problem.contains(name) ? integer_of(*problem.get(name)) : 256; };
@@ -43,7 +48,7 @@ Tuning::Tuning(const std::string& path, const KernelTarget& target) {
   allow_keys(file, {"format", "backend", "device", "best"});
   if (const auto& format = required(file, "format"); integer_of(format) != 1)
     refuse(format, "this version of ksweep reads only format 1");
-  if (const auto* device = file.get("device"); device != nullptr && text_of(*device) != target.device) {
+  if (const auto* device = file.get("device"); device != nullptr && !is_same_device(text_of(*device), target.device)) {
     refuse(*device, fmt::format("this tuning is for '{}', not '{}'; delete the line to use it anyway", text_of(*device),
                                 target.device));
   }

@@ -2,15 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 #include "common/builtin/builtin.hpp"
 #include "common/combined.hpp"
+#include "common/shared_library.hpp"
 #include "common/source/source.hpp"
 #include "common/tensor/kernels/tensor_provider.hpp"
 
 namespace ksweep::plugin {
 
 std::unique_ptr<Provider> choose_provider(const Settings& settings, const ProviderChoices& choices) {
-  auto names = choices.vendors;
+  std::vector<std::string> names;
+  for (const auto& vendor : choices.vendors) names.push_back(boost::to_lower_copy(vendor));
   names.insert(names.end(), {"builtin", "source"});
   auto name = chosen_word(settings, "provider", names);
   if (!name && settings.get("kernel")) name = "source";
@@ -33,15 +37,26 @@ std::unique_ptr<Provider> choose_provider(const Settings& settings, const Provid
     return std::make_unique<Combined>(std::move(blas),
                                       make_tensor_kernel_provider(make_runner(), settings.get("tuning"), is_vendor));
   };
-  if (!compiles) {
+  const auto make_builtin = [&] {
+    return with_tensors(make_builtin_provider(make_runner(), settings.get("tuning")), false);
+  };
+  if (name == "source") return make_source_provider(make_runner(), *settings.get("kernel"));
+  if (name == "builtin") return make_builtin();
+  if (name || settings.get("library")) return with_tensors(choices.make_vendor(name), true);
+
+  const auto as_fallback = [&](std::unique_ptr<Combined> provider, const std::string& what) {
+    provider->set_fallback(fmt::format("{}, since {} is not installed", what, choices.vendors[0]));
+    return provider;
+  };
+  for (size_t i = 0; i < choices.vendors.size(); ++i) {
     try {
-      return with_tensors(choices.make_vendor(name), true);
-    } catch (const Error& error) {
-      if (name || settings.get("library") || error.status() != KSWEEP_UNSUPPORTED) throw;
+      auto provider = with_tensors(choices.make_vendor(names[i]), true);
+      return i == 0 ? std::move(provider) : as_fallback(std::move(provider), choices.vendors[i]);
+    } catch (const MissingLibrary&) {
+      continue;
     }
   }
-  if (name == "source") return make_source_provider(make_runner(), *settings.get("kernel"));
-  return with_tensors(make_builtin_provider(make_runner(), settings.get("tuning")), false);
+  return as_fallback(make_builtin(), "ksweep's own kernels");
 }
 
 std::vector<Setting> with_kernel_settings(std::vector<Setting> settings) {

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hip_blas/solver/spoiled_part.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {
@@ -30,14 +31,15 @@ struct SolverForm {
   // Why it cannot make this call, or null.
   const char* (*objection)(const Call&) = nullptr;
   const char* result_of_x = nullptr;  // the operand that X is copied to
-  // The library documents that it overwrites the triangle of A that is not given. That is undone, outside the clock.
-  bool spoils_other_triangle = false;
+  Spoils spoils = Spoils::nothing;    // it is put back, outside the clock
+  bool is_other_algorithm = false;    // than the family's in LAPACK
 
   // Whether one call serves a whole batch.
   bool takes_batch() const { return steps[0].arguments.ends_with("batch"); }
 };
 
-// hipSOLVER's "Dn" calls have the signatures of cuSOLVER's. A function's forms are adjacent.
+// Those of this build's platform, in order of preference. hipSOLVER's "Dn" calls have the signatures of cuSOLVER's, and
+// the limits of the library that it passes them to: rocSOLVER on AMD, and cuSOLVER on NVIDIA.
 const std::vector<SolverForm>& solver_forms();
 
 // The family, and then the unblocked one that has the same contract, which no vendor offers.

@@ -1,10 +1,15 @@
 #include "hip_blas/solver/solver_libraries.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "common/element_size.hpp"
 #include "common/lapack/solver_call.hpp"
+#include "hip_blas/hip_runtime.hpp"
+#include "hip_blas/vendor_library.hpp"
 
 namespace ksweep::plugin {
 
@@ -30,15 +35,26 @@ SolverLibraries::Routine SolverLibraries::find(std::string_view pattern, char pr
   return {name, solver_ ? solver_->own_symbol(name) : nullptr, false, is_cusolver_};
 }
 
+// On AMD, hipSOLVER counted bytes until ROCm 7. That release changed some routines to elements, as cuSOLVER has it,
+// and added a variable that changes them back.
+size_t SolverLibraries::lwork_unit(std::string_view pattern, ksweep_type type) const {
+  if (is_nvidia_platform || !solver_) return element_size(type);
+  constexpr std::array<std::string_view, 5> unchanged{"Dn?getrf", "Dn?potrf", "Dn?potri", "Dn?geqrf", "Dn?gebrd"};
+  const bool counts_bytes = is_before_rocm(*solver_, 7, 1) || std::ranges::count(unchanged, pattern) > 0 ||
+                            std::getenv("HIPSOLVER_BUFFERSIZE_RETURN_BYTES") != nullptr;
+  return counts_bytes ? 1 : element_size(type);
+}
+
 std::string SolverLibraries::description() const {
-  if (!solver_) return "";
+  if (!solver_) return blas_->is_cublas() ? "cuSOLVER is not installed" : "hipSOLVER is not installed";
   std::string version;
   if (auto* property = is_cusolver_ ? solver_->any_function<int(int, int*)>("cusolverGetProperty") : nullptr) {
     std::array<int, 3> parts{};
     for (int i = 0; i < 3; ++i) property(i, &parts.at(i));
     version = fmt::format("{} ", fmt::join(parts, "."));
   }
-  return fmt::format("{} {}[{}]", is_cusolver_ ? "cuSOLVER" : "hipSOLVER", version, solver_->path());
+  return fmt::format("{} {}[{}]{}", is_cusolver_ ? "cuSOLVER" : "hipSOLVER", version, solver_->path(),
+                     library_behind(*solver_, "rocSOLVER"));
 }
 
 void* SolverLibraries::handle(const Routine& routine) {
@@ -59,9 +75,10 @@ int64_t code_of_word(std::string_view option, std::string_view word, bool is_nvi
   if (option.ends_with("svect")) return letter_of_word(word);
   // NVIDIA's, and HIP's.
   static const std::map<std::string_view, std::pair<int, int>> codes{
-      {"n", {0, 111}},       {"t", {1, 112}},    {"c", {2, 113}},     {"upper", {1, 121}},   {"lower", {0, 122}},
-      {"nonunit", {0, 131}}, {"unit", {1, 132}}, {"none", {0, 201}},  {"vectors", {1, 202}}, {"1", {1, 211}},
-      {"2", {2, 212}},       {"3", {3, 213}},    {"forward", {0, 0}}, {"backward", {1, 1}},  {"column", {0, 0}}};
+      {"n", {0, 111}},       {"t", {1, 112}},        {"c", {2, 113}},      {"upper", {1, 121}},
+      {"lower", {0, 122}},   {"nonunit", {0, 131}},  {"unit", {1, 132}},   {"none", {0, 201}},
+      {"vectors", {1, 202}}, {"1", {1, 211}},        {"2", {2, 212}},      {"3", {3, 213}},
+      {"forward", {0, 251}}, {"backward", {1, 252}}, {"column", {0, 261}}, {"row", {1, 262}}};
   return is_nvidias ? codes.at(word).first : codes.at(word).second;
 }
 

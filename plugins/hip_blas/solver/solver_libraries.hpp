@@ -17,10 +17,12 @@ class SolverLibraries {
     std::string name;
     void* address = nullptr;  // null if the library lacks it
     bool is_of_blas = false;
-    bool is_nvidias = false;
+    bool is_nvidias = false;  // which decides its enums; on NVIDIA, hipSOLVER has its own and cuSOLVER's limits
   };
   // `pattern` is a SolverStep's name.
   Routine find(std::string_view pattern, char precision) const;
+  // The bytes that one unit of `lwork` stands for. `pattern` is a SolverStep's name.
+  size_t lwork_unit(std::string_view pattern, ksweep_type type) const;
   // That of the solver library alone.
   std::string description() const;
 

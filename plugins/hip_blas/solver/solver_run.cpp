@@ -32,15 +32,17 @@ bool takes(const BoundForm& form, std::string_view word) {
 size_t SolverRun::plan(const BoundForm& form, bool is_one_batch, const Call& call) {
   form_ = &form;
   turns_ = is_one_batch ? 1 : call.integer("batch");
-  elements_ = bytes_ = host_bytes_ = 0;
-  other_triangle_.reset();
-  if (takes(form, "status") || statuses_.address() == nullptr) statuses_.assign(std::vector<int64_t>(turns_, 0));
+  lwork_ = bytes_ = host_bytes_ = 0;
+  spoiled_.reset();
+  // Even where one call serves a batch: cuSOLVER then writes one info, but hipSOLVER one for each member.
+  if (takes(form, "status") || statuses_.address() == nullptr)
+    statuses_.assign(std::vector<int64_t>(call.integer("batch") / 2 + 1, 0));
   const BoundForm::Step& step = form.steps[0];
   is_planning_ = true;
   if (!step.query_arguments.empty()) invoke(step.query, arguments_of(step.query, step.query_arguments, call, 0));
   is_planning_ = false;
-  if (elements_ > INT32_MAX) throw Error(KSWEEP_FAILED, step.query.name + " gave a negative size");
-  return bytes_ + elements_ * element_size(form.type);
+  if (lwork_ > INT32_MAX) throw Error(KSWEEP_FAILED, step.query.name + " gave a negative size");
+  return bytes_ + lwork_ * form.lwork_unit;
 }
 
 void SolverRun::reserve_scratch(const Call& call) {
@@ -70,15 +72,14 @@ void SolverRun::prepare(const Call& call) {
     for (const auto& step : form_->steps) calls_.push_back(arguments_of(step.routine, step.arguments, call, turn));
   }
   static_cast<void>(hipGetLastError());  // what is left from here on is this call's
-  const bool fills_square = call.has("evect") && call.text("evect") == "vectors";
-  if (form_->form->spoils_other_triangle && !fills_square) other_triangle_.emplace(call);
+  if (SpoiledPart::exists(form_->form->spoils, call)) spoiled_.emplace(form_->form->spoils, call);
 }
 
 // A query comes before the operands have memory, and reads none.
 std::byte* SolverRun::address_of(const std::string& operand, const Call& call, int64_t member) {
   const auto bytes_of = [](const DeviceTable& table) { return std::bit_cast<std::byte*>(table.address()); };
   if (is_planning_) return bytes_of(statuses_);
-  if (operand == "status") return bytes_of(statuses_) + member * sizeof(int64_t);
+  if (operand == "status") return bytes_of(statuses_) + member * sizeof(int32_t);
   if (operand == "X" || operand == "rwork") return bytes_of(scratch_) + member * x_member_bytes_;
   if (operand == "work")
     return call.abi().workspace != nullptr ? HipDevice::address_of(*call.abi().workspace) : nullptr;
@@ -105,8 +106,8 @@ int64_t SolverRun::value_of(const std::string& word, const SolverLibraries::Rout
       {"untransposed", code_of_word("trans", "n", routine.is_nvidias)},
       {"type", data_code(form_->type)},
       {"ldX", x_rows(call)},
-      {"lwork", elements_},
-      {"&lwork", as_integer(&elements_)},
+      {"lwork", lwork_},
+      {"&lwork", as_integer(&lwork_)},
       {"bytes", bytes_},
       {"&bytes", as_integer(&bytes_)},
       {"hostbytes", host_bytes_},
@@ -175,16 +176,15 @@ void SolverRun::finish(const Call& call) {
   // Otherwise the next call, of whatever function, would be blamed.
   if (const hipError_t left = hipGetLastError(); left != hipSuccess)
     throw Error(KSWEEP_FAILED, fmt::format("it reported success, but left the error {} behind", hipGetErrorName(left)));
-  if (takes(*form_, "jacobi") && call.has("itype") && form_->steps[0].routine.is_nvidias) renumber_jacobi_info(call);
-  if (other_triangle_) other_triangle_->restore();
+  if (takes(*form_, "jacobi") && call.has("itype") && is_nvidia_platform) renumber_jacobi_info(call);
+  if (spoiled_) spoiled_->restore();
   if (!takes(*form_, "status")) return;
-  std::vector<int64_t> statuses(turns_);
-  check(hipMemcpy(statuses.data(), statuses_.address(), statuses.size() * sizeof(int64_t), hipMemcpyDeviceToHost),
+  std::vector<int32_t> statuses(call.integer("batch"));
+  check(hipMemcpy(statuses.data(), statuses_.address(), statuses.size() * sizeof(int32_t), hipMemcpyDeviceToHost),
         "hipMemcpy");
-  for (const int64_t status : statuses) {
+  for (const int32_t status : statuses) {
     if (status != 0)
-      throw Error(KSWEEP_FAILED,
-                  fmt::format("{} gave info {}", form_->steps.back().routine.name, static_cast<int32_t>(status)));
+      throw Error(KSWEEP_FAILED, fmt::format("{} gave info {}", form_->steps.back().routine.name, status));
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include "common/foreign_call.hpp"
 #include "hip_blas/hip_device.hpp"
-#include "hip_blas/solver/other_triangle.hpp"
 #include "hip_blas/solver/solver_forms.hpp"
 #include "hip_blas/solver/solver_libraries.hpp"
+#include "hip_blas/solver/spoiled_part.hpp"
 
 namespace ksweep::plugin {
 
@@ -19,6 +19,7 @@ struct BoundForm {
 
   const SolverForm* form;
   ksweep_type type;
+  size_t lwork_unit;  // in bytes
   std::vector<Step> steps;
 };
 
@@ -53,18 +54,18 @@ class SolverRun {
   int64_t turns_ = 1;
   bool is_planning_ = false;
   // The sizes that a query writes. They are wide enough for any library's.
-  int64_t elements_ = 0;
+  int64_t lwork_ = 0;
   int64_t bytes_ = 0;
   int64_t host_bytes_ = 0;
   int64_t iterations_ = 0;
   int64_t host_status_ = 0;
   std::vector<std::byte> host_work_;
-  DeviceTable statuses_;  // by turn
+  DeviceTable statuses_;  // room for an info for each member
   DeviceTable scratch_;   // X or rwork
   int64_t x_member_bytes_ = 0;
   std::map<std::string, DeviceTable> pointers_;
   std::vector<Arguments> calls_;  // each step of each turn
-  std::optional<OtherTriangle> other_triangle_;
+  std::optional<SpoiledPart> spoiled_;
   ForeignCall call_;
 };
 

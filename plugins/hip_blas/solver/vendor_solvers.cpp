@@ -1,11 +1,14 @@
 #include "hip_blas/solver/vendor_solvers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "common/lapack/solver_call.hpp"
 #include "hip_blas/solver/solver_run.hpp"
+#include "hip_blas/vendor_library.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -17,13 +20,21 @@ bool has_adjacent_pivots(const Call& call) {
   return stride < 0 ? !call.has("gap") || call.integer("gap") == 0 : stride == call.operand("ipiv").extents[0];
 }
 
+bool asks_for_batch(const Call& call) { return call.integer("batch") > 1 || call.text("batching") != "strided"; }
+
+bool is_one_batch(const BoundForm& form, const Call& call) {
+  return form.form->takes_batch() && has_adjacent_pivots(call);
+}
+
+std::string routines_of(const BoundForm& form) {
+  std::vector<std::string> names;
+  for (const auto& step : form.steps) names.push_back(step.routine.name);
+  return fmt::format("{}", fmt::join(names, " then "));
+}
+
 std::string note_on(const std::vector<BoundForm>& forms) {
   std::vector<std::string> ways;
-  for (const BoundForm& form : forms) {
-    std::vector<std::string> names;
-    for (const auto& step : form.steps) names.push_back(step.routine.name);
-    ways.push_back(fmt::format("{}", fmt::join(names, " then ")));
-  }
+  for (const BoundForm& form : forms) ways.push_back(routines_of(form));
   return fmt::format("{}; other batches are composed of single calls", fmt::join(ways, ", or "));
 }
 
@@ -31,16 +42,18 @@ class VendorSolvers : public Provider {
  public:
   VendorSolvers(std::optional<SharedLibrary> solver, const std::optional<SharedLibrary>& blas)
       : libraries_(std::move(solver), blas) {
-    std::string_view previous;
+    std::set<std::string_view> seen;
     for (const SolverForm& form : solver_forms()) {
-      if (std::exchange(previous, form.family) == form.family) continue;
+      if (!seen.insert(form.family).second) continue;
       for (const SolverPrecision& precision : solver_precisions) offer(form.family, precision);
     }
   }
 
   Description describe() override {
-    return {
+    Description description{
         .library = libraries_.description(), .functions = functions_, .traits = {KSWEEP_TRAIT_COMPILES_ON_FIRST_USE}};
+    if (is_nvidia_platform) description.traits.emplace_back(KSWEEP_TRAIT_GELS_ASSUMES_FULL_RANK);
+    return description;
   }
 
   void supports(const Call& call) override {
@@ -50,7 +63,18 @@ class VendorSolvers : public Provider {
 
   size_t workspace(const Call& call) override {
     const BoundForm& form = choose_form(call);
-    return run_.plan(form, form.form->takes_batch() && has_adjacent_pivots(call), call);
+    return run_.plan(form, is_one_batch(form, call), call);
+  }
+
+  std::string composition(const Call& call) override {
+    const BoundForm& bound = choose_form(call);
+    const auto routines = routines_of(bound) + (bound.form->result_of_x != nullptr ? " then a copy" : "");
+    if (call.integer("batch") > 1 && !is_one_batch(bound, call)) return "a loop over " + routines;
+    const bool is_batch_of_one = bound.form->takes_batch() && !asks_for_batch(call);
+    if (is_batch_of_one) return routines + ", on a batch of one";
+    const bool is_composed =
+        bound.steps.size() > 1 || bound.form->is_other_algorithm || functions_[call.function_index()].is_composed;
+    return is_composed ? routines : "";
   }
 
   void prepare(const Call& call) override { run_.prepare(call); }
@@ -62,7 +86,7 @@ class VendorSolvers : public Provider {
 
  private:
   std::optional<BoundForm> bind(const SolverForm& form, const SolverPrecision& precision) const {
-    BoundForm bound{&form, precision.type, {}};
+    BoundForm bound{&form, precision.type, libraries_.lwork_unit(form.steps[0].name, precision.type), {}};
     for (const SolverStep& step : form.steps) {
       bound.steps.push_back({libraries_.find(step.name, precision.letter), words_for(step.arguments, precision.type),
                              libraries_.find(std::string(step.name) + "_bufferSize", precision.letter),
@@ -101,8 +125,7 @@ class VendorSolvers : public Provider {
 
   // A batch goes to a batched routine if one can take it, and a single problem to a plain one.
   const BoundForm& choose_form(const Call& call) const {
-    const bool wants_batch =
-        (call.integer("batch") > 1 || call.text("batching") != "strided") && has_adjacent_pivots(call);
+    const bool wants_batch = asks_for_batch(call) && has_adjacent_pivots(call);
     const char* objection = nullptr;
     for (const bool insists : {true, false}) {
       for (const BoundForm& bound : forms_[call.function_index()]) {
@@ -124,8 +147,8 @@ std::optional<SharedLibrary> usual_solver(const SharedLibrary& blas) {
   const std::vector<std::string> cusolver{"libcusolver.so", "libcusolver.so.12", "libcusolver.so.11"};
   const std::vector<std::string> hipsolver{"libhipsolver.so", "libhipsolver.so.1", "libhipsolver.so.0"};
   try {
-    return SharedLibrary(std::nullopt, Dialect(blas).is_cublas() ? cusolver : hipsolver);
-  } catch (const Error&) {
+    return open_vendor_library(std::nullopt, Dialect(blas).is_cublas() ? cusolver : hipsolver);
+  } catch (const MissingLibrary&) {
     return std::nullopt;
   }
 }
@@ -134,8 +157,8 @@ std::optional<SharedLibrary> usual_solver(const SharedLibrary& blas) {
 
 std::unique_ptr<Provider> make_vendor_solvers(const std::optional<SharedLibrary>& blas, const Settings& settings) {
   const auto chosen = settings.get("solver");
-  if (!chosen && !blas) return nullptr;
-  return std::make_unique<VendorSolvers>(chosen ? SharedLibrary(chosen, {}) : usual_solver(*blas), blas);
+  if (chosen == "none" || (!chosen && !blas)) return nullptr;
+  return std::make_unique<VendorSolvers>(chosen ? open_vendor_library(chosen, {}) : usual_solver(*blas), blas);
 }
 
 }  // namespace ksweep::plugin

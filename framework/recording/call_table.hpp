@@ -8,7 +8,7 @@
 
 namespace ksweep::recording {
 
-// Holds the path of the table.
+// Holds the id of the table, which is System V shared memory.
 inline constexpr const char* table_variable = "KSWEEP_RECORDING";
 
 // A routine and the values of its arguments, in the recorder's own code.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -11,10 +10,10 @@
 #include <span>
 
 #include "backend/plugin_search.hpp"
-#include "operands/arena.hpp"
 #include "recording/call_table.hpp"
 #include "run/interruption.hpp"
 #include "run/worker/file_descriptor.hpp"
+#include "run/worker/shared_memory.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
@@ -28,8 +27,7 @@ void put_recorder_in_environment(int table) {
   if (std::getenv(recording::table_variable) != nullptr) throw UsageError("ksweep is itself being recorded");
   const char* others = std::getenv("LD_AUDIT");
   setenv("LD_AUDIT", (recorder.string() + (others != nullptr ? std::string(":") + others : "")).c_str(), 1);
-  // By name, since a program may close the descriptors that it does not know before it starts another.
-  setenv(recording::table_variable, fmt::format("/proc/{}/fd/{}", getpid(), table).c_str(), 1);
+  setenv(recording::table_variable, fmt::to_string(table).c_str(), 1);
 }
 
 // ksweep outlives a program that is stopped, to write what it has. A terminal's signals reach the program by
@@ -67,14 +65,9 @@ int run_to_its_end(std::vector<std::string> command) {
 }  // namespace
 
 Recording record_calls(std::vector<std::string> command) {
-  const FileDescriptor file(checked(memfd_create("ksweep-recording", MFD_CLOEXEC), "memfd_create"));
-  checked(ftruncate(file.get(), sizeof(CallTable)), "ftruncate");
-  void* address = mmap(nullptr, sizeof(CallTable), PROT_READ, MAP_SHARED, file.get(), 0);
-  if (address == MAP_FAILED) checked(-1, "mmap");
-  const Mapping mapping(static_cast<std::byte*>(address), {sizeof(CallTable)});
-  const auto& table = *static_cast<const CallTable*>(address);
-
-  put_recorder_in_environment(file.get());
+  const auto memory = SharedMemory::create(sizeof(CallTable));
+  const auto& table = memory.as<const CallTable>();
+  put_recorder_in_environment(memory.id());
   Recording recorded{run_to_its_end(std::move(command))};
   recorded.lost_calls = table.lost_calls;
   recorded.unwatched_libraries = table.unwatched_libraries;

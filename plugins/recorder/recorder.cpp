@@ -1,8 +1,8 @@
 // The loader tells an auditing library (LD_AUDIT) of each library that it maps, before anything is bound to it. The
 // BLAS symbols of that library are then pointed at stand-ins. Unlike preloaded definitions, these also catch calls
 // through dlsym, always lead to the library that the caller would have got, and add no symbol that was not there.
-#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -73,12 +73,11 @@ class Recorder {
 Recorder* recorder = nullptr;  // never destroyed, like its stand-ins' code
 
 CallTable* map_table() {
-  const char* path = std::getenv(table_variable);
-  const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
-  if (file < 0) return nullptr;
-  const bool is_table = lseek(file, 0, SEEK_END) == sizeof(CallTable);
-  void* address = is_table ? mmap(nullptr, sizeof(CallTable), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
-  close(file);
+  const char* text = std::getenv(table_variable);
+  const int id = text != nullptr ? static_cast<int>(std::strtol(text, nullptr, 10)) : -1;
+  shmid_ds state{};
+  if (shmctl(id, IPC_STAT, &state) != 0 || state.shm_segsz != sizeof(CallTable)) return nullptr;
+  void* address = shmat(id, nullptr, 0);
   return address == MAP_FAILED ? nullptr : static_cast<CallTable*>(address);
 }
 

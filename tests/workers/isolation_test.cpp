@@ -70,21 +70,29 @@ TEST_CASE("a plugin that is asked for a stand-alone program has a deadline") {
 }
 
 TEST_CASE("SIGTERM ends a host that is stuck in writing") {
-  // The pipe is filled, so the verdict cannot be printed.
   const auto run = Folder().shell(fmt::format(R"sh(
-    mkfifo pipe; exec 3<>pipe
-    ksweep {} --out r.jsonl >pipe & host=$!
-    head -c 1 <&3; head -c 100000 /dev/zero >pipe & filler=$!
-    until grep -qs '"case"' r.jsonl; do sleep 0.05; done
-    kill $host; wait $host; echo "status $?"; kill $filler)sh",
-                                              six_cases() + unruly("stop")));
+    mkfifo full; exec 3<>full; dd if=/dev/zero of=full bs=4096 oflag=nonblock
+    ksweep {} --out r.jsonl >full & host=$!
+    until test -s r.jsonl; do sleep 0.05; done
+    kill $host; wait $host; echo "status $?")sh",
+                                              six_cases() + unruly("nothing")));
   CHECK_CONTAINS(run.out, "status 143");
+}
+
+TEST_CASE("SIGTERM ends a recording whose program ignores it") {
+  const auto run = Folder().shell(R"sh(
+    ksweep record --out calls.txt -- sh -c 'trap "" TERM; echo $$ >program; exec sleep 60' & host=$!
+    until test -s program; do sleep 0.05; done
+    kill $host; wait $host; kill -KILL $(cat program) && echo outlived)sh");
+  CHECK_CONTAINS(run.out, "outlived");
 }
 
 TEST_CASE("a limit on the size of files fails only a file that exceeds it, and says so") {
   const Folder folder;
   CHECK_CONTAINS(folder.shell("(ulimit -f 0; ksweep " + six_cases() + unruly("scribble") + ") | cat").out,
                  "OK: 6 pass");
+  folder.shell("ulimit -f 10000; ksweep record --out calls.txt -- ksweep run --function ddot --N 77");
+  CHECK_CONTAINS(read_file(folder / "calls.txt"), "--N 77");
   CHECK(folder.shell("ulimit -f 10000; ksweep check-plugin" + unruly("nothing")).status == 0);
   for (const char* command :
        {"run --function ddot --N 1:500 --out r.jsonl", "cases --function ddot --N 1:5000 >list"}) {

@@ -38,9 +38,11 @@ TEST_CASE("a newer plugin's element type or option kind is unsupported") {
 TEST_CASE("a plugin may accept only sizes beyond those that a sweep walks") {
   const Folder folder;
   for (const char* accepted : {"70000:", "70000:2147483647"}) {
-    const auto run = folder.results(std::string("sweep --data exact") + unruly("nothing,accepts=") + accepted);
+    const auto run =
+        folder.results(std::string("sweep --jobs 1 --budget 0.05") + unruly("nothing,accepts=") + accepted);
     CHECK_MESSAGE(run.status == 0, run.err);
-    CHECK(run.totals()["pass"] > 5);
+    CHECK(run.totals()["pass"] > 0);
+    CHECK(run.totals()["unsupported"] == 0);
   }
 }
 

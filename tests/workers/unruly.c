@@ -49,7 +49,8 @@ static void spoil_registers(void) {
   const unsigned short traps_in_single_precision = 0x0040;
   if (does("mmx")) __asm__ volatile("pxor %%mm0, %%mm0" ::: "mm0");
   if (does("x87-stack")) __asm__ volatile("fld1; fld1; fld1; fld1; fld1; fld1; fld1" :::);
-  if (does("x87-trap")) __asm__ volatile("fldz; fldz; fdivp; fstp %%st(0); fldcw %0" ::"m"(traps_in_single_precision));
+  if (does("x87-trap"))
+    __asm__ volatile("fninit; fldz; fldz; fdivp; fstp %%st(0); fldcw %0" ::"m"(traps_in_single_precision));
 #endif
 }
 

@@ -5,13 +5,16 @@
 #include <algorithm>
 
 #include "formats/text_file.hpp"
+#include "ksweep/toml_limits.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
 
 toml::table read_toml_file(const std::string& path) {
+  const std::string text = read_text_file(path);
+  if (const auto line = line_of_long_key(text)) throw UsageError(fmt::format("{}:{}", path, *line), long_key_complaint);
   try {
-    return toml::parse(read_text_file(path), std::string_view(path));
+    return toml::parse(text, std::string_view(path));
   } catch (const toml::parse_error& error) {
     throw UsageError(fmt::format("{}:{}", path, error.source().begin.line), error.description());
   }

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "ksweep/plugin.hpp"
+#include "ksweep/toml_limits.hpp"
 
 namespace ksweep::plugin {
 
@@ -28,8 +29,11 @@ std::string read_text(const std::string& path) {
 }
 
 toml::table read_toml(const std::string& path) {
+  const std::string text = read_text(path);
+  if (const auto line = line_of_long_key(text))
+    throw Error(KSWEEP_INVALID, fmt::format("{}:{}: {}", path, *line, long_key_complaint));
   try {
-    return toml::parse(read_text(path), std::string_view(path));
+    return toml::parse(text, std::string_view(path));
   } catch (const toml::parse_error& error) {
     throw Error(KSWEEP_INVALID, fmt::format("{}:{}: {}", path, error.source().begin.line, error.description()));
   }

@@ -76,7 +76,7 @@ ExitStatus geniepim_command(const Invocation& invocation) {
       run_session(assignments, {.cases = {.estimate = true}, .jobs = 1, .diagnoses = false}, *writer).end.errors;
   for (const auto& error : errors) std::cerr << "ksweep: " << error << '\n';
   if (errors.empty() && rows.written + rows.refused == 0) throw UsageError(arguments.workload, "it lists no GEMVs");
-  if (rows.written + rows.refused > 0) {
+  if (rows.is_saved && rows.written + rows.refused > 0) {
     const auto rest = rows.refused == 0         ? ""
                       : arguments.skip_bad_rows ? "; skipped " + counted(rows.refused, "bad row")
                                                 : "; --skip_bad_rows goes on after a bad row";

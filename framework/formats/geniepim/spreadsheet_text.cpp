@@ -52,7 +52,7 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
 }
 
 int64_t parse_whole_number(std::string_view text) {
-  if (text.find("E+") != std::string_view::npos)
+  if (lower_case(text).find("e+") != std::string::npos)
     throw UsageError(fmt::format("a spreadsheet may have rounded '{}'; write it with all its digits", text));
   const size_t mark = text.find_first_of(".,");
   if (mark == std::string_view::npos) return parse_integer(text);

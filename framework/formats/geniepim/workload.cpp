@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <utility>
 
+#include "formats/geniepim/header.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
@@ -16,10 +18,23 @@ namespace {
 constexpr int64_t gemvs_per_length = 4;
 constexpr int64_t gemvs_per_token = 2;
 
-std::span<const std::string_view> columns_of(Workload::Format format) {
-  static constexpr auto gemm = std::to_array<std::string_view>({"model", "source", "M", "K", "matrices", "N"});
-  static constexpr auto models = std::to_array<std::string_view>(
-      {"model", "H", "I", "heads", "sequence lengths", "batch sizes", "prompt sizes", "token counts"});
+// The other names are GeniePIM's own, and what people call such a column.
+std::span<const WorkloadColumn> columns_of(Workload::Format format) {
+  static constexpr auto gemm = std::to_array<WorkloadColumn>({{"model", "name modelname"},
+                                                              {"source", "matrixid layer"},
+                                                              {"M", "gemmm rows"},
+                                                              {"K", "gemmk columns cols"},
+                                                              {"matrices", "batch batchsize batchcount"},
+                                                              {"N", "gemmn gemmnvalues nvalues nlist vectors"}});
+  static constexpr auto models =
+      std::to_array<WorkloadColumn>({{"model", "name modelname"},
+                                     {"H", "hidden hiddensize"},
+                                     {"I", "intermediate intermediatesize"},
+                                     {"heads", "a attentionheads numheads"},
+                                     {"sequence lengths", "sllist sl seq seqlen lengths"},
+                                     {"batch sizes", "blist b batch batches batchsize"},
+                                     {"prompt sizes", "promptsizelist prompt prompts promptsize"},
+                                     {"token counts", "tlist t tokens"}});
   if (format == Workload::Format::gemm) return gemm;
   return models;
 }
@@ -46,8 +61,8 @@ bool looks_like_date(const std::vector<int64_t>& items, std::string_view text) {
 // The cells of one line, whose errors name the column.
 class Workload::Cells {
  public:
-  Cells(std::vector<std::string> cells, Format format, Warn warn)
-      : cells_(std::move(cells)), columns_(columns_of(format)), warn_(std::move(warn)) {
+  Cells(std::vector<std::string> cells, Format format, Warn warn) : cells_(std::move(cells)), warn_(std::move(warn)) {
+    for (const WorkloadColumn& column : columns_of(format)) columns_.push_back(column.name);
     if (cells_.size() == columns_.size()) return;
     throw UsageError(fmt::format("the line has {}, but --gemm_gen_mode {} takes {}: {}",
                                  counted(cells_.size(), "field"), format == Format::gemm ? "gemm" : "models",
@@ -86,24 +101,30 @@ class Workload::Cells {
   }
 
   std::vector<std::string> cells_;
-  std::span<const std::string_view> columns_;
+  std::vector<std::string_view> columns_;
   Warn warn_;
 };
 
 Workload::Workload(std::string path, Format format, const Warn& warn) : path_(std::move(path)) {
-  bool has_header = false;
+  const auto columns = columns_of(format);
+  std::optional<Header> header;
+  size_t most_names = 0;
   each_line(path_, [&](std::string_view line, size_t number) {
     auto cells = cells_of(line, separator_of(line));
     if (cells.empty()) return;
     const Warn warn_here = [&](const std::string& message) { warn(fmt::format("{}:{}: {}", path_, number, message)); };
     const bool has_numbers = std::any_of(cells.begin() + 1, cells.end(), is_numeric);
-    if (!std::exchange(has_header, true)) {
-      if (has_numbers) warn_here("the first line is taken as a header and ignored, though it looks like data");
-    } else if (lines_.empty() && !has_numbers) {
-      warn_here("this line has no numbers, so it is taken as part of the header");
-    } else {
-      add_line(format, Cells(std::move(cells), format, warn_here), number);
+    if (header && (has_numbers || !lines_.empty()))
+      return add_line(format, Cells(header->in_order(std::move(cells)), format, warn_here), number);
+    if (has_numbers) {
+      warn_here("the first line is taken as a header and ignored, though it looks like data");
+      cells.clear();
     }
+    const size_t names = Header::names_in(columns, cells);
+    if (header && names <= most_names)
+      return warn_here("this line has no numbers, so it is taken as part of the header");
+    header.emplace(columns, cells);
+    most_names = names;
   });
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 
 #include "cli/command.hpp"
@@ -20,7 +21,7 @@ void write_recording(const Recording& recorded, const std::vector<std::string>& 
       command, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
   file.write(fmt::format("{}{}\n# {}\n", calls_heading, calls_format, command));
   for (const auto& call : recorded.calls) file.write(fmt::format("{} --calls {}\n", call.line, call.count));
-  file.flush();
+  file.commit();
 }
 
 // Returns whether the recording is whole, and of use.
@@ -35,6 +36,7 @@ bool report_recording(const Recording& recorded, const std::string& path) {
   say(all > 0 ? fmt::format("recorded {} ({} distinct) in {}", counted(all, "BLAS call"),
                             with_commas(recorded.calls.size()), path)
               : "the program made no call of a shared BLAS library; one that is linked statically cannot be recorded");
+  if (all == 0 && std::filesystem::is_regular_file(path)) say(path + " is left as it was");
   if (unspoken > 0) {
     say(fmt::format("{} had an illegal flag or a scalar that is not finite, and will not be replayed; see the comments",
                     counted(unspoken, "call")));
@@ -62,7 +64,7 @@ ExitStatus record_command(const Invocation& invocation) {
   OutputFile file(path);
 
   const Recording recorded = record_calls(program);
-  write_recording(recorded, program, file);
+  if (!recorded.calls.empty()) write_recording(recorded, program, file);
   const bool is_whole = report_recording(recorded, path);
   return recorded.status == 0 && !is_whole ? ExitStatus::error : static_cast<ExitStatus>(recorded.status);
 }

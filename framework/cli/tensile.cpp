@@ -142,7 +142,8 @@ ExitStatus tensile_command(const Invocation& invocation) {
   for (size_t i = 0; i < paths.size(); ++i) {
     auto variants =
         std::make_unique<Variants>(stem_of(paths[i]), std::move(configurations[i]), backend.offering().names());
-    for (size_t variant = 0; variant < Variants::count; ++variant) VariantFolder::check(variants->name(variant), paths);
+    for (size_t variant = 0; variant < Variants::count; ++variant)
+      VariantFolder::check(variants->name(variant), paths, [&] { return yaml_text(variants->configuration(variant)); });
     files.push_back(variants.get());
     walk->add(std::move(variants));
   }

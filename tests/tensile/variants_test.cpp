@@ -95,15 +95,20 @@ TEST_CASE("a variant with a problem that did not run is UNSUPPORTED") {
 TEST_CASE("a rerun replaces earlier results and nothing else") {
   const Folder folder;
   folder.write("z.yaml", small_complex());
-  folder.write("precious", "kept");
-  REQUIRE(folder
-              .shell(fmt::format("mkdir -p {0}1_BenchmarkProblems && cd {0} && touch notes 1_BenchmarkProblems/old && "
-                                 "ln -s ../../precious test.log",
-                                 first_folder))
-              .status == 0);
+  const auto in_folder = [&](const std::string& command) {
+    return folder.shell(fmt::format("mkdir -p {0} && cd {0} && {1}", first_folder, command)).out;
+  };
+  in_folder("mkdir 1_BenchmarkProblems && touch notes 1_BenchmarkProblems/old");
   CHECK(folder.ksweep("tensile z.yaml").status == 0);
-  CHECK(folder.shell(fmt::format("ls {}", first_folder)).out == "notes\nresults.jsonl\ntest.log\ntest.yaml\n");
-  CHECK(read_file(folder / "precious") == "kept");
+  CHECK(folder.ksweep("tensile z.yaml --seed 2").status == 0);
+  CHECK(in_folder("find . -type f | LC_ALL=C sort") ==
+        "./1_BenchmarkProblems/old\n./notes\n./results.jsonl\n./test.log\n./test.yaml\n");
+
+  for (const std::string name : {"test.yaml", "test.log", "results.jsonl"}) {
+    in_folder(fmt::format("mv {0} ours && echo mine > {0}", name));
+    CHECK_CONTAINS(folder.ksweep("tensile z.yaml").err, name + " would be replaced, but ksweep did not write it");
+    CHECK(in_folder(fmt::format("cat {0} && mv ours {0}", name)) == "mine\n");
+  }
 
   folder.write(fmt::format("{}z.yaml", first_folder), small_complex());
   CHECK_CONTAINS(folder.ksweep(fmt::format("tensile {}z.yaml", first_folder)).err, "is an input");

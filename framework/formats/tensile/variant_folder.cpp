@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/stamp.hpp"
 #include "results/results_writer.hpp"
 #include "space/usage_error.hpp"
 
@@ -13,21 +14,32 @@ using Path = std::filesystem::path;
 constexpr const char* configuration_file = "test.yaml";
 constexpr const char* log_file = "test.log";
 constexpr const char* results_file = "results.jsonl";
-// Where Tensile itself left its results for the variant.
-constexpr const char* tensile_results = "1_BenchmarkProblems";
+constexpr std::string_view yaml_comment = "#";
 
 Path path_of(const std::string& name) { return Path("data") / name; }
 
-// Old files are removed rather than overwritten, as they may be links to something else.
-Path cleared(Path folder) {
-  try {
-    create_directories(folder);
-    for (const char* file : {configuration_file, log_file, results_file}) remove(folder / file);
-    remove_all(folder / tensile_results);
-  } catch (const std::filesystem::filesystem_error& error) {
-    throw UsageError(fmt::format("cannot write {}: {}", error.path1().string(), error.code().message()));
-  }
+Path created(Path folder) {
+  std::error_code failure;
+  create_directories(folder, failure);
+  if (failure) throw UsageError(fmt::format("cannot write {}: {}", folder.string(), failure.message()));
   return folder;
+}
+
+// Tensile's own script uses the same folders, and the first two names.
+void check_files_are_ours(const Path& folder, const std::function<std::string()>& configuration) {
+  const auto check = [&](const char* name, const auto& is_ours) {
+    const auto text = contents_at_risk(folder / name);
+    if (!is_symlink(folder / name) && (text.empty() || is_ours(text))) return;
+    throw UsageError(
+        fmt::format("{} would be replaced, but ksweep did not write it, or it has been edited since; move it, or run "
+                    "in another folder",
+                    (folder / name).string()));
+  };
+  // Earlier releases added no stamp.
+  check(configuration_file,
+        [&](const std::string& text) { return has_valid_stamp(text, yaml_comment) || text == configuration(); });
+  check(log_file, [](const std::string& text) { return text.find(" --function ") != std::string::npos; });
+  check(results_file, [](const std::string& text) { return text.starts_with(R"({"type":"run")"); });
 }
 
 Grade grade_of(const EndRecord& end) {
@@ -43,7 +55,8 @@ std::string_view name_of(Grade grade) {
   return names.at(static_cast<size_t>(grade));
 }
 
-void VariantFolder::check(const std::string& name, const std::vector<std::string>& inputs) {
+void VariantFolder::check(const std::string& name, const std::vector<std::string>& inputs,
+                          const std::function<std::string()>& configuration) {
   const Path folder = path_of(name);
   std::error_code absent;
   const auto status = symlink_status(folder, absent);
@@ -55,14 +68,16 @@ void VariantFolder::check(const std::string& name, const std::vector<std::string
     if (canonical(Path(input), absent).string().starts_with(inside))
       throw UsageError(fmt::format("{} is an input, and lies in a folder that would be replaced", input));
   }
+  check_files_are_ours(folder, configuration);
 }
 
 VariantFolder::VariantFolder(const std::string& name, std::string_view configuration, const RunRecord& run,
                              std::string_view heading)
-    : path_(cleared(path_of(name))), log_(path_ / log_file), results_(make_results_writer(path_ / results_file)) {
-  OutputFile copy(path_ / configuration_file);
-  copy.write(configuration);
-  copy.flush();
+    : path_(created(path_of(name))),
+      configuration_(path_ / configuration_file),
+      log_(path_ / log_file),
+      results_(make_results_writer(path_ / results_file)) {
+  configuration_.write(stamped(std::string(configuration), yaml_comment));
   log_.write(fmt::format("{}\n", heading));
   results_->begin(run);
 }
@@ -85,7 +100,11 @@ Grade VariantFolder::finish(const std::vector<std::string>& errors) {
   // Tensile's own closing line, which scripts look for.
   log_.write(fmt::format("clientExit={} for {}\n", grade == Grade::pass ? "0 (PASS)" : "1 (ERROR)",
                          (path_ / configuration_file).string()));
-  log_.flush();
+  if (totals_.all() == 0) return grade;
+  // UNSUPPORTED is a verdict too, and must not leave an earlier PASS for scripts to find.
+  const auto shortfall = errors.empty() ? Shortfall::none : Shortfall::cut_short;
+  configuration_.commit(shortfall);
+  log_.commit(shortfall);
   return grade;
 }
 

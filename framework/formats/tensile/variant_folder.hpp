@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "results/output_file.hpp"
 #include "results/sink.hpp"
@@ -15,10 +16,12 @@ std::string_view name_of(Grade grade);
 // What one variant leaves in data/<name>/: test.yaml, test.log and results.jsonl.
 class VariantFolder {
  public:
-  // Throws UsageError if replacing the folder's results could touch another place, or one of `inputs`.
-  static void check(const std::string& name, const std::vector<std::string>& inputs);
+  // Throws UsageError if replacing the folder's results could touch another place, one of `inputs`, or a file that
+  // ksweep did not write. `configuration` gives the text of test.yaml.
+  static void check(const std::string& name, const std::vector<std::string>& inputs,
+                    const std::function<std::string()>& configuration);
 
-  // Replaces the results of an earlier run, and leaves other files alone. `heading` starts the log.
+  // `finish` replaces the results of an earlier run, and leaves other files alone. `heading` starts the log.
   VariantFolder(const std::string& name, std::string_view configuration, const RunRecord& run,
                 std::string_view heading);
 
@@ -29,6 +32,7 @@ class VariantFolder {
 
  private:
   std::filesystem::path path_;
+  OutputFile configuration_;
   OutputFile log_;
   std::unique_ptr<Sink> results_;
   Totals totals_;

@@ -2,11 +2,43 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <deque>
+
+#include "formats/stamp.hpp"
 #include "results/output_file.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
+namespace {
+
+constexpr std::string_view line_comment = "//";
+constexpr std::string_view kernel_comment = "// The kernel's file:";
+
+bool takes_line_comments(const std::string& extension) {
+  return std::ranges::count(split("cl hip cu c cpp", ' '), extension) > 0;
+}
+
+// `is_ours` says whether an earlier run wrote the file as it is now.
+void check_replaceable(const std::string& name, const std::string& earlier, bool is_ours, std::string_view flag) {
+  if (earlier.empty() || is_ours) return;
+  throw UsageError(fmt::format(
+      "{} would be replaced, but make-ktest did not write it, or it has been edited since; move it, or name another "
+      "file with {}",
+      name, flag));
+}
+
+void check_kernel_is_replaceable(const std::string& name, const std::string& earlier, const std::string& kernel,
+                                 const std::string& earlier_program) {
+  const bool is_stamped = has_valid_stamp(earlier, line_comment);
+  if (is_stamped && kernel.find(earlier.substr(earlier.rfind(line_comment))) != std::string::npos)
+    throw UsageError(fmt::format("{} is the kernel's own source; name another file with --cl", name));
+  const bool is_recorded = earlier_program.find(stamp_of(earlier, kernel_comment)) != std::string::npos;
+  check_replaceable(name, earlier, is_stamped || is_recorded, "--cl");
+}
+
+}  // namespace
 
 Reproduction KtestGenerator::reproduce(const Case& subject) {
   const Function& function = function_of(subject);
@@ -23,7 +55,7 @@ Reproduction KtestGenerator::reproduce(const Case& subject) {
 
   if (process_ == nullptr) process_ = backend_->start_process();
   auto answer = ask_for_program(*process_, backend_->offering(), subject);
-  if (answer.outcome.status == Status::crash) process_.reset();
+  if (answer.outcome.status == Status::crash || answer.outcome.status == Status::timeout) process_.reset();
   if (answer.program.kernel && trim(*answer.program.kernel).empty())
     return {Outcome::failure(Symptom::refusal, "the kernel is empty")};
   return answer;
@@ -43,17 +75,27 @@ std::vector<std::string> KtestGenerator::write(const Case& subject, const Backen
 
   Problem problem;
   problem.resolve(function, subject);
+  const auto earlier_program = contents_at_risk(folder / settings.program_file);
+  auto program_text = ktest_program(subject, problem, backend_->info(), program, settings);
   std::vector<std::pair<std::string, std::string>> texts;
-  if (program.kernel) texts.emplace_back(settings.kernel_file, *program.kernel);
-  texts.emplace_back(settings.program_file, ktest_program(subject, problem, backend_->info(), program, settings));
-  std::vector<OutputFile> files;
-  for (const auto& [name, text] : texts) files.emplace_back(folder / name);
-  std::vector<std::string> names;
-  for (size_t i = 0; i < files.size(); ++i) {
-    files[i].write(texts[i].second);
-    files[i].flush();
-    names.push_back(texts[i].first);
+  if (program.kernel) {
+    check_kernel_is_replaceable(settings.kernel_file, contents_at_risk(folder / settings.kernel_file), *program.kernel,
+                                earlier_program);
+    // A kernel in a language whose comments are unknown has its stamp in the program.
+    const bool has_comments = takes_line_comments(program.kernel_extension);
+    if (!has_comments) program_text += stamp_of(*program.kernel, kernel_comment);
+    texts.emplace_back(settings.kernel_file, has_comments ? stamped(*program.kernel, line_comment) : *program.kernel);
   }
+  check_replaceable(settings.program_file, earlier_program, has_valid_stamp(earlier_program, line_comment), "--cpp");
+  texts.emplace_back(settings.program_file, stamped(std::move(program_text), line_comment));
+
+  std::deque<OutputFile> files;
+  std::vector<std::string> names;
+  for (const auto& [name, text] : texts) {
+    files.emplace_back(folder / name).write(text);
+    names.push_back(name);
+  }
+  for (auto& file : files) file.commit();
   return names;
 }
 

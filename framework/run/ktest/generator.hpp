@@ -18,7 +18,8 @@ class KtestGenerator {
 
   // Asks the backend. An empty kernel is a failure.
   Reproduction reproduce(const Case& subject);
-  // Writes the kernel, if there is one, and the program, and returns their names. Throws UsageError.
+  // Writes the kernel, if there is one, and the program, and returns their names. Throws UsageError, also
+  // if that would replace a file that is not the unchanged output of an earlier run.
   std::vector<std::string> write(const Case& subject, const BackendProgram& program, KtestSettings settings,
                                  const std::filesystem::path& folder) const;
 

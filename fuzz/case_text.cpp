@@ -1,7 +1,7 @@
 // Files of case lines, as far as the problems that they pose. A case must print as text that gives the same case.
 #include "results/case_text.hpp"
 #include "backend/offering.hpp"
-#include "formats/case_lines.hpp"
+#include "formats/suite_file.hpp"
 #include "input.hpp"
 #include "space/text.hpp"
 
@@ -19,7 +19,7 @@ std::unique_ptr<Sequence> walk_of(const Suite& suite) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const fuzz::MemoryFile file(fuzz::text_of(data, size));
   std::unique_ptr<Sequence> walk;
-  if (!fuzz::takes([&] { walk = walk_of(read_case_lines(file.path())); }) || walk->size() == 0) return 0;
+  if (!fuzz::takes([&] { walk = walk_of(read_suite(file.path())); }) || walk->size() == 0) return 0;
   for (const uint64_t index : {uint64_t{0}, walk->size() - 1}) {
     Case subject;
     walk->write_case(index, subject);

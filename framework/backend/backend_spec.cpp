@@ -22,7 +22,7 @@ std::string plugin_name(const std::string& name) {
 
 BackendSpec parse_backend_spec(const std::string& text) {
   const size_t colon = text.find(':');
-  BackendSpec spec{text, std::string(trim(text.substr(0, colon))), ""};
+  BackendSpec spec{text, with_home(trim(text.substr(0, colon))), ""};
   if (spec.name.empty()) throw UsageError(fmt::format("-b '{}': the backend has no name", text));
   if (colon == std::string::npos) return spec;
 
@@ -43,7 +43,7 @@ BackendSpec parse_backend_spec(const std::string& text) {
             : key.starts_with(environment_prefix)
                 ? &spec.environment[std::string(key.substr(environment_prefix.size()))]
                 : &spec.settings[std::string(key)];
-    *value = trim(item.substr(equals + 1));
+    *value = with_home(trim(item.substr(equals + 1)));
   }
   return spec;
 }

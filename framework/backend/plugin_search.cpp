@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -33,6 +34,26 @@ std::map<std::string, PluginBuilds> installed_plugins() {
     plugins.merge(here);  // an earlier folder wins
   }
   return plugins;
+}
+
+bool is_plain_library(const std::string& name) {
+  const bool is_bare = name.find('/') == std::string::npos;
+  if (is_bare && !name.ends_with(".so") && name.find(".so.") == std::string::npos) return false;
+  std::ifstream file(name, std::ios::binary);
+  if (!file) return is_bare && name.starts_with("lib");  // for the loader to find
+  // A plugin that has hidden or mangled its entry still holds the name, and so gets the complaint about that.
+  constexpr std::string_view entry = "ksweep_plugin_entry";
+  std::string block(size_t{1} << 20U, '\0');
+  const auto read_from = [&](size_t start) {
+    file.read(&block[start], static_cast<std::streamsize>(block.size() - start));
+    return file.gcount() > 0;
+  };
+  if (!read_from(0) || !block.starts_with("\177ELF")) return false;
+  do {
+    if (block.find(entry) != std::string::npos) return false;
+    std::copy(block.end() - entry.size(), block.end(), block.begin());
+  } while (read_from(entry.size()));
+  return true;
 }
 
 PluginBuilds find_plugin(const std::string& name) {

@@ -154,11 +154,18 @@ void print_options(const Offering::Entry& entry, Terminal& terminal) {
 ExitStatus list_command(const Invocation& invocation) {
   std::string backend_text;
   std::string function;
+  std::string flagged_backend;
   bool as_json = false;
-  invocation.parse("Shows the backends, one backend's functions, or one function's options.",
-                   {{"backend", "NAME[:KEY=VALUE,...]", "a backend", &backend_text},
-                    {"function", "NAME", "a function, with or without its precision", &function},
-                    {"--json", "", "print JSON", &as_json}});
+  invocation.parse(
+      "Shows the backends, one backend's functions, or one function's options.",
+      {{"backend", "NAME[:KEY=VALUE,...]", "a backend", &backend_text},
+       {"function", "NAME", "a function, with or without its precision", &function},
+       {"-b,--backend", "NAME[:KEY=VALUE,...]", "the backend, as other commands take it", &flagged_backend},
+       {"--json", "", "print JSON", &as_json}});
+  if (!flagged_backend.empty()) {
+    if (!function.empty()) throw UsageError("list takes one backend and one function");
+    function = std::exchange(backend_text, flagged_backend);
+  }
   if (backend_text.empty()) {
     list_backends(as_json);
     return ExitStatus::ok;

@@ -1,12 +1,15 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <iostream>
 
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
 #include "formats/ktest/request.hpp"
+#include "formats/stamp.hpp"
 #include "report/ktest_report.hpp"
+#include "report/writers.hpp"
 #include "run/ktest/verification.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -73,7 +76,7 @@ struct Request {
   bool is_set(const char* name) const { return values.contains(name) && parse_ktest_boolean(values.at(name)); }
 
   BackendSpec backend() const {
-    auto spec = parse_backend_specs({text("backend", "opencl_blas:provider=builtin")}, "")[0];
+    auto spec = backends_named({text("backend", "opencl_blas:provider=builtin")})[0];
     // Devices are listed as "device (platform)".
     const auto platform = text("platform").empty() ? "" : " (" + text("platform") + ")";
     if (const auto name = text("device") + platform; !name.empty()) spec.settings["device"] = name;
@@ -93,6 +96,16 @@ struct Request {
   }
 };
 
+constexpr const char* ktest_report_file = "ktest_report.dat";
+
+void check_report_is_replaceable(const std::vector<std::string>& suites) {
+  check_distinct({ktest_report_file}, suites);
+  const auto earlier = contents_at_risk(ktest_report_file);
+  const auto starts = split("Failed cases:,All tests passed,# No case was checked,# Incomplete:", ',');
+  if (earlier.empty() || std::ranges::any_of(starts, [&](auto start) { return earlier.starts_with(start); })) return;
+  throw UsageError(fmt::format("{} is no report of ktest, and would be replaced; move it", ktest_report_file));
+}
+
 ExitStatus verify(const Request& request, Backend& backend) {
   auto words = request.other_words;
   words.insert(words.begin(), request.suite);
@@ -104,11 +117,12 @@ ExitStatus verify(const Request& request, Backend& backend) {
       words.push_back(fmt::format("--{}={}", name, request.text(flag.name)));
   }
   const auto selection = Selection::from(words);
+  check_report_is_replaceable(selection.files);
   const auto walk =
       product_of_each(std::move(bind_suite(selection.suite, selection.command_line, {&backend.offering().names()})[0]));
   KtestGenerator generator(backend);
   return verify_programs(generator, *walk, {.pattern = given.pattern, .seed = given.seed}, !request.only_kernels,
-                         *make_ktest_report("ktest_report.dat"), std::cout);
+                         *make_ktest_report(ktest_report_file), std::cout);
 }
 
 ExitStatus make_ktest(const Request& request) {

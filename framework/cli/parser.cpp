@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <bit>
 #include <iostream>
 #include <sstream>
 
@@ -20,10 +21,10 @@ class Binder {
 
   CLI::Option* operator()(bool* target) const { return app_->add_flag(flag_->names, *target, flag_->help); }
   CLI::Option* operator()(std::string* target) const {
-    return each([target](const std::string& text) { *target = text; });
+    return each([target](const std::string& text) { *target = with_home(text); });
   }
   CLI::Option* operator()(std::vector<std::string>* target) const {
-    auto* option = each([target](const std::string& text) { target->push_back(text); });
+    auto* option = each([target](const std::string& text) { target->push_back(with_home(text)); });
     return flag_->names.starts_with('-') ? option : option->expected(0, -1)->allow_extra_args();
   }
   CLI::Option* operator()(std::optional<int64_t>* target) const {
@@ -50,6 +51,18 @@ class Binder {
   CLI::App* app_;
   const Flag* flag_;
 };
+
+// "16,384" is a list, and may well be meant as one. But its digits make a power of two, which is seldom chance.
+void warn_of_grouped_digits(const std::string& word) {
+  const auto value = word.substr(word.find('=') + 1);
+  const auto groups = split(value, ',');
+  if (groups.size() != 2 || groups[0].size() > 3 || groups[1].size() != 3 || groups[1][0] == '0') return;
+  const auto digits = fmt::format("{}{}", groups[0], groups[1]);
+  if (digits.find_first_not_of("0123456789") != std::string::npos || groups[0].empty()) return;
+  if (std::has_single_bit(static_cast<uint64_t>(parse_integer(digits))))
+    std::cerr << fmt::format("ksweep: {} is two values, {} and {}; for one, write {}\n", value, groups[0], groups[1],
+                             digits);
+}
 
 // Set while help_of asks. A command may rewrite its invocation before it parses, so this cannot travel in that.
 CommandHelp*& wanted_help() {
@@ -101,6 +114,7 @@ std::vector<std::string> Invocation::parse(std::string_view description, const s
     throw UsageError(error.what());
   }
   auto rest = app.remaining();
+  if (takes_cases) std::ranges::for_each(rest, warn_of_grouped_digits);
   if (takes_cases || rest.empty()) return rest;
   if (!rest[0].starts_with('-')) throw UsageError(fmt::format("unexpected argument '{}'", rest[0]));
   throw UsageError(unknown_name("option", rest[0].substr(0, rest[0].find('=')), names_of(flags)));

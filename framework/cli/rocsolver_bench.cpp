@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
+#include "cli/selection.hpp"
 #include "formats/rocsolver/output.hpp"
 #include "run/worker/worker.hpp"
 
@@ -19,8 +20,7 @@ class BrokenCall : public std::runtime_error {
 };
 
 std::unique_ptr<Backend> open_device(const CommandLine& line) {
-  auto spec =
-      parse_backend_specs(line.backend.empty() ? std::vector<std::string>{} : std::vector{line.backend}, "cpu_blas")[0];
+  auto spec = backends_named(line.backend.empty() ? std::vector<std::string>{} : std::vector{line.backend})[0];
   auto backend = std::make_unique<Backend>(spec);
   if (!backend->is_available()) throw Refusal("No devices found: " + backend->unavailability());
   if (line.device == 0) return backend;
@@ -33,6 +33,8 @@ std::unique_ptr<Backend> open_device(const CommandLine& line) {
 
 Outcome call(Backend& backend, Case subject, const CaseSettings& settings) {
   subject.space = backend.offering().names().find(subject.space->function).at(0);
+  // As in the program itself, a read just outside an operand goes unnoticed.
+  subject.set(*subject.space->find("guard"), Word("none"));
   const auto outcome = Worker(backend).run({&subject, 1}, settings);
   const auto place = fmt::format("{} on {}", subject.space->function, backend.spec().label);
   if (!outcome) throw BrokenCall(place + " ended its worker");
@@ -42,24 +44,39 @@ Outcome call(Backend& backend, Case subject, const CaseSettings& settings) {
   return *outcome;
 }
 
-std::string microseconds(Backend& backend, const Case& subject, int64_t calls, int warm_up_calls) {
+Outcome timed(Backend& backend, const Case& subject, int64_t calls, int warm_up_calls) {
   const CaseSettings settings{
       .time = true, .timed_calls = calls, .warm_up_calls = warm_up_calls, .checks_values = false};
-  const auto timing = call(backend, subject, settings).timing;
-  if (!timing) throw Refusal(backend.spec().label + " gives no times");
-  return fmt::to_string(std::round(timing->seconds * 1e9) / 1e3);
+  auto outcome = call(backend, subject, settings);
+  if (!outcome.timing) throw Refusal(backend.spec().label + " gives no times");
+  return outcome;
+}
+
+std::string microseconds(const Outcome& outcome) {
+  return fmt::to_string(std::round(outcome.timing->seconds * 1e9) / 1e3);
 }
 
 std::string host_microseconds(const Case& subject) {
   Backend host(parse_backend_spec("cpu_blas"));
   if (!host.is_available()) throw Refusal(host.unavailability() + "; --perf 1 needs no LAPACK on the host");
-  return microseconds(host, subject, 1, 1);
+  return microseconds(timed(host, subject, 1, 1));
+}
+
+// The notes end the banner. With --perf 1 there is none, and scripts expect the numbers alone on standard output.
+void note_substitutes(const CommandLine& line, const Request& request, const Outcome& timing) {
+  std::ostream& out = line.is_terse ? std::cerr : std::cout;
+  for (const auto& substitute : {request.substitute, timing.composed}) {
+    if (!substitute.empty()) out << fmt::format("Note: what is timed for {} is {}\n", line.function, substitute);
+  }
+  if (line.is_hybrid) out << "Note: --alg_mode 1 has no effect; what is timed is the backend's usual algorithm\n";
 }
 
 ExitStatus measure(const CommandLine& line, const Request& request, Backend& backend) {
   std::vector<Column> results;
   if (!line.is_terse) results.push_back({"cpu_time_us", host_microseconds(request.subject)});
-  results.push_back({"gpu_time_us", microseconds(backend, request.subject, line.iterations, 2)});
+  const Outcome timing = timed(backend, request.subject, line.iterations, 2);
+  note_substitutes(line, request, timing);
+  results.push_back({"gpu_time_us", microseconds(timing)});
   Outcome checked;
   if (line.verifies) {
     checked = call(backend, request.subject, {});
@@ -71,6 +88,8 @@ ExitStatus measure(const CommandLine& line, const Request& request, Backend& bac
   std::cout << (line.is_terse ? row_of_values(results)
                               : table("Arguments:", request.arguments) + table("Results:", results) + "\n")
             << std::flush;
+  if (line.asks_hash && !line.is_terse && timing.digest)
+    std::cout << fmt::format("hash(results)\n{:#018x}\n\n", *timing.digest);
   if (is_failure(checked.status)) std::cerr << "Verification failed: " << checked.reason << '\n';
   if (!request.unread_flags.empty())
     throw Refusal(fmt::format("Not all arguments were consumed: {}", fmt::join(request.unread_flags, " ")));

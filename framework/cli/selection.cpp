@@ -1,9 +1,12 @@
 #include "cli/selection.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
+#include "backend/plugin_search.hpp"
 #include "formats/suite_file.hpp"
+#include "space/text.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
@@ -14,16 +17,14 @@ Selection Selection::from(const std::vector<std::string>& words) {
   selection.command_line = parse_case_words(words, "", &suites);
   const auto expansion = suites.empty() ? Expansion::guessed : take_expansion(selection.command_line);
   for (const auto& name : suites) {
-    const auto& path = selection.files.emplace_back(locate_config(name, "", "suite"));
+    const auto& path = selection.files.emplace_back(locate_config(with_home(name), "", "suite"));
     std::ranges::move(read_suite(path, expansion), std::back_inserter(selection.suite));
   }
   if (!suites.empty()) return selection;
   if (selection.command_line.functions.empty()) {
     for (const auto& axis : selection.command_line.axes) {
       const auto typed = "--" + axis.options[0].text;
-      if (nearest_name(typed, {"--backend", "--function", "--transA", "--order", "--out", "--M"}) == "--function") {
-        throw UsageError(unknown_name("option", typed, {"--function"}));
-      }
+      if (close_name(typed, {"--function"})) throw UsageError(unknown_name("option", typed, {"--function"}));
     }
     throw UsageError("name a suite, such as ktest, or a function, as in --function sgemm");
   }
@@ -31,9 +32,19 @@ Selection Selection::from(const std::vector<std::string>& words) {
   return selection;
 }
 
+std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts, const std::string& otherwise) {
+  auto specs = parse_backend_specs(texts, otherwise);
+  for (auto& spec : specs) {
+    if (spec.settings.contains("library") || !is_plain_library(spec.name)) continue;
+    const std::filesystem::path path = std::exchange(spec.name, default_backend);
+    spec.settings["library"] = exists(path) && !path.has_parent_path() ? "." / path : path;
+  }
+  return specs;
+}
+
 std::vector<Assignment> open_backends(const std::vector<std::string>& texts, const std::string& otherwise) {
   std::vector<Assignment> assignments;
-  for (auto& spec : parse_backend_specs(texts, otherwise))
+  for (auto& spec : backends_named(texts, otherwise))
     assignments.push_back({std::make_unique<Backend>(std::move(spec))});
   const auto is_available = [](const Assignment& assignment) { return assignment.backend->is_available(); };
   if (std::ranges::any_of(assignments, is_available)) return assignments;

@@ -17,6 +17,9 @@ struct Selection {
 
 inline constexpr const char* default_backend = "cpu_blas";
 
+// As parse_backend_specs, but a library that is no plugin stands for the default backend with `library=` that.
+std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts,
+                                        const std::string& otherwise = default_backend);
 // Opens the backends that -b names, or the default one. They have no walks yet.
 std::vector<Assignment> open_backends(const std::vector<std::string>& texts,
                                       const std::string& otherwise = default_backend);

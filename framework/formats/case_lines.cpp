@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <deque>
 #include <iostream>
+#include <memory>
 
-#include "formats/rocblas_log.hpp"
 #include "formats/text_file.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -24,32 +26,90 @@ void check_format(std::string_view line, const std::string& place) {
   throw UsageError(place, fmt::format("the file has format {}, and this ksweep reads format {}", format, calls_format));
 }
 
+// Keeps the text, and parses each line only when it is asked for.
+class CaseFile {
+ public:
+  CaseFile(const std::string& path, std::span<const LogFormat> logs)
+      : name_(path == "-" ? "standard input" : path), text_(read_text_file(path)) {
+    for (size_t start = 0, number = 1; start < text_.size();) {
+      const Line line = next_line(start, number);
+      if (line.text.starts_with('#')) check_format(line.text, place_of(line));
+      if (line.text.empty() || line.text.starts_with('#') || frames_a_ktest_report(line.text)) continue;
+      if (is_case(line) || !log_.take(line.text, place_of(line), logs)) lines_.push_back(line);
+    }
+    if (!log_.is_empty()) skip_other_lines();
+    log_.report_omissions();
+    if (lines_.empty() && !log_.has_cases()) throw UsageError(name_, "there are no cases");
+    if (log_.is_empty() && std::ranges::none_of(lines_, [](const Line& line) { return line.text.starts_with('-'); })) {
+      std::vector<std::string> markers{"--function"};
+      for (const LogFormat& log : logs) markers.emplace_back(log.marker);
+      throw UsageError(place_of(lines_[0]), fmt::format("expected an option, but found '{:.40}'; no line has {}",
+                                                        lines_[0].text, prose_list(markers, "or")));
+    }
+  }
+
+  void for_each_case(const std::function<void(WalkText&)>& take) const {
+    for (const Line& line : lines_) {
+      const auto place = place_of(line);
+      std::vector<std::string> words;
+      try {
+        words = shell_words(line.text);
+      } catch (const UsageError& error) {
+        throw UsageError(place, error.what());
+      }
+      auto walk = parse_case_words(words, place);
+      if (walk.functions.empty()) throw UsageError(place, "the case has no --function");
+      take(walk);
+    }
+    log_.for_each_case(take);
+  }
+
+ private:
+  struct Line {
+    std::string_view text;
+    size_t number;
+  };
+
+  static bool is_case(const Line& line) {
+    return line.text.starts_with("--") && line.text.find("--function") != std::string_view::npos;
+  }
+  std::string place_of(const Line& line) const { return fmt::format("{}:{}", name_, line.number); }
+
+  // As in a shell, a line that ends with a backslash goes on in the next.
+  Line next_line(size_t& start, size_t& number) {
+    const size_t first = start;
+    Line line{{}, number};
+    for (bool goes_on = true; goes_on; ++number) {
+      const size_t end = std::min(text_.size(), text_.find('\n', start));
+      const auto part = trim(std::string_view(text_).substr(start, end - start));
+      goes_on = end < text_.size() && part.ends_with('\\') && !part.starts_with('#');
+      if (goes_on) text_[text_.rfind('\\', end)] = ' ';
+      start = end + 1;
+    }
+    line.text = trim(std::string_view(text_).substr(first, start - first));
+    return line;
+  }
+
+  void skip_other_lines() {
+    const auto first = std::ranges::find_if_not(lines_, is_case);
+    if (first == lines_.end()) return;
+    const auto place = place_of(*first);
+    const size_t skipped = std::erase_if(lines_, std::not_fn(is_case));
+    std::cerr << fmt::format("ksweep: {}: skipped {} with no bench command{}\n", place, counted(skipped, "line"),
+                             skipped > 1 ? ", from this one on" : "");
+  }
+
+  std::string name_;
+  std::string text_;
+  std::deque<Line> lines_;
+  CallLog log_;
+};
+
 }  // namespace
 
-Suite read_case_lines(const std::string& path) {
-  const std::string text = read_text_file(path);
-  const std::string name = path == "-" ? "standard input" : path;
-  Suite suite;
-  RocblasLog log;
-  size_t number = 0;
-  for (const auto line : split(text, '\n')) {
-    const auto place = fmt::format("{}:{}", name, ++number);
-    if (frames_a_ktest_report(line) || log.count_again(line)) continue;
-    check_format(line, place);
-    std::vector<std::string> words;
-    try {
-      words = shell_words(line);
-    } catch (const UsageError& error) {
-      throw UsageError(place, error.what());
-    }
-    if (words.empty() || log.take(line, words, place)) continue;
-    if (suite.emplace_back(parse_case_words(words, place)).functions.empty())
-      throw UsageError(place, "the case has no --function");
-  }
-  log.append_cases(suite);
-  for (const auto& omission : log.omissions()) std::cerr << "ksweep: " << omission << '\n';
-  if (suite.empty()) throw UsageError(name, "there are no cases");
-  return suite;
+Suite read_case_lines(const std::string& path, std::span<const LogFormat> logs) {
+  const auto file = std::make_shared<const CaseFile>(path, logs);
+  return {WalkText{.lines = [file](const auto& take) { file->for_each_case(take); }}};
 }
 
 }  // namespace ksweep

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "backend/plugin_search.hpp"
 #include "formats/case_lines.hpp"
 #include "formats/hiptensor/configuration.hpp"
+#include "formats/rocblas/logs.hpp"
+#include "formats/rocsolver/log.hpp"
 #include "formats/tensile/configuration.hpp"
 #include "formats/toml_suite.hpp"
 #include "space/text.hpp"
@@ -49,10 +52,13 @@ Suite read_suite(const std::string& path, Expansion expansion) {
     const YamlNode document = read_yaml(path);
     if (hiptensor::is_configuration(document)) return hiptensor::suite_of(document, expansion);
     if (document.find("BenchmarkProblems") != nullptr) return tensile::suite_of(document);
-    throw UsageError(
-        path, "this is neither Tensile's YAML nor hipTensor's: it has no BenchmarkProblems, and no Tensor Data Types");
+    if (rocblas::is_problem_list(document)) return rocblas::suite_of(document);
+    throw UsageError(path,
+                     "this is neither Tensile's YAML nor hipTensor's nor a list of rocBLAS's problems: it has no "
+                     "BenchmarkProblems, no Tensor Data Types, and no items with a rocblas_function");
   }
-  return extension == ".toml" ? read_toml_suite(path) : read_case_lines(path);
+  constexpr std::array logs{rocblas::bench_log, rocblas::profile_log, rocblas::hipblaslt_log, rocsolver::bench_log};
+  return extension == ".toml" ? read_toml_suite(path) : read_case_lines(path, logs);
 }
 
 }  // namespace ksweep

@@ -54,7 +54,7 @@ class SuiteReader {
       read_walks(*pass, add_lists(*pass, shared));
     }
     // A list that no walk names is most likely misspelt, and that is the mistake to report first.
-    WalkText unused{.is_only_checked = true};
+    WalkText unused{.is_unused = true};
     for (const auto& list : lists_) {
       if (!list.is_used) unused.axes.push_back(list.axis);
     }
@@ -71,6 +71,8 @@ class SuiteReader {
     if (!owner.contains("values")) return scope;
     for (const auto& [key, value] : in_file_order(as_table(*owner.get("values"), "values"))) {
       const Located name{std::string(key->str()), place_of(key->source())};
+      if (scope.size() == max_options)
+        throw UsageError(name.place, fmt::format("there are more than {} lists, the limit", with_commas(max_options)));
       auto axis = value->is_array_of_tables() ? read_rows(*value->as_array(), name.text)
                                               : AxisText{{name}, as_texts(*value, name.text)};
       if (axis.values.empty()) throw UsageError(name.place, fmt::format("{} has no values", name.text));
@@ -102,7 +104,8 @@ class SuiteReader {
   void add_axis(const Located& name, const Scope& scope, WalkText& walk) {
     const auto found =
         std::find_if(scope.rbegin(), scope.rend(), [&](const List* list) { return list->name.text == name.text; });
-    if (found != scope.rend()) (*found)->is_used = true;
+    // A list that another hides has not been forgotten.
+    for (List* list : scope) list->is_used |= list->name.text == name.text;
     AxisText axis = found != scope.rend() ? (*found)->axis : AxisText{{name}, {}};
     for (const auto& option : axis.options) {
       const auto has_it = [&](const AxisText& other) {

@@ -64,7 +64,9 @@ class TreeBuilder : public YAML::EventHandler {
  public:
   explicit TreeBuilder(std::string path) : path_(std::move(path)) {}
 
-  std::string place_of(const YAML::Mark& mark) const { return fmt::format("{}:{}", path_, mark.line + 1); }
+  std::string place_of(const YAML::Mark& mark) const {
+    return path_.empty() ? "" : fmt::format("{}:{}", path_, mark.line + 1);
+  }
   YamlNode take_document() { return std::exchange(document_, {}); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
@@ -211,8 +213,9 @@ YamlNode& YamlNode::operator[](const std::string& name) {
   return found != children.end() ? *found : children.emplace_back(YamlNode{Form::empty, place, name});
 }
 
-YamlNode read_yaml(const std::string& path) {
-  std::string text = read_text_file(path);
+YamlNode read_yaml(const std::string& path) { return parse_yaml(read_text_file(path), path); }
+
+YamlNode parse_yaml(std::string text, const std::string& path) {
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // yaml-cpp takes no lone CR
   // LLVM's reader, which hipTensor uses, takes a key's list on the next line without any indentation.
   boost::replace_all(text, "\n[", "\n [");

@@ -34,6 +34,8 @@ struct YamlNode {
 };
 
 YamlNode read_yaml(const std::string& path);
+// With an empty `path`, errors have no place.
+YamlNode parse_yaml(std::string text, const std::string& path);
 std::string yaml_text(const YamlNode& document);
 
 }  // namespace ksweep

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "space/spelling.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
@@ -23,41 +25,86 @@ void check_functions(const std::vector<Located>& functions, const Backends& back
   }
 }
 
+// Each once, though a function may be named both by itself and by its family.
 Spaces spaces_of(const std::vector<Located>& functions, const FunctionNames& names) {
   Spaces spaces;
-  for (const auto& function : functions) std::ranges::copy(names.find(function.text), std::back_inserter(spaces));
+  for (const auto& function : functions) {
+    for (const auto* space : names.find(function.text)) {
+      if (std::ranges::count(spaces, space) == 0) spaces.push_back(space);
+    }
+  }
   return spaces;
 }
 
-void check_options(const std::vector<AxisText>& axes, const std::set<const OptionSpace*>& spaces,
-                   const std::vector<std::string>& other_flags) {
-  for (const auto& axis : axes) {
+// The name by which some of the functions know the option.
+std::string known_name(const Located& option, const std::set<const OptionSpace*>& spaces,
+                       const std::vector<std::string>& other_flags) {
+  if (std::ranges::any_of(spaces, [&](const auto* space) { return space->find_settable(option.text).has_value(); }))
+    return option.text;
+  std::set<std::string> distinct;
+  std::set<std::string> functions;
+  for (const auto* space : spaces) {
+    functions.insert(space->function);
+    for (const auto& candidate : space->options) {
+      if (!candidate.is_derived()) distinct.insert(candidate.name);
+    }
+  }
+  const std::vector names(distinct.begin(), distinct.end());
+  if (const auto meant = option_meant(option.text, names)) return names[*meant];
+
+  auto flags = other_flags;
+  for (const auto& name : names) flags.push_back("--" + name);
+  constexpr size_t most_named = 4;
+  const auto owners = functions.size() > most_named ? "the selected functions"
+                                                    : prose_list({functions.begin(), functions.end()}, "and");
+  throw UsageError(option.place, fmt::format("{} (for {})", unknown_name("option", "--" + option.text, flags), owners));
+}
+
+// Gives each option its known name, and joins the lists of two spellings of one.
+void resolve_options(std::vector<AxisText>& axes, const std::set<const OptionSpace*>& spaces,
+                     const std::vector<std::string>& other_flags) {
+  bool has_renamed = false;
+  for (auto& axis : axes) {
+    for (auto& option : axis.options) {
+      const auto typed = std::exchange(option.text, known_name(option, spaces, other_flags));
+      has_renamed |= typed != option.text;
+      if (axis.values.empty()) throw UsageError(option.place, fmt::format("--{} needs a value", typed));
+    }
+  }
+  if (!has_renamed) return;
+  std::map<std::string, size_t> places;
+  for (auto& axis : std::exchange(axes, {})) {
+    std::optional<size_t> earlier;
     for (const auto& option : axis.options) {
-      if (std::ranges::any_of(spaces,
-                              [&](const auto* space) { return space->find_settable(option.text).has_value(); })) {
-        if (axis.values.empty()) throw UsageError(option.place, fmt::format("--{} needs a value", option.text));
-        continue;
-      }
-      std::set<std::string> known(other_flags.begin(), other_flags.end());
-      std::set<std::string> functions;
-      for (const auto* space : spaces) {
-        functions.insert(space->function);
-        for (const auto& candidate : space->options) {
-          if (!candidate.is_derived()) known.insert("--" + candidate.name);
-        }
-      }
-      constexpr size_t most_named = 4;
-      const auto owners = functions.size() > most_named ? "the selected functions"
-                                                        : prose_list({functions.begin(), functions.end()}, "and");
-      throw UsageError(
-          option.place,
-          fmt::format("{} (for {})", unknown_name("option", "--" + option.text, {known.begin(), known.end()}), owners));
+      const auto [found, is_new] = places.try_emplace(option.text, axes.size());
+      if (is_new) continue;
+      earlier = found->second;
+      if (axis.options.size() > 1 || axes[*earlier].options.size() > 1)
+        throw UsageError(option.place, fmt::format("the walk has {} twice", option.text));
+    }
+    if (earlier) {
+      std::ranges::move(axis.values, std::back_inserter(axes[*earlier].values));
+    } else {
+      axes.push_back(std::move(axis));
+    }
+  }
+}
+
+// "4,096" as a list would be 4 and 96, but nobody writes 96 that way.
+void refuse_grouped_digits(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  for (size_t at = text.find(",0"); at != std::string_view::npos; at = text.find(",0", at + 1)) {
+    const bool is_group = std::min(text.size(), text.find_first_not_of(digits, at + 1)) == at + 4;
+    if (is_group && at > 0 && digits.find(text[at - 1]) != std::string_view::npos) {
+      throw UsageError(fmt::format(
+          "'{:.80}' seems to have a thousands separator, but a comma separates values; write only digits", text));
     }
   }
 }
 
 std::vector<Value> parse_located(const Option& option, const Located& text, bool may_be_list) {
   try {
+    if (option.kind != Kind::text && option.kind != Kind::choice) refuse_grouped_digits(text.text);
     auto values = may_be_list ? parse_values(option, text.text) : std::vector{parse_value(option, text.text)};
     for (const auto& value : values) {
       if (option.role == Role::backend && !option.accepted.contains(value)) {
@@ -126,6 +173,53 @@ BoundWalk bind_walk(const OptionSpace& space, const WalkText& text, const WalkTe
   return walk;
 }
 
+// The walks of one backend. Lines of a file that are one case each, and alike but for their values, become the rows of
+// one table, since a walk takes many times the memory of a row.
+class BoundWalks {
+ public:
+  void add(BoundWalk walk, bool is_line) {
+    if (!is_line || walk.axes.empty() ||
+        std::ranges::any_of(walk.axes, [](const Axis& axis) { return axis.size() > 1; })) {
+      end_table();
+      return walks_.push_back(std::move(walk));
+    }
+    std::vector<size_t> options;
+    for (const Axis& axis : walk.axes) options.insert(options.end(), axis.options.begin(), axis.options.end());
+    constexpr size_t most_table_values = 1U << 16U;
+    if (walk.space != space_ || options != options_ || rows_.size() > most_table_values) end_table();
+    space_ = walk.space;
+    options_ = std::move(options);
+    for (const Axis& axis : walk.axes) rows_.insert(rows_.end(), axis.values->begin(), axis.values->end());
+  }
+
+  std::vector<BoundWalk> take() {
+    end_table();
+    return std::move(walks_);
+  }
+
+ private:
+  void end_table() {
+    if (!rows_.empty()) walks_.push_back({space_, {Axis(options_, rows_)}});
+    rows_.clear();
+  }
+
+  std::vector<BoundWalk> walks_;
+  const OptionSpace* space_ = nullptr;
+  std::vector<size_t> options_;
+  std::vector<Value> rows_;
+};
+
+// `take` gets a copy of each walk, and whether it is a line of a file.
+void for_each_walk(const Suite& suite, const std::function<void(WalkText&, bool)>& take) {
+  for (WalkText text : suite) {
+    if (text.lines) {
+      text.lines([&](WalkText& line) { take(line, true); });
+    } else {
+      take(text, false);
+    }
+  }
+}
+
 }  // namespace
 
 void FunctionNames::add(const OptionSpace& space, const std::string& family) {
@@ -134,7 +228,8 @@ void FunctionNames::add(const OptionSpace& space, const std::string& family) {
 }
 
 std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) const {
-  const auto found = spaces_.find(lower_case(trim(name)));
+  auto found = spaces_.find(lower_case(trim(name)));
+  if (found == spaces_.end()) found = spaces_.find(plain_function_name(trim(name)));
   return found == spaces_.end() ? Spaces{} : found->second;
 }
 
@@ -153,8 +248,9 @@ std::vector<std::vector<BoundWalk>> bind_suite(const Suite& suite, const WalkTex
     return command_line.functions.empty() || std::ranges::count(wanted[backend], space) > 0;
   };
 
+  // Returns the functions that the walk names, on all backends.
   std::set<const OptionSpace*> selected;
-  for (const auto& text : suite) {
+  const auto select = [&](const WalkText& text) {
     check_functions(text.functions, backends);
     std::set<const OptionSpace*> named;
     for (size_t backend = 0; backend < backends.size(); ++backend) {
@@ -163,24 +259,40 @@ std::vector<std::vector<BoundWalk>> bind_suite(const Suite& suite, const WalkTex
         if (is_selected(backend, space)) selected.insert(space);
       }
     }
-    check_options(text.axes, named, {});
+    return named;
+  };
+  // What an option of the command line means depends on all the functions, which takes a pass of its own.
+  WalkText given = command_line;
+  if (!given.axes.empty()) for_each_walk(suite, [&](WalkText& text, bool /*is_line*/) { select(text); });
+  if (!selected.empty()) resolve_options(given.axes, selected, other_flags);
+
+  std::vector<BoundWalks> walks(backends.size());
+  std::vector<size_t> totals(backends.size());
+  for_each_walk(suite, [&](WalkText& text, bool is_line) {
+    const auto named = select(text);
+    if (text.is_unused) {
+      for (const auto& axis : text.axes) known_name(axis.options[0], named, {});
+      return;
+    }
+    resolve_options(text.axes, named, {});
+    for (size_t backend = 0; backend < backends.size(); ++backend) {
+      for (const auto* space : spaces_of(text.functions, *backends[backend])) {
+        if (is_selected(backend, space)) walks[backend].add(bind_walk(*space, text, given, totals[backend]), is_line);
+      }
+    }
+  });
+  if (const auto unused = std::ranges::find_if(suite, &WalkText::is_unused); unused != suite.end()) {
+    const Located& option = unused->axes[0].options[0];
+    throw UsageError(option.place, fmt::format("no walk uses this list of {}; add its name to a walk's `options`, or "
+                                               "remove it",
+                                               option.text));
   }
   if (selected.empty()) {
     throw UsageError(command_line.functions.empty() ? "the suite has no cases"
                                                     : "the suite has none of those functions");
   }
-  check_options(command_line.axes, selected, other_flags);
-
-  std::vector<std::vector<BoundWalk>> bound(backends.size());
-  for (size_t backend = 0; backend < backends.size(); ++backend) {
-    size_t total = 0;
-    for (const auto& text : suite) {
-      for (const auto* space : spaces_of(text.functions, *backends[backend])) {
-        if (is_selected(backend, space) && !text.is_only_checked)
-          bound[backend].push_back(bind_walk(*space, text, command_line, total));
-      }
-    }
-  }
+  std::vector<std::vector<BoundWalk>> bound;
+  for (auto& each : walks) bound.push_back(each.take());
   return bound;
 }
 

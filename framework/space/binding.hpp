@@ -16,7 +16,7 @@ class FunctionNames {
  public:
   // `family` is the name without its precision. The space must outlive this.
   void add(const OptionSpace& space, const std::string& family);
-  // One function, or every precision of a family; nothing for an unknown name.
+  // One function, which may be named by its symbol, or every precision of a family; nothing for an unknown name.
   std::vector<const OptionSpace*> find(const std::string& name) const;
   std::vector<std::string> all_names() const;
 

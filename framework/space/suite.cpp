@@ -11,8 +11,12 @@
 namespace ksweep {
 namespace {
 
+bool names_functions(std::string_view name) {
+  return name == "f" || same_letters(name, "function") || same_letters(name, "functions");
+}
+
 void add_value(WalkText& walk, const std::string& name, const std::string& value, const std::string& place) {
-  if (name == "function" || name == "f") {
+  if (names_functions(name)) {
     for (const auto function : split(value, ',')) walk.functions.push_back({std::string(function), place});
     return;
   }
@@ -34,6 +38,8 @@ WalkText parse_case_words(const std::vector<std::string>& words, const std::stri
                           std::vector<std::string>* others) {
   WalkText walk;
   for (size_t i = 0; i < words.size(); ++i) {
+    if (walk.axes.size() > max_options)
+      throw UsageError(place, fmt::format("there are more than {} options, the limit", with_commas(max_options)));
     const auto& word = words[i];
     const auto name = option_name(word);
     if (name.empty()) {
@@ -43,7 +49,7 @@ WalkText parse_case_words(const std::vector<std::string>& words, const std::stri
       add_value(walk, name, word.substr(equals + 1), place);
     } else if (i + 1 < words.size() && !words[i + 1].starts_with("--")) {
       add_value(walk, name, words[++i], place);
-    } else if (name == "function" || name == "f") {
+    } else if (names_functions(name)) {
       throw UsageError(place, "--function needs a value");
     } else {
       // Reported when the walk is bound, where a misspelt name can be told from a forgotten value.

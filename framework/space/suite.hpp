@@ -1,6 +1,7 @@
 // What a user asked to run, still as text: the meaning of an option depends on the function and the backend.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,10 +23,15 @@ struct AxisText {
 struct WalkText {
   std::vector<Located> functions{};
   std::vector<AxisText> axes{};  // the last is walked fastest
-  bool is_only_checked = false;  // its names must be right, but it has no cases
+  bool is_unused = false;        // lists that no walk names; an error, once their names have been checked
+  // In place of the rest: makes the walks of a file one at a time, since all at once they take thirty times its size.
+  std::function<void(const std::function<void(WalkText&)>& take)> lines{};
 };
 
 using Suite = std::vector<WalkText>;
+
+// The most that one walk may name.
+inline constexpr size_t max_options = 1000;
 
 // Reads "--function sgemm --M 15,16 --alpha=2". An option that is repeated adds values. Words that belong to no option
 // go to `others`, or are an error without it.

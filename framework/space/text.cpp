@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
+#include <cstdlib>
 
 #include "space/usage_error.hpp"
 
@@ -78,6 +79,12 @@ std::string shell_line(const std::vector<std::string>& words) {
   std::string line;
   for (const auto& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
   return line;
+}
+
+std::string with_home(std::string_view path) {
+  const char* home = std::getenv("HOME");
+  if (home == nullptr) return std::string(path);
+  return boost::replace_all_copy(fmt::format(":{}", path), ":~/", fmt::format(":{}/", home)).substr(1);
 }
 
 std::string prose_list(const std::vector<std::string>& items, std::string_view last_joint) {

@@ -18,6 +18,9 @@ std::vector<std::string> shell_words(std::string_view line);
 std::string shell_quote(std::string_view word);
 std::string shell_line(const std::vector<std::string>& words);
 
+// Expands a leading "~/", and one after a colon as in a list of folders. A shell leaves those after `KEY=` alone.
+std::string with_home(std::string_view path);
+
 // "a", "a or b", "a, b or c".
 std::string prose_list(const std::vector<std::string>& items, std::string_view last_joint);
 // "3,254".

@@ -24,6 +24,7 @@ void Axis::append_row(uint64_t row, Case& into) const {
 }
 
 ProductWalk::ProductWalk(const OptionSpace& space, std::vector<Axis> axes) : first_{&space} {
+  if (!axes.empty()) first_.settings.reserve(axes.size() - 1 + axes[0].options.size());
   for (auto& axis : axes) {
     if (axis.size() == 0) {
       size_ = 0;

@@ -19,7 +19,6 @@ TEST_CASE("a mistake on the command line is named, with the nearest choice") {
       {"run --function sgem", "function 'sgem'", "did you mean 'sgemm'"},
       {"run --functoin sgemm", "option '--functoin'", "did you mean '--function'"},
       {"run --function sgemm --tranA t", "option '--tranA'", "did you mean '--transA'"},
-      {"run --function sgemm --m 4", "did you mean '--M'"},
       {"run --function sgemv --K 4", "option '--K'", "(for sgemv)"},
       {"run ktest --job 2", "did you mean '--jobs'"},
       {"run ktest --stirct", "did you mean '--strict'"},

@@ -130,7 +130,7 @@ TEST_CASE("errors are one line, and exit with 255") {
       {"-n 3 --uplo u", "Invalid value for uplo"},
       {"-f getrf -n 10", "No value provided for m"},
       {"-f syev -r c -n 3", "Invalid combination --function syev --precision c"},
-      {"-f laswp_batched", "Invalid combination --function laswp_batched --precision s"},
+      {"-f laswp_batched", "ksweep has no function laswp_batched; --help lists those that it has"},
       {"-n 3 --nrhs 1 -m 2", "Not all arguments were consumed: m nrhs"},
       {"-n 3 --device 1", "Invalid Device ID"},
   };

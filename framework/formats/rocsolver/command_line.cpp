@@ -36,7 +36,7 @@ FlagForms make_flag_forms() {
                   {"esort", {Takes::letter, "AN"}},
                   {"rfinfo_mode", {Takes::letter, "12"}}};
   for (const auto name :
-       split("iters verify perf batch_count device singular mem_query profile profile_kernels nblocks "
+       split("iters verify perf batch_count device singular mem_query alg_mode hash profile profile_kernels nblocks "
              "max_sweeps inca incb incc nnzA nnzL nnzM nnzT nnzU strideF strideW strideX strideZ",
              ' '))
     forms[std::string(name)] = {Takes::integer};
@@ -88,9 +88,40 @@ Value read_value(const std::string& flag, const std::string& name, const std::st
   throw Refusal("Invalid value for " + flag);
 }
 
+// The forms with 64-bit sizes solve the same problems.
+std::string without_width(std::string name) {
+  if (constexpr std::string_view suffix = "_64"; name.ends_with(suffix)) name.resize(name.size() - suffix.size());
+  return name;
+}
+
+// Before the other flags, since some of them may belong to the missing function alone.
+void check_function(const std::vector<std::string>& words) {
+  static const auto known = [] {
+    std::vector<std::string> names;
+    for (const Function& function : catalogue()) std::ranges::move(bench_names(function), std::back_inserter(names));
+    return names;
+  }();
+  const auto flag =
+      std::find_if(words.rbegin(), words.rend(), [](const auto& word) { return word == "-f" || word == "--function"; });
+  if (flag == words.rend() || flag == words.rbegin() || std::ranges::count(known, without_width(flag[-1])) > 0) return;
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") == 0) throw MissingFunction(flag[-1]);
+}
+
 }  // namespace
 
+std::vector<std::string> bench_names(const Function& function) {
+  if (function.group != "solvers") return {};
+  std::vector<std::string> names{function.family};
+  const auto is_stride = [](const lapack::Parameter& parameter) { return parameter.name.starts_with("stride"); };
+  if (std::ranges::none_of(lapack::parameters_of(function), is_stride)) return names;
+  names.insert(names.end(), {function.family + "_batched", function.family + "_strided_batched"});
+  const auto& batchings = function.space.options[*function.space.find("batching")].walk;
+  if (std::ranges::count(batchings, Value(Word("all-pointers"))) > 0) names.push_back(function.family + "_ptr_batched");
+  return names;
+}
+
 CommandLine::CommandLine(const std::vector<std::string>& words) {
+  check_function(words);
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (word == "--help" || word == "-h") {
@@ -115,7 +146,7 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
   const auto integer = [&](const std::string& name, int64_t otherwise) {
     return std::get<int64_t>(take(name, otherwise));
   };
-  function = to_text(take("function", Word(function)));
+  function = without_width(to_text(take("function", Word(function))));
   precision = to_text(take("precision", Word("s")))[0];
   backend = to_text(take("backend", Word("")));
   iterations = integer("iters", iterations);
@@ -125,6 +156,8 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
   is_terse = integer("perf", 0) != 0;
   is_singular = integer("singular", 0) != 0;
   asks_memory = integer("mem_query", 0) != 0;
+  is_hybrid = integer("alg_mode", 0) != 0;
+  asks_hash = integer("hash", 0) != 0;
   // Only rocSOLVER itself keeps such a log.
   given.erase("profile");
   given.erase("profile_kernels");

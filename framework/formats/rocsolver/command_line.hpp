@@ -1,4 +1,4 @@
-// The command line of rocsolver-bench 3.28.
+// The command line of rocsolver-bench 3.28, and some flags of later releases.
 #pragma once
 
 #include <map>
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "functions/function.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::rocsolver {
@@ -14,6 +15,14 @@ namespace ksweep::rocsolver {
 class Refusal : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+class MissingFunction : public Refusal {
+ public:
+  explicit MissingFunction(const std::string& function)
+      : Refusal("ksweep has no function " + function + "; --help lists those that it has"), name(function) {}
+
+  std::string name;
 };
 
 struct CommandLine {
@@ -31,9 +40,14 @@ struct CommandLine {
   bool is_terse = false;
   bool is_singular = false;
   bool asks_memory = false;
+  bool is_hybrid = false;
+  bool asks_hash = false;
   // The flags that belong to functions, by their names without dashes. A letter is a Word.
   std::map<std::string, Value> given;
 };
+
+// The program's names for a function: its family, and the forms for batches.
+std::vector<std::string> bench_names(const Function& function);
 
 // "m" for the option M.
 std::string flag_name(const std::string& option);

@@ -44,6 +44,8 @@ Usage: ksweep rocsolver-bench -f FUNCTION [FLAG VALUE]...
   --batch_count N       members of a batch (default: 1)
   --singular 1          makes some of the matrices singular
   --mem_query 1         prints the size of the workspace instead of running
+  --hash 1              prints a hash of the results
+  --alg_mode 0|1        has no effect, since the backend chooses its algorithm
   --device N            the device's index
   -b, --backend NAME[:KEY=VALUE,...]   what gpu_time_us is of (default: KSWEEP_BACKEND, or else cpu_blas)
 

@@ -38,12 +38,10 @@ class RequestReader {
     if (line_->batch_count == 0 || has_empty_size()) return {function_, Notice::quick_return};
     if (!read_batch() || !is_legal()) return {function_, Notice::invalid_size};
 
-    // As in the program itself, a read just outside an operand goes unnoticed.
-    set("guard", Word("none"));
     const auto& kinds = function_->space.options[*function_->space.find("matrix")].walk;
     if (line_->is_singular && std::ranges::count(kinds, Value(Word("singular"))) > 0) set("matrix", Word("singular"));
     const int64_t order = std::max(problem_.integer("N"), problem_.has("M") ? problem_.integer("M") : 0);
-    return {function_, Notice::none, subject_, columns(), unread_flags(), order};
+    return {function_, Notice::none, subject_, columns(), unread_flags(), "", order};
   }
 
  private:
@@ -171,22 +169,41 @@ class RequestReader {
   std::map<std::string, std::string> shown_;  // by parameter, where that is not the option's own value
 };
 
-}  // namespace
+// Later releases choose the left and the right vectors apart. LAPACK's gesdd has one choice, so the larger is taken.
+Request read_gesdd(CommandLine line, const Function& function) {
+  if (!line.given.contains("left_svect") && !line.given.contains("right_svect"))
+    return RequestReader(line, function).read();
+  const auto take = [&](const std::string& flag) {
+    const auto found = line.given.extract(flag);
+    return found.empty() ? std::string("N") : to_text(found.mapped());
+  };
+  const std::string left = take("left_svect");
+  const std::string right = take("right_svect");
+  if (left == "O" || right == "O") return {&function, Notice::invalid_value};
+  const auto amount = [](const std::string& letter) { return letter == "N" ? 0 : letter == "A" ? 2 : 1; };
+  const std::string both = amount(left) < amount(right) ? right : left;
+  // The side that gets more vectors than it asked for needs room for them.
+  if (amount(left) < amount(both))
+    std::erase_if(line.given, [](const auto& flag) { return flag.first == "ldu" || flag.first == "strideU"; });
+  if (amount(right) < amount(both))
+    std::erase_if(line.given, [](const auto& flag) { return flag.first == "ldv" || flag.first == "strideV"; });
+  line.given["svect"] = Word(both);
 
-std::vector<std::string> bench_names(const Function& function) {
-  if (function.group != "solvers") return {};
-  std::vector<std::string> names{function.family};
-  if (std::ranges::none_of(lapack::parameters_of(function), is_stride)) return names;
-  names.insert(names.end(), {function.family + "_batched", function.family + "_strided_batched"});
-  const auto& batchings = function.space.options[*function.space.find("batching")].walk;
-  if (std::ranges::count(batchings, Value(Word("all-pointers"))) > 0) names.push_back(function.family + "_ptr_batched");
-  return names;
+  Request request = RequestReader(line, function).read();
+  if (request.notice != Notice::none) return request;
+  request.arguments[0] = {"right_svect", right};
+  request.arguments.insert(request.arguments.begin(), {"left_svect", left});
+  if (amount(left) != amount(right))
+    request.substitute = fmt::format("gesdd with {} for the vectors of both sides", both);
+  return request;
 }
+
+}  // namespace
 
 Request make_request(const CommandLine& line) {
   for (const Function& function : catalogue()) {
     if (function.space.function[0] == line.precision && std::ranges::count(bench_names(function), line.function) > 0)
-      return RequestReader(line, function).read();
+      return function.family == "gesdd" ? read_gesdd(line, function) : RequestReader(line, function).read();
   }
   throw Refusal(fmt::format("Invalid combination --function {} --precision {}", line.function, line.precision));
 }

@@ -21,13 +21,11 @@ struct Request {
   Case subject{};
   std::vector<Column> arguments{};
   std::vector<std::string> unread_flags{};  // sorted
+  std::string substitute{};                 // what is run, if that is more than was asked for
   int64_t order = 1;                        // the largest of M and N
 };
 
 // Throws Refusal.
 Request make_request(const CommandLine& line);
-
-// The program's names for a function: its family, and the forms for batches.
-std::vector<std::string> bench_names(const Function& function);
 
 }  // namespace ksweep::rocsolver

@@ -48,8 +48,9 @@ void check_keys(const YamlNode& type) {
   for (const auto& entry : entries) {
     if (has(read, entry.key) || has(ignored, entry.key)) continue;
     if (!has(harmless_if_off, entry.key)) {
-      throw UsageError(entry.place, fmt::format("{} is unsupported in a problem type; the nearest key is {}", entry.key,
-                                                nearest_name(entry.key, {read.begin(), read.end()})));
+      const auto close = close_name(entry.key, {read.begin(), read.end()});
+      throw UsageError(entry.place, fmt::format("{} is unsupported in a problem type{}", entry.key,
+                                                close ? "; the nearest key is " + *close : ""));
     }
     if (!entry.children.empty() || !has({"", "0", "false"}, lower_case(entry.text)))
       refuse(entry, "it changes what is computed");

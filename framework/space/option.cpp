@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "space/spelling.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
@@ -18,6 +19,7 @@ Value parse_choice(const Option& option, std::string_view text) {
     if (same_letters(std::get<Word>(choice).text(), text)) return choice;
     words.push_back(to_text(choice));
   }
+  if (const auto meant = choice_meant(text, words, option.role == Role::flag)) return option.choices[*meant];
   throw UsageError(unknown_name("value", text, words));
 }
 

@@ -24,8 +24,17 @@ std::optional<Number> read_number(std::string_view text) {
   return number;
 }
 
+// Takes 1e3 and 4096.0 too, but not 4.000, which may be four thousand.
+std::optional<int64_t> read_integer(std::string_view text) {
+  if (const auto plain = read_number<int64_t>(text)) return plain;
+  constexpr double largest_exact = 0x1p53;
+  const auto real = text.ends_with(".000") ? std::nullopt : read_number<double>(text);
+  if (!real || *real != std::trunc(*real) || std::abs(*real) >= largest_exact) return std::nullopt;
+  return static_cast<int64_t>(*real);
+}
+
 std::optional<Scalar> read_scalar(std::string_view text) {
-  if (!text.ends_with('i')) return read_number<double>(text);
+  if (!text.ends_with('i') && !text.ends_with('j')) return read_number<double>(text);
   text.remove_suffix(1);
   size_t sign = text.find_last_of("+-");
   if (sign != std::string_view::npos && sign > 0 && (text[sign - 1] == 'e' || text[sign - 1] == 'E')) {
@@ -87,14 +96,15 @@ std::string to_text(const Value& value) {
   return text;
 }
 
-int64_t parse_integer(std::string_view text) { return required(read_number<int64_t>(trim(text)), text, "an integer"); }
+int64_t parse_integer(std::string_view text) { return required(read_integer(trim(text)), text, "an integer"); }
 
 double parse_real(std::string_view text) { return required(read_number<double>(trim(text)), text, "a finite number"); }
 
 Scalar parse_scalar(std::string_view text) {
   std::string compact(text);
   std::erase(compact, ' ');
-  const bool spaces_are_harmless = compact.size() == trim(text).size() || compact.ends_with('i');
+  const bool spaces_are_harmless =
+      compact.size() == trim(text).size() || compact.ends_with('i') || compact.ends_with('j');
   return required(spaces_are_harmless ? read_scalar(compact) : std::nullopt, text,
                   "a finite number such as 2, -0.5 or 1-2i");
 }

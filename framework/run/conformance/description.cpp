@@ -19,6 +19,11 @@ bool is_plain_name(std::string_view name) {
   return !name.empty() && std::isalpha(static_cast<unsigned char>(name[0])) != 0 && std::ranges::all_of(name, is_plain);
 }
 
+std::string renaming_advice(const std::string& name, const std::vector<std::string>& known) {
+  const auto close = close_name(name, known);
+  return close ? fmt::format("if it is {}, call it that; otherwise ", *close) : "";
+}
+
 class DescriptionChecker {
  public:
   DescriptionChecker(const BackendInfo& info, const std::vector<std::string>& taken) : info_(&info), taken_(&taken) {}
@@ -70,8 +75,7 @@ class DescriptionChecker {
       return;
     }
     require(is_standard || function.has_own_operands || info_->is_model, subject + " is unknown, and has no operands",
-            fmt::format("if it is {}, call it that; otherwise offer the extension {}",
-                        nearest_name(function.name, standard_.names().all_names()), KSWEEP_OWN_OPERANDS));
+            renaming_advice(function.name, standard_.names().all_names()) + "offer the extension " KSWEEP_OWN_OPERANDS);
 
     FunctionInfo bare = function;
     bare.options.clear();
@@ -100,9 +104,7 @@ class DescriptionChecker {
       std::vector<std::string> names;
       for (const auto& other : standard.options) names.push_back(other.name);
       require(false, subject + " narrows no standard option",
-              (names.empty() ? ""
-                             : fmt::format("if it is {}, call it that; otherwise ", nearest_name(option.name, names))) +
-                  "give it a kind and a default");
+              renaming_advice(option.name, names) + "give it a kind and a default");
       return;
     }
     require(option.has_known_kind() || info_->has_newer_abi,

@@ -191,7 +191,6 @@ void ResultsFiles::play(Sink& sink) {
     for (const auto& idle : part.not_run) shards_[renumbering.place_of(idle.backend)].note_not_run(idle.function);
     whole.totals.add(part.totals);
     whole.known_failures += part.known_failures;
-    whole.resumed += part.resumed;
     for (auto& trait : part.traits) {
       trait.backend = renumbering.label_for(trait.backend);
       merge_trait(whole.traits, std::move(trait));

@@ -157,7 +157,6 @@ class ResultsWriter : public Sink {
                                 {"replay", trait.replay}});
     }
     if (end.known_failures > 0) line["known_failures"] = end.known_failures;
-    if (end.resumed > 0) line["resumed"] = end.resumed;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
     for (const auto& idle : end.idle) line["idle"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     for (const auto& idle : end.not_run)

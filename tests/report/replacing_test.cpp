@@ -85,8 +85,11 @@ TEST_CASE("a run that executes nothing, and a comparison of nothing, leave the e
 TEST_CASE("a reader that leaves, or a full disk, costs no earlier file") {
   const EarlierFiles folder;
   // The pipe has no reader by the time that ksweep starts.
-  folder.shell("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; ksweep run --function sdot --N 9 >&4" + EarlierFiles::outputs());
-  folder.check_kept();
+  for (const std::string rest : {"--N 1:3 --resume", "--N 9"}) {
+    folder.shell("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; ksweep run >&4 --function sdot " + rest +
+                 EarlierFiles::outputs());
+    folder.check_kept();
+  }
   const auto full = folder.shell("trap '' XFSZ; ulimit -f 8; ksweep report r.jsonl --out r.html");
   CHECK_CONTAINS(full.err, "cannot write r.html");
   CHECK(!exists(folder / "r.html.unfinished"));

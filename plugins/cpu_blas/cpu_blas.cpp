@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "common/combined.hpp"
+#include "common/tensor/tensor_call.hpp"
 #include "cpu_blas/blas_provider.hpp"
 #include "cpu_blas/lapack/lapack_provider.hpp"
 #include "cpu_blas/tensor/tensor_provider.hpp"
@@ -11,11 +14,24 @@ struct OpenedLibrary {
   CpuLibrary library;
 };
 
+const char* advice_for_missing(void* /*state*/, const char* function) {
+  if (is_solver(function)) return "to test a LAPACK that has it, add lapack=PATH";
+  const bool is_of_tensors = std::ranges::count(tensor_function_names, std::string_view(function)) > 0;
+  return is_of_tensors ? "a named library gives only contraction, and needs a gemm for it" : nullptr;
+}
+
+// A library that the user names is offered only with what it computes.
 class CpuBlas : private OpenedLibrary, public Combined {
  public:
   explicit CpuBlas(const Settings& settings)
       : OpenedLibrary{CpuLibrary(settings)},
-        Combined(make_blas_provider(library), make_lapack_provider(settings), make_tensor_provider(library)) {}
+        Combined(make_blas_provider(library), make_lapack_provider(settings, library.path()),
+                 make_tensor_provider(library, !settings.get("library"))) {}
+
+  const void* extension(std::string_view name) override {
+    static constexpr ksweep_missing_functions missing{KSWEEP_MISSING_FUNCTIONS_SIZE, advice_for_missing};
+    return name == KSWEEP_MISSING_FUNCTIONS ? &missing : Combined::extension(name);
+  }
 };
 
 }  // namespace
@@ -25,8 +41,8 @@ const ksweep_plugin* ksweep_plugin_entry() {
   static const ksweep::plugin::Plugin<ksweep::plugin::CpuBlas> plugin(
       "cpu_blas", "a BLAS library on the CPU",
       {{"library", "its path (default: the system's)"},
-       {"lapack", "the path of LAPACK (default: the library if it has LAPACK, or else the system's)"},
-       {"threads", "how many threads it may use (default: its own choice)"},
+       {"lapack", "the path of LAPACK (default: the library's own; with no library, the system's)"},
+       {"threads", "how many threads it uses (default: its own choice)"},
        {"interface", "cblas or fortran (default: CBLAS wherever the library has it)"},
        {"integers", "32 or 64 bits (default: detected)"},
        {"prefix", "before its symbols, such as scipy_ (default: detected)"},

@@ -1,33 +1,21 @@
 #include "cpu_blas/cpu_library.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "common/foreign_call.hpp"
 #include "common/provider.hpp"
+#include "cpu_blas/dependencies.hpp"
+#include "cpu_blas/kernel_choice.hpp"
+#include "cpu_blas/threads.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
-// Libraries read these when they load.
-void set_threading(const std::optional<std::string>& threads) {
-  // Idle threads that spin would take the cores from the other workers.
-  setenv("OPENBLAS_THREAD_TIMEOUT", "18", 0);
-  setenv("GOMP_SPINCOUNT", "10000", 0);
-  if (!threads) return;
-  if (threads->empty() || threads->size() > 4 || threads->starts_with('0') ||
-      threads->find_first_not_of("0123456789") != std::string::npos) {
-    throw Error(KSWEEP_INVALID, fmt::format("threads must be a number from 1, not '{}'", *threads));
-  }
-  for (const char* name : {"OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"}) {
-    setenv(name, threads->c_str(), 1);
-  }
-}
-
 SharedLibrary open_library(const Settings& settings) {
-  set_threading(settings.get("threads"));
+  set_thread_variables(settings);
   const auto chosen = settings.get("library");
   SharedLibrary library(chosen, {"libblas.so.3", "libopenblas.so.0", "libcblas.so.3", "libblis.so.4"});
   // Debian's libblas.so.3 may be a front for OpenBLAS that lacks its extensions.
@@ -42,6 +30,8 @@ CpuLibrary::CpuLibrary(const Settings& settings) : library_(open_library(setting
   may_use_cblas_ = interface != "fortran";
   may_use_fortran_ = interface != "cblas";
   choose_names(settings);
+  kernels_ = kernels_in_use(helpers());
+  threads_ = set_threads(helpers(), settings);
   const auto width = chosen_word(settings, "integers", {"32", "64"});
   has_wide_integers_ = width ? *width == "64" : detect_wide_integers();
 }
@@ -79,7 +69,7 @@ CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine, const std::string
 // If the library does not say, it is asked to copy a number of elements that is 1 in 32 bits and negative in 64.
 bool CpuLibrary::detect_wide_integers() const {
   if (style_.implies_wide_integers()) return true;
-  if (auto* configuration = helper<const char*()>("openblas_get_config")) {
+  if (auto* configuration = helpers().find<const char*()>("openblas_get_config")) {
     return std::string_view(configuration()).find("USE64BITINT") != std::string_view::npos;
   }
   const Entry copy = find(*std::ranges::find(blas_routines(), "dcopy", &BlasRoutine::name));
@@ -104,35 +94,24 @@ bool CpuLibrary::detect_wide_integers() const {
 }
 
 std::string CpuLibrary::name_and_version() const {
-  if (auto* configuration = helper<const char*()>("openblas_get_config")) {
+  if (auto* configuration = helpers().find<const char*()>("openblas_get_config")) {
     const std::string text = configuration();
     return text.substr(0, text.find(' ', text.find(' ') + 1));
   }
-  if (auto* version = helper<const char*()>("bli_info_get_version_str")) return fmt::format("BLIS {}", version());
+  if (auto* version = helpers().find<const char*()>("bli_info_get_version_str"))
+    return fmt::format("BLIS {}", version());
   return "";
 }
 
 std::string CpuLibrary::description() const {
-  std::vector<std::string> parts{library_.path()};
-  // A wrapper's results are those of the library that it calls.
-  for (const char* name : {"openblas_get_config", "dgemm_"}) {
-    const void* symbol = library_.any_symbol(name);
-    if (symbol != nullptr && parts.size() == 1 && library_.own_symbol(name) == nullptr)
-      parts.push_back("with " + SharedLibrary::file_of(symbol));
-  }
+  std::vector<std::string> parts{path_with_dependencies(library_)};
   parts.emplace_back(has_cblas_ ? "CBLAS" : "Fortran symbols");
   parts.emplace_back(has_wide_integers_ ? "64-bit integers" : "32-bit integers");
   if (!style_.prefix.empty()) parts.push_back("prefix " + style_.prefix);
   if (!style_.suffix.empty()) parts.push_back("suffix " + style_.suffix);
+  if (!threads_.empty()) parts.push_back(threads_);
   const auto name = name_and_version();
   return fmt::format("{}{}[{}]", name, name.empty() ? "" : " ", fmt::join(parts, ", "));
-}
-
-std::string CpuLibrary::kernels() const {
-  if (auto* core = helper<const char*()>("openblas_get_corename")) return core();
-  auto* architecture = helper<int()>("bli_arch_query_id");
-  auto* name = helper<const char*(int)>("bli_arch_string");
-  return architecture != nullptr && name != nullptr ? name(architecture()) : "";
 }
 
 }  // namespace ksweep::plugin

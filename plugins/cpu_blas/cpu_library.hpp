@@ -1,7 +1,6 @@
 #pragma once
 
-#include "common/blas_symbols.hpp"
-#include "common/shared_library.hpp"
+#include "cpu_blas/library_helpers.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {
@@ -22,19 +21,19 @@ class CpuLibrary {
   bool has_wide_integers() const { return has_wide_integers_; }
   bool has_cblas() const { return has_cblas_; }
   std::string description() const;
-  std::string kernels() const;
+  const std::string& kernels() const { return kernels_; }
+  const std::string& path() const { return library_.path(); }
 
  private:
   void choose_names(const Settings& settings);
   bool detect_wide_integers() const;
   std::string name_and_version() const;
-  template <class Signature>
-  Signature* helper(const std::string& name) const {
-    return library_.any_function<Signature>(style_.prefix + name + style_.suffix);
-  }
+  LibraryHelpers helpers() const { return {library_, style_}; }
 
   SharedLibrary library_;
   SymbolStyle style_;
+  std::string kernels_;
+  std::string threads_;
   bool may_use_cblas_ = true;
   bool may_use_fortran_ = true;
   bool has_cblas_ = false;

@@ -8,9 +8,13 @@
 namespace ksweep::plugin {
 
 std::string family_in(std::string_view real_family, ksweep_type type) {
+  // How the names of real routines start, and those of their complex twins.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> twins{
+      {{"syev", "heev"}, {"sygv", "hegv"}, {"or", "un"}}};
   std::string name(real_family);
-  if (is_complex(type) && (name.starts_with("syev") || name.starts_with("sygv"))) name.replace(0, 2, "he");
-  if (is_complex(type) && name.starts_with("or")) name.replace(0, 2, "un");
+  for (const auto& [real, complex] : twins) {
+    if (is_complex(type) && real_family.starts_with(real)) name.replace(0, real.size(), complex);
+  }
   return name;
 }
 

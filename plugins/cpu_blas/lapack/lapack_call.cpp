@@ -132,7 +132,7 @@ void LapackCall::read_arguments(const Call& call, bool is_query) {
 void LapackCall::prepare(const Call& call) {
   read_arguments(call, false);
   members_ = call.integer("batch");
-  const bool is_out_of_place = entry_->routine->family.ends_with("outofplace");
+  const bool is_out_of_place = entry_->routine->is_out_of_place;
   copied_from_ = is_out_of_place ? &call.operand("A") : nullptr;
   copied_to_ = is_out_of_place ? &call.operand("C") : nullptr;
 }

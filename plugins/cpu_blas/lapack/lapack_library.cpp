@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "cpu_blas/dependencies.hpp"
+#include "cpu_blas/kernel_choice.hpp"
 #include "cpu_blas/lapack/lapack_routines.hpp"
+#include "cpu_blas/threads.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -23,21 +26,19 @@ std::optional<SharedLibrary> system_lapack() {
 
 }  // namespace
 
-std::optional<LapackLibrary> LapackLibrary::open(const Settings& settings) {
+std::optional<LapackLibrary> LapackLibrary::open(const Settings& settings, const std::string& blas_path) {
+  std::optional<LapackLibrary> found;
   if (const auto chosen = settings.get("lapack")) {
     const SharedLibrary library(chosen, {});
-    auto found = recognise(library, settings);
+    found = recognise(library, settings);
     if (!found) throw Error(KSWEEP_UNSUPPORTED, library.path() + " defines no LAPACK routine");
-    found->describe();
-    return found;
+  } else if (const auto blas = settings.get("library")) {
+    found = recognise(SharedLibrary(blas, {}), settings);
+    if (found) found->is_named_blas_ = true;
+  } else if (const auto system = system_lapack()) {
+    found = recognise(*system, {});
   }
-  const auto blas = settings.get("library");
-  if (auto found = blas ? recognise(SharedLibrary(blas, {}), settings) : std::nullopt) return found;
-  const auto system = system_lapack();
-  auto found = system ? recognise(*system, {}) : std::nullopt;
-  if (!found) return std::nullopt;
-  found->is_stand_in_ = blas.has_value();
-  if (!blas && found->routine("dgemm") == nullptr) found->describe();
+  if (found && found->library_.path() != blas_path) found->configure(settings);
   return found;
 }
 
@@ -71,17 +72,17 @@ std::optional<std::array<int64_t, 3>> LapackLibrary::raw_version() const {
   return parts;
 }
 
-void LapackLibrary::describe() {
+void LapackLibrary::configure(const Settings& settings) {
   description_ = "LAPACK ";
-  if (const auto parts = raw_version()) {
+  if (const auto parts = routine("ilaver") != nullptr ? raw_version() : std::nullopt) {
     const auto part = [&](size_t place) { return static_cast<int32_t>((*parts)[place]); };
     description_ += fmt::format("{}.{}.{} ", part(0), part(1), part(2));
   }
-  description_ += "[" + library_.path();
-  // Its results are partly those of the BLAS that it calls.
-  if (const void* blas = any_routine("dgemm"); blas != nullptr && routine("dgemm") == nullptr)
-    description_ += ", with " + SharedLibrary::file_of(blas);
-  description_ += has_wide_integers_ ? ", 64-bit integers]" : ", 32-bit integers]";
+  description_ += fmt::format("[{}, {}-bit integers", path_with_dependencies(library_), has_wide_integers_ ? 64 : 32);
+  const LibraryHelpers helpers(library_, style_);
+  if (const auto kernels = kernels_in_use(helpers); !kernels.empty()) description_ += ", " + kernels + " kernels";
+  if (const auto threads = set_threads(helpers, settings); !threads.empty()) description_ += ", " + threads;
+  description_ += "]";
 }
 
 }  // namespace ksweep::plugin

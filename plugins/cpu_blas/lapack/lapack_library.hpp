@@ -11,16 +11,17 @@ namespace ksweep::plugin {
 // A LAPACK library, and how it was built: its symbols' prefix and suffix, and its integer width.
 class LapackLibrary {
  public:
-  // That of the setting `lapack`; or else `library`, if it has LAPACK; or else the system's, if there is one.
-  static std::optional<LapackLibrary> open(const Settings& settings);
+  // That of the setting `lapack`; or else `library`, if it has LAPACK. With neither setting, the system's if there is
+  // one.
+  static std::optional<LapackLibrary> open(const Settings& settings, const std::string& blas_path);
 
   // One that this very file defines, or null.
   void* routine(const std::string& name) const { return library_.own_symbol(symbol_of(name)); }
-  // Also from the libraries that it needs, as BLAS may be.
-  void* any_routine(const std::string& name) const { return library_.any_symbol(symbol_of(name)); }
+  // From the BLAS that it calls. A library that was named as the BLAS must define it.
+  void* blas_routine(const std::string& name) const {
+    return is_named_blas_ ? routine(name) : library_.any_symbol(symbol_of(name));
+  }
   bool has_wide_integers() const { return has_wide_integers_; }
-  // Whether the user named another library, which has no LAPACK.
-  bool is_stand_in() const { return is_stand_in_; }
   // Empty if it is the BLAS library too.
   const std::string& description() const { return description_; }
 
@@ -29,13 +30,14 @@ class LapackLibrary {
   static std::optional<LapackLibrary> recognise(const SharedLibrary& library, const Settings& settings);
   std::string symbol_of(const std::string& name) const { return style_.fortran_name({.name = name}); }
   std::optional<std::array<int64_t, 3>> raw_version() const;
-  void describe();
+  // Sets its threads, checks its kernels, and describes it.
+  void configure(const Settings& settings);
 
   SharedLibrary library_;
   SymbolStyle style_;
   std::string description_;
   bool has_wide_integers_ = false;
-  bool is_stand_in_ = false;
+  bool is_named_blas_ = false;
 };
 
 }  // namespace ksweep::plugin

@@ -25,6 +25,7 @@ struct LapackRoutine {
   ScratchSizes (*sizes)(const Call&) = nullptr;
   // For a form that LAPACK lacks, the routine that it is made of.
   std::string_view made_of{};
+  bool is_out_of_place = false;  // A is first copied to C
 };
 
 const std::vector<LapackRoutine>& lapack_routines();

@@ -1,6 +1,7 @@
 #include "cpu_blas/tensor/contraction.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "common/element_size.hpp"
 #include "cpu_blas/routine_call.hpp"
@@ -61,9 +62,10 @@ class PackedGemm {
 }  // namespace
 
 const BlasRoutine& gemm_for(ksweep_type type) {
-  const ksweep_type wide = element_size(type) < sizeof(float) ? KSWEEP_TYPE_F32 : type;
-  return *std::ranges::find_if(
-      blas_routines(), [&](const BlasRoutine& routine) { return routine.type == wide && routine.family == "gemm"; });
+  static const std::map<ksweep_type, std::string> names{{KSWEEP_TYPE_F16, "sgemm"}, {KSWEEP_TYPE_BF16, "sgemm"},
+                                                        {KSWEEP_TYPE_F32, "sgemm"}, {KSWEEP_TYPE_F64, "dgemm"},
+                                                        {KSWEEP_TYPE_C32, "cgemm"}, {KSWEEP_TYPE_C64, "zgemm"}};
+  return *std::ranges::find(blas_routines(), names.at(type), &BlasRoutine::name);
 }
 
 size_t contraction_workspace(const TensorCall& call) {

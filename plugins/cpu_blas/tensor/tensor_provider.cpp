@@ -10,12 +10,19 @@ namespace {
 
 class TensorProvider : public Provider {
  public:
-  explicit TensorProvider(const CpuLibrary& library) : library_(&library) {}
+  TensorProvider(const CpuLibrary& library, bool offers_loops) : library_(&library), offers_loops_(offers_loops) {}
 
   Description describe() override {
     Description description;
-    for (const std::string name : tensor_function_names)
-      description.functions.push_back({name, name == "contraction" ? "composed of gemm" : "plain loops", {}, true});
+    const bool has_gemm =
+        std::ranges::any_of(std::array{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64, KSWEEP_TYPE_C32, KSWEEP_TYPE_C64},
+                            [&](ksweep_type type) { return library_->find(gemm_for(type)).address != nullptr; });
+    for (size_t i = 0; i < tensor_function_names.size(); ++i) {
+      const bool calls_gemm = static_cast<TensorOperation>(i) == TensorOperation::contraction;
+      const char* note = calls_gemm ? "composed of gemm" : "ksweep's own loops, which call no library";
+      if (calls_gemm ? has_gemm : offers_loops_)
+        description.functions.push_back({tensor_function_names.at(i), note, {}, true});
+    }
     return description;
   }
 
@@ -42,16 +49,22 @@ class TensorProvider : public Provider {
     }
   }
 
+  std::string composition(const Call& /*call*/) override {
+    if (call_->operation != TensorOperation::contraction) return "ksweep's own loops";
+    return "ksweep's own copies around " + gemm_for(call_->type).name;
+  }
+
  private:
   const CpuLibrary* library_;
+  bool offers_loops_;
   std::optional<TensorCall> call_;
   CpuLibrary::Entry gemm_;
 };
 
 }  // namespace
 
-std::unique_ptr<Provider> make_tensor_provider(const CpuLibrary& library) {
-  return std::make_unique<TensorProvider>(library);
+std::unique_ptr<Provider> make_tensor_provider(const CpuLibrary& library, bool offers_loops) {
+  return std::make_unique<TensorProvider>(library, offers_loops);
 }
 
 }  // namespace ksweep::plugin

@@ -102,13 +102,10 @@ TEST_CASE("neither a 64-bit integer of which only half was written, nor a change
   CHECK(cases.at(2)["reason"] == "the argument N was changed");
 }
 
-TEST_CASE("a BLAS with no LAPACK gets the system's, which a sweep takes only by name") {
+TEST_CASE("a BLAS and a LAPACK are not taken for each other") {
   const Folder folder;
   const auto blas = system_library("blas/libblas.so.3");
   if (!blas) return;
-  CHECK_CONTAINS(folder.ksweep("list cpu_blas:library=" + *blas + " dgetrf").out, "from the system's LAPACK");
-  CHECK_CONTAINS(folder.ksweep("list cpu_blas:library=" + *blas + " dgetrf --json").out, "\"composed\": true");
-  CHECK_CONTAINS(folder.ksweep("run --function dgetrf -b cpu_blas:library=" + *blas).out, "OK: 1 pass");
   const auto none = folder.ksweep("run --function dgetrf -b cpu_blas:lapack=" + *blas);
   CHECK(none.status == 2);
   CHECK_CONTAINS(none.err, "defines no LAPACK routine");

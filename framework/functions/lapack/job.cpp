@@ -37,7 +37,7 @@ class SolverMeaning : public Meaning {
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
-    const Judge::Terms terms{parts_.type, parts_.threshold.value_or(linear_threshold), allowances.flushes_subnormals};
+    const Judge::Terms terms{parts_.type, parts_.threshold.value_or(linear_threshold), allowances};
     Verdict verdict;
     double error = 0;
     for (int64_t member = 0; member < std::ssize(facts_) && verdict.holds(); ++member) {
@@ -45,6 +45,7 @@ class SolverMeaning : public Meaning {
       try {
         parts_.check(judge);
         error = std::max(error, judge.largest_error());
+        if (verdict.trait.empty()) verdict.trait = judge.trait();
       } catch (const Judge::Wrong& wrong) {
         const auto place = facts_.size() > 1 ? fmt::format("in member {} of the batch, ", member) : "";
         verdict.wrong = place + wrong.description;

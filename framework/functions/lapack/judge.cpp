@@ -49,7 +49,7 @@ bool Judge::succeeded(int64_t first) const {
 }
 
 long double Judge::scale(long double norm, int64_t length) const {
-  const long double floor = type().smallest_normal() / (terms_.flushes_subnormals ? type().unit_roundoff() : 1);
+  const long double floor = type().smallest_normal() / (allowances().flushes_subnormals ? type().unit_roundoff() : 1);
   return norm + floor * static_cast<long double>(std::max<int64_t>(1, length));
 }
 

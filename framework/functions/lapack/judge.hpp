@@ -32,7 +32,7 @@ class Judge {
   struct Terms {
     const ElementType* type;
     Threshold threshold;
-    bool flushes_subnormals;
+    Allowances allowances;
   };
 
   Judge(OperandValues inputs, OperandValues outputs, int64_t member, const Facts& facts, const Terms& terms)
@@ -40,7 +40,10 @@ class Judge {
 
   const Facts& facts() const { return *facts_; }
   const ElementType& type() const { return *terms_.type; }
+  const Allowances& allowances() const { return terms_.allowances; }
   double largest_error() const { return largest_error_; }
+  void excuse(std::string_view trait) { trait_ = trait; }
+  std::string_view trait() const { return trait_; }
 
   Matrix input(std::string_view name) const;
   // Every element must be finite.
@@ -97,6 +100,7 @@ class Judge {
   const Facts* facts_;
   Terms terms_;
   double largest_error_ = 0;
+  std::string_view trait_;
 };
 
 // LAPACK's ratio for a solution has no factor for the order, and is only ever applied to small ones. Rounding errors

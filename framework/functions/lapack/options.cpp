@@ -71,7 +71,7 @@ OptionTable make_options() {
     add("ld" + lower_case(name), Kind::integer, Role::leading_dimension, "", "0,1,2,3,7",
         "leading dimension of " + name);
 
-  add("batch", Kind::integer, Role::extra, "1", "1,2,3", "how many problems are solved in one call").is_opt_in = true;
+  add("batch", Kind::integer, Role::extra, "1", "1,2,5,9", "how many problems are solved in one call").is_opt_in = true;
   add("batching", Kind::choice, Role::extra, "strided", "strided,pointers,all-pointers",
       "whether the matrices of a batch are evenly spaced, or anywhere; with all-pointers, tau is anywhere too")
       .is_opt_in = true;

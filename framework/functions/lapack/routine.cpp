@@ -3,6 +3,7 @@
 #include <limits>
 #include <map>
 
+#include "functions/blas/options.hpp"
 #include "functions/common_options.hpp"
 #include "functions/lapack/job.hpp"
 #include "functions/lapack/options.hpp"
@@ -133,12 +134,13 @@ std::vector<Option> options_of(const Described& described, bool is_complex) {
   space.options.push_back(matrix_option(described.routine.kinds, is_complex));
   space.options.push_back(option_named("batch"));
   space.options.push_back(option_named("batching"));
-  if (described.routine.family != "geqrf") space.options.back().walk.pop_back();
+  if (!described.routine.takes_tau_by_pointers) space.options.back().walk.pop_back();
   if (!strides.empty()) space.options.push_back(option_named("gap"));
   space.options.insert(space.options.end(), strides.begin(), strides.end());
   add_common_options(space);
   std::erase_if(space.options,
                 [](const Option& option) { return option.role == Role::data; });  // --matrix stands for it
+  space.options.push_back(blas::options_named("calls", false)[0]);
   return std::move(space.options);
 }
 

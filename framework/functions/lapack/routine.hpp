@@ -41,6 +41,7 @@ struct Routine {
   std::string_view summary;
   std::string_view precisions = "sdcz";
   bool sizes_bound_each_other = false;
+  bool takes_tau_by_pointers = false;  // so a sweep walks --batching all-pointers
 };
 
 std::vector<Routine> lu_routines();

@@ -80,6 +80,8 @@ void gels(Job& job) {
         // For a matrix of zeros, LAPACK gives X = 0 and no complaint.
         if (nonzero_singular_values(judge.facts()).count == 0 && judge.integer("info") == 0)
           return check_least_squares(judge, is_plain);
+        const bool hides_low_rank = judge.facts().bad_column && judge.integer("info") <= 0;
+        if (hides_low_rank && judge.allowances().assumes_full_rank) return judge.excuse(trait::assumes_full_rank);
         if (judge.succeeded()) check_least_squares(judge, is_plain);
       });
 }

@@ -58,7 +58,12 @@ std::vector<Routine> orthogonal_routines() {
   constexpr std::string_view formed = "M=N N! K=N lda strideA strideP";
   constexpr auto reflected = kinds::structures.with({MatrixKind::low_rank, MatrixKind::imaginary});
   return {
-      {"geqrf", factored, geqrf, kinds::factorable, "A = Q R"},
+      {.family = "geqrf",
+       .parameters = factored,
+       .describe = geqrf,
+       .kinds = kinds::factorable,
+       .summary = "A = Q R",
+       .takes_tau_by_pointers = true},
       {"geqr2", factored, geqrf, kinds::factorable, "A = Q R, unblocked"},
       {"geqlf", factored, geqlf, kinds::factorable, "A = Q L"},
       {"geql2", factored, geqlf, kinds::factorable, "A = Q L, unblocked"},

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "functions/lapack/inputs/bisection.hpp"
 #include "functions/lapack/inputs/dense.hpp"
 #include "functions/lapack/inputs/structured.hpp"
 #include "functions/lapack/job.hpp"
@@ -193,17 +194,15 @@ void put_eigenvalues(Inputs& in, const Diagonals& diagonals, int64_t count) {
   Matrix owners(n, 1);
   Matrix ends(n, 1);
   int64_t taken = 0;
-  for (int64_t begin = 0, end = 0, number = 0; begin < n; begin = end, ++number) {
-    do {
-      ++end;
-    } while (end < n && diagonals.beside[end - 1] != 0.0);
-    ends[number] = static_cast<double>(end);
-    const Tridiagonal block = diagonal_block(diagonals, begin, end);
-    for (int64_t i = begin; i < end; ++i) {
-      if (in.dice().between(1, n - i) > count - taken) continue;
-      values[taken] = static_cast<double>(block.eigenvalue(i - begin));
+  int64_t seen = 0;
+  int64_t number = 0;
+  for (const auto& block : bisected_eigenvalues(diagonals, in.type())) {
+    for (const double value : block) {
+      if (in.dice().between(1, n - seen++) > count - taken) continue;
+      values[taken] = value;
       owners[taken++] = static_cast<double>(number + 1);
     }
+    ends[number++] = static_cast<double>(seen);
   }
   in.put("W", values);
   in.put("iblock", owners);

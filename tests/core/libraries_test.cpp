@@ -40,7 +40,9 @@ TEST_CASE("the rule of a small error has no condition that was only luck") {
   if (!can_run("grep -q avx2 /proc/cpuinfo") || !has_version(backend, "OpenBLAS 0.3.21")) return;
   for (const int seed : {1, 3}) {
     const auto findings =
-        Folder().results(fmt::format("sweep -j 1 --function sdsdot --seed {} -b {}", seed, backend)).of_type("finding");
+        Folder()
+            .results(fmt::format("sweep -j 1 --function sdsdot --data real --seed {} -b {}", seed, backend))
+            .of_type("finding");
     REQUIRE(findings.size() == 1);
     CHECK(findings[0]["cause"] ==
           "wrong value (lost precision) for some inputs when N >= 32 and incx = 1 and incy = 1");

@@ -20,18 +20,23 @@ long double wide_norm(Scalar value) {
   return std::abs(static_cast<long double>(value.real())) + std::abs(value.imag());
 }
 
-// With a negative increment reference BLAS returns 0 at once, and other libraries walk the vector.
+// `runs_backwards`: the increment is negative. Reference BLAS then returns 0 at once, and other libraries walk the
+// vector. Its nrm2 is the exception.
 class Reduction : public Meaning {
  public:
   explicit Reduction(bool runs_backwards) : runs_backwards_(runs_backwards) {}
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const final {
-    if (runs_backwards_ && outputs[result_id].get(0) == 0.0) return {.error = 0};
+    const bool is_zero = outputs[result_id].get(0) == 0.0;
+    const bool may_return = runs_backwards_ && !must_walk();
+    if (may_return && is_zero) return {.error = 0};
     Verdict verdict = check_result(inputs[x_id], outputs[result_id], allowances);
-    if (runs_backwards_) {
+    if (may_return) {
       verdict.trait = trait::negative_increment;
       verdict.error = verdict.error.value_or(0);  // there are two right answers, so no digest
     }
+    if (!verdict.holds() && runs_backwards_ && is_zero && allowances.forward_norm)
+      return {.error = 0, .trait = trait::forward_norm};
     return verdict;
   }
 
@@ -39,6 +44,7 @@ class Reduction : public Meaning {
 
  protected:
   bool runs_backwards() const { return runs_backwards_; }
+  virtual bool must_walk() const { return false; }
   virtual Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const = 0;
 
   // `growth`: how many times larger than an element the result may be.
@@ -80,6 +86,8 @@ class Norm : public Reduction {
   }
 
  private:
+  bool must_walk() const override { return is_euclidean_; }
+
   Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const override {
     long double sum = 0;
     long double lost = 0;  // compensation, as a long double is only 11 bits wider than a double
@@ -95,12 +103,24 @@ class Norm : public Reduction {
     const auto size = static_cast<double>(expected);
     const double rounding =
         SumBound(parts + (is_euclidean_ ? 2 : 0), false, x.type->unit_roundoff(), errors_correlate_)(size, size);
-    return allowing_for_flushing(allowances, [&](bool flushes) {
+    Verdict verdict = allowing_for_flushing(allowances, [&](bool flushes) {
       const double underflow = flushes ? x.type->smallest_normal() : x.type->smallest_subnormal();
       Tally tally(result, is_exact_);
       tally.compare(0, 0, result.get(0), expected, is_exact_ || size == 0 ? 0 : rounding + underflow * (parts + 1));
       return tally.verdict();
     });
+    if (verdict.holds() || !is_euclidean_ || !allowances.unscaled_norm) return verdict;
+    // The sum of the squares may overflow, and each may be rounded or flushed below the smallest normal number.
+    const long double got = result.get(0).real();
+    const long double squares = expected * expected;
+    const long double slack =
+        (2 * expected + rounding) * rounding + parts * static_cast<long double>(allowances.flushes_subnormals
+                                                                                    ? x.type->smallest_normal()
+                                                                                    : x.type->smallest_subnormal());
+    const bool is_explained =
+        got >= 0 && std::isfinite(squares) &&
+        (std::isinf(got) ? squares + slack > x.type->largest() : std::abs(got * got - squares) <= slack);
+    return is_explained ? Verdict{.error = 0, .trait = trait::unscaled_norm} : verdict;
   }
 
   bool is_euclidean_;
@@ -139,10 +159,10 @@ class Search : public Reduction {
  private:
   int64_t first_best(const Elements& x) const {
     int64_t winner = 0;
-    long double best = 0;
+    std::optional<long double> best;
     x.for_each([&](int64_t index, int64_t, Scalar value) {
       const long double score = direction_ * wide_norm(value);
-      if (index > 0 && score <= best) return;
+      if (std::isnan(score) || (best && score <= *best)) return;
       winner = index;
       best = score;
     });
@@ -161,9 +181,13 @@ class Search : public Reduction {
       verdict.wrong = fmt::format("result: got the index {}, which is out of range; expected {}", got, expected);
       return verdict;
     }
-    if (has_nan) return verdict;
-
     const auto chosen = static_cast<int64_t>(got);
+    if (has_nan) {
+      // Reference BLAS chooses a NaN or passes over it, by its place and type. Vector instructions may lose more.
+      if (!std::isnan(one_norm(x.get(chosen))) && !is_best(x, chosen, expected, 0))
+        verdict.trait = trait::nan_misleads_search;
+      return verdict;
+    }
     if (runs_backwards() && is_best(x, x.count() - 1 - chosen, expected, 0)) return verdict;
     if (is_best(x, chosen, expected, 0)) {
       if (is_first_as_good(x, chosen) || runs_backwards()) return verdict;

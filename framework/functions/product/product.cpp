@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "functions/product/cancellation.hpp"
 #include "functions/product/checks.hpp"
 #include "operands/poison.hpp"
 
@@ -32,6 +33,9 @@ class Product : public Meaning {
     grain_ = is_exact ? fill_exactly(equations, inputs, digits, repeated_.empty(), source) : std::nullopt;
     if (grain_ && !grain_->suits(*inputs[equations[0].output].type)) grain_.reset();
     if (!grain_) fill_inexactly(equations, inputs, source);
+    for (const Term& term : equations[0].terms) {
+      if (grain_ && term.right && repeated_.empty()) add_cancelling_terms(term, inputs, *sums_, source.dice());
+    }
     kind_ = source.kind();
 
     for (const OperandId id : repeated_) {
@@ -90,13 +94,20 @@ class Product : public Meaning {
   Verdict check_equation(const Equation& equation, OperandValues inputs, OperandValues outputs,
                          const Allowances& allowances) const {
     const Elements& output = outputs[equation.output];
-    if (grain_) return check_exactly(equation, *grain_, inputs, output);
-    const Tolerance tolerance{.sums = sums_,
-                              .errors_correlate = kind_ == DataKind::ties || !repeated_.empty(),
-                              .has_nonfinite_input = kind_ == DataKind::nonfinite};
-    Verdict verdict = check_within_bounds(equation, inputs, output, tolerance, allowances);
-    if (verdict.holds() && output.shape.symmetry == Symmetry::hermitian) verdict.merge(check_real_diagonal(output));
-    return verdict;
+    Tolerance tolerance{.sums = sums_,
+                        .exact = grain_.has_value(),
+                        .errors_correlate = kind_ == DataKind::ties || !repeated_.empty(),
+                        .has_nonfinite_input = kind_ == DataKind::nonfinite};
+    const bool is_hermitian = output.shape.symmetry == Symmetry::hermitian;
+    const auto compare = [&] {
+      Verdict verdict = check_within_bounds(equation, inputs, output, tolerance, allowances);
+      if (verdict.holds() && is_hermitian && !grain_) verdict.merge(check_real_diagonal(output));
+      return verdict;
+    };
+    Verdict verdict = grain_ ? check_exactly(equation, *grain_, inputs, output) : compare();
+    if (verdict.holds() || !is_hermitian || !allowances.reads_imaginary_diagonal) return verdict;
+    tolerance.reads_imaginary_diagonal = inputs[equation.output].data != nullptr;
+    return compare();
   }
 
   static Verdict check_real_diagonal(const Elements& output) {

@@ -26,17 +26,20 @@ class Reference {
   Reference(const Equation& equation, OperandValues inputs, const Elements& output, const Tolerance& tolerance)
       : output_(output), tolerance_(tolerance) {
     double spread = 0;
+    double summand_weight = 0;
     for (const auto& term : equation.terms) {
       if (term.left && inputs[term.left->operand].data == nullptr) continue;
       if (term.right && inputs[term.right->operand].data == nullptr) continue;
       auto& dense = terms_.emplace_back(DenseTerm{&term});
       if (term.left) dense.left.emplace(inputs, *term.left);
       if (term.right) dense.right_columns.emplace(inputs, term.right->transpose());
+      if (term.right) dense.smallest_normal = inputs[term.right->operand].type->smallest_normal();
       for (const auto& factor : {term.left, term.right}) {
         has_implied_zeros_ |= term.right && !inputs[factor->operand].shape.is_full();
       }
       if (!term.is_active()) continue;
       length_ += static_cast<double>(term.length(inputs));
+      if (!term.right) summand_weight += one_norm(term.scalar);
       is_copy_ &= !term.right && term.scalar == 1.0;
       const double partners =
           term.right ? dense.left->largest_finite() / 2 + dense.right_columns->largest_finite() / 2 : 0;
@@ -50,6 +53,8 @@ class Reference {
       return tolerance.flushes_subnormals ? format.smallest_normal() : format.smallest_subnormal();
     };
     underflow_ = lost_in(type) + lost_in(*tolerance.sums) * spread * (length_ + 1) * 4 * type.parts;
+    // A flushed C is lost times beta.
+    if (tolerance.flushes_subnormals) underflow_ += lost_in(type) * summand_weight;
     if (tolerance.scaled_in != nullptr) underflow_ += lost_in(*tolerance.scaled_in) * spread * 4;
   }
 
@@ -82,11 +87,13 @@ class Reference {
     Tally tally(output_, tolerance_.exact);
     const auto compare_element = [&](int64_t row, int64_t column, Scalar got) {
       if (!rows.empty() && !rows[row]) return;
+      if (tolerance_.reads_imaginary_diagonal && row == column && std::isnan(one_norm(got)))
+        return tally.excuse(trait::reads_imaginary_diagonal);
       const auto expected = element(row, column);
-      const double bound = needs_equality
-                               ? 0
-                               : sum_bound(expected.magnitudes, expected.lasting) + final_rounding * expected.lasting +
-                                     tolerance_.term_error * expected.magnitudes + underflow_;
+      const double bound =
+          needs_equality ? 0
+                         : sum_bound(expected.magnitudes, expected.lasting) + final_rounding * expected.lasting +
+                               tolerance_.term_error * expected.magnitudes + underflow_ + flushed_terms(row, column);
       if (!expected.skips_nonfinite && tally.accept(got, expected.value, bound)) return;
       if (!is_finite(got) && is_finite(expected.value) && expected.magnitudes > largest / 2) return;  // may overflow
       if (!excused(tally, got, expected)) tally.compare(row, column, got, expected.value, bound);
@@ -105,6 +112,13 @@ class Reference {
     const Term* term = nullptr;
     std::optional<DenseRows<Number>> left{};
     std::optional<DenseRows<Number>> right_columns{};
+    double smallest_normal = 0;  // of the factors' type
+
+    // The products that one element sums.
+    std::pair<int64_t, int64_t> shared_range(int64_t row, int64_t column) const {
+      return {std::max(left->extent().first_in(row), right_columns->extent().first_in(column)),
+              std::min(left->extent().end_in(row), right_columns->extent().end_in(column))};
+    }
   };
 
   static WideSum<Wide> sum_of(const DenseTerm& term, int64_t row, int64_t column) {
@@ -113,8 +127,7 @@ class Reference {
       const Scalar value = term.left ? Scalar(term.left->at(row, column)) : 1.0;
       return {value.real(), value.imag(), one_norm(value)};
     }
-    const int64_t first = std::max(term.left->extent().first_in(row), term.right_columns->extent().first_in(column));
-    const int64_t end = std::min(term.left->extent().end_in(row), term.right_columns->extent().end_in(column));
+    const auto [first, end] = term.shared_range(row, column);
     if (first >= end) return sum;
     const Number* left = &term.left->at(row, first);
     // NOLINTNEXTLINE(readability-suspicious-call-argument): its rows are the columns
@@ -156,6 +169,24 @@ class Reference {
     }
 
     return expected;
+  }
+
+  // The magnitudes of the terms that have a subnormal factor, if the library may take those as 0.
+  double flushed_terms(int64_t row, int64_t column) const {
+    if (!tolerance_.flushes_subnormals) return 0;
+    double total = 0;
+    for (const auto& dense : terms_) {
+      if (!dense.right_columns || !dense.term->is_active()) continue;
+      const auto [first, end] = dense.shared_range(row, column);
+      for (int64_t k = first; k < end; ++k) {
+        const double left = one_norm(dense.left->at(row, k));
+        const double right =
+            one_norm(dense.right_columns->at(column, k));  // NOLINT(readability-suspicious-call-argument)
+        if (std::min(left, right) < dense.smallest_normal && std::isfinite(left * right))
+          total += one_norm(dense.term->scalar) * left * right;
+      }
+    }
+    return total;
   }
 
   // Whether a trait explains a NaN, so that the element needs no comparing.

@@ -1,6 +1,7 @@
 // A contraction is a batch of matrix products, once the modes are grouped by which tensors have them.
 #include "functions/tensor/contraction.hpp"
 
+#include "functions/product/cancellation.hpp"
 #include "functions/product/checks.hpp"
 #include "functions/product/inputs.hpp"
 #include "functions/tensor/declaration.hpp"
@@ -118,22 +119,12 @@ class Contraction : public Meaning {
       const Tensors member = members_of(tensors, index);
       grain = fill_exactly({&equation_, 1}, member, digits, true, source);
       if (!grain) return grain;
-      if (is_linear(ops_[0]) && is_linear(ops_[1])) add_cancelling_terms(member[0], member[1], source.dice());
+      if (is_linear(ops_[0]) && is_linear(ops_[1]))
+        add_cancelling_terms(equation_.terms[0], member, *types_.compute, source.dice());
     }
     if (!grain || !grain->suits(types_.narrower())) return std::nullopt;
     for (size_t i = 0; i < ops_.size(); ++i) add_fractions(ops_[i], tensors[i], source.dice());
     return grain;
-  }
-
-  void add_cancelling_terms(const Elements& a, const Elements& b, Dice& dice) const {
-    const double large = cancelling_term(types_, a.shape.columns);
-    for (const Elements* factor : {&a, &b}) {
-      for (int64_t row = 0; row < factor->shape.rows && large != 0; ++row) {
-        const double value = (factor == &a ? large : 1) * random_sign(dice);
-        factor->set(row, value);
-        factor->set(factor->count() - factor->shape.rows + row, factor == &a ? value : -value);
-      }
-    }
   }
 
   // They are made in the narrower type, so a backend that converts them to the compute type changes none.

@@ -1,5 +1,6 @@
 #include "functions/tensor/folded_inputs.hpp"
 
+#include "functions/product/cancellation.hpp"
 #include "functions/tensor/values.hpp"
 #include "operands/tensor_layout.hpp"
 
@@ -69,7 +70,8 @@ bool fill_integer_terms(const Fold& fold, const Elements& tensor, double room, d
   const double nonzeros = std::ceil(static_cast<double>(rows) / period);
   source.fill_integers(tensor, static_cast<int64_t>(std::min(widest, room / nonzeros)));
   source.thin(tensor, static_cast<int64_t>(period));
-  const double large = is_linear(fold.op) && !overlaps ? cancelling_term(fold.types, rows) : 0;
+  const double large =
+      is_linear(fold.op) && !overlaps ? cancelling_term(*fold.types.data, *fold.types.compute, rows) : 0;
   for (int64_t column = 0; column < tensor.shape.columns && large != 0; ++column) {
     const double term = large * random_sign(source.dice());
     tensor.set(column * rows, term);

@@ -18,11 +18,4 @@ void fill_with_nan(const Elements& tensor);
 inline double signed_fraction(Dice& dice) { return static_cast<double>(dice.next() >> 11U) * 0x1p-52 - 1; }
 inline double random_sign(Dice& dice) { return dice.one_in(2) ? 1 : -1; }
 
-// Exact sums that end within 16 bits would pass a backend that adds in 16 bits when it was asked for 32. So the first
-// term is made this large and the last cancels it: a narrow sum that holds either loses its low bits. It is 0 if the
-// compute type is no wider than the data, or if there are too few terms to spare two.
-inline double cancelling_term(const Types& types, int64_t terms) {
-  return types.compute->digits > types.data->digits && terms >= 4 ? std::ldexp(1.0, types.data->digits + 1) : 0;
-}
-
 }  // namespace ksweep::tensor

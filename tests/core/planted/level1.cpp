@@ -28,6 +28,7 @@ size_t search(int n, T* x, int incx, int direction) {
   for (int i = 1; i < n && incx > 0; ++i) {
     if (PLANTED("last-tie") ? score(i) >= score(best) : score(i) > score(best)) best = i;
   }
+  for (int i = 0; i < n && incx > 0 && PLANTED("nan-gives-last"); ++i) best = std::isnan(score(i)) ? n - 1 : best;
   return PLANTED("index-times-increment") ? best * incx : best;
 }
 
@@ -81,7 +82,7 @@ EXPORT double cblas_ddot(int n, double* x_data, int incx, double* y_data, int in
 }
 
 EXPORT float cblas_snrm2(int n, const float* x, int incx) {
-  if (incx < 0 && !PLANTED("walks-backwards")) return 0;
+  if (incx < 0 && PLANTED("no-norm-backwards")) return 0;
   double sum = 0;
   for (int i = 0; i < n; ++i) {
     const float element = x[i * std::abs(incx)];

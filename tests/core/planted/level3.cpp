@@ -43,6 +43,13 @@ T inner_product(const Matrix<T>& a, const Matrix<T>& b, int i, int j, int k) {
       for (int l = 0; l < k; ++l) sum += (a(i, l) * b(l, j) > 0) == positive ? a(i, l) * b(l, j) : 0;
     }
     return sum;
+  } else if (PLANTED("sums-in-bfloat16") || PLANTED("sums-in-half")) {
+    for (int l = 0; l < k; ++l) sum = without_low_bits(sum + a(i, l) * b(l, j), PLANTED("sums-in-half") ? 13 : 16);
+    return sum;
+  } else if (PLANTED("flushes-as-half")) {
+    const auto flushed = [](T value) { return std::abs(value) < 0x1p-14 ? 0 : value; };
+    for (int l = 0; l < k; ++l) sum += flushed(a(i, l)) * flushed(b(l, j));
+    return sum;
   } else if (PLANTED("tf32")) {
     for (int l = 0; l < k; ++l) sum += without_low_bits(a(i, l), 13) * without_low_bits(b(l, j), 13);
     return sum;

@@ -1,0 +1,19 @@
+// Exact sums that stay within 16 bits would pass a backend that adds in 16 bits when it was asked for 32. So the first
+// term is made large and the last cancels it: a narrow sum that holds either is even, whatever the true one is.
+#pragma once
+
+#include <cmath>
+
+#include "functions/product/equation.hpp"
+
+namespace ksweep {
+
+// The size of those two terms. It is 0 if the sums are no wider than the data, or if no third term is left.
+inline double cancelling_term(const ElementType& data, const ElementType& sums, int64_t terms) {
+  return !sums.is_integer && sums.digits > data.digits && terms >= 3 ? std::ldexp(1.0, data.digits + 1) : 0;
+}
+
+// Puts them into a product of two full matrices from fill_exactly, and makes its first sum odd.
+void add_cancelling_terms(const Term& product, OperandValues inputs, const ElementType& sums, Dice& dice);
+
+}  // namespace ksweep

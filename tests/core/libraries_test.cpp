@@ -44,8 +44,7 @@ TEST_CASE("the rule of a small error has no condition that was only luck") {
             .results(fmt::format("sweep -j 1 --function sdsdot --data real --seed {} -b {}", seed, backend))
             .of_type("finding");
     REQUIRE(findings.size() == 1);
-    CHECK(findings[0]["cause"] ==
-          "wrong value (lost precision) for some inputs when N >= 32 and incx = 1 and incy = 1");
+    CHECK(findings[0]["cause"] == "wrong value (lost precision) when N >= 32 and incx = 1 and incy = 1");
   }
 }
 

@@ -31,18 +31,17 @@ struct SymbolStyle {
       names.push_back(routine.name[0] + (routine.facts.newer_family + variant));
     const bool returns_complex = routine.family == "dotu" || routine.family == "dotc";
     std::vector<BlasSymbol> symbols;
+    symbols.reserve(2 * names.size() + 2);
     for (const auto& name : names)
       symbols.push_back({prefix + "cblas_" + name + (returns_complex ? "_sub" : "") + suffix});
     if (routine.facts.is_matrix_copy) {
       symbols.push_back({"MKL_" + (static_cast<char>(std::toupper(names[0][0])) + names[0].substr(1)), false, true});
       names.push_back("mkl_" + names[0]);
     }
-    // OpenBLAS appends its suffix after Fortran's underscore, and netlib before it.
-    for (const auto& name : names)
-      symbols.push_back({prefix + name + (suffix.starts_with('_') ? suffix + "_" : "_" + suffix), true});
+    for (const auto& name : names) symbols.push_back({fortran_name({.name = name}), true});
     return symbols;
   }
-  std::string cblas_name(const BlasRoutine& routine) const { return symbols_of(routine)[0].name; }
+  // OpenBLAS appends its suffix after Fortran's underscore, and netlib before it.
   std::string fortran_name(const BlasRoutine& routine) const {
     return prefix + routine.name + (suffix.starts_with('_') ? suffix + "_" : "_" + suffix);
   }

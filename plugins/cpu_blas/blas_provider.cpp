@@ -1,7 +1,9 @@
 #include "cpu_blas/blas_provider.hpp"
 
+#include <algorithm>
 #include <fstream>
 
+#include "common/library_gemm.hpp"
 #include "cpu_blas/composed_gemm.hpp"
 #include "cpu_blas/stand_alone.hpp"
 
@@ -16,17 +18,38 @@ std::string processor_name() {
   return "the CPU";
 }
 
+// MKL's strided functions take no members that interleave, or that lie closer than their padding makes them.
+bool has_plain_strides(const Call& call, int64_t largest_integer) {
+  for (const auto* const* operand = call.abi().operands; *operand != nullptr; ++operand) {
+    int64_t packed = 0;
+    for (int32_t i = 0; i < (*operand)->rank; ++i)
+      packed = std::max(packed, (*operand)->extents[i] * std::abs((*operand)->strides[i]));
+    const int64_t given = call.integer(("stride" + std::string((*operand)->name)).c_str());
+    const int64_t stride = given < 0 ? packed + call.integer("gap") : given;
+    if (stride > largest_integer || (stride != 0 && stride < packed)) return false;
+  }
+  return true;
+}
+
 class BlasProvider : public Provider {
  public:
   explicit BlasProvider(const CpuLibrary& library) : library_(library) {
     for (const auto& routine : blas_routines()) {
-      const auto entry = library_.find(routine);
-      if (entry.address == nullptr) continue;
-      const auto options = routine.family == "gemm" ? composed_gemm_options() : std::vector<Option>{};
-      const bool is_exception = entry.is_fortran && library_.has_cblas();
-      offered_.push_back({{routine.name, is_exception ? "through its Fortran symbol" : "", options}, &routine, entry});
-      for (const auto& name : gemms_composed_of(routine))
-        offered_.push_back({{name, "composed of " + routine.name, options, true}, &routine, entry});
+      Offered offered{{routine.name}, &routine, library_.find(routine)};
+      if (offered.plain.address == nullptr) continue;
+      if (routine.facts.has_cpu_batches) {
+        // MKL's strided imatcopy wants room for a square matrix in each member, which a batch need not have.
+        const bool is_in_place = routine.facts.is_matrix_copy && !routine.takes("B");
+        if (!is_in_place) offered.strided = library_.find(routine, "_batch_strided");
+        offered.pointers = library_.find(routine, "_batch");
+      }
+      if (offered.plain.is_fortran && library_.has_cblas()) offered.function.note = "through its Fortran symbol";
+      offered.function.options = with_gemm_extras(routine, offered.batches().options());
+      offered_.push_back(offered);
+      for (const auto& name : gemms_composed_of(routine)) {
+        const auto options = with_gemm_extras(routine, BatchSupport().options());
+        offered_.push_back({{name, "composed of " + routine.name, options, true}, &routine, offered.plain});
+      }
     }
   }
 
@@ -41,15 +64,25 @@ class BlasProvider : public Provider {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
   }
 
+  std::string composition(const Call& call) override {
+    const Offered& offered = offered_[call.function_index()];
+    return needs_composing(*offered.routine, call) ? composed_gemm_text(*offered.routine, call)
+                                                   : batches_for(offered, call).composition(call);
+  }
+
   void prepare(const Call& call) override {
     const Offered& offered = offered_[call.function_index()];
     is_composed_ = needs_composing(*offered.routine, call);
-    if (!is_composed_) call_.prepare(*offered.routine, offered.entry, call);
+    if (is_composed_) return;
+    const BatchForm form = batches_for(offered, call).form_for(call);
+    const auto& batched = form == BatchForm::strided ? offered.strided : offered.pointers;
+    call_.prepare(*offered.routine, form == BatchForm::single || form == BatchForm::loop ? offered.plain : batched,
+                  call, form);
   }
 
   void run(const Call& call) override {
     const Offered& offered = offered_[call.function_index()];
-    is_composed_ ? run_composed_gemm(*offered.routine, offered.entry, call) : call_.run(call);
+    is_composed_ ? run_composed_gemm(*offered.routine, offered.plain, call) : call_.run(call);
   }
 
   const void* extension(std::string_view name) override { return reproducer_.find(name); }
@@ -58,8 +91,19 @@ class BlasProvider : public Provider {
   struct Offered {
     Function function;
     const BlasRoutine* routine;
-    CpuLibrary::Entry entry;
+    CpuLibrary::Entry plain;
+    CpuLibrary::Entry strided{};
+    CpuLibrary::Entry pointers{};
+
+    BatchSupport batches() const { return {strided.address != nullptr, pointers.address != nullptr}; }
   };
+
+  BatchSupport batches_for(const Offered& offered, const Call& call) const {
+    BatchSupport batches = offered.batches();
+    if (batches.has_strided && call.integer("batch") > 1)
+      batches.has_strided = has_plain_strides(call, library_.has_wide_integers() ? INT64_MAX : INT32_MAX);
+    return batches;
+  }
 
   const CpuLibrary& library_;
   std::vector<Offered> offered_;
@@ -67,7 +111,7 @@ class BlasProvider : public Provider {
   bool is_composed_ = false;
   Reproducer reproducer_{[this](const Call& call) {
     const Offered& offered = offered_[call.function_index()];
-    return cpu_program(offered.entry, *offered.routine, call);
+    return cpu_program(offered.plain, *offered.routine, call);
   }};
 };
 

@@ -3,13 +3,10 @@
 #include <Eigen/Core>
 
 #include "common/element_size.hpp"
+#include "common/library_gemm.hpp"
 
 namespace ksweep::plugin {
 namespace {
-
-bool is_set(const Call& call, const std::string& option) {
-  return call.has(option.c_str()) && call.text(option.c_str()) == "true";
-}
 
 // Calls visit with a pointer of the element's own type.
 template <class Visit>
@@ -101,7 +98,7 @@ class Arguments {
 
 void pass_input(const Call& call, const std::string& name, ksweep_type type, Member& member, Arguments& arguments) {
   const auto transposition = call.text(("trans" + name).c_str());
-  const bool conjugates = is_set(call, "conj" + name);
+  const bool conjugates = is_set(call, ("conj" + name).c_str());
   if (conjugates && transposition != "n") arguments["trans" + name].text = transposition == "t" ? "c" : "t";
   if (member.original.type == type && !(conjugates && transposition == "n")) return;
   member.use_copy(type);
@@ -110,14 +107,6 @@ void pass_input(const Call& call, const std::string& name, ksweep_type type, Mem
 
 }  // namespace
 
-std::vector<Option> composed_gemm_options() {
-  return {{.name = "batch", .walk = "1"},
-          {.name = "batching", .walk = "strided"},
-          {.name = "conjA", .walk = "false"},
-          {.name = "conjB", .walk = "false"},
-          {.name = "separateD", .walk = "false"}};
-}
-
 std::vector<std::string> gemms_composed_of(const BlasRoutine& routine) {
   if (routine.name == "sgemm") return {"hgemm", "gemm_hhs", "gemm_hss", "gemm_bbs", "gemm_bss"};
   if (routine.name == "dgemm") return {"gemm_i8ii"};
@@ -125,8 +114,14 @@ std::vector<std::string> gemms_composed_of(const BlasRoutine& routine) {
 }
 
 bool needs_composing(const BlasRoutine& routine, const Call& call) {
-  return routine.family == "gemm" && (call.function() != routine.name || call.integer("batch") > 1 ||
-                                      is_set(call, "separateD") || is_set(call, "conjA") || is_set(call, "conjB"));
+  return call.function() != routine.name || has_gemm_extras(call);
+}
+
+std::string composed_gemm_text(const BlasRoutine& routine, const Call& call) {
+  const auto calls = (call.integer("batch") > 1 ? "a loop over " : "") + routine.name;
+  if (call.function() != routine.name) return calls + " on widened copies";
+  const auto changed = gemm_composition(call, calls);
+  return changed.empty() && call.integer("batch") > 1 ? calls : changed;
 }
 
 void run_composed_gemm(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call) {

@@ -1,18 +1,17 @@
-// The forms of gemm that BLAS lacks, made of the library's plain gemm: a batch is a loop, a separate D starts as a copy
-// of C, conjugation without transposition works on a copy, and narrow types are widened.
+// The forms of gemm that BLAS lacks, made of the library's plain gemm: a separate D starts as a copy of C, conjugation
+// without transposition works on a copy, and narrow types are widened. A batch of these is a loop.
 #pragma once
 
 #include "cpu_blas/routine_call.hpp"
 
 namespace ksweep::plugin {
 
-// They are accepted but not swept, since they would test this plugin rather than the library.
-std::vector<Option> composed_gemm_options();
-
 // The mixed-precision functions that are made of this routine, if any.
 std::vector<std::string> gemms_composed_of(const BlasRoutine& routine);
 
 bool needs_composing(const BlasRoutine& routine, const Call& call);
+// For Backend::composition.
+std::string composed_gemm_text(const BlasRoutine& routine, const Call& call);
 void run_composed_gemm(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call);
 
 }  // namespace ksweep::plugin

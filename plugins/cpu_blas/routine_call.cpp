@@ -1,37 +1,69 @@
 #include "cpu_blas/routine_call.hpp"
 
+#include <utility>
+
 #include "common/element_size.hpp"
 #include "common/fortran_results.hpp"
 #include "cpu_blas/changed_argument.hpp"
 
 namespace ksweep::plugin {
+namespace {
 
-void RoutineCall::prepare(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call) {
-  is_fortran_ = entry.is_fortran;
+void* address_of_member(const ksweep_operand& operand, int64_t member) {
+  return static_cast<std::byte*>(operand.data) + bytes_to_member(operand, member);
+}
+
+}  // namespace
+
+void RoutineCall::prepare(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call,
+                          BatchForm form) {
+  entry_ = entry;
+  form_ = form;
+  members_ = form == BatchForm::single ? 1 : call.integer("batch");
   blas_.read(routine, call);
-  const bool takes_order = routine.has_matrix && (!is_fortran_ || routine.family.ends_with("matcopy"));
+  takes_order_ = takes_order(routine);
   conjugated_.clear();
-  if (!takes_order) conjugated_ = blas_.make_column_major();
+  if (!takes_order_) conjugated_ = blas_.make_column_major();
+  set_arguments(call, 0);
+}
 
+bool RoutineCall::takes_order(const BlasRoutine& routine) {
+  if (!entry_.is_fortran || !routine.facts.is_matrix_copy) return routine.has_matrix && !entry_.is_fortran;
+  if (form_ == BatchForm::strided || form_ == BatchForm::pointers) return true;
+  const auto [known, is_new] = takes_order_first_.try_emplace(entry_.address, true);
+  if (is_new) known->second = takes_order_first(entry_.address);
+  return known->second;
+}
+
+// A function that takes pointers takes groups of problems, with a list of each argument. The batch is its one group.
+void RoutineCall::set_arguments(const Call& call, int64_t member) {
+  const bool is_fortran = entry_.is_fortran;
+  const bool is_grouped = form_ == BatchForm::pointers;
+  member_ = member;
   call_.clear();
+  pointer_lists_.clear();
   flag_count_ = 0;
   returned_ = blas_.result();
-  const bool is_unusual = is_fortran_ && returned_ != nullptr && returns_unlike_c(routine, entry.address);
-  if (is_unusual && is_complex(returned_->type)) call_.add_pointer(std::exchange(returned_, nullptr)->data);
+  const auto add_result = [&] { call_.add_pointer(address_of_member(*std::exchange(returned_, nullptr), member)); };
+  const bool is_unusual = is_fortran && returned_ != nullptr && returns_unlike_c(blas_.routine(), entry_.address);
+  if (is_unusual && is_complex(returned_->type)) add_result();
   is_widened_ = is_unusual && returned_ != nullptr;
-  if (takes_order) add(blas_.order());
-  names_.assign(call_.count(), "order");
-  for (const auto& argument : blas_.arguments()) {
-    std::visit([&](const auto& value) { add(value); }, argument.value);
-    names_.push_back(argument.name);
-  }
-  for (int i = 0; is_fortran_ && i < flag_count_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
+  names_.assign(call_.count(), "result");
 
-  if (returned_ != nullptr && is_complex(returned_->type) && !is_fortran_)
-    call_.add_pointer(std::exchange(returned_, nullptr)->data);
+  if (takes_order_) add({"order", blas_.order()}, is_fortran);
+  if (form_ == BatchForm::strided) {
+    for (const auto& argument : with_strides(blas_.arguments())) add(argument, is_fortran);
+  } else {
+    for (const auto& argument : blas_.arguments()) add(argument, is_fortran || is_grouped);
+  }
+  if (is_grouped) add({"the number of groups", int64_t{1}}, is_fortran);
+  if (is_grouped || form_ == BatchForm::strided) add({"batch", members_}, is_fortran || is_grouped);
+  for (int i = 0; is_fortran && i < flag_count_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
+
+  if (returned_ != nullptr && is_complex(returned_->type) && !is_fortran) add_result();
   ksweep_type result = returned_ == nullptr ? 0 : is_widened_ ? KSWEEP_TYPE_F64 : returned_->type;
   if (result == KSWEEP_TYPE_I64 && call.integer("N") <= INT32_MAX) result = KSWEEP_TYPE_I32;
-  call_.finish(entry.address, result);
+  call_.finish(entry_.address, result);
 }
 
 // It is asked at its first case, so that if it crashes, that costs a case and not the backend.
@@ -44,43 +76,61 @@ bool RoutineCall::returns_unlike_c(const BlasRoutine& routine, void* function) {
 
 void RoutineCall::run(const Call& call) {
   for (const auto* vector : conjugated_) conjugate_vector(*vector, vector->data);
-  call_.invoke();
+  for (int64_t member = 0; member < (form_ == BatchForm::loop ? members_ : 1); ++member) {
+    if (member != member_) set_arguments(call, member);
+    invoke(call);
+  }
   for (const auto* vector : conjugated_) conjugate_vector(*vector, vector->data);
+}
+
+void RoutineCall::invoke(const Call& call) {
+  call_.invoke();
   if (const auto place = call_.changed_argument()) throw changed_argument_error(names_.at(*place));
   if (returned_ == nullptr) return;
+  void* result = address_of_member(*returned_, member_);
   if (returned_->type == KSWEEP_TYPE_I64) {
-    *static_cast<int64_t*>(returned_->data) =
-        is_fortran_ ? index_from_zero(call_.integer_result(), call) : call_.integer_result();
+    *static_cast<int64_t*>(result) =
+        entry_.is_fortran ? index_from_zero(call_.integer_result(), call) : call_.integer_result();
   } else if (is_widened_) {
     double value = 0;
     std::memcpy(&value, call_.result(), sizeof value);
-    *static_cast<float*>(returned_->data) = static_cast<float>(value);
+    *static_cast<float*>(result) = static_cast<float>(value);
   } else {
-    std::memcpy(returned_->data, call_.result(), element_size(returned_->type));
+    std::memcpy(result, call_.result(), element_size(returned_->type));
   }
 }
 
-void RoutineCall::add(BlasFlag flag) {
+void RoutineCall::add(const BlasArgument& argument, bool by_address) {
+  std::visit([&](const auto& value) { add(value, by_address); }, argument.value);
+  names_.push_back(argument.name);
+}
+
+void RoutineCall::add(BlasFlag flag, bool by_address) {
   ++flag_count_;
-  add(int64_t{is_fortran_ ? letter_of(flag) : static_cast<int>(flag)});
+  add(int64_t{entry_.is_fortran || entry_.is_by_value ? letter_of(flag) : static_cast<int>(flag)}, by_address);
 }
 
-void RoutineCall::add(int64_t integer) {
+void RoutineCall::add(int64_t integer, bool by_address) {
   call_.add_integer(integer);
-  if (is_fortran_) call_.pass_by_address();
+  if (by_address) call_.pass_by_address();
 }
 
-void RoutineCall::add(const BlasScalar& scalar) {
+void RoutineCall::add(const BlasScalar& scalar, bool by_address) {
   call_.add_number(scalar.type, scalar.value);
-  if (is_fortran_ || is_complex(scalar.type)) call_.pass_by_address();
+  if (by_address || (is_complex(scalar.type) && !entry_.is_by_value)) call_.pass_by_address();
 }
 
 // rotmg's y1 is the one operand that CBLAS takes by value.
-void RoutineCall::add(const ksweep_operand* operand) {
-  if (is_fortran_ || operand->name != std::string_view("y1")) return call_.add_pointer(operand->data);
+void RoutineCall::add(const ksweep_operand* operand, bool by_address) {
+  if (form_ == BatchForm::pointers) {
+    auto& list = pointer_lists_.emplace_back();
+    for (int64_t member = 0; member < members_; ++member) list.push_back(address_of_member(*operand, member));
+    return call_.add_pointer(list.data());
+  }
+  void* data = address_of_member(*operand, member_);
+  if (by_address || operand->name != std::string_view("y1")) return call_.add_pointer(data);
   const bool is_single = operand->type == KSWEEP_TYPE_F32;
-  call_.add_number(operand->type,
-                   is_single ? *static_cast<float*>(operand->data) : *static_cast<double*>(operand->data));
+  call_.add_number(operand->type, is_single ? *static_cast<float*>(data) : *static_cast<double*>(data));
 }
 
 }  // namespace ksweep::plugin

@@ -6,10 +6,9 @@
 #include <cctype>
 #include <filesystem>
 
-#include "common/blas_call.hpp"
 #include "common/element_size.hpp"
-#include "common/foreign_call.hpp"
-#include "opencl_blas/clblast_gemm.hpp"
+#include "common/library_gemm.hpp"
+#include "opencl_blas/clblast_arguments.hpp"
 #include "opencl_blas/stand_alone.hpp"
 
 namespace ksweep::plugin {
@@ -25,14 +24,27 @@ std::string symbol_of(const BlasRoutine& routine) {
   return "CLBlast" + name;
 }
 
+// CLBlast has most routines in half precision, and of those ksweep has gemm.
+std::vector<BlasRoutine> routines_for(const OpenClDevice& device) {
+  std::vector<BlasRoutine> routines;
+  for (const auto& routine : blas_routines()) {
+    if (real_type(routine.type) == KSWEEP_TYPE_F32 || device.has_double_precision()) routines.push_back(routine);
+    if (routine.type != KSWEEP_TYPE_F32 || !routine.facts.has_gemm_extras || !device.has_half_precision()) continue;
+    BlasRoutine& half = routines.emplace_back(routine);
+    half.name[0] = 'h';
+    half.type = KSWEEP_TYPE_F16;
+  }
+  return routines;
+}
+
 // These are exported, but only return CLBlastNotImplemented.
 bool is_stub(const BlasRoutine& routine) {
   return routine.family.starts_with("rot") || routine.family == "tbsv" || routine.family == "tpsv";
 }
 
 // CLBlast refuses zero sizes, and its increments are unsigned.
-std::vector<Option> limits_of(const BlasRoutine& routine) {
-  auto options = routine.family == "gemm" ? library_gemm_options() : std::vector<Option>{};
+std::vector<Option> limits_of(const BlasRoutine& routine, BatchSupport batches) {
+  auto options = with_gemm_extras(routine, batches.options());
   for (const char* name : {"M", "N", "K", "incx", "incy"}) {
     const bool is_bandwidth = name == std::string_view("K") && routine.takes("x");
     if (routine.takes(name) && !is_bandwidth) options.push_back({.name = name, .accepts = "1:"});
@@ -62,14 +74,13 @@ class ClBlast : public Provider {
  public:
   ClBlast(OpenClDevice& device, const SharedLibrary& library)
       : device_(&device),
-        library_(library),
         path_(library.path()),
         queue_(device.queue()()),
         result_(device.allocate(sizeof(std::complex<double>))) {
-    for (const auto& routine : blas_routines()) {
-      void* address = library.own_symbol(symbol_of(routine));
-      const bool has_type = real_type(routine.type) == KSWEEP_TYPE_F32 || device.has_double_precision();
-      if (address != nullptr && has_type && !is_stub(routine)) offered_.emplace_back(&routine, address);
+    for (const auto& routine : routines_for(device)) {
+      const auto find = [&](BatchForm form) { return library.own_symbol(symbol_of(routine) + ending_of(form)); };
+      Offered offered{routine, find(BatchForm::single), find(BatchForm::strided), find(BatchForm::pointers)};
+      if (offered.plain != nullptr && !is_stub(routine)) offered_.push_back(std::move(offered));
     }
     if (offered_.empty()) throw Error(KSWEEP_UNSUPPORTED, path_ + " is not CLBlast");
   }
@@ -80,36 +91,46 @@ class ClBlast : public Provider {
     Description description{
         .library =
             fmt::format("CLBlast {}[{}]", version == std::string::npos ? "" : file.substr(version + 4) + " ", path_),
-        .traits = {KSWEEP_TRAIT_ANY_TIE, KSWEEP_TRAIT_COMPILES_ON_FIRST_USE}};
+        .traits = {KSWEEP_TRAIT_ANY_TIE, KSWEEP_TRAIT_COMPILES_ON_FIRST_USE, KSWEEP_TRAIT_UNSCALED_NRM2}};
     if (!device_->has_single_subnormals()) description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_SUBNORMALS);
-    for (const auto& [routine, address] : offered_)
-      description.functions.push_back({routine->name, "", limits_of(*routine)});
+    if (device_->has_half_precision() && !device_->has_half_subnormals())
+      description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS);
+    for (const auto& offered : offered_)
+      description.functions.push_back({offered.routine.name, "", limits_of(offered.routine, offered.batches())});
     return description;
   }
 
+  std::string composition(const Call& call) override {
+    const auto loop = offered_[call.function_index()].batches().composition(call);
+    const auto changed = gemm_composition(call, loop.empty() ? std::string(call.function()) : loop);
+    return changed.empty() ? loop : changed;
+  }
+
   void prepare(const Call& call) override {
-    const auto& [routine, address] = offered_[call.function_index()];
-    blas_.read(*routine, call);
-    views_.clear();
-    call_.clear();
+    const Offered& offered = offered_[call.function_index()];
+    form_ = offered.batches().form_for(call);
+    members_ = call.integer("batch");
+    function_ = form_ == BatchForm::strided    ? offered.strided
+                : form_ == BatchForm::pointers ? offered.pointers
+                                               : offered.plain;
+    symbol_ = symbol_of(offered.routine) + ending_of(form_);
+    blas_.read(offered.routine, call);
     gemm_.reset();
-    symbol_ = symbol_of(*routine);
     if (is_extended_gemm(call)) {
-      symbol_ += gemm_.emplace(call, call_).suffix();
+      arguments_ = gemm_.emplace(call).arguments(call);
+      arguments_.insert(arguments_.begin(), {"order", BlasFlag::column_major});
     } else {
-      add_arguments();
+      arguments_ = blas_.arguments();
+      if (offered.routine.has_matrix) arguments_.insert(arguments_.begin(), {"order", blas_.order()});
     }
-    call_.add_pointer(&queue_);
-    call_.add_pointer(&done_());
-    void* function = gemm_ ? library_.own_symbol(symbol_) : address;
-    if (function == nullptr) throw Error(KSWEEP_FAILED, "the library has no " + symbol_);
-    call_.finish(function, KSWEEP_TYPE_I32);
+    if (form_ == BatchForm::strided) arguments_ = with_strides(arguments_);
+    set_arguments(0);
   }
 
   void run(const Call& /*call*/) override {
-    if (!gemm_) return invoke();
-    gemm_->form().run(
-        *device_, [&] { invoke(); }, [&] { wait(); });
+    if (!gemm_) return call_members();
+    gemm_->run(
+        *device_, [&] { call_members(); }, [&] { wait(); });
   }
 
   const void* extension(std::string_view name) override { return reproducer_.find(name); }
@@ -122,17 +143,29 @@ class ClBlast : public Provider {
     if (result->type == KSWEEP_TYPE_I64) {
       uint32_t index = 0;
       device_->download(&index, result_.get(), sizeof index);
-      *static_cast<int64_t*>(result->data) = index;
+      static_cast<int64_t*>(result->data)[member_] = index;
     } else {
-      device_->download(result->data, result_.get(), element_size(result->type));
+      device_->download(static_cast<std::byte*>(result->data) + bytes_to_member(*result, member_), result_.get(),
+                        element_size(result->type));
     }
   }
 
  private:
-  void add_arguments() {
-    if (blas_.routine().has_matrix) add(blas_.order());
-    for (const auto& argument : blas_.arguments()) {
-      std::visit([&](const auto& value) { add(value); }, argument.value);
+  struct Offered {
+    BlasRoutine routine;
+    void* plain;
+    void* strided;
+    void* pointers;
+
+    BatchSupport batches() const { return {strided != nullptr, pointers != nullptr}; }
+  };
+
+  void set_arguments(int64_t member) {
+    member_ = member;
+    call_.clear();
+    ClBlastArguments& passed = passed_.emplace(call_, form_ == BatchForm::pointers ? members_ : 0, member);
+    for (const auto& argument : arguments_) {
+      passed.add(argument);
       if (blas_.result() == nullptr || argument.name != std::string_view("N")) continue;
       // The result goes to a buffer, which holds NaN until then.
       std::array<unsigned char, sizeof(std::complex<double>)> poison{};
@@ -140,6 +173,18 @@ class ClBlast : public Provider {
       device_->upload(result_.get(), poison.data(), poison.size());
       call_.add_pointer(result_->memory());
       call_.add_integer(0);
+    }
+    if (form_ == BatchForm::strided || form_ == BatchForm::pointers) call_.add_integer(members_);
+    call_.add_pointer(&queue_);
+    call_.add_pointer(&done_());
+    call_.finish(function_, KSWEEP_TYPE_I32);
+  }
+
+  void call_members() {
+    for (int64_t member = 0; member < (form_ == BatchForm::loop ? members_ : 1); ++member) {
+      if (member > 0) wait();
+      if (member != member_) set_arguments(member);
+      invoke();
     }
   }
 
@@ -150,28 +195,24 @@ class ClBlast : public Provider {
     if (status != 0) throw Error(KSWEEP_FAILED, fmt::format("{} says that {}", symbol_, meaning_of(status)), status);
   }
 
-  void add(BlasFlag flag) { call_.add_integer(static_cast<int>(flag)); }
-  void add(int64_t integer) { call_.add_integer(integer); }
-  void add(const BlasScalar& scalar) { call_.add_number(scalar.type, scalar.value); }
-  void add(const ksweep_operand* operand) {
-    call_.add_pointer(views_.emplace_back(OpenClDevice::view_of(*operand))());
-    call_.add_integer(operand->offset);
-  }
-
   OpenClDevice* device_;
-  SharedLibrary library_;
   std::string path_;
   cl_command_queue queue_;
   std::unique_ptr<ksweep_buffer> result_;
-  std::vector<std::pair<const BlasRoutine*, void*>> offered_;
+  std::vector<Offered> offered_;
   BlasCall blas_;
   ForeignCall call_;
-  std::vector<cl::Buffer> views_;
+  void* function_ = nullptr;
+  BatchForm form_ = BatchForm::single;
+  int64_t members_ = 1;
+  int64_t member_ = 0;  // the one that the arguments are for
+  std::vector<BlasArgument> arguments_;
+  std::optional<ClBlastArguments> passed_;
   cl::Event done_;
   std::string symbol_;
-  std::optional<ClBlastGemm> gemm_;
+  std::optional<LibraryGemm> gemm_;
   Reproducer reproducer_{[this](const Call& call) {
-    const BlasRoutine& routine = *offered_[call.function_index()].first;
+    const BlasRoutine& routine = offered_[call.function_index()].routine;
     return clblast_program(*device_, path_, symbol_of(routine), routine, call);
   }};
 };

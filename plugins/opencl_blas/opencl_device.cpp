@@ -63,6 +63,14 @@ OpenClDevice::OpenClDevice(const std::optional<std::string>& wanted) : device_(f
 
 std::string OpenClDevice::name() const { return name_of(device_); }
 bool OpenClDevice::has_double_precision() const { return device_.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0; }
+bool OpenClDevice::has_half_precision() const {
+  return device_.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp16") != std::string::npos;
+}
+
+bool OpenClDevice::has_half_subnormals() const {
+  return (device_.getInfo<CL_DEVICE_HALF_FP_CONFIG>() & CL_FP_DENORM) != 0;
+}
+
 bool OpenClDevice::has_single_subnormals() const {
   return (device_.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
 }

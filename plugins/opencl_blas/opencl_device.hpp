@@ -25,6 +25,8 @@ class OpenClDevice : public DeviceMemory, public DeviceTimer {
   // For the calls under test. Copies use another queue, so that an event that is signalled too early shows.
   const cl::CommandQueue& queue() const { return queue_; }
   bool has_double_precision() const;
+  bool has_half_precision() const;
+  bool has_half_subnormals() const;
   bool has_single_subnormals() const;
   // A buffer that is just the operand's, so that a library sees its true size and offset.
   static cl::Buffer view_of(const ksweep_operand& operand);

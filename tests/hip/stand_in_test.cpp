@@ -107,6 +107,13 @@ TEST_CASE_FIXTURE(AmdMachine, "NVIDIA's limits do not apply") {
   check_all_pass(on_rocm(6, "run --function dgels --M 3,9 --N 7 --nrhs 2 --trans n,t --batch 1,3"), 8);
 }
 
+TEST_CASE_FIXTURE(AmdMachine, "NVIDIA's excuses do not apply") {
+  if (!is_ready) return;
+  const auto result =
+      on_rocm(6, "run --function dpotrf --uplo upper --N 4 --batch 2 --no-shrink", ":env.STAND_IN_SPOILS=1");
+  CHECK_MESSAGE(result.totals()["fail"] == 1, result.out);
+}
+
 TEST_CASE_FIXTURE(AmdMachine, "a case says whether it was a loop or another routine") {
   if (!is_ready) return;
   const auto composition = [&](const std::string& options) {

@@ -105,8 +105,12 @@ void potrf_batched(Call& call) {
   const int n = call.integer();
   const Batch a(call, n);
   int* infos = call.infos();
-  for (int i = 0, batch = call.integer(); i < batch; ++i)
+  for (int i = 0, batch = call.integer(); i < batch; ++i) {
     lapack(call, "potrf", {uplo, n, a[i].data, a[i].leading, info_of(infos, i)});
+    // A planted fault: cuSOLVER may overwrite the other triangle, but rocSOLVER may not.
+    if (std::getenv("STAND_IN_SPOILS") != nullptr && uplo == 'U' && n > 1)
+      std::memset(a[i].data + call.element_bytes(), 0, call.element_bytes());
+  }
 }
 
 void potrs(Call& call) {
@@ -296,10 +300,10 @@ EXPORTED int hipsolverDnDestroySyevjInfo(void* settings) { return destroy(settin
 // A routine and its bufferSize. After `body` come the arguments of query().
 #define SIZED(entries, name, body, ...) \
   entries(hipsolverDn, name, body) entries(hipsolverDn, name##_bufferSize, query(call, __VA_ARGS__))
-#define DOUBLED_ENTRIES(prefix, name, ...)                                            \
-  ENTRY(prefix##SS##name, 's', __VA_ARGS__)                                           \
-  ENTRY(prefix##DD##name, 'd', __VA_ARGS__) ENTRY(prefix##CC##name, 'c', __VA_ARGS__) \
-      ENTRY(prefix##ZZ##name, 'z', __VA_ARGS__)
+#define DOUBLED_ENTRIES(prefix, name, ...)  \
+  ENTRY(prefix##SS##name, 's', __VA_ARGS__) \
+  ENTRY(prefix##DD##name, 'd', __VA_ARGS__) \
+  ENTRY(prefix##CC##name, 'c', __VA_ARGS__) ENTRY(prefix##ZZ##name, 'z', __VA_ARGS__)
 #define RENAMED(real, complex, body, signature)                \
   SIZED(REAL_ENTRIES, real, body, signature, elements_since_7) \
   SIZED(COMPLEX_ENTRIES, complex, body, signature, elements_since_7)

@@ -14,7 +14,7 @@ TEST_CASE("a gemm that adds in 16 bits fails at every length and in every draw")
         .totals();
   };
   CHECK(totals("gemm_bbs,gemm_bss", "sums-in-bfloat16") == Totals{{"fail", 480}});
-  CHECK(totals("gemm_hhs,gemm_hss", "sums-in-half") == Totals{{"fail", 480}});
+  CHECK(totals("gemm_hhs,gemm_hss,gemm_bbs", "sums-in-half") == Totals{{"fail", 720}});
   CHECK(totals("gemm_bbs,gemm_bss,gemm_hhs,gemm_hss", "fused-and-backwards") == Totals{{"pass", 960}});
 }
 

@@ -113,10 +113,9 @@ class Norm : public Reduction {
     // The sum of the squares may overflow, and each may be rounded or flushed below the smallest normal number.
     const long double got = result.get(0).real();
     const long double squares = expected * expected;
-    const long double slack =
-        (2 * expected + rounding) * rounding + parts * static_cast<long double>(allowances.flushes_subnormals
-                                                                                    ? x.type->smallest_normal()
-                                                                                    : x.type->smallest_subnormal());
+    const long double underflow =
+        allowances.flushes_subnormals ? x.type->smallest_normal() : x.type->smallest_subnormal();
+    const long double slack = (2 * expected + rounding) * rounding + parts * underflow;
     const bool is_explained =
         got >= 0 && std::isfinite(squares) &&
         (std::isinf(got) ? squares + slack > x.type->largest() : std::abs(got * got - squares) <= slack);

@@ -105,6 +105,12 @@ std::string gemm_composition(const Call& call, const std::string& library_calls)
   return changes.empty() ? "" : fmt::format("{}, with {} on the host", library_calls, fmt::join(changes, " and "));
 }
 
+void require_composable_gemm(const Call& call) {
+  if (!has_gemm_extras(call) || !is_set(call, "sameInputs")) return;
+  if (input(call, "A").needs_conjugating || input(call, "B").needs_conjugating)
+    throw Error(KSWEEP_UNSUPPORTED, "the library cannot conjugate without transposing, and A and B are one matrix");
+}
+
 LibraryGemm::LibraryGemm(const Call& call)
     : a(input(call, "A")),
       b(input(call, "B")),

@@ -23,6 +23,9 @@ bool is_extended_gemm(const Call& call);
 // For Backend::composition: "cgemm, with A conjugated on the host". Empty unless it is a gemm that needs such a change.
 std::string gemm_composition(const Call& call, const std::string& library_calls);
 
+// Throws Error if A and B are one matrix, which cannot then be conjugated in place.
+void require_composable_gemm(const Call& call);
+
 // A call as the library takes it: by columns, with C in place.
 class LibraryGemm {
  public:

@@ -52,6 +52,7 @@ class Member {
  public:
   Member(const ksweep_operand& operand, int64_t index, bool by_rows)
       : original(operand), passed(operand), by_rows_(by_rows) {
+    passed.batch_count = 1;
     passed.data = original.data =
         static_cast<std::byte*>(operand.data) + operand.batch_offsets[index] * element_size(operand.type);
   }

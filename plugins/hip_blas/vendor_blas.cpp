@@ -46,6 +46,7 @@ class VendorBlas : public Provider {
 
   void supports(const Call& call) override {
     BlasCall::require_32_bits(call);
+    require_composable_gemm(call);
     if (is_mixed_gemm(call) && is_nvidia_platform) require_cublas_alignment(call);
   }
 

@@ -100,6 +100,8 @@ class ClBlast : public Provider {
     return description;
   }
 
+  void supports(const Call& call) override { require_composable_gemm(call); }
+
   std::string composition(const Call& call) override {
     const auto loop = offered_[call.function_index()].batches().composition(call);
     const auto changed = gemm_composition(call, loop.empty() ? std::string(call.function()) : loop);

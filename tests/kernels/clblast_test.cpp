@@ -26,5 +26,12 @@ TEST_CASE("CLBlast has batches, and the plugin adds a separate D and conjugation
                  16);
 }
 
+TEST_CASE("an input that members share is conjugated once, and one that is both A and B is declined") {
+  if (!has_backend(clblast)) return;
+  const std::string run = "run -b " + clblast + " --function cgemm --M 3 --N 3 --K 3 --conjA true";
+  check_all_pass(Folder().results(run + " --batch 2 --strideA 0"), 1);
+  CHECK(Folder().results(run + " --sameInputs true").totals()["unsupported"] == 1);
+}
+
 }  // namespace
 }  // namespace ksweep::test

@@ -25,6 +25,7 @@ TEST_CASE("a workload's columns are found by their names") {
            "My layers\nN;m (rows);k (columns);Batch;notes;Model;Source\n,,elements\n2;64;32;3;;a;b",
            "model,source,M,K,matrices,N,notes\na,b,64,32,3,2,slow",
            "net,what,K,M,count,N\na,b,32,64,3,2",
+           "model,name,M,K,batch,N\na,b,64,32,3,2",
            "a,b,c,d,e,f\na,b,64,32,3,2",
            "model,source,M\na,b,64,32,3,2",
        }) {

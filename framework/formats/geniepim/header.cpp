@@ -36,7 +36,14 @@ Header::Header(std::span<const WorkloadColumn> columns, const std::vector<std::s
   if (names_in(columns, cells) < 2 && cells.size() != columns.size()) return;
   std::vector<size_t> unnamed;
   for (const WorkloadColumn& column : columns) {
-    const auto names_it = [&](const std::string& cell) { return is_named_by(column, cell); };
+    // Beside a column `model`, one called `name` is something else.
+    const auto has_own_name = [&](const std::string& cell) {
+      return letters_of_name(cell) == letters_of_name(column.name);
+    };
+    const bool is_exact = std::ranges::any_of(cells, has_own_name);
+    const auto names_it = [&](const std::string& cell) {
+      return is_exact ? has_own_name(cell) : is_named_by(column, cell);
+    };
     const auto count = std::ranges::count_if(cells, names_it);
     if (count > 1 && names_in(columns, cells) > 1)
       throw UsageError(fmt::format("the header has two columns that mean {}", column.name));

@@ -26,7 +26,6 @@ class OutputFile {
   void write(std::string_view text);
   // With a shortfall an earlier file stays, and standard error says so. Returns whether the text is in place.
   bool commit(Shortfall shortfall = Shortfall::none);
-  void flush() { commit(); }
 
   // The rest is for a file that --resume can carry on.
 

@@ -15,7 +15,7 @@ using Meanings = std::vector<std::pair<std::string, std::string>>;
 void check_meanings(const std::string& start, const Meanings& meanings, const std::string& name = "a.log") {
   for (const auto& [theirs, ours] : meanings) {
     const auto read = cases_of_file(start + theirs + "\n", name);
-    CHECK_MESSAGE(read.out.starts_with("--function " + ours), theirs, read.out, read.err);
+    CHECK_MESSAGE(read.out.starts_with("--function " + ours), read.out, read.err);
     CHECK(read.err.empty());
   }
 }

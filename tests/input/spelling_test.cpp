@@ -31,7 +31,7 @@ TEST_CASE("other spellings give the case that they mean") {
   const Folder folder;
   for (const auto& [typed, meant] : meanings) {
     const auto result = folder.ksweep("cases --function " + typed);
-    CHECK_MESSAGE(result.out == "--function " + meant + "\n", typed, result.out, result.err);
+    CHECK_MESSAGE(result.out == "--function " + meant + "\n", result.out, result.err);
   }
   CHECK(folder.ksweep("cases --function sdot --n 1 --N 2").out == "--function sdot --N 1\n--function sdot --N 2\n");
   CHECK(folder.ksweep("cases --function scal,csscal --count").out ==

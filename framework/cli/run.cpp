@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <iostream>
+
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
 #include "run/identity.hpp"
@@ -23,6 +25,9 @@ ExitStatus run_command(const Invocation& invocation) {
   if (!earlier.empty() && common.runs_a_part())
     throw UsageError("--after needs one process, so it does not go with --shard or --resume");
   if (!earlier.empty()) settings.jobs = 1;
+  for (const auto& function : (selection.files.empty() ? selection.suite[0] : selection.command_line).functions)
+    settings.named_functions.emplace_back(trim(function.text));
+  if (!settings.baseline.advice.empty()) std::cerr << "ksweep: " << settings.baseline.advice << '\n';
 
   Suite prelude;
   for (const auto& line : earlier) prelude.push_back(parse_case_words(shell_words(line), "--after"));
@@ -35,7 +40,8 @@ ExitStatus run_command(const Invocation& invocation) {
       walks[i].insert(walks[i].begin(), first.begin(), first.end());
     }
     assignments[i].functions = functions_in(walks[i]);
-    if (settings.is_stored) assignments[i].named_key = key_of(walks[i]);
+    assignments[i].named_key = key_of(walks[i]);
+    assignments[i].selection = fmt::format("run {:016x}", assignments[i].named_key);
     assignments[i].walk = product_of_each(std::move(walks[i]));
   }
   return common.execute(assignments, settings, invocation, selection.files, true);

@@ -61,7 +61,7 @@ std::vector<Flag> RunFlags::flags() {
        &timing_seconds_},
       {"--no-shrink", "", "do not run further cases to find the causes of failures", &no_shrink_},
       {"--baseline", "FILE", "the failures to expect; a file, or the name of an installed baseline", &baseline_},
-      {"--write-baseline", "FILE", "save the findings as a baseline", &new_baseline_},
+      {"--write-baseline", "FILE", "save the findings as a baseline, or bring one up to date", &new_baseline_},
       {"--shard", "I/N|auto", "run one of N parts, from 1; auto asks Slurm or mpirun. {shard} in --out becomes I",
        &shards_},
       {"--resume", "", "keep the cases in the .jsonl file of --out, and run the rest", &resume_},
@@ -178,6 +178,8 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     check_distinct(files_out, files_of(*backend));
     if (new_baseline) check_distinct({new_baseline_}, files_of(*backend));
   }
+  SessionSettings with_file = settings;
+  if (new_baseline) with_file.baseline = baseline_to_update(new_baseline_, settings.baseline);
   const ReplayOf replay_of = [&](size_t backend, const Case& subject) {
     return replay_arguments(available[backend]->spec(), settings.cases, subject);
   };
@@ -206,7 +208,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   sinks.add(make_console(invocation.program, summary, shows_failures ? replay_of : nullptr));
 
   catch_interruptions();
-  const auto result = run_session(assignments, settings, sinks, earlier ? &*earlier : nullptr);
+  const auto result = run_session(assignments, with_file, sinks, earlier ? &*earlier : nullptr);
   for (const auto& error : result.end.errors) std::cerr << "ksweep: " << error << '\n';
   if (new_baseline && result.end.errors.empty()) {
     new_baseline->write(baseline_text(result.baseline));

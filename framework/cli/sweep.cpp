@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
+#include <set>
 
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
@@ -58,6 +60,18 @@ std::unique_ptr<Walk> plan_tuning(std::vector<BoundWalk> walks) {
   return product_of_each(std::move(walks));
 }
 
+std::string selection_of(const WalkText& named, const SweepSettings& sweep) {
+  std::set<std::string> parts;
+  for (const auto& axis : named.axes) {
+    std::vector<std::string> values;
+    for (const auto& value : axis.values) values.push_back(value.text);
+    parts.insert(fmt::format(" --{} {}", axis.options[0].text, fmt::join(values, ",")));
+  }
+  if (sweep.max_size) parts.insert(fmt::format(" --max-size {}", *sweep.max_size));
+  if (sweep.is_full) parts.insert(" --full");
+  return fmt::format("sweep{}", fmt::join(parts, ""));
+}
+
 ExitStatus sweep_command(const Invocation& invocation) {
   RunFlags common;
   SweepSettings sweep;
@@ -77,6 +91,8 @@ ExitStatus sweep_command(const Invocation& invocation) {
   auto settings = common.settings(invocation, sweep_limit);
   settings.budget = budget;
   settings.skips_known_crashes = true;
+  for (const auto& function : named.functions) settings.named_functions.emplace_back(trim(function.text));
+  if (!settings.baseline.advice.empty()) std::cerr << "ksweep: " << settings.baseline.advice << '\n';
   sweep.seed = settings.cases.seed;
 
   auto assignments = open_backends(common.backends);
@@ -87,6 +103,7 @@ ExitStatus sweep_command(const Invocation& invocation) {
   for (size_t i = 0; i < assignments.size(); ++i) {
     const Backend& backend = *assignments[i].backend;
     if (functions_are_named) assignments[i].functions = functions_in(walks[i]);
+    assignments[i].selection = selection_of(named, sweep);
     assignments[i].walk = settings.cases.time && common.keeps_best()
                               ? plan_tuning(walks[i])
                               : plan(backend, walks[i], sweep, budget.has_value(), functions_are_named);

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +12,7 @@
 
 namespace ksweep {
 
-inline constexpr int baseline_format = 1;
+inline constexpr int baseline_format = 2;
 
 // Where a part of a baseline applies. An empty member matches anything. The library is not part of it, because the
 // point of a baseline is to judge another build.
@@ -34,6 +37,22 @@ struct Scope {
   bool operator==(const Scope&) const = default;
 };
 
+// What a crash did, from the least harm to the most. In the order of harm_names.
+enum class Harm { none, read, write, death };
+inline constexpr std::array<std::string_view, 4> harm_names{"", "reads a guard", "writes a guard", "ends the process"};
+
+// How bad the worst of some failures was. An error is relative: 1 if no digit is right, and Inf for NaN or Inf.
+struct Severity {
+  std::optional<double> error{};
+  std::optional<double> exact_error{};  // where the result had to be exact
+  Harm harm = Harm::none;
+
+  void merge(const Severity& other) {
+    *this = {std::max(error, other.error), std::max(exact_error, other.exact_error), std::max(harm, other.harm)};
+  }
+  bool operator==(const Severity&) const = default;
+};
+
 // A pattern of failures that are expected.
 struct KnownFault {
   std::string place{};
@@ -41,23 +60,46 @@ struct KnownFault {
   std::string function{};
   Symptom symptom = Symptom::wrong_value;
   std::vector<Located> when{};     // conditions
-  std::string operand{};           // in place of conditions: any stray access to this one
+  std::string operand{};           // if any, it matches only a stray access to this one
   bool repeats_alone = true;       // if not, it matches only failures that do not
   Located smallest{};              // a case that shows it; may be empty
   std::optional<uint64_t> seed{};  // with which it does, if its values matter
   std::string note{};
+  Severity severity{};
+  std::optional<double> frequency{};  // the share that failed, of the cases that met the conditions
+  std::string selection{};            // the cases on which that was measured; see Assignment::selection
+
+  std::optional<size_t> origin{};  // its place among the entries of the file that is being updated
+  bool excuses = true;             // false if only --write-baseline names its file
+
+  // Whether the two describe the same failures, wherever they apply and whatever their figures and notes.
+  bool has_pattern_of(const KnownFault& other) const;
 };
 
-// The functions that a backend is expected to run.
+// The functions that a backend is expected to run, and how much of each.
 struct Coverage {
   Scope scope{};
   std::string library{};  // for the reader alone
   std::vector<std::string> functions{};
+  // In percent: of a fixed sample of cases, which no flag changes, and of the cases of `selection`.
+  std::optional<double> accepts{};
+  std::optional<double> executes{};
+  std::string selection{};
+
+  std::optional<size_t> origin{};
+  bool is_checked = true;  // false if only --write-baseline names its file
 };
 
+struct BaselineFile;
+
 struct Baseline {
-  std::vector<Coverage> coverage;
-  std::vector<KnownFault> faults;
+  std::vector<Coverage> coverage{};
+  std::vector<KnownFault> faults{};
+  std::string advice{};                        // for the user, if its file has an older format
+  std::shared_ptr<const BaselineFile> file{};  // null unless the run is to write it
 };
+
+// Entries that differ only in their kernels and figures become one, with the worst of the figures.
+std::vector<KnownFault> join_entries(std::vector<KnownFault> faults);
 
 }  // namespace ksweep

@@ -225,7 +225,6 @@ class Body {
     }
     // One file's known failures must not excuse another's.
     end_.known_failures = std::min(end_.known_failures + line.count_or_zero("known_failures"), end_.totals.failures());
-    end_.resumed += line.count_or_zero("resumed");
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
     for (const auto& error : line.texts_or_none("errors"))
       complain(run_->shard.count > 1 ? fmt::format("{} is incomplete: {}", subject(), error) : error);

@@ -1,19 +1,40 @@
 #include "run/session.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
 #include <set>
 #include <thread>
 
 #include "operands/parallel.hpp"
 #include "results/findings.hpp"
+#include "run/coverage.hpp"
 #include "run/earlier_run.hpp"
 #include "run/findings/conclusions.hpp"
+#include "run/findings/known_faults.hpp"
 #include "run/identity.hpp"
 #include "run/interruption.hpp"
 #include "run/replay.hpp"
+#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
+
+std::vector<std::string> modes_of(const CaseSettings& settings) {
+  std::vector<std::string> modes;
+  if (settings.strict) modes.emplace_back("--strict");
+  if (settings.estimate) modes.emplace_back("--estimate");
+  if (settings.time) modes.emplace_back("--time");
+  if (settings.cold_caches) modes.emplace_back("--cold");
+  if (settings.callers > 1) modes.push_back("--callers " + std::to_string(settings.callers));
+  return modes;
+}
+
+// A library that hangs in so many functions, with no call returning in between, would most likely hang in all the
+// others.
+constexpr size_t most_hanging_functions = 3;
 
 // The part of a session that belongs to one available backend.
 class BackendRun {
@@ -27,10 +48,11 @@ class BackendRun {
         sink_(&sink),
         jobs_(job_count()),
         case_settings_(with_helpers(settings.cases)),
-        investigator_(
-            *backend_, *assignment.walk, case_settings_, settings.baseline,
-            {settings.diagnoses, settings.skips_known_crashes, [this](std::string_view activity) { tick(activity); }}) {
-  }
+        selection_(trim(fmt::format("{} {}", assignment.selection, fmt::join(modes_of(settings.cases), " ")))),
+        investigator_(*backend_, *assignment.walk, case_settings_, settings.baseline,
+                      {settings.diagnoses, settings.skips_known_crashes, selection_,
+                       [this](std::string_view activity) { tick(activity); }}),
+        coverage_(assignment, settings.baseline, selection_, is_whole()) {}
 
   // Takes the earlier cases as if they had just been run, so that findings and baselines are those of one whole run.
   void resume(const EarlierRun& earlier, EndRecord& end) {
@@ -39,31 +61,40 @@ class BackendRun {
     earlier.replay(number_, [&](const CaseRecord& record) {
       throw_if_interrupted();
       assignment_->walk->write_case(record.index, subject);
-      if (record.outcome.status == Status::skipped || !functions_run_.contains(subject.space->function))
+      if (record.outcome.status == Status::skipped || !coverage_.has_reached(*subject.space))
         investigator_.decide(subject);
       take({record.index, subject, record.outcome, executed}, end, true);
       if (is_executed(record.outcome.status)) executed.push_back(record.index);
       if (executed.size() > Dispatcher::most_remembered) executed.pop_front();
     });
-    is_complete_ = earlier.is_whole() && settings_->budget;  // its time was spent
+    has_spent_budget_ = earlier.is_whole() && settings_->budget;
   }
 
   void walk(std::optional<double> budget, EndRecord& end) {
-    if (is_complete_) return;
     const int64_t start = steady_nanoseconds();
     const uint64_t to_run = share_->remaining();
     const auto carry_on = [&](uint64_t finished) {
       fraction_ = static_cast<double>(finished) / static_cast<double>(std::max<uint64_t>(1, to_run));
       if (budget) fraction_ = std::max(fraction_, static_cast<double>(steady_nanoseconds() - start) / 1e9 / *budget);
       tick(latest_ != nullptr ? std::string_view(latest_->function) : "");
-      return !budget || fraction_ < 1;
+      return (!budget || fraction_ < 1) && !has_given_up();
     };
-    Dispatcher(*backend_, *assignment_->walk, *share_, case_settings_, jobs_,
-               {[&](const Dispatcher::Finished& finished) { take(finished, end, false); },
-                [&](const Case& subject) { return investigator_.decide(subject); },
-                [&](const OptionSpace& space) { return investigator_.taints(space); }, carry_on})
-        .run();
+    if (!has_spent_budget_) {
+      Dispatcher(*backend_, *assignment_->walk, *share_, case_settings_, jobs_,
+                 {[&](const Dispatcher::Finished& finished) { take(finished, end, false); },
+                  [&](const Case& subject) { return investigator_.decide(subject); },
+                  [&](const OptionSpace& space) { return investigator_.taints(space); }, carry_on})
+          .run();
+    }
+    coverage_.finish(investigator_, case_settings_);
+    if (share_->remaining() > 0) report_early_end(end);
     is_complete_ = true;
+  }
+
+  // Whether a case of the function, family or group was run.
+  bool has_run(const std::string& name) const {
+    return std::ranges::any_of(backend_->offering().names().find(name),
+                               [&](const OptionSpace* space) { return coverage_.has_run(*space); });
   }
 
   void conclude(bool has_twin, std::vector<Finding>& findings, SessionResult& result) {
@@ -71,18 +102,48 @@ class BackendRun {
     std::ranges::move(findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
                       std::back_inserter(findings));
     for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
+    compare_with_entries(investigator_, record.label, result.end);
     if (!is_complete_) return;
-    std::ranges::move(unexpected_passes(investigator_, record.label), std::back_inserter(result.end.surprises));
-
+    coverage_.check(is_shard(), result.end);
+    if (!settings_->baseline.file) return;
     Scope scope = Scope::of(record);
     if (has_twin) scope.label = record.label;
-    std::ranges::move(known_faults_of(investigator_, scope, case_settings_.seed),
-                      std::back_inserter(result.baseline.faults));
-    result.baseline.coverage.push_back(
-        {{.backend = scope.backend, .label = scope.label}, record.library, check_coverage(result.end)});
+    std::ranges::move(
+        entries_of(investigator_, {assignment_->walk.get(), scope, case_settings_.seed, selection_, is_whole()}),
+        std::back_inserter(result.baseline.faults));
+    coverage_.update({.backend = scope.backend, .label = scope.label}, result.baseline.coverage);
   }
 
  private:
+  bool is_shard() const { return settings_->rank.shard.count > 1; }
+  bool is_whole() const { return !is_shard() && !settings_->budget; }
+  // A few cases more cost little, and spare the user an incomplete run.
+  bool has_given_up() const {
+    return hanging_.size() >= most_hanging_functions && share_->remaining() > most_hanging_functions;
+  }
+
+  // Names the functions that were asked for and that the run did not get to.
+  void report_early_end(EndRecord& end) const {
+    const auto& asked = assignment_->functions;
+    const auto& label = backend_->spec().label;
+    std::vector<std::string> left;
+    for (const auto& entry : backend_->offering().entries()) {
+      const OptionSpace& space = entry.function->space;
+      const bool is_asked = asked.empty() ? entry.is_swept_by_default()
+                                          : entry.place_in_plugin && std::ranges::count(asked, space.function) > 0;
+      if (is_asked && !coverage_.has_run(space) && !coverage_.has_declined(space)) left.push_back(space.function);
+    }
+    if (has_given_up()) {
+      end.errors.push_back(fmt::format("{}: stopped early, since {} hung and no call returned in between{}", label,
+                                       prose_list({hanging_.begin(), hanging_.end()}, "and"),
+                                       left.empty() ? "" : "; " + none_ran(left)));
+    } else if (is_shard()) {
+      for (const auto& function : left) end.not_run.push_back({label, function});
+    } else if (!left.empty()) {
+      end.errors.push_back(fmt::format("{}: the budget was spent, and {}", label, none_ran(left)));
+    }
+  }
+
   // Ranks that their launcher has not bound to cores of their own share the machine's.
   int own_cores() const {
     const int cores = available_cores();
@@ -107,15 +168,18 @@ class BackendRun {
   void take(const Dispatcher::Finished& finished, EndRecord& end, bool is_resumed) {
     const Outcome& outcome = finished.outcome;
     const OptionSpace* space = finished.subject.space;
-    if (space != latest_) was_executed_ = &functions_run_[space->function];
     latest_ = space;
-    *was_executed_ |= gives_coverage(outcome.status);
+    coverage_.add(finished.subject, outcome.status);
     end.totals.add(outcome.status);
     if (is_resumed) ++end.resumed;
     sink_->add_case({number_, finished.index, space->function, outcome, &finished.subject, {}, is_resumed});
     if (!outcome.trait.empty() && outcome.status == Status::pass) note_trait(outcome.trait, finished.subject);
-    investigator_.observe(finished);
-    if (is_failure(outcome.status) && investigator_.was_expected()) ++end.known_failures;
+    const bool is_new_failure = investigator_.observe(finished);
+    if (outcome.status == Status::timeout) {
+      if (is_new_failure && !is_resumed) hanging_.insert(space->function);
+    } else if (!hanging_.empty() && is_executed(outcome.status) && !is_empty_problem(finished.subject)) {
+      hanging_.clear();
+    }
   }
 
   void note_trait(const std::string& name, const Case& subject) {
@@ -129,34 +193,6 @@ class BackendRun {
       trait.functions.push_back(subject.space->function);
   }
 
-  // Reports the functions that the baseline expects and that did not run. Returns those for the new baseline.
-  std::vector<std::string> check_coverage(EndRecord& end) const {
-    std::set<std::string> covered;
-    std::set<std::string> lost;
-    for (const auto& coverage : settings_->baseline.coverage) {
-      if (!coverage.scope.includes(backend_->record())) continue;
-      for (const auto& function : coverage.functions) {
-        const auto& asked = assignment_->functions;
-        const auto spaces = backend_->offering().names().find(function);
-        const bool is_offered = !spaces.empty() && backend_->offering().entry_of(*spaces[0]).place_in_plugin;
-        const auto run = functions_run_.find(function);
-        const bool is_lost = run != functions_run_.end()
-                                 ? !run->second
-                                 : !is_offered && (asked.empty() || std::ranges::count(asked, function) > 0);
-        (is_lost ? lost : covered).insert(function);
-      }
-    }
-    if (settings_->rank.shard.count > 1) {
-      for (const auto& function : lost) end.idle.push_back({backend_->spec().label, function});
-    } else if (!lost.empty()) {
-      end.surprises.push_back(lost_coverage(backend_->spec().label, {lost.begin(), lost.end()}));
-    }
-    for (const auto& [function, was_executed] : functions_run_) {
-      if (was_executed) covered.insert(function);
-    }
-    return {covered.begin(), covered.end()};
-  }
-
   Assignment* assignment_;
   Share* share_;
   Backend* backend_;
@@ -165,41 +201,40 @@ class BackendRun {
   Sink* sink_;
   int jobs_;
   CaseSettings case_settings_;
+  std::string selection_;
   Investigator investigator_;
+  CoverageCount coverage_;
   std::map<std::string, TraitRecord> traits_;
-  std::map<std::string, bool> functions_run_;  // whether any case of it was executed
+  std::set<std::string> hanging_;  // the functions that have hung since a call last returned
   const OptionSpace* latest_ = nullptr;
-  bool* was_executed_ = nullptr;  // the latest function's
   double fraction_ = 0;
+  bool has_spent_budget_ = false;  // in the earlier run
   bool is_complete_ = false;
 };
 
-// What the old baseline says of other backends and machines.
-Baseline untouched_part(const Baseline& old, const RunRecord& run) {
-  const auto applies = [&](const auto& entry) {
-    return std::ranges::any_of(run.backends,
-                               [&](const BackendRecord& backend) { return entry.scope.includes(backend); });
-  };
-  Baseline rest = old;
-  for (auto& fault : rest.faults) {
-    for (const auto& backend : run.backends) {
-      if (fault.scope.kernels.size() > 1 && fault.scope.includes(backend))
-        std::erase(fault.scope.kernels, backend.kernels);
+// The baseline without the entries that this run will bring up to date.
+Baseline untouched_part(Baseline baseline, const std::vector<Assignment*>& available) {
+  for (const Assignment* assignment : available) {
+    const BackendRecord record = assignment->backend->record();
+    const auto applies = [&](const KnownFault& fault) {
+      return fault.scope.includes(record) && !assignment->backend->offering().names().find(fault.function).empty();
+    };
+    for (auto& fault : baseline.faults) {
+      if (fault.scope.kernels.size() > 1 && applies(fault)) std::erase(fault.scope.kernels, record.kernels);
     }
+    std::erase_if(baseline.faults, applies);
   }
-  std::erase_if(rest.coverage, applies);
-  std::erase_if(rest.faults, applies);
-  return rest;
+  return baseline;
 }
 
-std::vector<std::string> modes_of(const CaseSettings& settings) {
-  std::vector<std::string> modes;
-  if (settings.strict) modes.emplace_back("--strict");
-  if (settings.estimate) modes.emplace_back("--estimate");
-  if (settings.time) modes.emplace_back("--time");
-  if (settings.cold_caches) modes.emplace_back("--cold");
-  if (settings.callers > 1) modes.push_back("--callers " + std::to_string(settings.callers));
-  return modes;
+// A shard leaves it to the merge, since another shard may have run them.
+void report_not_run(const std::vector<std::string>& names, const RunRecord& run, EndRecord& end) {
+  if (names.empty() || end.is_cut_short || run.backends.empty()) return;
+  if (run.shard.count == 1) return end.errors.push_back(none_ran(names) + ", though --function asks for it");
+  for (const auto& name : names) {
+    if (std::ranges::count(end.not_run, name, &IdleFunction::function) == 0)
+      end.not_run.push_back({run.backends[0].label, name});
+  }
 }
 
 BackendRecord record_of(const Assignment& assignment, bool with_keys) {
@@ -207,6 +242,7 @@ BackendRecord record_of(const Assignment& assignment, bool with_keys) {
   if (!with_keys) return record;
   record.walk = key_of(*assignment.walk, assignment.named_key);
   record.files = key_of_files(*assignment.backend);
+  record.loaded = keys_of(assignment.backend->libraries());
   return record;
 }
 
@@ -237,9 +273,10 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
   for (size_t i = 0; i < available.size(); ++i)
     parts.push_back(std::make_unique<BackendRun>(*available[i], shares[i], i, settings, sink));
 
-  result.baseline = untouched_part(settings.baseline, run);
+  result.baseline = untouched_part(settings.baseline, available);
   sink.begin(run);
   std::vector<Finding> findings;
+  auto not_run = settings.named_functions;
   bool is_interrupted = false;
   for (size_t i = 0; i < parts.size() && !is_interrupted; ++i) {
     try {
@@ -254,8 +291,10 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
     }
     const Scope scope = Scope::of(run.backends[i]);
     parts[i]->conclude(std::ranges::count(run.backends, scope, Scope::of) > 1, findings, result);
+    std::erase_if(not_run, [&](const std::string& name) { return parts[i]->has_run(name); });
     parts[i].reset();
   }
+  report_not_run(not_run, run, result.end);
   for (const auto& finding : findings) sink.add_finding(finding);
   sink.end(result.end);
   return result;

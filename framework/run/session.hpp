@@ -20,6 +20,9 @@ struct Assignment {
   // The functions that were asked for, whether or not the backend has them. Empty: all.
   std::vector<std::string> functions{};
   uint64_t named_key = 0;  // of the values that were named for the walk, if a sample of it could miss one
+  // What decides the mix of each function's cases, as in "sweep --max-size 33". Figures in a baseline are compared
+  // closely only between runs that have the same.
+  std::string selection{};
 };
 
 struct SessionSettings {
@@ -31,12 +34,14 @@ struct SessionSettings {
   bool skips_known_crashes = false;
   Baseline baseline{};
   Rank rank{};
+  // The names that --function gave. The run is incomplete if no backend runs a case of one of them.
+  std::vector<std::string> named_functions{};
   bool is_stored = false;  // in a results file, which a later run may resume or merge
 };
 
 struct SessionResult {
   EndRecord end;
-  Baseline baseline;  // the one given, brought up to date
+  Baseline baseline;  // the one given, brought up to date if it is to be written
 };
 
 // Runs each backend's walk in turn, and gives the records to the sink. A backend that is unavailable or an

@@ -63,8 +63,8 @@ TEST_CASE("an entry may name several kernels, and an update changes only those t
       "case = '--function sgemm'\n[[known]]\nkernels = ['Zen', 'Nehalem']\nfunction = 'dgemm'\nsymptom = 'hang'\n");
   CHECK(folder.ksweep(run + "Prescott").status == 0);
   CHECK_CONTAINS(folder.ksweep(run + "Nehalem").out, "unexpected pass: sgemm");
-  CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = [\"Core2\", \"Zen\"]\nfunction = \"sgemm\"");
-  CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = [\"Zen\", \"Nehalem\"]\nfunction = \"dgemm\"");
+  CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = [\"Core2\", \"Zen\"]\nfunction = 'sgemm'");
+  CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = ['Zen', 'Nehalem']\nfunction = 'dgemm'");
 }
 
 TEST_CASE("a function that vanishes or is declined is lost coverage") {
@@ -82,7 +82,7 @@ TEST_CASE("a function that vanishes or is declined is lost coverage") {
 TEST_CASE("a mistake in a baseline is named with its line") {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"[[known]]\n", "has no `format`"},
-      {"format = 2\n", "a.toml:1: the baseline has format 2"},
+      {"format = 3\n", "a.toml:1: the baseline has format 3"},
       {"format = 1\n[[known]]\nfunction = 'sgem'\nsymptom = 'crash'\n", "a.toml:2: unknown function 'sgem'"},
       {"format = 1\n[[known]]\nfunction = 'sgemm'\nsymptom = 'crahs'\n", "a.toml:4: unknown symptom"},
       {"format = 1\n[[known]]\nfunction = 'sgemm'\nsymptom = 'crash'\nwhen = ['Q = 1']\n",

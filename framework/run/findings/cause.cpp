@@ -88,7 +88,7 @@ bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
   });
 }
 
-bool are_akin_across_symptoms(const Cause& left, const Cause& right) {
+bool are_one_fault_with_two_symptoms(const Cause& left, const Cause& right) {
   const auto is_about_memory = [](const Cause& cause) {
     const bool is_in_heap = cause.smallest.outcome.operand == heap_operand;
     return cause.symptom() != Symptom::hang && cause.symptom() != Symptom::refusal && !is_in_heap;
@@ -130,6 +130,12 @@ bool Cause::needs_special_values() const {
   });
 }
 
+bool Cause::is_too_frequent() const {
+  // Chance alone can give a rare fault a few more failures.
+  constexpr double spare_failures = 5;
+  return static_cast<double>(count) > allowed_frequency * static_cast<double>(count + passed) + spare_failures;
+}
+
 bool is_smaller(const Point& left, const Point& right) {
   const auto rank = [](const Point& point) {
     auto sizes = sorted_sizes(point);
@@ -139,10 +145,10 @@ bool is_smaller(const Point& left, const Point& right) {
   return rank(left) < rank(right);
 }
 
-bool are_akin(const Cause& left, const Cause& right) {
+bool are_one_fault(const Cause& left, const Cause& right) {
   if ((left.known == nullptr) != (right.known == nullptr)) return false;
-  // One race shows in every way.
-  if (left.repeats == Repeats::in_company || right.repeats == Repeats::in_company) return left.repeats == right.repeats;
+  // One race can cause any symptom.
+  if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) return left.repeats == right.repeats;
   const bool same_symptom = left.symptom() == right.symptom();
 
   const auto& operand = left.smallest.outcome.operand;
@@ -153,7 +159,7 @@ bool are_akin(const Cause& left, const Cause& right) {
            (left.symptom() == Symptom::crash || left.has_rule() == right.has_rule());
   }
   if (differ_by_a_zero(left, right)) return false;
-  if (!same_symptom) return are_akin_across_symptoms(left, right);
+  if (!same_symptom) return are_one_fault_with_two_symptoms(left, right);
   const Outcome& first = left.smallest.outcome;
   const Outcome& second = right.smallest.outcome;
   if (first.trait != second.trait) return false;
@@ -182,7 +188,7 @@ bool are_akin(const Cause& left, const Cause& right) {
   auto fewer = triggers(left, roles);
   auto more = triggers(right, roles);
   if (fewer.size() > more.size()) std::swap(fewer, more);
-  // What the one needs besides may only be what lets the fault show.
+  // If one needs all that the other does and more, the rest may only be what makes the fault visible.
   return fewer.empty() ? more.empty() && have_like_sizes(left, right) : std::ranges::includes(more, fewer);
 }
 

@@ -4,7 +4,7 @@
 
 #include "results/baseline.hpp"
 #include "results/condition.hpp"
-#include "run/findings/hull.hpp"
+#include "run/findings/seen_values.hpp"
 
 namespace ksweep {
 
@@ -27,9 +27,9 @@ enum class Repeats {
   alone,
   rarely,        // alone, but for so few inputs that a case which passes says nothing
   after_others,  // only after the cause's prelude
-  in_company,    // only while other threads call the prelude's cases, or if it has none the same case
+  in_a_race,     // only while other threads call the prelude's cases, or if it has none the same case
   sometimes,     // not at will
-  untried,
+  untried,       // its failures were only counted
 };
 
 // Failures of one function that share a symptom and meet a rule. A finding is one or more causes.
@@ -39,19 +39,26 @@ struct Cause {
   Repeats repeats = Repeats::alone;
   std::vector<Case> prelude{};
   std::vector<Sample> evidence{};
-  Hull hull{};                     // of its failures, if they were only counted
+  SeenValues seen_values{};        // of its failures, if they were only counted
   bool depends_on_values = false;  // other draws of the smallest case pass
   bool is_first_use = false;       // the same case passes when it is run again in that process
   bool is_slight = false;          // the results are near the right ones
 
+  Severity severity{};  // of its worst failures
+
+  // The entry of a baseline that it stands for, and how it compares with that.
   const KnownFault* known = nullptr;
+  double allowed_frequency = 1;
+  std::string worsening{};  // how its smallest case is much worse than the entry, if it is
+  bool has_passed = false;  // a case that should show it did not
+
   std::optional<uint64_t> seed{};  // of the smallest case, if it is not the run's
   bool is_confirmed = true;        // false for a known fault that this run has not seen
   size_t group = 0;                // causes of one finding have the same
 
   uint64_t count = 0;
   uint64_t skipped = 0;
-  uint64_t passed = 0;  // though they met the rule
+  uint64_t passed = 0;  // though they met the rule of its entry
 
   Symptom symptom() const { return smallest.outcome.symptom; }
   const OptionSpace& space() const { return smallest.point.function().space; }
@@ -59,6 +66,9 @@ struct Cause {
   bool is_only_counted() const { return repeats == Repeats::untried || repeats == Repeats::rarely; }
   // Whether the rule leaves out the plain kind of data or matrix.
   bool needs_special_values() const;
+  bool is_too_frequent() const;
+  // Whether the baseline expects it, as bad and as frequent as it is.
+  bool is_expected() const { return known != nullptr && known->excuses && worsening.empty() && !is_too_frequent(); }
   bool explains(const Point& point, Symptom seen) const {
     return has_rule() && seen == symptom() && holds(rule, point);
   }
@@ -69,10 +79,10 @@ bool is_smaller(const Point& left, const Point& right);
 
 // Whether two causes are most likely one fault, as when a row-major call is its column-major twin with M and N swapped,
 // or a write past the end is a crash with one guard and a stray write with the other.
-bool are_akin(const Cause& left, const Cause& right);
+bool are_one_fault(const Cause& left, const Cause& right);
 
-// Whether the second is a part of the first, or only what its rule leaves over at the least sizes. It shows only at the
-// end, as rules widen; had the first been complete in time, the second would not have been looked for.
+// Whether the first's rule explains the second's smallest case, or would if that case's sizes of 0 and 1 were 2. Rules
+// widen during a run, so this is asked at its end.
 bool covers(const Cause& wide, const Cause& narrow);
 
 }  // namespace ksweep

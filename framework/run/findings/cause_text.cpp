@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "run/sweep/random_values.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {
@@ -28,7 +29,7 @@ std::string symptom_text(const Cause& cause) {
   std::string text(name_of(cause.symptom()));
   if (cause.symptom() == Symptom::crash && !outcome.operand.empty()) return text + " on " + stray_access(outcome);
   if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
-  if (cause.symptom() != Symptom::wrong_value || cause.repeats == Repeats::in_company) return text;
+  if (cause.symptom() != Symptom::wrong_value || cause.repeats == Repeats::in_a_race) return text;
   if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
   if (cause.is_slight) return text + " (lost precision)";
   return outcome.reason.find(": got NaN") != std::string::npos ? text + " (NaN)" : text;
@@ -62,15 +63,16 @@ Rule without_luck(Rule rule, std::span<const Sample> evidence) {
 bool loses_precision_by_luck(const Cause& cause) { return cause.is_slight && cause.depends_on_values; }
 
 bool admits_real_data(const Condition& condition, const Cause& cause) {
-  const size_t option = condition.options[0];
-  if (cause.space().options[option].role != Role::data) return false;
-  const auto real = cause.smallest.point.with(option, cause.space().options[option].walk[1]);
-  return real && condition.holds(*real);
+  const Option& option = cause.space().options[condition.options[0]];
+  return option.role == Role::data && std::ranges::any_of(option.walk, [&](const Value& kind) {
+           const auto point = cause.smallest.point.with(condition.options[0], kind);
+           return kind != plain_value(option) && !is_extreme(option, kind) && point && condition.holds(*point);
+         });
 }
 
-// That a guard was hit says where the guard was. And if plain values show an access or a small error, a list of the
-// kinds that hide it would only bury the sizes.
-Rule told_rule(const Cause& cause) {
+// The rule without the conditions that tell the reader nothing: the side of the guard, which the symptom already names,
+// and the kinds of data that show an access or a small error, if ordinary data shows it too.
+Rule shown_rule(const Cause& cause) {
   const bool is_access = !cause.smallest.outcome.operand.empty();
   if (!is_access && !loses_precision_by_luck(cause)) return cause.rule;
   Rule rule = is_access ? cause.rule : without_luck(cause.rule, cause.evidence);
@@ -83,19 +85,19 @@ Rule told_rule(const Cause& cause) {
   return rule;
 }
 
-// Whether all that the second would tell is said by the first.
-bool tells_all_of(const Cause& wide, const Cause& narrow) {
+// Whether the second's text only adds conditions to the first's.
+bool includes_text_of(const Cause& wide, const Cause& narrow) {
   if (!loses_precision_by_luck(wide) || !loses_precision_by_luck(narrow)) return false;
-  const auto conditions = texts_of(told_rule(narrow), narrow.space());
-  return std::ranges::all_of(texts_of(told_rule(wide), wide.space()),
+  const auto conditions = texts_of(shown_rule(narrow), narrow.space());
+  return std::ranges::all_of(texts_of(shown_rule(wide), wide.space()),
                              [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });
 }
 
 std::vector<const Cause*> without_repeats(const std::vector<const Cause*>& causes) {
   std::vector<const Cause*> kept;
   for (const Cause* cause : causes) {
-    if (std::ranges::any_of(kept, [&](const Cause* other) { return tells_all_of(*other, *cause); })) continue;
-    std::erase_if(kept, [&](const Cause* other) { return tells_all_of(*cause, *other); });
+    if (std::ranges::any_of(kept, [&](const Cause* other) { return includes_text_of(*other, *cause); })) continue;
+    std::erase_if(kept, [&](const Cause* other) { return includes_text_of(*cause, *other); });
     kept.push_back(cause);
   }
   return kept;
@@ -105,12 +107,12 @@ std::string circumstances(const Cause& cause) {
   switch (cause.repeats) {
     case Repeats::rarely: return "for a few inputs";
     case Repeats::after_others: return "that depends on earlier calls";
-    case Repeats::in_company: return "while another thread calls the library";
+    case Repeats::in_a_race: return "while another thread calls the library";
     case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
     case Repeats::untried: return cause.known != nullptr ? "under some options" : "whose cause was not looked for";
     case Repeats::alone: break;
   }
-  const Rule rule = told_rule(cause);
+  const Rule rule = shown_rule(cause);
   const bool depends_on_values =
       cause.depends_on_values || names_values(cause.rule, cause) != names_values(rule, cause);
   const auto conditions = fmt::format("{}", fmt::join(texts_of(rule, cause.space()), " and "));
@@ -129,7 +131,7 @@ std::string describe(const std::vector<const Cause*>& causes) {
   const Cause& main = *distinct[0];
   std::set<std::string> told{circumstances(main)};  // sorted, so that one fault reads alike in every precision
   const auto is_within_main = [&](const Cause& cause) {
-    return !main.smallest.outcome.operand.empty() && main.has_rule() && holds(told_rule(main), cause.smallest.point);
+    return !main.smallest.outcome.operand.empty() && main.has_rule() && holds(shown_rule(main), cause.smallest.point);
   };
   std::set<std::string> other_symptoms;
   bool has_untold = false;

@@ -1,13 +1,11 @@
 #include "run/findings/conclusions.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <map>
 
 #include "results/findings.hpp"
 #include "run/findings/cause_text.hpp"
 #include "run/replay.hpp"
-#include "space/text.hpp"
 
 namespace ksweep {
 namespace {
@@ -15,9 +13,10 @@ namespace {
 // Longer ones would not fit on a command line.
 constexpr size_t longest_prelude = 2000;
 
-bool is_fixed(const Cause& cause) { return !cause.is_confirmed && cause.passed > 0; }
+// Causes that the baseline expects are kept apart from those that it does not.
+using CauseGroups = std::map<std::pair<size_t, bool>, std::vector<const Cause*>>;
 
-std::map<size_t, std::vector<const Cause*>> confirmed_groups(const std::vector<Cause>& causes) {
+CauseGroups confirmed_groups(const std::vector<Cause>& causes) {
   std::vector<size_t> group_of;
   for (const auto& cause : causes) group_of.push_back(cause.group);
   for (size_t i = 0; i < causes.size(); ++i) {
@@ -27,9 +26,9 @@ std::map<size_t, std::vector<const Cause*>> confirmed_groups(const std::vector<C
       std::replace(group_of.begin(), group_of.end(), dropped, kept);
     }
   }
-  std::map<size_t, std::vector<const Cause*>> groups;
+  CauseGroups groups;
   for (size_t i = 0; i < causes.size(); ++i) {
-    if (causes[i].is_confirmed) groups[group_of[i]].push_back(&causes[i]);
+    if (causes[i].is_confirmed) groups[{group_of[i], causes[i].is_expected()}].push_back(&causes[i]);
   }
   return groups;
 }
@@ -51,7 +50,7 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
                   .reason = outcome.reason,
                   .printed = outcome.printed,
                   .map = outcome.map,
-                  .is_known = main.known != nullptr,
+                  .is_known = main.is_expected(),
                   .backtrace = outcome.backtrace};
   for (const Cause* cause : causes) {
     finding.count += cause->count;
@@ -77,53 +76,14 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
 std::vector<Finding> findings_of(const Investigator& investigator, const BackendSpec& backend,
                                  const CaseSettings& settings, const std::vector<std::string>& command) {
   std::vector<Finding> findings;
-  for (const auto& [function, dossier] : investigator.dossiers()) {
-    for (const auto& [group, causes] : confirmed_groups(dossier.causes)) {
+  for (const auto& history : investigator.histories()) {
+    for (const auto& [group, causes] : confirmed_groups(history.causes)) {
       // Shrinking may have come upon a fault that none of the run's own cases has.
       auto finding = finding_from(causes, backend, settings, command);
       if (finding.count + finding.skipped > 0) findings.push_back(std::move(finding));
     }
   }
   return findings;
-}
-
-std::vector<std::string> unexpected_passes(const Investigator& investigator, const std::string& label) {
-  std::vector<std::string> lines;
-  for (const auto& [function, dossier] : investigator.dossiers()) {
-    for (const auto& cause : dossier.causes) {
-      if (!is_fixed(cause)) continue;
-      lines.push_back(fmt::format("{}: unexpected pass: {} no longer has the {} that {} expects", label,
-                                  cause.space().function, describe({&cause}), cause.known->place));
-    }
-  }
-  return lines;
-}
-
-std::vector<KnownFault> known_faults_of(const Investigator& investigator, const Scope& scope, uint64_t seed) {
-  std::vector<KnownFault> faults;
-  std::vector<const KnownFault*> kept;
-  for (const auto& [function, dossier] : investigator.dossiers()) {
-    for (const auto& cause : dossier.causes) {
-      if (cause.known != nullptr) {
-        if (is_fixed(cause) || std::ranges::count(kept, cause.known) > 0) continue;
-        auto& fault = faults.emplace_back(*kept.emplace_back(cause.known));
-        // This run says nothing of other kernels.
-        if (!fault.scope.kernels.empty()) fault.scope.kernels = scope.kernels;
-        continue;
-      }
-      auto& fault = faults.emplace_back(
-          KnownFault{.scope = scope, .function = cause.space().function, .symptom = cause.symptom()});
-      const bool has_no_mark = cause.is_only_counted() && cause.smallest.outcome.operand.empty();
-      for (auto& condition : texts_of(has_no_mark ? cause.hull.rule(cause.space()) : cause.rule, cause.space()))
-        fault.when.push_back({std::move(condition)});
-      fault.repeats_alone = cause.has_rule() || cause.is_only_counted();
-      if (cause.is_only_counted()) fault.operand = cause.smallest.outcome.operand;
-      fault.smallest = {to_text(cause.smallest.point.to_case())};
-      if (cause.depends_on_values || !cause.has_rule()) fault.seed = seed;
-      fault.note = cause.smallest.outcome.reason;
-    }
-  }
-  return faults;
 }
 
 }  // namespace ksweep

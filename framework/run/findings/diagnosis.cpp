@@ -10,7 +10,7 @@ namespace ksweep {
 size_t add_cause(Cause cause, std::vector<Cause>& causes) {
   cause.group = causes.size();
   for (const auto& other : causes) {
-    if (!are_akin(cause, other)) continue;
+    if (!are_one_fault(cause, other)) continue;
     const auto [kept, dropped] = std::pair<size_t, size_t>(std::minmax(cause.group, other.group));
     cause.group = kept;
     for (auto& member : causes) member.group = member.group == dropped ? kept : member.group;
@@ -29,16 +29,15 @@ size_t add_cause(Cause cause, std::vector<Cause>& causes) {
   return causes.size() - 1;
 }
 
-Diagnosis::Diagnosis(Worker& worker, const CaseSettings& settings, Failure failure, std::vector<Cause>& causes)
-    : worker_(&worker),
-      settings_(settings),
+Diagnosis::Diagnosis(CaseRunner& runner, const CaseSettings& settings, Failure failure, std::vector<Cause>& causes)
+    : runner_(&runner),
       failure_(std::move(failure)),
       causes_(&causes),
-      prober_(worker, settings, failure_.outcome, causes) {}
+      prober_(runner, settings, failure_.outcome, causes) {}
 
 bool Diagnosis::repeats_alone() {
   if (failure_.outcome.symptom != Symptom::hang) return prober_.confirm(failure_.point).has_value();
-  worker_->restart();
+  runner_->restart();
   prober_.start_stage();
   return prober_.test(failure_.point) == Prober::Result::fails;
 }
@@ -72,7 +71,7 @@ size_t Diagnosis::find_rule() {
     prober_.calibrate(failure_.point);
     if (prober_.is_too_rare_for(rare->smallest.point)) return rare - causes_->begin();
   }
-  // Shrinking can slip into another fault. That one is then known, and the next try goes round it.
+  // Shrinking may end at a case of another fault. That one then has a rule, and the next try avoids its cases.
   constexpr int most_tries = 3;
   size_t place = 0;
   for (int tries = 1; tries <= most_tries; ++tries) {
@@ -103,7 +102,7 @@ size_t Diagnosis::add(Cause cause) {
 }
 
 bool Diagnosis::fails_after(std::vector<Case> prelude) {
-  if (!prober_.has_time()) return false;
+  if (!prober_.has_budget()) return false;
   prober_.isolate(std::move(prelude));
   return prober_.confirm(failure_.point).has_value();
 }
@@ -134,13 +133,13 @@ std::vector<Case> Diagnosis::shorten(std::vector<Case> prelude) {
   return prelude;
 }
 
-// A worker takes its company from the cases that it has run, so a prelude provides it. Whether a call loses a race is
-// chance, so no rule is fitted.
-size_t Diagnosis::find_company(std::vector<Case> company) {
-  Cause cause{.smallest = failure_, .repeats = Repeats::in_company};
+// A worker's other threads repeat the cases that it has run before, so the concurrent cases become the prelude. Whether
+// a call loses a race is chance, so no rule is fitted.
+size_t Diagnosis::find_race(std::vector<Case> concurrent) {
+  Cause cause{.smallest = failure_, .repeats = Repeats::in_a_race};
   prober_.start_stage();
   if (!prober_.confirm(failure_.point)) {
-    cause.prelude = std::move(company);
+    cause.prelude = std::move(concurrent);
     return add(std::move(cause));
   }
   const Failure smallest = shrink(prober_, failure_);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "run/findings/prober.hpp"
 
 namespace ksweep {
@@ -10,7 +8,7 @@ namespace ksweep {
 class Diagnosis {
  public:
   // `causes` are the function's so far, and gain the new one.
-  Diagnosis(Worker& worker, const CaseSettings& settings, Failure failure, std::vector<Cause>& causes);
+  Diagnosis(CaseRunner& runner, const CaseSettings& settings, Failure failure, std::vector<Cause>& causes);
 
   // Whether it fails again in a new process. Ask this first.
   bool repeats_alone();
@@ -18,8 +16,9 @@ class Diagnosis {
   size_t find_rule();
   // `earlier` is what its process had run before, oldest first.
   size_t find_prelude(std::vector<Case> earlier);
-  // For a failure that had company, instead of all the above.
-  size_t find_company(std::vector<Case> company);
+  // In place of all the above, for a failure that came while other threads were running these cases.
+  size_t find_race(std::vector<Case> concurrent);
+  double cost() const { return prober_.cost(); }
 
  private:
   std::optional<Failure> shrink_and_confirm();
@@ -27,14 +26,13 @@ class Diagnosis {
   std::vector<Case> shorten(std::vector<Case> prelude);
   size_t add(Cause cause);
 
-  Worker* worker_;
-  CaseSettings settings_;
+  CaseRunner* runner_;
   Failure failure_;
   std::vector<Cause>* causes_;
   Prober prober_;
 };
 
-// Appends a cause, and puts it in one group with those that it is akin to.
+// Appends a cause, and puts it in one group with those that are likely the same fault.
 size_t add_cause(Cause cause, std::vector<Cause>& causes);
 
 }  // namespace ksweep

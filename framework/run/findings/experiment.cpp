@@ -10,6 +10,16 @@
 namespace ksweep {
 namespace {
 
+// The numbers of probes at full effort. A few hundred in all are enough to find the rule of each planted fault in
+// tests/core/planted_faults_test.cpp, which is the test of any change here.
+constexpr double listed_values = 16;  // of an option that is not a size
+constexpr double nearby_sizes = 24;
+constexpr double large_sizes = 12;
+constexpr double shape_changes = 80;
+constexpr double random_cases = 200;
+constexpr double cases_inside_rule = 100;  // in each round of testing a rule
+constexpr double cases_outside_condition = 20;
+
 bool is_size(const Option& option) { return option.role == Role::size || option.role == Role::bandwidth; }
 
 size_t passing_inside(const Rule& rule, std::span<const Sample> samples) {
@@ -37,9 +47,8 @@ bool Experiment::is_informative(size_t option, const Value& value) const {
   if (described.role == Role::shape || described.is_derived()) return false;
   if (described.role == Role::increment) return value != Value(int64_t{0});
   if (described.role == Role::data) {
-    const bool needs_special_data = anchor_[option] != described.walk[0] && anchor_[option] != described.walk[1];
-    return to_text(value) != "extreme" &&
-           (needs_special_data || value == described.walk[0] || value == described.walk[1]);
+    return !is_any_extreme(described, value) &&
+           (is_extreme(described, anchor_[option]) || !is_extreme(described, value));
   }
   if (described.role != Role::scalar) return true;
   const double real = std::get<Scalar>(value).real();
@@ -53,17 +62,18 @@ std::vector<Value> Experiment::neighbours(size_t option) const {
   std::vector<Value> values = random_[option].values();
   if (!is_size(anchor_.options()[option])) {
     const bool is_enumerated = anchor_.options()[option].kind == Kind::choice;
-    if (!is_enumerated) values.resize(std::min(values.size(), 2 + scaled(16)));
+    if (!is_enumerated) values.resize(std::min(values.size(), 2 + scaled(listed_values)));
     return values;
   }
   const int64_t size = std::get<int64_t>(anchor_[option]);
   std::vector<Value> near;
+  // The most telling steps come first, since a low effort takes only those.
   for (const int64_t step :
        {-1, 1, 2, 3, 4, 8, 16, 32, -2, 5, 6, 7, 12, 24, 64, -4, 9, 10, 11, 13, 14, 15, -3, -8, 17, 20, 28, 48, 128}) {
-    if (size + step > 0 && near.size() < 8 + scaled(24)) near.emplace_back(size + step);
+    if (size + step > 0 && near.size() < 8 + scaled(nearby_sizes)) near.emplace_back(size + step);
   }
-  for (size_t i = 0; i < scaled(12); ++i)
-    near.push_back(values[values.size() - 1 - i * values.size() / 3 / scaled(12)]);
+  for (size_t i = 0; i < scaled(large_sizes); ++i)
+    near.push_back(values[values.size() - 1 - i * values.size() / 3 / scaled(large_sizes)]);
   return near;
 }
 
@@ -85,8 +95,8 @@ void Experiment::try_point(const std::optional<Point>& point) {
   slight_failures_ += prober_->failure().is_slight() ? 1 : 0;
 }
 
-// What shrinking could not make plain is sure to matter. These cases pass, and so cost no restart, and a rule that ran
-// out of time without them would skip far too much.
+// An option that shrinking could not return to its default matters to the fault, so these probes come first: without
+// them, a rule whose budget ran out would be far too wide. They pass, and so need no restart.
 void Experiment::make_each_plain() {
   for (size_t option = 0; option < random_.size(); ++option) {
     const Option& described = anchor_.options()[option];
@@ -97,7 +107,7 @@ void Experiment::make_each_plain() {
 
 void Experiment::vary_one_by_one() {
   // Where failing is costly, an option that has made no difference this often is left alone.
-  const size_t patience = prober_->effort() < 0.1 ? 2 : std::numeric_limits<size_t>::max();
+  const size_t patience = prober_->effort() <= Prober::least_effort ? 2 : std::numeric_limits<size_t>::max();
   for (size_t option = 0; option < random_.size(); ++option) {
     const size_t first = cause_->evidence.size();
     for (const auto& value : neighbours(option)) {
@@ -106,7 +116,7 @@ void Experiment::vary_one_by_one() {
       try_point(anchor_.with(option, value));
     }
   }
-  for (size_t i = 0; anchor_.function().space.shapes != nullptr && i < 8 + scaled(80); ++i) {
+  for (size_t i = 0; anchor_.function().space.shapes != nullptr && i < 8 + scaled(shape_changes); ++i) {
     auto values = anchor_.values();
     anchor_.function().space.shapes->vary(dice_, values);
     try_point(Point::from_values(anchor_.function(), values));
@@ -121,7 +131,7 @@ void Experiment::vary_shape(std::vector<Value>& values) {
 }
 
 void Experiment::vary_at_random() {
-  for (size_t i = 0; i < scaled(200); ++i) {
+  for (size_t i = 0; i < scaled(random_cases); ++i) {
     auto values = (i % 4 == 3 ? origin_ : anchor_).values();
     for (size_t option = 0; option < values.size(); ++option) {
       const Role role = anchor_.options()[option].role;
@@ -165,11 +175,11 @@ Rule Experiment::fit_and_test(std::span<const Point> anchors) {
   auto& evidence = cause_->evidence;
   Rule rule = fit_rule(anchors, evidence);
   constexpr int most_rounds = 5;
-  for (int round = 0; round < most_rounds && prober_->has_time(); ++round) {
+  for (int round = 0; round < most_rounds && prober_->has_budget(); ++round) {
     const size_t old_count = evidence.size();
-    for (size_t i = 0; i < scaled(100); ++i) try_point(draw_meeting(rule, nullptr));
+    for (size_t i = 0; i < scaled(cases_inside_rule); ++i) try_point(draw_meeting(rule, nullptr));
     for (const auto& condition : rule) {
-      for (size_t i = 0; i < 4 + scaled(20); ++i) try_point(draw_meeting(rule, &condition));
+      for (size_t i = 0; i < 4 + scaled(cases_outside_condition); ++i) try_point(draw_meeting(rule, &condition));
     }
     const auto fresh = std::span(evidence).subspan(old_count);
     if (std::ranges::all_of(fresh, [&](const Sample& sample) { return sample.fails == holds(rule, sample.point); }))
@@ -190,6 +200,7 @@ void Experiment::run() {
   vary_one_by_one();
   vary_at_random();
   cause_->rule = fit_and_test({&anchor_, 1});
+  // Precision was lost if nine in ten of the errors are slight.
   constexpr size_t enough_to_tell = 8;
   cause_->is_slight = bounded_failures_ >= enough_to_tell && slight_failures_ * 10 >= bounded_failures_ * 9;
 }

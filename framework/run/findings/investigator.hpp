@@ -1,18 +1,33 @@
 #pragma once
 
-#include <map>
+#include <memory>
 
 #include "run/dispatcher.hpp"
+#include "run/findings/case_runner.hpp"
 #include "run/findings/cause.hpp"
 
 namespace ksweep {
 
-// Watches the outcomes of one backend's cases, and reduces the failures to findings.
+// What a run has shown of one function.
+struct FunctionHistory {
+  std::vector<Cause> causes;
+  uint64_t passed = 0;
+  std::vector<uint64_t> passing_sample;  // indices in the walk; kept only for writing a baseline
+  bool has_begun = false;
+  // What diagnoses have taken, by Prober::cost and by the clock.
+  double cost = 0;
+  double seconds = 0;
+  uint64_t retests = 0;
+};
+
+// Watches the outcomes of one backend's cases, and sorts the failures by their causes.
 class Investigator {
  public:
   struct Options {
     bool diagnoses = true;  // if not, failures are grouped by function and symptom alone
-    bool skips = false;     // cases that match a known crash or hang are not run
+    // Cases that match the rule of a crash or hang are skipped as soon as it has one, and not only once it is costly.
+    bool skips_at_once = false;
+    std::string selection{};  // see Assignment
     std::function<void(std::string_view)> announce{};
   };
 
@@ -20,36 +35,33 @@ class Investigator {
   Investigator(Backend& backend, const Walk& walk, const CaseSettings& settings, const Baseline& baseline,
                Options options);
 
+  // The outcome of a case that is not to be run.
   std::optional<Outcome> decide(const Case& subject);
-  void observe(const Dispatcher::Finished& finished);
+  // Returns whether it is a failure that the baseline does not expect.
+  bool observe(const Dispatcher::Finished& finished);
+  // Whether a process that has run the function may have been damaged by it.
   bool taints(const OptionSpace& space) const;
 
-  // Whether the failure that was observed last is one that the baseline expects.
-  bool was_expected() const { return was_expected_; }
   // By the function's place in the offering.
-  struct Dossier {
-    std::vector<Cause> causes;
-    bool has_begun = false;
-    int64_t nanoseconds_spent = 0;
-    uint64_t retests = 0;
-  };
-  const std::map<size_t, Dossier>& dossiers() const { return dossiers_; }
+  const std::vector<FunctionHistory>& histories() const { return histories_; }
+  CaseRunner& runner() { return *runner_; }
 
  private:
-  Dossier* dossier_of(const OptionSpace& space);
-  void confirm_known(Dossier& dossier);
+  void confirm_known(FunctionHistory& history);
+  bool skips(const Cause& cause, const FunctionHistory& history) const;
+  void count_pass(const Dispatcher::Finished& finished, FunctionHistory& history) const;
   // The cause under which a failure is counted with no further runs; null if it deserves a diagnosis.
-  Cause* only_count(const Failure& failure, Dossier& dossier) const;
-  Cause& account_for(const Failure& failure, const std::deque<uint64_t>& earlier, Dossier& dossier);
+  Cause* only_count(const Failure& failure, FunctionHistory& history) const;
+  Cause& account_for(const Failure& failure, const std::deque<uint64_t>& earlier, FunctionHistory& history);
   Cause& account_for_race(const Failure& failure, std::vector<Cause>& causes);
 
-  Backend* backend_;
+  const Offering* offering_;
   const Walk* walk_;
   CaseSettings settings_;
   Options options_;
-  Worker worker_;
-  std::map<size_t, Dossier> dossiers_;
-  bool was_expected_ = false;
+  bool samples_passes_;
+  std::unique_ptr<CaseRunner> runner_;
+  std::vector<FunctionHistory> histories_;
 };
 
 }  // namespace ksweep

@@ -7,8 +7,33 @@
 namespace ksweep {
 namespace {
 
-constexpr int usual_draws = 200;
+// What things cost, in seconds on an idle machine. They are rounded from sweeps of cpu_blas, and only their order of
+// magnitude matters.
+constexpr double case_cost = 2e-5;
+constexpr double element_cost = 1e-8;  // to fill, guard and check it
+constexpr double operation_cost = 5e-10;
+constexpr double restart_cost = 0.01;
+constexpr double slow_restart_cost = 0.5;
+constexpr double hang_cost = 0.08;  // the limit below, and the time to notice
 
+// A probe that hangs must not cost the run's whole limit. What is reported is confirmed with that limit.
+constexpr double hang_probe_seconds = 0.05;
+constexpr double other_probe_seconds = 0.5;
+
+// The budget of a stage. Most stages end long before it: it binds for hangs, large cases and rare failures.
+constexpr double stage_budget = 8;
+constexpr double hang_stage_budget = 4;
+constexpr int slow_restarts_in_a_stage = 20;
+// The clock only stops a library that is many times slower than the costs above.
+constexpr double stage_backstop_seconds = 60;
+constexpr double slow_restart_seconds = 1.5;
+
+// Enough draws to show a fault that one input in 30 has, but for once in a thousand times.
+constexpr int usual_draws = 200;
+// What the draws of one probe may hold in all, which is a few hundredths of a second.
+constexpr double elements_for_draws = 1e6;
+
+// Such a case takes about as long as sending it to a worker and waiting for the answer.
 bool is_cheap(const Point& point) { return point.elements() < 2e4; }
 
 std::optional<size_t> draw_option(const Point& point) {
@@ -18,15 +43,14 @@ std::optional<size_t> draw_option(const Point& point) {
 
 }  // namespace
 
-Prober::Prober(Worker& worker, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others)
-    : worker_(&worker),
+Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others)
+    : runner_(&runner),
       patient_(settings),
       quick_(settings),
       symptom_(way.symptom),
       operand_(way.operand),
       others_(others) {
-  // A probe that hangs must not cost the whole limit. What is reported is confirmed with that limit.
-  constexpr double quick_seconds = 0.05;
+  const double quick_seconds = symptom_ == Symptom::hang ? hang_probe_seconds : other_probe_seconds;
   if (settings.limit.seconds > quick_seconds)
     quick_.limit = {.seconds = quick_seconds, .allows_compiling = settings.limit.allows_compiling};
   // Repeating a call can be what makes it fail.
@@ -43,12 +67,28 @@ bool Prober::is_same_way(const Outcome& outcome) const {
          (operand_.empty() || outcome.operand == operand_);
 }
 
+std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const Point& point,
+                                            const CaseSettings& settings) {
+  if (runner_->is_fresh()) cost_ += restarts_slowly() ? slow_restart_cost : restart_cost;
+  auto outcomes = runner_->run_each(cases, settings);
+  const auto count = static_cast<double>(outcomes.size());
+  const double work =
+      (point.elements() * element_cost + point.operations() * operation_cost) / point.function().sweep.probing;
+  cost_ += count * case_cost + (prelude_ ? 1 : count) * work;
+  if (settings.callers > 1) cost_ += count * settings.company_seconds;
+  if (!outcomes.empty() && outcomes.back().status == Status::timeout)
+    cost_ += symptom_ == Symptom::hang ? hang_cost : other_probe_seconds;
+  return outcomes;
+}
+
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {
   most_effort_ = point.function().sweep.probing;
-  if (prelude_) worker_->restart();
+  if (prelude_) runner_->restart();
   auto cases = prelude_.value_or(std::vector<Case>{});
   cases.push_back(point.to_case());
-  return worker_->run(cases, settings);
+  auto outcomes = run_and_charge(cases, point, settings);
+  if (outcomes.size() < cases.size()) return std::nullopt;
+  return std::move(outcomes.back());
 }
 
 std::vector<Outcome> Prober::run_draws(const Point& point, size_t option, std::span<const int64_t> draws) {
@@ -56,7 +96,7 @@ std::vector<Outcome> Prober::run_draws(const Point& point, size_t option, std::s
   std::erase_if(undrawn.settings, [&](const auto& setting) { return setting.option == option; });
   std::vector cases(draws.size(), undrawn);
   for (size_t i = 0; i < draws.size(); ++i) cases[i].settings.push_back({option, draws[i]});
-  if (!prelude_) return worker_->run_each(cases, quick_);
+  if (!prelude_) return run_and_charge(cases, point, quick_);
   auto outcome = run(*point.with(option, draws[0]), quick_);
   return outcome ? std::vector{std::move(*outcome)} : std::vector<Outcome>{};
 }
@@ -71,15 +111,16 @@ std::optional<Prober::Result> Prober::judge(std::optional<Outcome> outcome, cons
 }
 
 std::optional<Failure> Prober::confirm(const Point& point) {
-  worker_->restart();
-  const int64_t start = steady_nanoseconds();
+  runner_->restart();
+  const double start = runner_->seconds();
   auto outcome = run(point, patient_);
   if (!restart_seconds_ && symptom_ != Symptom::hang) {
-    restart_seconds_ = static_cast<double>(steady_nanoseconds() - start) / 1e9;
-    quick_.limit.seconds = std::min(patient_.limit.seconds, 0.5 + 10 * *restart_seconds_);
+    restart_seconds_ = runner_->seconds() - start;
+    // A probe must not be taken for a hang because the library is slow.
+    quick_.limit.seconds = std::min(patient_.limit.seconds, other_probe_seconds + 10 * *restart_seconds_);
   }
   if (!outcome || !is_same_way(*outcome)) return std::nullopt;
-  ends_worker_ = worker_->is_fresh();
+  ends_worker_ = runner_->is_fresh();
   return Failure{point, std::move(*outcome)};
 }
 
@@ -95,12 +136,12 @@ bool Prober::fails_only_at_first(const Point& point) {
 }
 
 Prober::Result Prober::test(const Point& point, int least_draws) {
-  const bool is_spoken_for = std::ranges::any_of(others_, [&](const Cause& other) {
+  const bool has_other_cause = std::ranges::any_of(others_, [&](const Cause& other) {
     const bool is_costly = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
     return other.is_confirmed && (is_costly || is_same_way(other.smallest.outcome)) &&
            other.explains(point, other.symptom());
   });
-  if (is_spoken_for || !has_time()) return Result::unknown;
+  if (has_other_cause || !has_budget()) return Result::unknown;
 
   if (const auto result = judge(run(point, quick_), [&] { return point; })) return *result;
   const auto draw = draw_option(point);
@@ -111,9 +152,9 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
   std::iota(draws.begin(), draws.end(), 0);
   draws.erase(draws.begin() + std::clamp<int64_t>(std::get<int64_t>(point[*draw]), 0, std::ssize(draws) - 1));
   for (size_t tried = 0; tried < draws.size();) {
-    // A small case takes far less time than its journey to the worker, so its draws travel together.
+    // The draws of a small case are sent together, in growing batches, since an early one often fails.
     const size_t together = is_cheap(point) && !prelude_ ? std::min(draws.size() - tried, 8 + 4 * tried) : 1;
-    if (tried >= usual_draws && !has_time()) return Result::unknown;
+    if (tried >= usual_draws && !has_budget()) return Result::unknown;
     auto outcomes = run_draws(point, *draw, std::span(draws).subspan(tried, together));
     for (size_t i = 0; i < together; ++i, ++tried) {
       if (i == outcomes.size()) return Result::unknown;
@@ -125,13 +166,15 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
 }
 
 int Prober::affordable_draws(const Point& point) const {
-  if (!is_cheap(point)) return std::max(8, static_cast<int>(2e6 * point.function().sweep.probing / point.elements()));
+  if (!is_cheap(point))
+    return std::max(8, static_cast<int>(2 * elements_for_draws * point.function().sweep.probing / point.elements()));
   if (prelude_) return usual_draws;
-  const double draws = 1e6 * point.function().sweep.probing / (point.elements() + 100);
+  const double draws = elements_for_draws * point.function().sweep.probing / (point.elements() + 100);
   return std::clamp(static_cast<int>(draws), usual_draws, most_draws);
 }
 
-// With fewer draws, over one failing case in a hundred would pass, and a rule would be fitted to chance.
+// `draws_` miss a failing case once in 1,000 times, so two thirds of them miss it once in 100. With fewer, a rule would
+// be fitted to chance.
 bool Prober::can_clear(const Point& point) const { return 3 * affordable_draws(point) >= 2 * draws_; }
 
 bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_draws && !can_clear(point); }
@@ -139,15 +182,16 @@ bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_d
 bool Prober::calibrate(const Point& failing) {
   const auto draw = draw_option(failing);
   if (!draw) return false;
+  // 16 failures give the rate to within a quarter.
   const int enough_failures = std::max(2, static_cast<int>(16 * effort()));
   int failures = 0;
   int tried = 0;
-  for (; failures < enough_failures && tried < usual_draws && has_time(); ++tried) {
+  for (; failures < enough_failures && tried < usual_draws && has_budget(); ++tried) {
     const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), quick_);
     failures += outcome && is_same_way(*outcome) ? 1 : 0;
   }
   // A rare failure takes many more draws to measure.
-  while (failures < enough_failures && tried < affordable_draws(failing) && has_time()) {
+  while (failures < enough_failures && tried < affordable_draws(failing) && has_budget()) {
     std::vector<int64_t> draws(usual_draws);
     std::iota(draws.begin(), draws.end(), most_draws + tried);
     const auto outcomes = run_draws(failing, *draw, draws);
@@ -155,23 +199,29 @@ bool Prober::calibrate(const Point& failing) {
     tried += static_cast<int>(outcomes.size());
     failures += static_cast<int>(std::ranges::count_if(outcomes, [&](const Outcome& one) { return is_same_way(one); }));
   }
-  // Enough draws to miss a failing case less than once in a thousand.
+  // Enough draws to miss a failing case less than once in a thousand, even if the true rate is a fifth lower.
   const double rate = std::max(0.5, static_cast<double>(failures)) / std::max(1, tried);
   draws_ = failures == tried ? 1 : 2 + static_cast<int>(std::log(1e-3) / std::log(1 - rate * 0.8));
   return failures < tried;
 }
 
+bool Prober::restarts_slowly() const {
+  return runner_->starts_slowly() || restart_seconds_.value_or(0) > slow_restart_seconds;
+}
+
 double Prober::effort() const {
   const bool needs_restarts = ends_worker_ || prelude_;
-  if (symptom_ == Symptom::hang || (needs_restarts && restart_seconds_.value_or(0) > 0.2)) return 0.05;
+  if (symptom_ == Symptom::hang || (needs_restarts && restarts_slowly())) return least_effort;
   // Where few draws fail, each case that passes must do so many times.
   constexpr int many_draws = 50;
-  return std::min(most_effort_, needs_restarts || draws_ > many_draws ? 0.3 : 1);
+  constexpr double reduced_effort = 0.3;
+  return std::min(most_effort_, needs_restarts || draws_ > many_draws ? reduced_effort : 1);
 }
 
 void Prober::start_stage() {
-  const double seconds = (symptom_ == Symptom::hang ? 4 : 8) + 20 * std::min(restart_seconds_.value_or(0), 1.0);
-  stage_end_ = steady_nanoseconds() + static_cast<int64_t>(seconds * 1e9);
+  stage_end_cost_ = cost_ + (symptom_ == Symptom::hang ? hang_stage_budget : stage_budget) +
+                    (restarts_slowly() ? slow_restarts_in_a_stage * slow_restart_cost : 0);
+  stage_deadline_ = runner_->seconds() + stage_backstop_seconds;
 }
 
 }  // namespace ksweep

@@ -3,19 +3,23 @@
 #include <functional>
 #include <span>
 
+#include "run/findings/case_runner.hpp"
 #include "run/findings/cause.hpp"
-#include "run/worker/worker.hpp"
 
 namespace ksweep {
 
-// Runs variations of one failure on a worker of its own, and says whether they fail in the same way.
+// Runs variations of one failure, called probes, and says whether they fail in the same way.
+//
+// A diagnosis has stages, such as shrinking, each with a budget. A probe is charged by its operations and elements, and
+// not by the time that it took, so a busy machine gives the same findings as an idle one.
 class Prober {
  public:
   enum class Result { fails, passes, unknown };
   static constexpr int most_draws = 4000;
+  static constexpr double least_effort = 0.05;
 
   // `others` are the function's causes so far. What they explain is `unknown`, and is not run.
-  Prober(Worker& worker, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others);
+  Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others);
 
   // Runs the case in a new process, after the prelude, with the run's own time limit.
   std::optional<Failure> confirm(const Point& point);
@@ -33,25 +37,29 @@ class Prober {
   // From now on every case gets a new process, which runs these first.
   void isolate(std::vector<Case> prelude) { prelude_ = std::move(prelude); }
   void set_others(std::span<const Cause> others) { others_ = others; }
-  // Between 0 and 1: how many failing cases can be afforded.
+  // Between 0 and 1: the share of the usual probes to make, which is low where a failing one is costly.
   double effort() const;
-  // Time is only a backstop; the number of probes is limited anyway.
   void start_stage();
-  bool has_time() const { return steady_nanoseconds() < stage_end_; }
+  bool has_budget() const { return cost_ < stage_end_cost_ && runner_->seconds() < stage_deadline_; }
+  // Of all probes so far, in the seconds that they would take on an idle machine.
+  double cost() const { return cost_; }
 
  private:
   int affordable_draws(const Point& point) const;
   bool can_clear(const Point& point) const;
   bool is_same_way(const Outcome& outcome) const;
+  bool restarts_slowly() const;
+  // The cases are all of the point's size, or else are a prelude and the point.
+  std::vector<Outcome> run_and_charge(std::span<const Case> cases, const Point& point, const CaseSettings& settings);
   std::optional<Outcome> run(const Point& point, const CaseSettings& settings);
   // Just the first draw, if there is a prelude. Fewer outcomes than draws mean that the process died.
   std::vector<Outcome> run_draws(const Point& point, size_t option, std::span<const int64_t> draws);
   // Nothing, if the case passed.
   std::optional<Result> judge(std::optional<Outcome> outcome, const std::function<Point()>& point);
 
-  Worker* worker_;
-  CaseSettings patient_;
-  CaseSettings quick_;
+  CaseRunner* runner_;
+  CaseSettings patient_;  // with the run's own time limit
+  CaseSettings quick_;    // with a short one
   Symptom symptom_;
   std::string operand_;  // if any, a failure elsewhere is another fault
   std::span<const Cause> others_;
@@ -61,7 +69,9 @@ class Prober {
   double most_effort_ = 1;
   bool ends_worker_ = false;
   std::optional<double> restart_seconds_;  // a new process and its first call
-  int64_t stage_end_ = 0;
+  double cost_ = 0;
+  double stage_end_cost_ = 0;
+  double stage_deadline_ = 0;
 };
 
 }  // namespace ksweep

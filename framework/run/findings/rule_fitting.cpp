@@ -13,15 +13,26 @@ namespace {
 using Relation = Condition::Relation;
 using Bits = boost::dynamic_bitset<>;
 
+// A rule's score is what it explains, less its mistakes and the cost of its conditions. A plain condition, such as
+// "transA is t", costs 1. The other costs only put conditions in the order in which a reader would believe them, so
+// that the simplest wins among those that fit alike. All were set by hand on tests/core/planted_faults_test.cpp.
+constexpr double worth_of_all_failures = 40;  // so a condition that loses a tenth of them must remove two mistakes
+constexpr double cost_of_a_mistake = 3;       // more than any one condition
+constexpr double cost_of_a_remainder = 1.1;   // K % 4 = 1
+constexpr double cost_of_a_list = 1.5;        // incx is 2 or 3
+constexpr double cost_of_a_comparison = 1.8;  // M > N
+constexpr double cost_of_a_product = 2.5;     // M * N >= 4096
+
 struct Candidate {
   Condition condition;
-  double cost = 0;  // how much it asks the reader to believe
-  Bits met;         // by sample
+  double cost = 0;
+  Bits met;  // by sample
 };
 
-class Vocabulary {
+class CandidateList {
  public:
-  Vocabulary(std::span<const Point> anchors, std::span<const Sample> samples) : anchors_(anchors), samples_(samples) {
+  CandidateList(std::span<const Point> anchors, std::span<const Sample> samples)
+      : anchors_(anchors), samples_(samples) {
     const OptionSpace& space = anchors[0].function().space;
     for (size_t i = 0; i < space.options.size(); ++i) add_for_option(i, space.options[i]);
     const auto sizes = options_in(space, {Role::size, Role::bandwidth});
@@ -29,9 +40,9 @@ class Vocabulary {
     add_comparisons(options_in(space, {Role::leading_dimension}));
     add_comparisons(options_in(space, {Role::increment}));
     for (size_t i = 0; i < sizes.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) add_limits({{sizes[j], sizes[i]}}, 2.5);
+      for (size_t j = 0; j < i; ++j) add_limits({{sizes[j], sizes[i]}}, cost_of_a_product);
     }
-    if (sizes.size() > 2) add_limits({sizes}, 2.5);
+    if (sizes.size() > 2) add_limits({sizes}, cost_of_a_product);
   }
 
   const std::vector<Candidate>& candidates() const { return candidates_; }
@@ -167,10 +178,10 @@ class Vocabulary {
     }
     add_limits(quantity, is_size ? 1 : 1.2);
     if (is_size) {
-      add_remainders(index, {2, 4, 8, 16, 32, 64, 128, 256, 3, 6, 12, 24, 5, 7}, 1.1);
+      add_remainders(index, {2, 4, 8, 16, 32, 64, 128, 256, 3, 6, 12, 24, 5, 7}, cost_of_a_remainder);
     } else {
-      add_sets(quantity, {}, false, 1.5);
-      if (option.role != Role::increment) add_remainders(index, {2, 4, 8}, 1.6);
+      add_sets(quantity, {}, false, cost_of_a_list);
+      if (option.role != Role::increment) add_remainders(index, {2, 4, 8}, cost_of_a_list + 0.1);
     }
   }
 
@@ -179,7 +190,7 @@ class Vocabulary {
       for (size_t j = 0; j < i; ++j) {
         for (const auto relation : {Relation::one_of, Relation::none_of, Relation::above, Relation::below,
                                     Relation::at_least, Relation::at_most}) {
-          add({.options = {options[j]}, .relation = relation, .other = options[i]}, 1.8);
+          add({.options = {options[j]}, .relation = relation, .other = options[i]}, cost_of_a_comparison);
         }
       }
     }
@@ -198,7 +209,7 @@ class Fitter {
     all_failing_ = static_cast<double>(std::max<size_t>(1, failing_.count()));
   }
 
-  // Greed can start badly, so the best few first choices are each followed through.
+  // The best first condition does not always lead to the best rule, so several are tried.
   std::vector<const Candidate*> fit() const {
     constexpr size_t beginnings = 6;
     Chosen best;
@@ -228,7 +239,7 @@ class Fitter {
     for (const Candidate* candidate : chosen) cost += candidate->cost;
     const auto inside = static_cast<double>(bits.count());
     const auto failing = static_cast<double>((bits &= failing_).count());
-    return 40 * failing / all_failing_ - 3 * (inside - failing) - cost;
+    return worth_of_all_failures * failing / all_failing_ - cost_of_a_mistake * (inside - failing) - cost;
   }
 
   Chosen most_gainful(const Bits& bits, size_t count) const {
@@ -301,10 +312,9 @@ class Fitter {
 }  // namespace
 
 Rule fit_rule(std::span<const Point> anchors, std::span<const Sample> samples) {
-  const Vocabulary vocabulary(anchors, samples);
+  const CandidateList list(anchors, samples);
   Rule rule;
-  for (const Candidate* candidate : Fitter(vocabulary.candidates(), samples).fit())
-    rule.push_back(candidate->condition);
+  for (const Candidate* candidate : Fitter(list.candidates(), samples).fit()) rule.push_back(candidate->condition);
   std::ranges::stable_sort(rule, {}, [](const Condition& condition) {
     return std::tuple(condition.options[0], condition.modulus, condition.relation);
   });

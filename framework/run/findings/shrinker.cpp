@@ -13,8 +13,11 @@ namespace {
 // Small cases have so few values that one draw can hide a fault by chance.
 constexpr int draws_per_step = 4;
 
-// In rising order. Steps of 32 keep the remainders that select a kernel's edge code, and halve the way to a threshold.
+// The values to try in place of a size, in rising order: the small ones, up to just past a block of 64; those with the
+// same remainder by a power of two, since kernels choose their edge code by it; and those beside the number and beside
+// each power of two, where thresholds lie.
 std::vector<Value> smaller_numbers(int64_t number, bool is_quick) {
+  if (number <= 0) return {};
   std::set<int64_t> numbers;
   for (int64_t small = is_quick ? 1 : 0; small <= (is_quick ? 4 : 66); ++small) numbers.insert(small);
   for (int64_t power = 8; power < number; power *= 2) numbers.insert({power + number % power, number % power});
@@ -35,13 +38,13 @@ class Shrinker {
   Failure run() {
     shrink_sizes(true);
     do {
-      for (bool changed = true; changed && prober_->has_time();) {
+      for (bool changed = true; changed && prober_->has_budget();) {
         changed = shrink_shape();
         changed |= shrink_sizes(false);
         changed |= shrink_equal_sizes();
         changed |= simplify_others();
       }
-    } while (jump_to_smaller_sizes() && prober_->has_time());
+    } while (jump_to_smaller_sizes() && prober_->has_budget());
     for (const size_t draw : options_in(function_->space, {Role::draw})) {
       if (best_.point[draw] != Value(int64_t{0})) attempt(best_.point.with(draw, int64_t{0}));
     }
@@ -77,7 +80,7 @@ class Shrinker {
       const auto point = Point::from_values(*function_, values);
       return point && std::ranges::count(visited, *point) == 0 && attempt(point);
     };
-    while (prober_->has_time() && std::ranges::any_of(shapes->simpler(best_.point.values()), take))
+    while (prober_->has_budget() && std::ranges::any_of(shapes->simpler(best_.point.values()), take))
       visited.push_back(best_.point);
     return visited.size() > 1;
   }
@@ -189,7 +192,8 @@ class Shrinker {
     constexpr double cheap_elements = 1e4;
     const auto all = variants();
     for (const auto& shape : smaller_shapes()) {
-      for (size_t i = 0; i < (shape.elements() < cheap_elements && prober_->effort() > 0.1 ? all.size() : 1); ++i) {
+      for (size_t i = 0;
+           i < (shape.elements() < cheap_elements && prober_->effort() > Prober::least_effort ? all.size() : 1); ++i) {
         auto values = all[i];
         for (const size_t size : sizes_) values[size] = shape[size];
         if (attempt(Point::from_values(*function_, values), i == 0 ? draws_per_step : 1)) return true;

@@ -58,10 +58,11 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
       flags.push_back(i);
       flag_lists.push_back(std::move(values));
     } else {
-      // In pairs, plain `extreme` stands for all its kinds.
+      // In pairs, the word for any extreme kind of data stands for all of them.
       Values paired = values;
-      if (option.role == Role::data && !is_named_[i])
-        std::erase_if(paired, [](const Value& value) { return to_text(value).starts_with("extreme-"); });
+      if (!is_named_[i])
+        std::erase_if(paired,
+                      [&](const Value& value) { return is_extreme(option, value) && !is_any_extreme(option, value); });
       dimensions_.push_back(
           {Axis(i, settings.is_full || paired.empty() ? values : paired), RandomValues(option, values), is_named_[i]});
     }
@@ -182,8 +183,8 @@ void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const
   }
 }
 
-// Lists have gaps, and so have the guesses behind them.
-void FunctionSweep::stray_from_lists(Dice& dice, Values& values) const {
+// One random case in 12 gets a size that is in no list, since a library's block sizes may not be those that we expect.
+void FunctionSweep::draw_unlisted_size(Dice& dice, Values& values) const {
   if (sizes_.empty() || !dice.one_in(12)) return;
   const size_t option = dice.pick(sizes_);
   const bool is_large = dice.one_in(8);
@@ -195,7 +196,7 @@ void FunctionSweep::stray_from_lists(Dice& dice, Values& values) const {
   if (is_allowed && !is_named_[option]) values[option] = size;
 }
 
-void FunctionSweep::lighten(Values& values) const {
+void FunctionSweep::make_cheap_to_check(Values& values) const {
   const auto& options = function_->space.options;
   for (const auto& dimension : dimensions_) {
     const size_t i = dimension.axis.options[0];
@@ -235,7 +236,7 @@ bool FunctionSweep::finish(Values& values, const Values& planned, Case& into) co
   double elements = 0;
   for (const auto& operand : problem.operands())
     elements += static_cast<double>(operand.layout.shape.count() * operand.batch.count);
-  if (problem.operations() > heavy_operations || elements > heavy_elements) lighten(values);
+  if (problem.operations() > heavy_operations || elements > heavy_elements) make_cheap_to_check(values);
   take_planned();
   write(true);
   return true;
@@ -252,7 +253,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   draw_all(dice, !is_planned, values);
 
   if (!is_planned) {
-    stray_from_lists(dice, values);
+    draw_unlisted_size(dice, values);
   } else if (settings_.is_full) {
     for (const auto& dimension : dimensions_) {
       take_row(dimension, index % dimension.axis.size(), planned);

@@ -47,8 +47,8 @@ class FunctionSweep : public Walk {
   uint64_t cases_in(const Block& block) const;
   void cover_pairs(uint64_t index, Values& values) const;
   void make_large(uint64_t index, Dice& dice, Values& values) const;
-  void stray_from_lists(Dice& dice, Values& values) const;
-  void lighten(Values& values) const;
+  void draw_unlisted_size(Dice& dice, Values& values) const;
+  void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
   bool finish(Values& values, const Values& planned, Case& into) const;
 

@@ -7,7 +7,8 @@
 namespace ksweep {
 namespace {
 
-// Integers, so that the draws are the same on every machine.
+// A size is drawn in inverse proportion to the cost of a case of that size, and an option keeps its default in about
+// half of the cases. The weights are integers, so that the draws are the same on every machine.
 uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
   const bool is_plain = value == plain_value(option);
   switch (option.role) {
@@ -20,7 +21,7 @@ uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
     case Role::scalar:
       if (value == option.trivial) return 2;
       return is_plain || value == Value(Scalar(0)) ? 3 * count / 2 : 3;
-    case Role::data: return is_plain ? 2 * count : to_text(value) == "real" ? count / 2 : 1;
+    case Role::data: return is_plain ? 2 * count : is_extreme(option, value) ? 1 : count / 2;
     case Role::leading_dimension:
     case Role::offset:
     case Role::increment: return is_plain ? count : 1;
@@ -50,6 +51,13 @@ const Value& RandomValues::draw_nontrivial(Dice& dice) const {
   const Value* value = &draw(dice);
   for (int tries = 0; *value == trivial_ && tries < 8; ++tries) value = &draw(dice);
   return *value;
+}
+
+bool is_extreme(const Option& option, const Value& value) {
+  return option.role == Role::data && std::ranges::find(option.choices, value) - option.choices.begin() > 1;
+}
+bool is_any_extreme(const Option& option, const Value& value) {
+  return is_extreme(option, value) && value == option.choices.back();
 }
 
 std::vector<Value> legal_walk(const Function& function, size_t option) {

@@ -21,6 +21,10 @@ class RandomValues {
   Value trivial_;
 };
 
+// Whether the value is a kind of data that is out of the ordinary, and whether it is the word for any one of those.
+bool is_extreme(const Option& option, const Value& value);
+bool is_any_extreme(const Option& option, const Value& value);
+
 // The values of an option's walk that are legal for this function.
 struct Function;
 std::vector<Value> legal_walk(const Function& function, size_t option);

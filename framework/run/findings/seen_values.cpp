@@ -1,16 +1,22 @@
-#include "run/findings/hull.hpp"
+#include "run/findings/seen_values.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ksweep {
 
-void Hull::add(const Point& point) {
+// A sweep tests some thousand properties, so about one in ten sweeps takes one for a pattern wrongly.
+bool may_be_chance(double share, double count) { return std::pow(share, count) > 1e-4; }
+
+void SeenValues::add(const Point& point) {
+  ++count_;
   seen_.resize(point.values().size());
   for (size_t i = 0; i < seen_.size(); ++i) {
     const Option& option = point.options()[i];
     if (option.role == Role::draw || option.kind == Kind::text || option.kind == Kind::integer_list) continue;
-    auto& seen = seen_[i];
+    auto& seen = seen_[i].values;
     if (const auto* integer = std::get_if<int64_t>(&point[i])) {
+      if (option.role == Role::size) seen_[i].remainders.set(*integer % modulus);
       if (seen.empty()) seen = {*integer, *integer};
       seen[0] = std::min(std::get<int64_t>(seen[0]), *integer);
       seen[1] = std::max(std::get<int64_t>(seen[1]), *integer);
@@ -20,11 +26,11 @@ void Hull::add(const Point& point) {
   }
 }
 
-Rule Hull::rule(const OptionSpace& space) const {
+Rule SeenValues::rule(const OptionSpace& space) const {
   using Relation = Condition::Relation;
   Rule conditions;
   for (size_t i = 0; i < seen_.size(); ++i) {
-    const auto& seen = seen_[i];
+    const auto& seen = seen_[i].values;
     const Option& option = space.options[i];
     if (seen.empty() || seen.size() == option.choices.size()) continue;
     if (option.kind != Kind::integer) {
@@ -34,6 +40,12 @@ Rule Hull::rule(const OptionSpace& space) const {
     } else {
       conditions.push_back({{i}, Relation::at_least, {seen[0]}});
       conditions.push_back({{i}, Relation::at_most, {seen[1]}});
+      Condition remainder{.options = {i}, .modulus = modulus};
+      for (int64_t rest = 0; rest < modulus; ++rest) {
+        if (seen_[i].remainders[rest]) remainder.values.emplace_back(rest);
+      }
+      const double share = static_cast<double>(remainder.values.size()) / modulus;
+      if (share > 0 && !may_be_chance(share, count_)) conditions.push_back(std::move(remainder));
     }
   }
   return conditions;

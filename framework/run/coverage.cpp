@@ -1,0 +1,175 @@
+#include "run/coverage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "results/findings.hpp"
+#include "run/sweep/function_sweep.hpp"
+#include "run/worker/launch.hpp"
+#include "space/text.hpp"
+
+namespace ksweep {
+namespace {
+
+// The percentage that the backend accepts of some cases of a default sweep. Half are made without regard to the values
+// that it says it takes, so that narrowing those shows too.
+std::optional<double> accepted_percent(const Function& offered, CaseRunner& runner, const CaseSettings& settings) {
+  constexpr uint64_t half_of_sample = 200;
+  const auto standard = std::ranges::find_if(
+      catalogue(), [&](const Function& function) { return function.space.function == offered.space.function; });
+  std::vector<Case> cases;
+  for (const Function* function : {&offered, standard == catalogue().end() ? &offered : &*standard}) {
+    const FunctionSweep sweep(*function, {}, {.seed = cases.size(), .has_guards = false});
+    for (uint64_t i = 0; i < std::min(half_of_sample, sweep.size()); ++i) {
+      Case subject;
+      sweep.write_case(i, subject);
+      subject.space = &offered.space;
+      if (!is_empty_problem(subject) && Point::of(offered, subject)) cases.push_back(std::move(subject));
+    }
+  }
+  const auto outcomes = runner.run_each(cases, settings);
+  if (cases.empty() || outcomes.size() < cases.size()) return std::nullopt;
+  const auto accepted = std::ranges::count_if(outcomes, is_executed, &Outcome::status);
+  return 100 * static_cast<double>(accepted) / static_cast<double>(cases.size());
+}
+
+// Losing one of two orders or transpositions is a fall of a half or a third; another seed or version of the sweep moves
+// a percentage by a few points.
+bool has_fallen(double percent, std::optional<double> recorded) { return recorded && percent < 0.75 * *recorded - 2; }
+
+// To tens, so that most functions share an entry.
+double rounded_down(double percent) { return percent < 20 ? std::floor(percent) : 10 * std::floor(percent / 10); }
+
+}  // namespace
+
+bool is_empty_problem(const Case& subject) {
+  return std::ranges::any_of(subject.settings, [&](const Setting& setting) {
+    const Option& option = subject.space->options[setting.option];
+    return option.role == Role::size && setting.value == option.trivial;
+  });
+}
+
+CoverageCount::CoverageCount(const Assignment& assignment, const Baseline& baseline, std::string selection,
+                             bool is_whole)
+    : assignment_(&assignment),
+      offering_(&assignment.backend->offering()),
+      baseline_(&baseline),
+      record_(assignment.backend->record()),
+      selection_(std::move(selection)),
+      is_whole_(is_whole),
+      counts_(offering_->entries().size()) {}
+
+void CoverageCount::add(const Case& subject, Status status) {
+  Count& count = counts_[offering_->index_of(*subject.space)];
+  ++count.cases;
+  if (!is_executed(status)) return;
+  ++count.executed;
+  count.has_done_work = count.has_done_work || !is_empty_problem(subject);
+}
+
+void CoverageCount::finish(Investigator& investigator, CaseSettings settings) {
+  settings.only_asks_workspace = true;
+  for (size_t i = 0; i < counts_.size(); ++i) {
+    Count& count = counts_[i];
+    for (const auto& cause : investigator.histories()[i].causes) {
+      count.executed += cause.skipped;
+      count.has_done_work |= cause.skipped > 0;
+    }
+    const Function& function = *offering_->entries()[i].function;
+    const auto needs_sample = [&](const Coverage& entry) {
+      return entry.accepts && entry.scope.includes(record_) &&
+             std::ranges::count(entry.functions, lower_case(function.space.function)) > 0;
+    };
+    if (count.cases == 0 || !offering_->entries()[i].place_in_plugin || chosen_launch().is_in_process) continue;
+    if (baseline_->file || std::ranges::any_of(baseline_->coverage, needs_sample))
+      count.accepts = accepted_percent(function, investigator.runner(), settings);
+  }
+}
+
+const CoverageCount::Count* CoverageCount::count_of(const std::string& function) const {
+  const auto spaces = offering_->names().find(function);
+  const auto offered = std::ranges::find_if(
+      spaces, [&](const auto* space) { return offering_->entry_of(*space).place_in_plugin.has_value(); });
+  return offered == spaces.end() ? nullptr : &counts_[offering_->index_of(**offered)];
+}
+
+// Named options may keep only cases that the backend always declined. An entry with `accepts` has a better test for
+// that.
+bool CoverageCount::is_gone(const std::string& function, const Coverage& entry) const {
+  const auto& asked = assignment_->functions;
+  const Count* count = count_of(function);
+  if (count == nullptr)
+    return asked.empty() ||
+           std::ranges::any_of(asked, [&](const std::string& name) { return same_letters(name, function); });
+  return count->is_idle() && (!entry.accepts || (entry.selection == selection_ && is_whole_));
+}
+
+void CoverageCount::check(bool is_shard, EndRecord& end) const {
+  std::set<std::string> gone;
+  std::map<std::string, std::string> fallen;
+  for (const auto& entry : baseline_->coverage) {
+    if (!entry.is_checked || !entry.scope.includes(record_)) continue;
+    for (const auto& function : entry.functions) {
+      const Count* count = count_of(function);
+      if (is_gone(function, entry)) {
+        gone.insert(function);
+      } else if (count == nullptr || count->cases == 0) {
+        continue;
+      } else if (count->accepts && has_fallen(*count->accepts, entry.accepts)) {
+        fallen[function] = fmt::format("accepts {:.0f}% of a sample of cases, and accepted {}%", *count->accepts,
+                                       entry.accepts.value_or(0));
+      } else if (is_whole_ && entry.selection == selection_ && has_fallen(count->executes(), entry.executes)) {
+        fallen[function] = fmt::format("executes {:.0f}% of its cases, and executed {}%", count->executes(),
+                                       entry.executes.value_or(0));
+      }
+    }
+  }
+  for (const auto& [function, fall] : fallen)
+    end.surprises.push_back(fmt::format("{}: lost coverage: {} {}", record_.label, function, fall));
+  if (is_shard) {
+    for (const auto& function : gone) end.idle.push_back({record_.label, function});
+  } else if (!gone.empty()) {
+    end.surprises.push_back(lost_coverage(record_.label, {gone.begin(), gone.end()}));
+  }
+}
+
+void CoverageCount::update(const Scope& scope, std::vector<Coverage>& entries) const {
+  const auto has_run_now = [&](const std::string& function) {
+    const Count* count = count_of(function);
+    return count != nullptr && count->cases > 0 && !count->is_idle();
+  };
+  for (auto& entry : entries) {
+    if (!entry.scope.includes(record_)) continue;
+    std::erase_if(entry.functions, [&](const std::string& function) {
+      return is_gone(function, entry) || (entry.scope == scope && has_run_now(function));
+    });
+  }
+  for (size_t i = 0; i < counts_.size(); ++i) {
+    const auto function = lower_case(offering_->entries()[i].function->space.function);
+    if (!has_run_now(function)) continue;
+    Coverage measured{scope, record_.library};
+    if (const auto accepts = counts_[i].accepts) measured.accepts = rounded_down(*accepts);
+    if (is_whole_)
+      std::tie(measured.executes, measured.selection) = std::pair(rounded_down(counts_[i].executes()), selection_);
+    const auto figures = [](const Coverage& entry) {
+      return std::tie(entry.scope, entry.accepts, entry.executes, entry.selection);
+    };
+    auto entry = std::ranges::find(entries, figures(measured), figures);
+    // An entry that has just lost its functions lends its place in the file.
+    if (entry == entries.end())
+      entry = std::ranges::find_if(entries,
+                                   [&](const Coverage& old) { return old.scope == scope && old.functions.empty(); });
+    if (entry == entries.end()) entry = entries.insert(entry, measured);
+    measured.origin = entry->origin;
+    measured.functions = std::move(entry->functions);
+    measured.functions.push_back(function);
+    *entry = std::move(measured);
+  }
+  std::erase_if(entries, [](const Coverage& entry) { return entry.functions.empty(); });
+}
+
+}  // namespace ksweep

@@ -1,0 +1,97 @@
+#include "run/findings/severity.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "functions/problem.hpp"
+#include "run/sweep/random_values.hpp"
+#include "space/usage_error.hpp"
+
+namespace ksweep {
+namespace {
+
+// How many times the recorded error another run may reach. An error is measured against its bound, which cancellation
+// does not change; an exact result has only its own size to be measured against, which chance can make small.
+constexpr double error_margin = 100;
+constexpr double exact_error_margin = 1000;
+
+std::string word_after(const std::string& reason, std::string_view mark) {
+  const size_t start = reason.find(mark);
+  if (start == std::string::npos) return "";
+  const auto rest = reason.substr(start + mark.size());
+  return rest.substr(0, rest.find_first_of(" ,;"));
+}
+
+// The relative error in "y(3): got 5, expected 4". Other reasons give 1.
+double error_named_in(const std::string& reason) {
+  const auto got = word_after(reason, ": got ");
+  if (got.find("NaN") != std::string::npos || got.find("Inf") != std::string::npos) return HUGE_VAL;
+  try {
+    const Scalar left = parse_scalar(got);
+    const Scalar right = parse_scalar(word_after(reason, ", expected "));
+    return std::fmin(1, std::abs(left - right) / std::max(std::abs(left), std::abs(right)));
+  } catch (const UsageError&) {
+    return 1;
+  }
+}
+
+Harm harm_of(const std::string& reason) {
+  return reason.find(" on a read") != std::string::npos ? Harm::read : Harm::write;
+}
+
+// Of the widest output. A bound is a few times this, relative to the terms that were summed.
+double roundoff_of(const Point& point) {
+  thread_local Problem problem;
+  problem.resolve(point.function(), point.to_case());
+  int digits = 0;
+  for (const auto& operand : problem.operands()) {
+    if (operand.access != Access::read && !operand.type->is_integer) digits = std::max(digits, operand.type->digits);
+  }
+  return std::ldexp(1.0, -digits);
+}
+
+}  // namespace
+
+Severity severity_of(const Failure& failure) {
+  const auto& [point, outcome] = failure;
+  if (outcome.symptom == Symptom::crash) return {.harm = outcome.ends_worker() ? Harm::death : harm_of(outcome.reason)};
+  if (outcome.symptom != Symptom::wrong_value || !outcome.company.empty()) return {};
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    if (is_extreme(point.options()[i], point[i])) return {};
+  }
+  const double named = error_named_in(outcome.reason);
+  if (!outcome.error) return {.exact_error = named};
+  return {.error = std::isinf(named) ? named : std::fmin(1, *outcome.error * roundoff_of(point))};
+}
+
+std::string worsening_of(const Severity& recorded, const Severity& seen) {
+  if (recorded.harm != Harm::none && seen.harm > recorded.harm) {
+    return fmt::format("it {}, where the entry only {}", harm_names.at(static_cast<size_t>(seen.harm)),
+                       harm_names.at(static_cast<size_t>(recorded.harm)));
+  }
+  // One kind of error stands in for the other, if the entry has only one.
+  const auto limit = (seen.error && recorded.error) || !recorded.exact_error ? recorded.error : recorded.exact_error;
+  const double error = seen.error.value_or(seen.exact_error.value_or(0));
+  if (!limit || error <= *limit * (seen.error ? error_margin : exact_error_margin)) return "";
+  if (std::isinf(error)) return "it gives NaN or Inf, where the entry's values are finite";
+  return fmt::format("its relative error reaches {:.1g}, where the entry has {:.1g}", error, *limit);
+}
+
+std::string worsening_of(const std::string& note, const Outcome& outcome) {
+  if (outcome.symptom == Symptom::crash)
+    return harm_of(note) == Harm::read && !outcome.ends_worker()
+               ? worsening_of(Severity{.harm = Harm::read}, Severity{.harm = harm_of(outcome.reason)})
+               : "";
+  const auto expected = word_after(note, ", expected ");
+  const bool has_same_data = !expected.empty() && expected == word_after(outcome.reason, ", expected ");
+  return has_same_data
+             ? worsening_of(Severity{.error = error_named_in(note)}, Severity{.error = error_named_in(outcome.reason)})
+             : "";
+}
+
+bool names_finite_error(const std::string& reason) {
+  return !word_after(reason, ", expected ").empty() && std::isfinite(error_named_in(reason));
+}
+
+}  // namespace ksweep

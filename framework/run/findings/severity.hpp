@@ -1,0 +1,19 @@
+// How bad a failure is, and whether it is much worse than a baseline says.
+#pragma once
+
+#include "run/findings/cause.hpp"
+
+namespace ksweep {
+
+// An error on extreme data has no size here, since overflow makes a small fault look as bad as any.
+Severity severity_of(const Failure& failure);
+
+// In words; empty unless `seen` is much worse.
+std::string worsening_of(const Severity& recorded, const Severity& seen);
+
+// For an entry without figures, whose note may still be the reason that its case first failed with.
+std::string worsening_of(const std::string& note, const Outcome& outcome);
+// Whether the reason names a wrong value that is neither NaN nor Inf.
+bool names_finite_error(const std::string& reason);
+
+}  // namespace ksweep

@@ -1,0 +1,140 @@
+// Shrinking, rule fitting and diagnosis, with a function in place of a library and its process.
+#include "run/findings/diagnosis.hpp"
+
+#include <doctest/doctest.h>
+
+#include "run/findings/cause_text.hpp"
+#include "run/findings/known_faults.hpp"
+#include "run/findings/rule_fitting.hpp"
+#include "run/findings/shrinker.hpp"
+
+namespace ksweep::test {
+namespace {
+
+Point point_of(const std::string& text) {
+  static const Offering offering;
+  const Case subject = case_from({"--function " + text}, offering.names());
+  return Point::of(*offering.entry_of(*subject.space).function, subject).value();
+}
+
+int64_t number_in(const Case& subject, std::string_view option) {
+  return std::get<int64_t>(subject.get(subject.space->find(option).value()));
+}
+
+class PretendLibrary : public CaseRunner {
+ public:
+  // `fails` is also given the cases that the process has run before.
+  using Fault = std::function<bool(const Case&, const std::vector<Case>&)>;
+  PretendLibrary(Symptom symptom, Fault fails, double seconds_per_failure = 0)
+      : failure_(Outcome::failure(symptom, "planted")),
+        fails_(std::move(fails)),
+        seconds_per_failure_(seconds_per_failure) {}
+
+  std::vector<Outcome> run_each(std::span<const Case> cases, const CaseSettings& /*settings*/) override {
+    std::vector<Outcome> outcomes;
+    for (const Case& subject : cases) {
+      ++calls;
+      const bool fails = fails_(subject, earlier_);
+      earlier_.push_back(subject);
+      outcomes.push_back(fails ? failure_ : Outcome{});
+      seconds_ += fails ? seconds_per_failure_ : 0;
+      if (!fails || failure_.status == Status::fail) continue;
+      restart();
+      break;
+    }
+    return outcomes;
+  }
+  void restart() override { earlier_.clear(); }
+  bool is_fresh() const override { return earlier_.empty(); }
+  double seconds() const override { return seconds_; }
+
+  Failure failure_at(const std::string& text) const { return {point_of(text), failure_}; }
+  std::string cause_at(const std::string& text) {
+    std::vector<Cause> causes;
+    Diagnosis diagnosis(*this, {}, failure_at(text), causes);
+    REQUIRE(diagnosis.repeats_alone());
+    const size_t place = diagnosis.find_rule();
+    return describe({&causes[place]});
+  }
+
+  size_t calls = 0;
+
+ private:
+  Outcome failure_;
+  Fault fails_;
+  double seconds_per_failure_;
+  std::vector<Case> earlier_;
+  double seconds_ = 0;
+};
+
+bool has_edge(const Case& subject, const std::vector<Case>& /*earlier*/) {
+  return number_in(subject, "N") % 8 == 5 && number_in(subject, "incx") < 0;
+}
+
+}  // namespace
+
+TEST_CASE("shrinking keeps only what the fault needs") {
+  PretendLibrary library(Symptom::wrong_value, has_edge);
+  const Failure failure = library.failure_at("daxpy --N 1029 --incx -7 --incy 3 --alpha 2 --offBX 5 --data real");
+  Prober prober(library, {}, failure.outcome, {});
+  CHECK(to_text(shrink(prober, failure).point.to_case()) == "--function daxpy --N 5 --incx -1");
+}
+
+TEST_CASE("a rule is the simplest that separates the failing cases from the passing ones") {
+  std::vector<Sample> samples;
+  for (int m = 1; m <= 12; ++m) {
+    for (int n = 1; n <= 12; ++n)
+      samples.push_back(
+          {point_of("sgemv --M " + std::to_string(m) + " --N " + std::to_string(n)), m >= 7 && n % 4 == 3});
+  }
+  const Point anchor = point_of("sgemv --M 7 --N 3");
+  CHECK(texts_of(fit_rule({&anchor, 1}, samples), anchor.function().space) ==
+        std::vector<std::string>{"M >= 7", "N % 4 = 3"});
+}
+
+TEST_CASE("a diagnosis makes the same probes on a busy machine") {
+  for (const Symptom symptom : {Symptom::wrong_value, Symptom::crash, Symptom::hang}) {
+    PretendLibrary idle(symptom, has_edge, 0.001);
+    PretendLibrary busy(symptom, has_edge, symptom == Symptom::wrong_value ? 0.02 : 0.25);
+    const auto cause = idle.cause_at("daxpy --N 77 --incx -2");
+    CHECK(cause == std::string(name_of(symptom)) + " when N % 8 = 5 and incx < 0");
+    CHECK(busy.cause_at("daxpy --N 77 --incx -2") == cause);
+    CHECK(busy.calls == idle.calls);
+  }
+}
+
+// A rule without sameInputs, one of the last options, would have a sweep skip the whole function.
+TEST_CASE("the clock stops the diagnosis of a very slow crash, whose rule still names its option") {
+  const auto has_same_inputs = [](const Case& subject, const auto& /*earlier*/) {
+    return to_text(subject.get(subject.space->find("sameInputs").value())) == "true";
+  };
+  PretendLibrary library(Symptom::crash, has_same_inputs, 10);
+  CHECK(library.cause_at("sgemm --M 1 --N 1 --K 1 --sameInputs true") == "crash when sameInputs is true");
+  CHECK(library.seconds() < 300);
+}
+
+TEST_CASE("a failure at values that no sweep has is diagnosed too") {
+  PretendLibrary library(Symptom::wrong_value,
+                         [](const Case& subject, const auto& /*earlier*/) { return number_in(subject, "K") >= 4; });
+  CHECK(library.cause_at("gemm_i8ii --data real --M 4 --N 4 --K 4") == "wrong value when K >= 4");
+  PretendLibrary picky(Symptom::wrong_value, [](const Case& subject, const auto& /*earlier*/) {
+    return to_text(subject.get(subject.space->find("data").value())) == "real";
+  });
+  CHECK(picky.cause_at("gemm_i8ii --data real --M 4 --N 4 --K 4") == "wrong value when data is real");
+}
+
+TEST_CASE("the earlier call that a failure needs is found among many") {
+  PretendLibrary library(Symptom::wrong_value, [](const Case& /*subject*/, const std::vector<Case>& earlier) {
+    return std::ranges::any_of(earlier, [](const Case& other) { return number_in(other, "N") == 37; });
+  });
+  std::vector<Case> earlier;
+  for (int n = 1; n <= 100; ++n) earlier.push_back(point_of("daxpy --N " + std::to_string(n)).to_case());
+  std::vector<Cause> causes;
+  Diagnosis diagnosis(library, {}, library.failure_at("daxpy --N 9"), causes);
+  CHECK_FALSE(diagnosis.repeats_alone());
+  diagnosis.find_prelude(earlier);
+  CHECK(causes.at(0).repeats == Repeats::after_others);
+  CHECK((causes.at(0).prelude == std::vector{earlier[36]}));
+}
+
+}  // namespace ksweep::test

@@ -17,6 +17,11 @@ Option make_option(std::string name, Kind kind, Role role, std::string_view defa
   option.walk = parse_values(option, walk);
   if (role == Role::size) option.trivial = int64_t{0};
   option.picks_values = role == Role::data;
+  if (role == Role::data) {
+    const auto choice = [&](DataKind data) { return option.choices.begin() + static_cast<ptrdiff_t>(data); };
+    option.extreme_kinds.assign(choice(DataKind::zeros), choice(DataKind::extreme));
+    option.any_extreme_kind = *choice(DataKind::extreme);
+  }
   return option;
 }
 

@@ -81,6 +81,10 @@ struct Option {
   bool is_opt_in = false;        // only a backend that lists it gets another value than the default
   bool picks_values = false;     // it chooses the kind of input values
   std::string_view needs{};      // an option at whose default this one has no effect
+  // Of an option that picks values: the kinds of input that are out of the ordinary, such as huge or not finite, and a
+  // further word that stands for one of those, chosen by the problem.
+  std::vector<Value> extreme_kinds{};
+  Value any_extreme_kind{};
 
   // Whether it is part of the problem, on which data and comparisons depend.
   bool defines_problem() const {

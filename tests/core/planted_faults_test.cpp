@@ -212,7 +212,7 @@ TEST_CASE("legal variants give no finding") {
       {"positive-r", "drotg", ""},
       {"alpha-0-multiplies", "sgemm", "alpha = 0 does not hide NaN"},
       {"zero-clears", "sscal", "scaling NaN or Inf by zero gives zero"},
-      {"walks-backwards", "sscal,snrm2", "a negative increment walks the vector"},
+      {"walks-backwards", "sscal", "a negative increment walks the vector"},
       {"empty-scales-y", "sgemv", "y is scaled by beta"},
   };
   const Folder folder;

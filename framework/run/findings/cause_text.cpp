@@ -85,9 +85,15 @@ Rule shown_rule(const Cause& cause) {
   return rule;
 }
 
-// Whether the second's text only adds conditions to the first's.
+// Whether the second's text would add nothing to the first's.
 bool includes_text_of(const Cause& wide, const Cause& narrow) {
-  if (!loses_precision_by_luck(wide) || !loses_precision_by_luck(narrow)) return false;
+  if (!loses_precision_by_luck(wide)) return false;
+  if (!loses_precision_by_luck(narrow)) {
+    // Lost bits spoil exact data too, where the error has no size to show that it is slight.
+    const Rule rule = shown_rule(wide);
+    const auto is_inside = [&](const Sample& sample) { return !sample.fails || holds(rule, sample.point); };
+    return narrow.has_rule() && narrow.symptom() == wide.symptom() && std::ranges::all_of(narrow.evidence, is_inside);
+  }
   const auto conditions = texts_of(shown_rule(narrow), narrow.space());
   return std::ranges::all_of(texts_of(shown_rule(wide), wide.space()),
                              [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });

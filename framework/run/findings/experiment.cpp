@@ -47,7 +47,7 @@ bool Experiment::is_informative(size_t option, const Value& value) const {
   if (described.role == Role::shape || described.is_derived()) return false;
   if (described.role == Role::increment) return value != Value(int64_t{0});
   if (described.role == Role::data) {
-    return !is_any_extreme(described, value) &&
+    return value != described.any_extreme_kind &&
            (is_extreme(described, anchor_[option]) || !is_extreme(described, value));
   }
   if (described.role != Role::scalar) return true;

@@ -61,8 +61,8 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
       // In pairs, the word for any extreme kind of data stands for all of them.
       Values paired = values;
       if (!is_named_[i])
-        std::erase_if(paired,
-                      [&](const Value& value) { return is_extreme(option, value) && !is_any_extreme(option, value); });
+        std::erase_if(
+            paired, [&](const Value& value) { return is_extreme(option, value) && value != option.any_extreme_kind; });
       dimensions_.push_back(
           {Axis(i, settings.is_full || paired.empty() ? values : paired), RandomValues(option, values), is_named_[i]});
     }

@@ -29,7 +29,7 @@ uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
       if (option.kind != Kind::integer) return is_plain ? 2 * count : 1;
       // A batch costs as much as all its members, so each size of batch gets about the same share of the time.
       return is_plain ? 64 * std::min<uint64_t>(2 * count, 8) : 128 / std::max<int64_t>(2, std::get<int64_t>(value));
-    case Role::guard: return to_text(value) == "none" ? 1 : 2;
+    case Role::guard: return value == option.choices.back() ? 1 : 2;  // the last is no guard
     default: return 1;
   }
 }
@@ -54,10 +54,8 @@ const Value& RandomValues::draw_nontrivial(Dice& dice) const {
 }
 
 bool is_extreme(const Option& option, const Value& value) {
-  return option.role == Role::data && std::ranges::find(option.choices, value) - option.choices.begin() > 1;
-}
-bool is_any_extreme(const Option& option, const Value& value) {
-  return is_extreme(option, value) && value == option.choices.back();
+  return option.picks_values &&
+         (value == option.any_extreme_kind || std::ranges::count(option.extreme_kinds, value) > 0);
 }
 
 std::vector<Value> legal_walk(const Function& function, size_t option) {

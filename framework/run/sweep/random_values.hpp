@@ -21,9 +21,8 @@ class RandomValues {
   Value trivial_;
 };
 
-// Whether the value is a kind of data that is out of the ordinary, and whether it is the word for any one of those.
+// Whether the value is a kind of data that is out of the ordinary.
 bool is_extreme(const Option& option, const Value& value);
-bool is_any_extreme(const Option& option, const Value& value);
 
 // The values of an option's walk that are legal for this function.
 struct Function;

@@ -13,6 +13,8 @@ struct TimeLimit {
   double slowest_operations_per_second = 2e7;
   bool allows_compiling = true;
 
+  // For the worker's own work on a small case, between the calls.
+  double own_seconds() const { return std::max(5.0, seconds); }
   bool is_fixed() const { return slowest_operations_per_second == 0; }
   static TimeLimit fixed(double limit) { return {limit, 0, false}; }
 };

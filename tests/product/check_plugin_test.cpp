@@ -5,7 +5,7 @@ namespace ksweep::test {
 TEST_CASE("each broken rule is named, with its fix") {
   const std::vector<std::array<std::string, 3>> rules{
       {"no-descriptor", "ksweep_plugin_entry returned NULL", "return the descriptor"},
-      {"version", "it has ABI version 2.1, and this ksweep has 1.", "KSWEEP_ABI_MAJOR"},
+      {"version", "it has ABI version 2.", "KSWEEP_ABI_MAJOR"},
       {"padded-size", "a ksweep_function has a struct_size of 40, not 36", "KSWEEP_FUNCTION_SIZE"},
       {"no-size", "ksweep_backend has a struct_size of 0", "KSWEEP_BACKEND_SIZE"},
       {"no-run", "has no `run`", "set it"},

@@ -39,26 +39,15 @@ TEST_CASE("what a library does to its process costs at most its own case") {
 }
 
 TEST_CASE("a worker has a deadline outside the library's calls too") {
-  Backend backend(parse_backend_specs({build_path("tests/unruly.so")}, "")[0]);
-  const auto process = backend.start_process();
-  const Case subject{backend.offering().names().find("ddot")[0]};
-  wire::Writer request;
-  request(Request::cases, CaseSettings{.limit = TimeLimit::fixed(1)});
-  write_case(subject, nullptr, backend.offering(), request);
-  process->send(request.bytes());
-  REQUIRE(process->await() == Process::State::answered);
-  CHECK_FALSE(process->ledger().is_in_call);
-  CHECK(process->ledger().deadline > 0);
-  CHECK(process->ledger().limit < 6);
+  const auto run = within_a_minute(Folder(), six_cases() + " --timeout 1" + unruly("trap"));
+  CHECK(run.totals() == Counts{{"pass", 5}, {"timeout", 1}});
+  CHECK_CONTAINS(run.out, "stuck for 5 s outside the call");
+}
 
-  // A request that it never gets to read.
-  const auto stopped = Folder().shell(fmt::format("kill -STOP $(pgrep -n -P {} -x workers_tests)", getpid()));
-  REQUIRE(stopped.status == 0);
-  process->send(request.bytes(), 0.1);
-  const auto state = process->await();
-  CHECK(state == Process::State::overdue);
-  CHECK_CONTAINS(process->end(state).reason, "stuck for 0.1 s outside the call");
-  CHECK(process->reap() == "SIGKILL");  // for the second time
+TEST_CASE("a process that was reaped is not killed again") {
+  Process process({});
+  CHECK(process.reap() == "SIGKILL");
+  CHECK(process.reap() == "SIGKILL");
 }
 
 TEST_CASE("a plugin that is asked for a stand-alone program has a deadline") {

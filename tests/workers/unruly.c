@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void part(int length);
@@ -42,6 +43,13 @@ static void disturb_process(void) {
   if (does("interrupt")) raise(SIGINT);
   if (does("read")) getchar();
   while (does("spew")) puts("still iterating");
+}
+
+/* ksweep's own code will read the operand, and never come back. */
+static void set_trap(char* operand) {
+  const size_t page_bytes = sysconf(_SC_PAGESIZE);
+  signal(SIGSEGV, wait_for_ever);
+  mprotect(operand - (uintptr_t)operand % page_bytes, page_bytes, PROT_NONE);
 }
 
 static void spoil_registers(void) {
@@ -85,6 +93,7 @@ static ksweep_status run(void* state, const ksweep_call* call, ksweep_error* err
 #endif
   if (length >= 3 && (does("open") || does("open-and-close"))) call_late_part((int)length);
   if (length == 3) disturb_process();
+  if (length == 3 && does("trap")) set_trap(x->data);
   spoil_registers();
   return KSWEEP_OK;
 }

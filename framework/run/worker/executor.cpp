@@ -162,11 +162,10 @@ std::string Executor::composition(const Offering::Entry& entry) {
 
 // Making inputs and checking outputs takes at most the call's operations, or those of a product of its matrices.
 void Executor::set_limits(const TimeLimit& limit) {
-  constexpr double least_seconds = 5;
   constexpr double slowest_operations_per_second = 1e6;
   const double elements = memory_needed() / sizeof(double);
   calls_.allow(time_limit(limit));
-  calls_.allow_between_calls(std::max(least_seconds, limit.seconds) +
+  calls_.allow_between_calls(limit.own_seconds() +
                              (problem_.operations() + elements * std::sqrt(elements)) / slowest_operations_per_second);
 }
 

@@ -80,8 +80,10 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
       continue;
     }
     const auto settings = reader.next<CaseSettings>();
-    if (settings.callers > 1 && !company && backend.info().has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS))
+    if (settings.callers > 1 && !company && backend.info().has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS)) {
+      host.ledger().allow(settings.callers * opening_seconds);
       executor.keep_company(company.emplace(settings.callers - 1, greeting, offering, host.ledger(), host_state));
+    }
     if (!run_batch(reader, settings, offering, executor, host)) return give_up();
   }
 }

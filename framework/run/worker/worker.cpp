@@ -24,7 +24,8 @@ void Worker::restart() {
 }
 
 void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
-  if (process_ == nullptr) process_ = backend_->start_process();
+  const double seconds = is_fresh() ? opening_seconds : settings.limit.own_seconds();
+  if (is_fresh()) process_ = backend_->start_process();
   message_.clear();
   message_(Request::cases, settings);
   for (size_t i = 0; i < cases.size(); ++i)
@@ -32,7 +33,7 @@ void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
   bytes_read_ = 0;
   awaited_ = cases.size();
   is_busy_ = true;
-  process_->send(message_.bytes());  // if it has died, next_outcome will find out
+  process_->send(message_.bytes(), seconds);  // if it has died, next_outcome will find out
 }
 
 bool Worker::read_outcome(Outcome& outcome) {

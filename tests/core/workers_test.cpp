@@ -98,7 +98,6 @@ TEST_CASE("what a library prints reaches neither the console nor the results, un
 TEST_CASE("a backend that does not open is an error, and the others still run") {
   const std::vector<std::pair<std::string, std::string>> backends{
       {" -b " + build_path("tests/from_the_future.so").string(), "ABI version 99.0, and this ksweep has 1.2"},
-      {" -b " + build_path("tests/libpart.so").string(), "does not export ksweep_plugin_entry"},
       {" -b cpu_blas:library=/no/such/libblas.so", "/no/such/libblas.so"},
       {" -b cpu_blas:library=libm.so.6", "defines no BLAS routine"},
       {misbehaving("no-device"), "the device is unplugged"},

@@ -28,8 +28,8 @@ update() {
   "$ksweep" sweep -b "$2" ${only:+--function "$only"} --baseline "$file" --write-baseline "$file" || status=$?
   # 1 says that something has changed.
   ((status <= 1)) || return "$status"
-  # A library without kernel sets has the same faults on any device.
-  sed -i '/^device = /d' "$file"
+  # A library without kernel sets has the same faults on any device. Its path is this machine's alone.
+  sed -i '/^device = /d; s/^\(library = ".*\) \[.*\]"$/\1"/' "$file"
 }
 
 # The BLAS functions that the file covers, and the functions that have an entry for some kernels.

@@ -19,8 +19,11 @@ std::vector<KnownFault> join_entries(std::vector<KnownFault> faults) {
         return std::tuple(one.scope.backend, one.scope.label, one.scope.device, one.scope.kernels.empty(),
                           one.selection);
       };
-      const bool are_apart_in_file = entry.origin && fault.origin && entry.origin != fault.origin;
-      return !are_apart_in_file && entry.has_pattern_of(fault) && rest(entry) == rest(fault);
+      // Two entries of the file become one only if they differ in nothing but their kernels.
+      const auto details = [](const KnownFault& one) { return std::tie(one.note, one.severity, one.frequency); };
+      const bool stay_apart = entry.origin && fault.origin && entry.origin != fault.origin &&
+                              (entry.scope.kernels.empty() || details(entry) != details(fault));
+      return !stay_apart && entry.has_pattern_of(fault) && rest(entry) == rest(fault);
     });
     if (twin == entries.end()) {
       entries.push_back(std::move(fault));
@@ -31,7 +34,7 @@ std::vector<KnownFault> join_entries(std::vector<KnownFault> faults) {
     }
     twin->severity.merge(fault.severity);
     twin->frequency = std::max(twin->frequency, fault.frequency);
-    if (!fault.origin) continue;
+    if (!fault.origin || (twin->origin && twin->origin < fault.origin)) continue;
     twin->origin = fault.origin;
     twin->note = fault.note;
   }

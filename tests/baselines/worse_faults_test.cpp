@@ -59,6 +59,11 @@ TEST_CASE("an entry of format 1 is held to its note, and an update gives it figu
                    reason + "'\n");
   const std::string sweep = "sweep --max-size 33 --function ddot --baseline a.toml";
   check_status(folder.ksweep(sweep + worsening("constant")), 1);
+  folder.shell("sed \"s/^note = .*/note = 'result: got 1000000001, expected 1000000000'/\" a.toml > other_data.toml");
+  for (const std::string fault : {"rounds", "constant"}) {
+    check_status(folder.ksweep("sweep --max-size 33 --function ddot --baseline other_data.toml" + worsening(fault)),
+                 fault == "rounds" ? 0 : 1);
+  }
   const auto same = folder.ksweep(sweep + worsening("rounds") + "--write-baseline a.toml");
   check_status(same, 0);
   CHECK_CONTAINS(same.err, "a.toml has format 1");

@@ -67,6 +67,21 @@ TEST_CASE("an entry may name several kernels, and an update changes only those t
   CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = ['Zen', 'Nehalem']\nfunction = 'dgemm'");
 }
 
+TEST_CASE("kernels with the same fault share an entry, also once it has been upgraded") {
+  const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
+  if (!openblas || !can_run("grep -q avx2 /proc/cpuinfo") || !has_version("cpu_blas:library=" + *openblas, "0.3.21"))
+    return;
+  const Folder folder;
+  folder.write("a.toml",
+               "format = 1\n[[known]]\nbackend = 'cpu_blas'\nkernels = ['Zen', 'Haswell']  # both\nfunction = "
+               "'dsdot'\nsymptom = 'wrong value'\n");
+  for (const std::string kernels : {"Zen", "Haswell"}) {
+    folder.ksweep("sweep -j 1 --function dsdot --max-size 65 --write-baseline a.toml -b cpu_blas:library=" + *openblas +
+                  ",env.OPENBLAS_CORETYPE=" + kernels);
+  }
+  CHECK_CONTAINS(read_file(folder / "a.toml"), "\nkernels = [\"Haswell\", \"Zen\"]  # both\n");
+}
+
 TEST_CASE("a function that vanishes or is declined is lost coverage") {
   const Folder folder;
   const auto plugin = " -b " + build_path("tests/misbehaving.so").string();

@@ -48,6 +48,7 @@ struct Cause {
 
   // The entry of a baseline that it stands for, and how it compares with that.
   const KnownFault* known = nullptr;
+  Severity allowed_severity{};
   double allowed_frequency = 1;
   std::string worsening{};  // how its smallest case is much worse than the entry, if it is
   bool has_passed = false;  // a case that should show it did not

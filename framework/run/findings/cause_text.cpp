@@ -87,13 +87,14 @@ Rule shown_rule(const Cause& cause) {
 
 // Whether the second's text would add nothing to the first's.
 bool includes_text_of(const Cause& wide, const Cause& narrow) {
-  if (!loses_precision_by_luck(wide)) return false;
-  if (!loses_precision_by_luck(narrow)) {
-    // Lost bits spoil exact data too, where the error has no size to show that it is slight.
-    const Rule rule = shown_rule(wide);
-    const auto is_inside = [&](const Sample& sample) { return !sample.fails || holds(rule, sample.point); };
-    return narrow.has_rule() && narrow.symptom() == wide.symptom() && std::ranges::all_of(narrow.evidence, is_inside);
-  }
+  if (!wide.is_slight || !wide.has_rule() || !narrow.has_rule() || narrow.symptom() != wide.symptom()) return false;
+  // A rule that was fitted to luck has odd conditions, but its failures lie inside the true rule.
+  const Rule rule = shown_rule(wide);
+  const auto is_outside = [&](const Sample& sample) {
+    return sample.fails && holds(narrow.rule, sample.point) && !holds(rule, sample.point);
+  };
+  if (!narrow.evidence.empty() && std::ranges::none_of(narrow.evidence, is_outside)) return true;
+  if (!loses_precision_by_luck(wide) || !loses_precision_by_luck(narrow)) return false;
   const auto conditions = texts_of(shown_rule(narrow), narrow.space());
   return std::ranges::all_of(texts_of(shown_rule(wide), wide.space()),
                              [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });

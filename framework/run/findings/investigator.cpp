@@ -94,8 +94,8 @@ void Investigator::confirm_known(FunctionHistory& history) {
     if (!cause.is_confirmed) continue;
     cause.smallest = prober.failure();
     cause.severity = severity_of(cause.smallest);
-    cause.worsening = cause.known->frequency ? worsening_of(cause.known->severity, cause.severity)
-                                             : worsening_of(cause.known->note, cause.smallest.outcome);
+    cause.worsening = worsening_of(cause.allowed_severity, cause.severity);
+    if (!cause.known->frequency && cause.worsening.empty()) compare_with_note(cause);
   }
 }
 
@@ -172,7 +172,7 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
   cause.severity.merge(severity);
   // The finding must show a case that is worse than its entry, if there is one.
   const auto worsening =
-      cause.known != nullptr && cause.worsening.empty() ? worsening_of(severity_in(*cause.known), severity) : "";
+      cause.known != nullptr && cause.worsening.empty() ? worsening_of(cause.allowed_severity, severity) : "";
   if (!cause.is_confirmed || !worsening.empty()) {
     cause.smallest = failure;
     cause.seed.reset();

@@ -94,6 +94,12 @@ void update_entry(const Cause& cause, const KnownFault& measured, const EntryCon
   fault.selection = context.selection;
 }
 
+// What the entry states, or else what its note implies.
+Severity severity_in(const KnownFault& fault) {
+  const bool has_only_note = !fault.frequency && fault.severity == Severity{} && !fault.repeats_alone;
+  return has_only_note && names_finite_error(fault.note) ? Severity{.error = 1} : fault.severity;
+}
+
 std::vector<Point> passing_points(const FunctionHistory& history, const Walk& walk) {
   std::vector<Point> points;
   Case subject;
@@ -123,6 +129,7 @@ Cause cause_from(const KnownFault& fault, const Function& function, const Functi
                          : fault.operand.empty() ? Repeats::alone
                                                  : Repeats::untried,
               .known = &fault,
+              .allowed_severity = severity_in(fault),
               .allowed_frequency =
                   fault.frequency.value_or(1) * (is_comparable ? frequency_margin : frequency_margin_for_other_cases),
               .is_confirmed = false};
@@ -137,16 +144,10 @@ Cause cause_from(const KnownFault& fault, const Function& function, const Functi
   return cause;
 }
 
-// The case of an intermittent fault cannot be run again to compare it with the note.
-Severity severity_in(const KnownFault& fault) {
-  const bool has_only_note = !fault.frequency && fault.severity == Severity{} && !fault.repeats_alone;
-  return has_only_note && names_finite_error(fault.note) ? Severity{.error = 1} : fault.severity;
-}
-
 Cause* best_entry_for(const Failure& failure, std::vector<Cause>& causes) {
   const auto rank = [&](const Cause& cause) {
     const KnownFault& entry = *cause.known;
-    return std::tuple(entry.excuses, worsening_of(entry.severity, severity_of(failure)).empty(),
+    return std::tuple(entry.excuses, worsening_of(cause.allowed_severity, severity_of(failure)).empty(),
                       entry.frequency.value_or(1), cause.has_rule());
   };
   Cause* best = nullptr;
@@ -194,7 +195,8 @@ std::vector<KnownFault> entries_of(const Investigator& investigator, const Entry
       } else if (!is_fixed(cause)) {
         const auto [place, is_first] = places.try_emplace(cause.known, faults.size());
         KnownFault& fault = is_first ? faults.emplace_back(*cause.known) : faults[place->second];
-        // This run says nothing of other kernels.
+        // This run says nothing of other kernels, which keep the entry's place in the file.
+        if (fault.scope.kernels.size() > 1) fault.origin.reset();
         if (!fault.scope.kernels.empty()) fault.scope.kernels = context.scope.kernels;
         if (!cause.is_confirmed || (cause.count + cause.skipped == 0 && cause.worsening.empty())) continue;
         KnownFault measured = *cause.known;

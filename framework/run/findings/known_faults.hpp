@@ -9,8 +9,6 @@ namespace ksweep {
 Case case_from(const Located& text, const FunctionNames& names);
 // `is_comparable`: this run's cases are like those on which the entry was measured. Throws UsageError.
 Cause cause_from(const KnownFault& fault, const Function& function, const FunctionNames& names, bool is_comparable);
-// What the entry states, or else what its note implies.
-Severity severity_in(const KnownFault& fault);
 // Of the entries that the failure matches, the one under which it is least surprising; null if there is none.
 Cause* best_entry_for(const Failure& failure, std::vector<Cause>& causes);
 

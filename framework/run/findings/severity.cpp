@@ -78,16 +78,25 @@ std::string worsening_of(const Severity& recorded, const Severity& seen) {
   return fmt::format("its relative error reaches {:.1g}, where the entry has {:.1g}", error, *limit);
 }
 
-std::string worsening_of(const std::string& note, const Outcome& outcome) {
-  if (outcome.symptom == Symptom::crash)
-    return harm_of(note) == Harm::read && !outcome.ends_worker()
-               ? worsening_of(Severity{.harm = Harm::read}, Severity{.harm = harm_of(outcome.reason)})
-               : "";
-  const auto expected = word_after(note, ", expected ");
-  const bool has_same_data = !expected.empty() && expected == word_after(outcome.reason, ", expected ");
-  return has_same_data
-             ? worsening_of(Severity{.error = error_named_in(note)}, Severity{.error = error_named_in(outcome.reason)})
-             : "";
+void compare_with_note(Cause& cause) {
+  const std::string& note = cause.known->note;
+  const Outcome& outcome = cause.smallest.outcome;
+  if (outcome.symptom == Symptom::crash) {
+    if (harm_of(note) == Harm::read && !outcome.ends_worker())
+      cause.worsening = worsening_of({.harm = Harm::read}, cause.severity);
+    return;
+  }
+  const auto worsening = worsening_of({.error = error_named_in(note)}, {.error = error_named_in(outcome.reason)});
+  if (worsening.empty() || !names_finite_error(note)) return;
+  if (word_after(note, ", expected ") == word_after(outcome.reason, ", expected ") ||
+      !names_finite_error(outcome.reason)) {
+    cause.worsening = worsening;
+    return;
+  }
+  // Another version of ksweep gave the case other data, and cancellation may have magnified the same fault. An error on
+  // inexact data is free of that, so it decides: it must leave a few digits right.
+  constexpr double few_digits = 1e-3;
+  cause.allowed_severity = {.error = few_digits / error_margin, .exact_error = 1};
 }
 
 bool names_finite_error(const std::string& reason) {

@@ -11,8 +11,8 @@ Severity severity_of(const Failure& failure);
 // In words; empty unless `seen` is much worse.
 std::string worsening_of(const Severity& recorded, const Severity& seen);
 
-// For an entry without figures, whose note may still be the reason that its case first failed with.
-std::string worsening_of(const std::string& note, const Outcome& outcome);
+// For an entry without figures whose case has just failed again. Its note may still be that case's first reason.
+void compare_with_note(Cause& cause);
 // Whether the reason names a wrong value that is neither NaN nor Inf.
 bool names_finite_error(const std::string& reason);
 

@@ -136,8 +136,8 @@ void Experiment::vary_at_random() {
     for (size_t option = 0; option < values.size(); ++option) {
       const Role role = anchor_.options()[option].role;
       if (role == Role::shape) continue;
-      // The origin's Inf or NaN can hide the fault in a smaller case.
-      const bool may_hide = role == Role::data && !is_informative(option, values[option]);
+      // The origin's Inf or NaN, or its tiny scalar, can hide the fault in a smaller case.
+      const bool may_hide = (role == Role::data || role == Role::scalar) && !is_informative(option, values[option]);
       if (dice_.one_in(i % 2 == 0 ? 2 : 4) || may_hide) values[option] = random_[option].draw(dice_);
     }
     vary_shape(values);

@@ -1,25 +1,22 @@
 #include "operands/data_source.hpp"
 
-#include <Random123/philox.h>
-
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
 #include "operands/parallel.hpp"
+#include "operands/philox.hpp"
 
 namespace ksweep {
 namespace {
 
-// Seven rounds are the fewest that pass BigCrush (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3", 2011).
-using Generator = r123::Philox4x64_R<7>;
 constexpr int64_t words_per_block = 4;
 constexpr int64_t parts_per_chunk = 2 * chunk_elements;
 
 // Fills the operand's parts with convert(words, i), where a chunk's random words have `bits` for each part.
 template <int bits, class Convert>
-void generate(const Elements& operand, Generator::key_type key, Convert convert) {
+void generate(const Elements& operand, PhiloxKey key, Convert convert) {
   const int64_t part_count = operand.count() * operand.type->parts;
   const int64_t chunk_count = (part_count + parts_per_chunk - 1) / parts_per_chunk;
   const int64_t elements = operand.count();
@@ -30,7 +27,7 @@ void generate(const Elements& operand, Generator::key_type key, Convert convert)
       const int64_t first = chunk * parts_per_chunk;
       const int64_t count = std::min(parts_per_chunk, part_count - first);
       for (int64_t word = 0; word * 64 < count * bits; word += words_per_block) {
-        const auto block = Generator()({{static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), 0, 0}}, key);
+        const auto block = philox({static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), 0, 0}, key);
         std::memcpy(&words[word], block.data(), sizeof block);
       }
       for (int64_t i = 0; i < count; ++i) parts[i] = convert(words.data(), static_cast<size_t>(i));
@@ -45,7 +42,7 @@ constexpr unsigned significand_bits = 52;
 }  // namespace
 
 void DataSource::fill_integers(const Elements& operand, int64_t limit) {
-  const Generator::key_type key{{key_, streams_used_++}};
+  const PhiloxKey key{key_, streams_used_++};
   const int64_t choices = (limit + 1) / 2 * 2;
   if (choices == 2) {
     generate<1>(operand, key, [](const uint64_t* words, size_t i) {
@@ -67,7 +64,7 @@ void DataSource::fill_integers(const Elements& operand, int64_t limit) {
 }
 
 void DataSource::fill_reals(const Elements& operand, int exponent) {
-  const Generator::key_type key{{key_, streams_used_++}};
+  const PhiloxKey key{key_, streams_used_++};
   const double scale = std::ldexp(1.0, exponent);
   constexpr uint64_t significand = (uint64_t{1} << significand_bits) - 1;
   uint64_t random_bits = sign_bit | significand;

@@ -1,0 +1,25 @@
+# What the build needs, from conda-forge, for a machine on which you are not root. See docs/installing.md.
+name: ksweep
+channels:
+  - conda-forge
+dependencies:
+  - gcc_linux-64
+  - gxx_linux-64
+  - sysroot_linux-64=2.28 # the glibc of RHEL 8
+  - cmake
+  - ninja
+  - pkg-config
+  - nodejs # only for npm, which fetches Chart.js for the HTML report
+  - cli11
+  - eigen
+  - elfutils
+  - fmt
+  - libboost-devel
+  - libffi
+  - libopenblas
+  - nlohmann_json
+  - pugixml
+  - simdjson
+  - tomlplusplus
+  - xxhash
+  - yaml-cpp

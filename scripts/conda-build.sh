@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Builds ksweep in the active conda environment, which environment.yml describes, and installs it there. It needs no
+# root. Arguments go to CMake.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+: "${CONDA_PREFIX:?activate an environment made from environment.yml first}"
+
+# Chart.js, which each HTML report carries, is not on conda-forge.
+chart=$PWD/build-conda/node_modules/chart.js
+[[ -d $chart ]] || npm install --silent --no-save --prefix build-conda chart.js@3
+
+cmake --preset default -B build-conda --log-level=NOTICE -DCMAKE_PREFIX_PATH="$CONDA_PREFIX" \
+  -DKSWEEP_CHART_JS="$chart/dist/chart.min.js" -DKSWEEP_CHART_LICENCE="$chart/LICENSE.md" "$@"
+cmake --build build-conda --parallel "${KSWEEP_BUILD_JOBS:-$(nproc)}"
+cmake --install build-conda --prefix "$CONDA_PREFIX" >/dev/null
+echo "ksweep is installed in $CONDA_PREFIX. Next: ksweep run ktest"

@@ -1,6 +1,6 @@
 # Each folder is a library that may use the folders before it. Its own CMakeLists.txt names what else it needs.
 set(below ksweep::abi fmt::fmt)
-foreach(folder space operands functions results backend formats report run)
+foreach(folder space operands functions results backend family formats report run)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(ksweep_${folder} STATIC ${sources})
   target_include_directories(ksweep_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

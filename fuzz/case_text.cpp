@@ -19,7 +19,8 @@ std::unique_ptr<Sequence> walk_of(const Suite& suite) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const fuzz::MemoryFile file(fuzz::text_of(data, size));
   std::unique_ptr<Sequence> walk;
-  if (!fuzz::takes([&] { walk = walk_of(read_suite(file.path())); }) || walk->size() == 0) return 0;
+  WalkText command_line;
+  if (!fuzz::takes([&] { walk = walk_of(read_suites({file.path()}, command_line)); }) || walk->size() == 0) return 0;
   for (const uint64_t index : {uint64_t{0}, walk->size() - 1}) {
     Case subject;
     walk->write_case(index, subject);

@@ -3,22 +3,11 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/dll/shared_library.hpp>
-#include <cstring>
 
 #include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {
-
-template <class Struct>
-std::vector<Struct> read_array(const Struct* const* theirs) {
-  std::vector<Struct> ours;
-  for (; theirs != nullptr && *theirs != nullptr; ++theirs) ours.push_back(read_sized(*theirs));
-  return ours;
-}
-
-std::string text_of(const char* text) { return text != nullptr ? text : ""; }
 
 std::vector<std::string> read_texts(const char* const* theirs) {
   std::vector<std::string> ours;
@@ -27,12 +16,6 @@ std::vector<std::string> read_texts(const char* const* theirs) {
 }
 
 }  // namespace
-
-std::string message_of(const ksweep_error& error) {
-  std::string message(error.message, strnlen(error.message, sizeof error.message));
-  if (message.empty()) message = "no reason was given";
-  return error.vendor_code == 0 ? message : fmt::format("{} (code {})", message, error.vendor_code);
-}
 
 LoadedBackend::LoadedBackend(const std::filesystem::path& path, const std::map<std::string, std::string>& settings) {
   try {
@@ -49,24 +32,7 @@ LoadedBackend::~LoadedBackend() {
 }
 
 ksweep_plugin LoadedBackend::load(const std::filesystem::path& path) {
-  // Never unloaded: drivers leave threads and exit handlers behind.
-  static std::vector<boost::dll::shared_library>& libraries = *new std::vector<boost::dll::shared_library>;  // NOLINT
-  boost::dll::fs::error_code failure;
-  const auto& library = libraries.emplace_back(path.string(), failure, boost::dll::load_mode::rtld_now);
-  if (failure)
-    throw std::runtime_error(fmt::format("cannot load {}: {}", path.filename().string(), text_of(dlerror())));
-  constexpr const char* entry_name = "ksweep_plugin_entry";
-  if (!library.has(entry_name)) {
-    throw std::runtime_error(fmt::format("{} is not a plugin: it does not export {}", path.string(), entry_name));
-  }
-  const ksweep_plugin* theirs = library.get<const ksweep_plugin*()>(entry_name)();
-  if (theirs == nullptr) throw std::runtime_error(fmt::format("{} returned NULL", entry_name));
-  if (theirs->abi_major != KSWEEP_ABI_MAJOR) {
-    throw std::runtime_error(
-        fmt::format("the plugin has ABI version {}.{}, and this ksweep has {}.{}; rebuild the plugin",
-                    theirs->abi_major, theirs->abi_minor, KSWEEP_ABI_MAJOR, KSWEEP_ABI_MINOR));
-  }
-  const auto plugin = read_sized(theirs);
+  const auto plugin = read_sized(static_cast<const ksweep_plugin*>(call_entry_point(path, "plugin")));
   if (plugin.open == nullptr) throw std::runtime_error("the plugin has no `open`, or its struct_size is too small");
   info_.has_newer_abi = plugin.abi_minor > KSWEEP_ABI_MINOR;
   info_.plugin = text_of(plugin.name);

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <cstring>
 #include <filesystem>
 #include <map>
 #include <optional>
 
+#include "backend/abi_reading.hpp"
 #include "backend/backend_info.hpp"
 
 namespace ksweep {
-
-// This host's version of a plugin's struct.
-template <class Struct>
-Struct read_sized(const Struct* theirs) {
-  Struct ours{};
-  std::memcpy(&ours, theirs, std::min(theirs->struct_size, sizeof ours));
-  return ours;
-}
 
 // A plugin loaded into this process and opened, which only a worker may do. The structs are this host's versions of the
 // plugin's, with zero in the members that it lacks. The library stays loaded until the process ends.
@@ -55,8 +47,5 @@ class LoadedBackend {
   std::optional<ksweep_composition> composition_;
   std::optional<ksweep_own_operands> own_operands_;
 };
-
-// The message of an error, with the library's own code if it gave one.
-std::string message_of(const ksweep_error& error);
 
 }  // namespace ksweep

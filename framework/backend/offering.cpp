@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "functions/catalogue.hpp"
 #include "functions/common_options.hpp"
 #include "space/usage_error.hpp"
 
@@ -97,9 +98,9 @@ Offering::Offering(const std::vector<FunctionInfo>& advertised) {
     if (entry.is_swept_by_default()) offered_groups.insert(entry.function->group);
   }
   for (const auto& entry : entries_) {
-    const auto group = entry.function->group;
+    const auto& group = entry.function->group;
     if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
-      names_.add(entry.function->space, std::string(group));
+      names_.add(entry.function->space, group);
   }
 }
 

@@ -1,20 +1,42 @@
 #include "backend/plugin_search.hpp"
 
 #include <fmt/format.h>
+#include <gelf.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
+namespace {
 
-std::filesystem::path program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
-std::filesystem::path installation_root() { return program_path().parent_path().parent_path(); }
+constexpr std::string_view plugin_entry = "ksweep_plugin_entry";
 
-std::map<std::string, PluginBuilds> installed_plugins() {
+bool exports(const std::filesystem::path& path, std::string_view name) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!file) return false;
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr), elf_end);
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+    GElf_Shdr header{};
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_DYNSYM) continue;
+    Elf_Data* symbols = elf_getdata(section, nullptr);
+    GElf_Sym symbol{};
+    for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
+      const char* its_name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
+      if (symbol.st_shndx != SHN_UNDEF && its_name != nullptr && its_name == name) return true;
+    }
+  }
+  return false;
+}
+
+bool is_path(const std::string& name) { return name.find('/') != std::string::npos || name.ends_with(".so"); }
+
+std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const std::filesystem::path&)) {
   const char* extra = std::getenv("KSWEEP_PLUGIN_PATH");
   std::vector<std::filesystem::path> folders;
   for (const auto folder : split(extra != nullptr ? extra : "", ':')) {
@@ -28,7 +50,8 @@ std::map<std::string, PluginBuilds> installed_plugins() {
     std::error_code absent;
     for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
       const auto file = entry.path().filename().string();
-      if (file.ends_with(".so")) here[file.substr(0, file.find('.'))].push_back(entry.path());
+      if (file.ends_with(".so") && is_wanted(entry.path()))
+        here[file.substr(0, file.find('.'))].push_back(entry.path());
     }
     for (auto& [name, builds] : here) std::ranges::sort(builds);
     plugins.merge(here);  // an earlier folder wins
@@ -36,13 +59,24 @@ std::map<std::string, PluginBuilds> installed_plugins() {
   return plugins;
 }
 
+}  // namespace
+
+std::filesystem::path program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+std::filesystem::path installation_root() { return program_path().parent_path().parent_path(); }
+
+std::map<std::string, PluginBuilds> installed_plugins() {
+  // A file that is neither is listed, so that it can say what is wrong with it.
+  return installed_libraries([](const auto& path) { return exports(path, plugin_entry) || !is_family(path); });
+}
+
 bool is_plain_library(const std::string& name) {
   const bool is_bare = name.find('/') == std::string::npos;
   if (is_bare && !name.ends_with(".so") && name.find(".so.") == std::string::npos) return false;
   std::ifstream file(name, std::ios::binary);
+  if (is_family(name)) return false;
   if (!file) return is_bare && name.starts_with("lib");  // for the loader to find
   // A plugin that has hidden or mangled its entry still holds the name, and so gets the complaint about that.
-  constexpr std::string_view entry = "ksweep_plugin_entry";
+  constexpr auto entry = plugin_entry;
   std::string block(size_t{1} << 20U, '\0');
   const auto read_from = [&](size_t start) {
     file.read(&block[start], static_cast<std::streamsize>(block.size() - start));
@@ -57,8 +91,10 @@ bool is_plain_library(const std::string& name) {
 }
 
 PluginBuilds find_plugin(const std::string& name) {
-  if (name.find('/') != std::string::npos || name.ends_with(".so")) {
+  if (is_path(name)) {
     if (!std::filesystem::is_regular_file(name)) throw UsageError(fmt::format("there is no plugin at {}", name));
+    if (is_family(name) && !exports(name, plugin_entry))
+      throw UsageError(fmt::format("{0} is a family and no backend; load it with --family {0}", name));
     return {std::filesystem::absolute(name)};
   }
   std::vector<std::string> names;
@@ -67,6 +103,21 @@ PluginBuilds find_plugin(const std::string& name) {
     names.push_back(known);
   }
   throw UsageError(unknown_name("backend", name, names));
+}
+
+bool is_family(const std::filesystem::path& path) { return exports(path, "ksweep_family_entry"); }
+
+std::map<std::string, std::filesystem::path> installed_families() {
+  std::map<std::string, std::filesystem::path> families;
+  for (const auto& [name, builds] : installed_libraries(is_family)) families[name] = builds.front();
+  return families;
+}
+
+std::filesystem::path find_family(const std::string& name) {
+  if (std::filesystem::is_regular_file(name)) return name;
+  const auto families = installed_families();
+  if (!is_path(name) && families.contains(name)) return families.at(name);
+  throw UsageError(fmt::format("there is no family at {}", name));
 }
 
 }  // namespace ksweep

@@ -1,5 +1,5 @@
 // A plugin is NAME.so, in a folder of KSWEEP_PLUGIN_PATH or in the installation. One that is built for several
-// platforms is NAME.PLATFORM.so for each; the first of them that opens is used.
+// platforms is NAME.PLATFORM.so for each; the first of them that opens is used. A family is found in the same way.
 #pragma once
 
 #include <filesystem>
@@ -20,5 +20,11 @@ std::map<std::string, PluginBuilds> installed_plugins();
 bool is_plain_library(const std::string& name);
 // Takes a name or a path. Throws UsageError if there is no such plugin.
 PluginBuilds find_plugin(const std::string& name);
+
+// Whether the file exports a family's entry point. Nothing of it is run.
+bool is_family(const std::filesystem::path& path);
+std::map<std::string, std::filesystem::path> installed_families();
+// Takes a name or a path. Throws UsageError if there is no such family.
+std::filesystem::path find_family(const std::string& name);
 
 }  // namespace ksweep

@@ -4,21 +4,25 @@
 
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
+#include "run/family_loading.hpp"
 
 namespace ksweep {
 namespace {
 
 ExitStatus cases_command(const Invocation& invocation) {
   std::string backend;
+  std::vector<std::string> families;
   bool only_count = false;
   const std::vector<Flag> flags{
       {"-b,--backend", "NAME[:KEY=VALUE,...]", "needed only for a plugin's own options and functions", &backend},
+      family_flag(families),
       {"--count", "", "print only how many cases there are", &only_count},
   };
   const auto selection = Selection::from(invocation.parse(
       fmt::format("Prints what `run` would run, one case on each line.\n{}", case_options_help), flags, true));
 
-  const auto opened = backend.empty() ? std::vector<Assignment>{} : open_backends({backend});
+  if (backend.empty()) load_families(families, {});
+  const auto opened = backend.empty() ? std::vector<Assignment>{} : open_backends({backend}, families);
   const Offering standard;
   const FunctionNames& names = opened.empty() ? standard.names() : opened[0].backend->offering().names();
   const auto walk =

@@ -5,8 +5,10 @@
 
 #include "backend/plugin_search.hpp"
 #include "cli/command.hpp"
+#include "cli/selection.hpp"
 #include "report/terminal.hpp"
 #include "run/conformance/conformance.hpp"
+#include "run/family_loading.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
@@ -91,14 +93,17 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   std::string text;
   std::string flagged;
   std::vector<std::string> functions;
+  std::vector<std::string> families;
   invocation.parse("Checks that a plugin keeps the ABI's rules, and that each of its functions runs.",
                    {{"BACKEND", "NAME[:KEY=VALUE,...]", "a plugin's name or path, with any settings", &text},
                     {"-b,--backend", "NAME[:KEY=VALUE,...]", "the same, as other commands take it", &flagged},
+                    family_flag(families),
                     {"--function", "NAME,...", "run only these functions (default: all)", &functions}});
   if (!text.empty() && !flagged.empty()) throw UsageError("name one backend");
   text += flagged;
   if (text.empty()) throw UsageError("name a backend, as in `ksweep check-plugin ./mine.so`");
   const BackendSpec spec = parse_backend_specs({text}, "")[0];
+  load_families(families, {spec});
 
   const Inspection inspection = inspect_builds(spec);
   const BackendInfo& info = inspection.info;

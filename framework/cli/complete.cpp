@@ -8,6 +8,7 @@
 #include "backend/offering.hpp"
 #include "backend/plugin_search.hpp"
 #include "cli/command.hpp"
+#include "functions/catalogue.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {

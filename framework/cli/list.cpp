@@ -6,8 +6,10 @@
 #include "backend/plugin_search.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
+#include "family/added_families.hpp"
 #include "report/console.hpp"
 #include "report/terminal.hpp"
+#include "run/family_loading.hpp"
 #include "run/sweep/random_values.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
@@ -105,6 +107,12 @@ void list_backends(bool as_json) {
       table.push_back({{name, Tone::strong}, {"unavailable: " + backend.info().unavailable, Tone::caution}});
     }
   }
+  for (const auto& family : added_families()) {
+    std::vector<std::string> names;
+    for (const auto& function : family.functions) names.push_back(function.name);
+    table.push_back({{family.name, Tone::strong},
+                     {fmt::format("a family that defines {}; {}", prose_list(names, "and"), family.path)}});
+  }
   as_json ? print(all) : Terminal().print_table(table, 2);
 }
 
@@ -155,22 +163,25 @@ ExitStatus list_command(const Invocation& invocation) {
   std::string backend_text;
   std::string function;
   std::string flagged_backend;
+  std::vector<std::string> families;
   bool as_json = false;
   invocation.parse(
       "Shows the backends, one backend's functions, or one function's options.",
       {{"backend", "NAME[:KEY=VALUE,...]", "a backend", &backend_text},
        {"function", "NAME", "a function, with or without its precision", &function},
        {"-b,--backend", "NAME[:KEY=VALUE,...]", "the backend, as other commands take it", &flagged_backend},
+       family_flag(families),
        {"--json", "", "print JSON", &as_json}});
   if (!flagged_backend.empty()) {
     if (!function.empty()) throw UsageError("list takes one backend and one function");
     function = std::exchange(backend_text, flagged_backend);
   }
   if (backend_text.empty()) {
+    load_families(families, {});
     list_backends(as_json);
     return ExitStatus::ok;
   }
-  const auto opened = open_backends({backend_text});
+  const auto opened = open_backends({backend_text}, families);
   const Backend& backend = *opened[0].backend;
   const auto entries = function.empty() ? offered_by(backend) : entries_named(backend, function);
   Terminal terminal;

@@ -31,7 +31,7 @@ ExitStatus run_command(const Invocation& invocation) {
 
   Suite prelude;
   for (const auto& line : earlier) prelude.push_back(parse_case_words(shell_words(line), "--after"));
-  auto assignments = open_backends(common.backends);
+  auto assignments = open_backends(common.backends, common.families);
   const auto names = function_names_of(assignments);
   auto walks = bind_suite(selection.suite, selection.command_line, names, names_of(flags));
   for (size_t i = 0; i < assignments.size(); ++i) {

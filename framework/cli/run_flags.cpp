@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "cli/selection.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"
 #include "report/best/best.hpp"
@@ -48,6 +49,7 @@ std::vector<Flag> RunFlags::flags() {
   std::vector<Flag> all{
       {"-b,--backend", "NAME[:KEY=VALUE,...]", "a backend; repeatable (default: KSWEEP_BACKEND, else cpu_blas)",
        &backends},
+      family_flag(families),
       {"--out", "FILE", "write the results in the format that the extension names; repeatable", &outputs_},
       {"-j,--jobs", "N", "worker processes (default: one for each core, or one for a device)", &jobs_},
       {"--timeout", "SECONDS", "how long one call may take (default: by its size)", &timeout_},

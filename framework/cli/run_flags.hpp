@@ -12,6 +12,7 @@ class Choices;
 class RunFlags {
  public:
   std::vector<std::string> backends;
+  std::vector<std::string> families;
 
   std::vector<Flag> flags();
   // Checks the values, and reads the baseline. `limit` applies without --timeout. Call it before a backend opens.

@@ -6,6 +6,7 @@
 
 #include "backend/plugin_search.hpp"
 #include "formats/suite_file.hpp"
+#include "run/family_loading.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
@@ -15,12 +16,11 @@ Selection Selection::from(const std::vector<std::string>& words) {
   Selection selection;
   std::vector<std::string> suites;
   selection.command_line = parse_case_words(words, "", &suites);
-  const auto expansion = suites.empty() ? Expansion::guessed : take_expansion(selection.command_line);
-  for (const auto& name : suites) {
-    const auto& path = selection.files.emplace_back(locate_config(with_home(name), "", "suite"));
-    std::ranges::move(read_suite(path, expansion), std::back_inserter(selection.suite));
+  for (const auto& name : suites) selection.files.push_back(locate_config(with_home(name), "", "suite"));
+  if (!suites.empty()) {
+    selection.suite = read_suites(selection.files, selection.command_line);
+    return selection;
   }
-  if (!suites.empty()) return selection;
   if (selection.command_line.functions.empty()) {
     for (const auto& axis : selection.command_line.axes) {
       const auto typed = "--" + axis.options[0].text;
@@ -42,10 +42,15 @@ std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts, c
   return specs;
 }
 
-std::vector<Assignment> open_backends(const std::vector<std::string>& texts, const std::string& otherwise) {
+Flag family_flag(std::vector<std::string>& families) {
+  return {"--family", "PATH", "a shared library that defines further functions; repeatable", &families};
+}
+
+std::vector<Assignment> open_backends(const std::vector<std::string>& texts, const std::vector<std::string>& families) {
+  auto specs = backends_named(texts);
+  load_families(families, specs);
   std::vector<Assignment> assignments;
-  for (auto& spec : backends_named(texts, otherwise))
-    assignments.push_back({std::make_unique<Backend>(std::move(spec))});
+  for (auto& spec : specs) assignments.push_back({std::make_unique<Backend>(std::move(spec))});
   const auto is_available = [](const Assignment& assignment) { return assignment.backend->is_available(); };
   if (std::ranges::any_of(assignments, is_available)) return assignments;
   std::string reasons;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/command.hpp"
 #include "run/session.hpp"
 #include "space/binding.hpp"
 
@@ -20,9 +21,10 @@ inline constexpr const char* default_backend = "cpu_blas";
 // As parse_backend_specs, but a library that is no plugin stands for the default backend with `library=` that.
 std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts,
                                         const std::string& otherwise = default_backend);
-// Opens the backends that -b names, or the default one. They have no walks yet.
+// Loads the families, and opens the backends that -b names, or the default one. They have no walks yet.
 std::vector<Assignment> open_backends(const std::vector<std::string>& texts,
-                                      const std::string& otherwise = default_backend);
+                                      const std::vector<std::string>& families = {});
+Flag family_flag(std::vector<std::string>& families);
 std::vector<const FunctionNames*> function_names_of(const std::vector<Assignment>& assignments);
 std::vector<std::string> functions_in(const std::vector<BoundWalk>& walks);
 

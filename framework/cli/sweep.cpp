@@ -95,7 +95,7 @@ ExitStatus sweep_command(const Invocation& invocation) {
   if (!settings.baseline.advice.empty()) std::cerr << "ksweep: " << settings.baseline.advice << '\n';
   sweep.seed = settings.cases.seed;
 
-  auto assignments = open_backends(common.backends);
+  auto assignments = open_backends(common.backends, common.families);
   const bool functions_are_named = !named.functions.empty();
   const Suite suite{functions_are_named ? WalkText{std::exchange(named.functions, {}), {}}
                                         : everything_offered(assignments)};

@@ -134,7 +134,7 @@ ExitStatus tensile_command(const Invocation& invocation) {
   std::vector<YamlNode> configurations;
   for (const auto& path : paths) configurations.push_back(read_yaml(path));
 
-  auto assignments = open_backends(common.backends);
+  auto assignments = open_backends(common.backends, common.families);
   if (assignments.size() > 1) throw UsageError("tensile takes one backend, since each variant has one folder");
   const Backend& backend = *assignments[0].backend;
   auto walk = std::make_unique<Sequence>();

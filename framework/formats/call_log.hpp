@@ -17,7 +17,7 @@ struct LoggedCall {
   uint64_t count = 1;
 };
 
-// A kind of line in another program's log.
+// Register one of these for a kind of line in another program's log.
 struct LogFormat {
   // The word by which such a line is known, as in "rocblas-bench".
   std::string_view marker;

@@ -14,9 +14,9 @@
 namespace ksweep {
 namespace {
 
-bool frames_a_ktest_report(std::string_view line) {
-  return line == "Failed cases:" || line == "All tests passed" || line.starts_with("-----") ||
-         line.starts_with("Total number of failed cases:");
+bool is_ignored(std::string_view line) {
+  return std::ranges::any_of(Registered<IgnoredLines>::all(),
+                             [&](const auto& ignored) { return ignored.matches(line); });
 }
 
 void check_format(std::string_view line, const std::string& place) {
@@ -29,12 +29,13 @@ void check_format(std::string_view line, const std::string& place) {
 // Keeps the text, and parses each line only when it is asked for.
 class CaseFile {
  public:
-  CaseFile(const std::string& path, std::span<const LogFormat> logs)
+  explicit CaseFile(const std::string& path)
       : name_(path == "-" ? "standard input" : path), text_(read_text_file(path)) {
+    const auto& logs = Registered<LogFormat>::all();
     for (size_t start = 0, number = 1; start < text_.size();) {
       const Line line = next_line(start, number);
       if (line.text.starts_with('#')) check_format(line.text, place_of(line));
-      if (line.text.empty() || line.text.starts_with('#') || frames_a_ktest_report(line.text)) continue;
+      if (line.text.empty() || line.text.starts_with('#') || is_ignored(line.text)) continue;
       if (is_case(line) || !log_.take(line.text, place_of(line), logs)) lines_.push_back(line);
     }
     if (!log_.is_empty()) skip_other_lines();
@@ -107,8 +108,8 @@ class CaseFile {
 
 }  // namespace
 
-Suite read_case_lines(const std::string& path, std::span<const LogFormat> logs) {
-  const auto file = std::make_shared<const CaseFile>(path, logs);
+Suite read_case_lines(const std::string& path) {
+  const auto file = std::make_shared<const CaseFile>(path);
   return {WalkText{.lines = [file](const auto& take) { file->for_each_case(take); }}};
 }
 

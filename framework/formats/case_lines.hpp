@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "formats/call_log.hpp"
+#include "space/registry.hpp"
 #include "space/suite.hpp"
 
 namespace ksweep {
@@ -12,8 +12,13 @@ namespace ksweep {
 inline constexpr std::string_view calls_heading = "# ksweep calls, format ";
 inline constexpr int calls_format = 1;
 
-// One case on each line, as `ksweep cases` prints them; a ktest report is such a file too. A file with a line of one of
-// `logs` is a log, and its lines that are no calls are skipped and counted.
-Suite read_case_lines(const std::string& path, std::span<const LogFormat> logs = {});
+// Register one of these for the lines that another program puts around its cases.
+struct IgnoredLines {
+  bool (*matches)(std::string_view line);
+};
+
+// One case on each line, as `ksweep cases` prints them. A file with a line of a registered LogFormat is a log, and its
+// lines that are no calls are skipped and counted.
+Suite read_case_lines(const std::string& path);
 
 }  // namespace ksweep

@@ -3,19 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "backend/plugin_search.hpp"
 #include "formats/case_lines.hpp"
-#include "formats/hiptensor/configuration.hpp"
-#include "formats/rocblas/logs.hpp"
-#include "formats/rocsolver/log.hpp"
-#include "formats/tensile/configuration.hpp"
 #include "formats/toml_suite.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
+namespace {
+
+const Registered<SuiteFormat> toml_entry(0, {".toml", [](const std::string& path, const WalkText& /*command_line*/) {
+                                               return read_toml_suite(path);
+                                             }});
+
+}  // namespace
 
 std::string locate_config(const std::string& name, const std::filesystem::path& folder, std::string_view what) {
   std::error_code absent;
@@ -36,29 +38,19 @@ std::string locate_config(const std::string& name, const std::filesystem::path& 
   throw UsageError(unknown_name(what, name, installed));
 }
 
-Expansion take_expansion(WalkText& command_line) {
-  auto& axes = command_line.axes;
-  const auto found = std::ranges::find(axes, "expand", [](const AxisText& axis) { return axis.options[0].text; });
-  if (found == axes.end()) return Expansion::guessed;
-  const std::string word = found->values.size() == 1 ? lower_case(found->values[0].text) : "";
-  if (word != "product" && word != "zip") throw UsageError("--expand takes one value, product or zip");
-  axes.erase(found);
-  return word == "zip" ? Expansion::zip : Expansion::product;
-}
-
-Suite read_suite(const std::string& path, Expansion expansion) {
-  const auto extension = lower_case(std::filesystem::path(path).extension().string());
-  if (extension == ".yaml" || extension == ".yml") {
-    const YamlNode document = read_yaml(path);
-    if (hiptensor::is_configuration(document)) return hiptensor::suite_of(document, expansion);
-    if (document.find("BenchmarkProblems") != nullptr) return tensile::suite_of(document);
-    if (rocblas::is_problem_list(document)) return rocblas::suite_of(document);
-    throw UsageError(path,
-                     "this is neither Tensile's YAML nor hipTensor's nor a list of rocBLAS's problems: it has no "
-                     "BenchmarkProblems, no Tensor Data Types, and no items with a rocblas_function");
+Suite read_suites(const std::vector<std::string>& paths, WalkText& command_line) {
+  Suite suite;
+  for (const auto& path : paths) {
+    const auto extension = lower_case(std::filesystem::path(path).extension().string());
+    const auto& formats = Registered<SuiteFormat>::all();
+    const auto format = std::ranges::find(formats, extension, &SuiteFormat::extension);
+    std::ranges::move(format != formats.end() ? format->read(path, command_line) : read_case_lines(path),
+                      std::back_inserter(suite));
   }
-  constexpr std::array logs{rocblas::bench_log, rocblas::profile_log, rocblas::hipblaslt_log, rocsolver::bench_log};
-  return extension == ".toml" ? read_toml_suite(path) : read_case_lines(path, logs);
+  std::erase_if(command_line.axes, [](const AxisText& axis) {
+    return std::ranges::count(Registered<ReaderOption>::all(), axis.options[0].text, &ReaderOption::name) > 0;
+  });
+  return suite;
 }
 
 }  // namespace ksweep

@@ -2,21 +2,28 @@
 
 #include <filesystem>
 
+#include "space/registry.hpp"
 #include "space/suite.hpp"
 
 namespace ksweep {
+
+// Register one of these to read a further kind of file. The reader throws UsageError.
+struct SuiteFormat {
+  std::string_view extension;  // in lower case, with its dot
+  Suite (*read)(const std::string& path, const WalkText& command_line);
+};
+
+// Register one of these for an option on the command line that is a reader's, and no function's.
+struct ReaderOption {
+  std::string_view name;
+};
 
 // The file that a user means: a path, "-", or the name of a TOML file in the installation's `folder` of configs/.
 // Throws UsageError if there is none.
 std::string locate_config(const std::string& name, const std::filesystem::path& folder, std::string_view what);
 
-// How the lists of a hipTensor contraction combine. Such a file does not say, so by default it is guessed.
-enum class Expansion { guessed, product, zip };
-
-// Takes --expand out of the words of a command line. Throws UsageError.
-Expansion take_expansion(WalkText& command_line);
-
-// Reads a suite in the format that its extension names, or for YAML its keys.
-Suite read_suite(const std::string& path, Expansion expansion = Expansion::guessed);
+// Reads each file in the format that its extension names, or else as case lines. Then takes the readers' options out of
+// the command line.
+Suite read_suites(const std::vector<std::string>& paths, WalkText& command_line);
 
 }  // namespace ksweep

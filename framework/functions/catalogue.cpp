@@ -1,35 +1,30 @@
-#include "functions/blas/gemm.hpp"
-#include "functions/blas/routine.hpp"
-#include "functions/function.hpp"
-#include "functions/lapack/routine.hpp"
-#include "functions/tensor/functions.hpp"
+#include "functions/catalogue.hpp"
 
 namespace ksweep {
 namespace {
 
-void add_blas(std::vector<Function>& functions) {
-  blas::add_gemms(functions);
-  for (const auto& routines : {blas::level3(), blas::level2(), blas::level1()}) {
-    for (const auto& routine : routines) blas::add_precisions(routine, functions);
-  }
+std::deque<Function>& all_functions() {
+  static auto all = [] {
+    std::deque<Function> built_in;
+    for (const auto& family : Registered<BuiltInFamily>::all()) {
+      std::vector<Function> functions;
+      family.add_functions(functions);
+      for (auto& function : functions) built_in.emplace_back(std::move(function)).group = family.group;
+    }
+    return built_in;
+  }();
+  return all;
 }
 
 }  // namespace
 
-const std::vector<Function>& catalogue() {
-  static const auto functions = [] {
-    std::vector<Function> all;
-    const auto add_group = [&](std::string_view group, void (*add)(std::vector<Function>&)) {
-      const size_t first = all.size();
-      add(all);
-      for (size_t i = first; i < all.size(); ++i) all[i].group = group;
-    };
-    add_group("blas", add_blas);
-    add_group("solvers", lapack::add_solvers);
-    add_group("tensors", tensor::add_functions);
-    return all;
-  }();
-  return functions;
+const std::deque<Function>& catalogue() { return all_functions(); }
+
+void add_to_catalogue(Function function) {
+  auto& all = all_functions();
+  const auto has_its_name = [&](const Function& other) { return other.space.function == function.space.function; };
+  const auto place = std::ranges::find_if(all, has_its_name);
+  (place != all.end() ? *place : all.emplace_back()) = std::move(function);
 }
 
 }  // namespace ksweep

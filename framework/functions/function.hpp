@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,17 +28,15 @@ struct Function {
   std::string summary{};
   const ElementType* type = nullptr;
   // Declares the operands and the meaning of a case. Null for a function that only a plugin knows.
-  void (*describe)(Problem&) = nullptr;
+  std::function<void(Problem&)> describe{};
   bool has_operands = true;  // false for a plugin's own function that can only be estimated
   // The options' defaults side by side, where a plugin has added options: a model has scores, and millions of cases.
   std::vector<Value> defaults{};
-  std::string_view group{};  // the part of the catalogue, which --function takes too: "blas"
+  std::string group{};  // the part of the catalogue, which --function takes too: "blas"
   SweepHints sweep{};
+  std::string family_path{};  // of the shared library that describes it, unless it is built in
   // Set if `describe` knows of one member only, and a batch is formed of that: the place of --batch.
   std::optional<size_t> batch_option{};
 };
-
-// Every function that the host can check.
-const std::vector<Function>& catalogue();
 
 }  // namespace ksweep

@@ -23,6 +23,8 @@ class Meaning {
   virtual void fill(OperandValues inputs, DataSource& source) = 0;
   // Follows `fill`.
   virtual Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const = 0;
+  // Whether `check` is sure to notice an output that the call left unwritten. If not, the worker looks for one.
+  virtual bool notices_unwritten_outputs() const { return true; }
   // The memory that those two take beyond the operands'. By default, two copies of each operand in doubles.
   virtual double memory_needed(std::span<const OperandSpec> operands, DataKind /*kind*/) const {
     double bytes = 0;

@@ -101,13 +101,17 @@ void Problem::merge_last_into(OperandId id) {
   operands_.pop_back();
 }
 
+int64_t Problem::leading_dimension(std::string_view option, int64_t least) {
+  Value& leading = arguments_[index_of(option)];
+  if (!has_value(leading)) leading = least;
+  return std::get<int64_t>(leading);
+}
+
 Layout Problem::matrix_layout(const Placement& placement, const Shape& shape, Storage storage) {
   Layout layout{shape, storage, integer(placement.offset)};
   if (storage == Storage::packed) return layout;
   const int64_t least = layout.least_leading();
-  Value& leading = arguments_[index_of(placement.stride)];
-  if (!has_value(leading)) leading = least;
-  layout.leading = std::get<int64_t>(leading);
+  layout.leading = leading_dimension(placement.stride, least);
   if (layout.leading < least) {
     const char* what = storage == Storage::band ? "stored diagonals" : shape.by_rows ? "stored columns" : "stored rows";
     require(false, fmt::format("{} must be at least {} (the {} of {}, and 1)", placement.stride, least, what,

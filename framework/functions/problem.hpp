@@ -62,6 +62,8 @@ class Problem {
   // The operand that was added last is no longer one of its own, but this one under a second name.
   void merge_last_into(OperandId id);
   OperandSpec& operand(OperandId id) { return operands_[id]; }
+  // Gives a leading dimension its least value if it was not set, and returns its value, which may be too small.
+  int64_t leading_dimension(std::string_view option, int64_t least);
   // Fills in a leading dimension that was not set, and checks one that was.
   Layout matrix_layout(const Placement& placement, const Shape& shape, Storage storage = Storage::full);
   OperandId matrix(const Placement& placement, const Shape& shape, Storage storage = Storage::full);

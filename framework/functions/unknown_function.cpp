@@ -25,6 +25,7 @@ class Unknown : public Meaning {
   Verdict check(OperandValues /*inputs*/, OperandValues /*outputs*/, const Allowances& /*allowances*/) const override {
     return {.is_judged = false};
   }
+  bool notices_unwritten_outputs() const override { return false; }
   double memory_needed(std::span<const OperandSpec> /*operands*/, DataKind /*kind*/) const override { return 0; }
 };
 

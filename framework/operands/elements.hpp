@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdlib>
 #include <span>
 #include <string>
 
@@ -84,6 +85,11 @@ struct Elements {
 
   // "C(3,2)", "y(4)", "D(1,0,2)" or "result", counting from 0.
   std::string name_of(int64_t row, int64_t column) const;
+  // The same for a place in the compact form of a shape that has all its elements.
+  std::string name_at(int64_t at) const {
+    const auto [line, position] = std::div(at, shape.line_length());
+    return shape.by_rows ? name_of(line, position) : name_of(position, line);
+  }
   std::string text_of(Scalar value) const { return type->text_of(value); }
 
  private:

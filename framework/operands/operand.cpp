@@ -255,23 +255,25 @@ std::optional<std::string> Operand::source_of(double nan) const {
   return fmt::format("from what {} held before the call", spec_.name);
 }
 
-std::vector<bool> Operand::still_poisoned() const {
+std::vector<uint8_t> Operand::still_poisoned() const {
   const ElementType& type = *spec_.type;
   // Half precision has too few payloads to tell its poison from another NaN.
   const bool has_payload = !type.is_integer && type.part_bytes >= sizeof(float);
   const std::byte inversion = is_inverted_ ? ~std::byte{} : std::byte{};
   const auto is_same = [&](std::byte got, std::byte poison) { return got == (poison ^ inversion); };
-  std::vector<bool> is_poison(buffer_bytes_ / type.bytes());
-  for (size_t at = 0; at < buffer_bytes_; at += type.part_bytes) {
-    const std::byte* got = buffer().data() + at;
-    const std::byte* poison = poison_->element(front_margin_ + at);
-    double got_number = 0;
-    double poison_number = 0;
-    if (has_payload) type.load(got, 1, &got_number);
-    if (std::isnan(got_number)) type.load(poison, 1, &poison_number);
-    if (is_same_nan(got_number, poison_number) || std::equal(got, got + type.part_bytes, poison, is_same))
-      is_poison[at / type.bytes()] = true;
-  }
+  std::vector<uint8_t> is_poison(spec_.layout.shape.count() * spec_.batch.count);
+  for_each_piece(spec_, spec_.layout, [&](size_t place, size_t at, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += type.part_bytes) {
+      const std::byte* got = output_ + at + done;
+      const std::byte* poison = poison_->element(front_margin_ + place + done);
+      double got_number = 0;
+      double poison_number = 0;
+      if (has_payload) type.load(got, 1, &got_number);
+      if (std::isnan(got_number)) type.load(poison, 1, &poison_number);
+      if (is_same_nan(got_number, poison_number) || std::equal(got, got + type.part_bytes, poison, is_same))
+        is_poison[(at + done) / type.bytes()] = 1;
+    }
+  });
   return is_poison;
 }
 

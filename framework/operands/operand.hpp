@@ -87,7 +87,7 @@ class Operand {
 
   // These two are for a compact operand that the call only writes.
   // For each element, whether it still holds its poison, or a NaN that was computed from that.
-  std::vector<bool> still_poisoned() const;
+  std::vector<uint8_t> still_poisoned() const;
   // Any integer is a possible result, so only a second call on the opposite bits shows that one was not written.
   void invert_poison() { is_inverted_ = !is_inverted_; }
 

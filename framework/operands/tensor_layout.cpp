@@ -10,6 +10,11 @@ namespace ksweep {
 TensorLayout::TensorLayout(std::vector<int64_t> extents, std::vector<int64_t> strides,
                            std::vector<size_t> compact_order)
     : extents_(std::move(extents)), strides_(std::move(strides)), compact_order_(std::move(compact_order)) {
+  if (std::ranges::count(extents_, 0) > 0) {
+    count_ = span_ = 0;
+    runs_ = {{.extent = 0}};
+    return;
+  }
   for (size_t mode = 0; mode < extents_.size(); ++mode) {
     const int64_t reach = saturating_product(extents_[mode] - 1, std::abs(std::max(strides_[mode], -unbounded)));
     count_ = saturating_product(count_, extents_[mode]);

@@ -12,7 +12,7 @@ namespace ksweep {
 
 class TensorLayout {
  public:
-  // Extents are at least 1. `compact_order` lists the modes as the compact form runs through them, the fastest first.
+  // `compact_order` lists the modes as the compact form runs through them, the fastest first.
   TensorLayout(std::vector<int64_t> extents, std::vector<int64_t> strides, std::vector<size_t> compact_order);
 
   const std::vector<int64_t>& extents() const { return extents_; }

@@ -4,7 +4,9 @@
 
 #include <map>
 
+#include "formats/case_lines.hpp"
 #include "report/run_verdict.hpp"
+#include "report/writers.hpp"
 #include "results/output_file.hpp"
 
 namespace ksweep {
@@ -42,6 +44,18 @@ class KtestReport : public Sink {
   uint64_t composed_ = 0;
   std::map<std::pair<size_t, uint64_t>, std::string> failed_;
 };
+
+// A report can be run again as a file of cases.
+bool frames_the_cases(std::string_view line) {
+  return line == "Failed cases:" || line == "All tests passed" || line.starts_with("-----") ||
+         line.starts_with("Total number of failed cases:");
+}
+
+const Registered<OutputFormat> report_entry(20, {".dat", nullptr,
+                                                 [](const std::filesystem::path& path, const Summary& /*summary*/) {
+                                                   return make_ktest_report(path);
+                                                 }});
+const Registered<IgnoredLines> frame_entry(10, {frames_the_cases});
 
 }  // namespace
 

@@ -227,7 +227,7 @@ std::string replay_prefix(const Summary& summary, size_t backend) {
   for (const char* flag : {"--strict", "--estimate", "--time", "--cold"}) {
     if (std::ranges::count(origin.command, flag) > 0) arguments.emplace_back(flag);
   }
-  for (const std::string flag : {"--callers", "--launcher"}) {
+  for (const std::string flag : {"--callers", "--launcher", "--family"}) {
     for (auto word = origin.command.begin(); word != origin.command.end(); ++word) {
       if (word->starts_with(flag + "=")) arguments.push_back(*word);
       if (*word == flag && word + 1 != origin.command.end()) arguments.insert(arguments.end(), word, word + 2);

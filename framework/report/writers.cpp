@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "report/csv_report.hpp"
 #include "report/html/html_report.hpp"
 #include "report/junit_report.hpp"
-#include "report/ktest_report.hpp"
 #include "report/markdown_report.hpp"
 #include "results/results_writer.hpp"
 #include "space/text.hpp"
@@ -18,23 +15,13 @@ namespace {
 
 using Path = std::filesystem::path;
 
-// A format is written either as the records come, or at the end.
-struct Format {
-  std::string_view extension;
-  std::unique_ptr<Report> (*make_report)(const Path&, const Summary&) = nullptr;
-  std::unique_ptr<Sink> (*make_stream)(const Path&, const Summary&) = nullptr;
-};
-
-constexpr std::array formats{
-    Format{".html", make_html_report},
-    Format{".xml", make_junit_report},
-    Format{".csv", make_csv_report},
-    Format{".md", make_markdown_report},
-    Format{
-        ".jsonl", nullptr,
-        [](const Path& path, const Summary& summary) { return make_results_writer(path, summary.settings.origins); }},
-    Format{".dat", nullptr, [](const Path& path, const Summary&) { return make_ktest_report(path); }},
-};
+const Registered<OutputFormat> html_entry(10, {".html", make_html_report});
+const Registered<OutputFormat> junit_entry(11, {".xml", make_junit_report});
+const Registered<OutputFormat> csv_entry(12, {".csv", make_csv_report});
+const Registered<OutputFormat> markdown_entry(13, {".md", make_markdown_report});
+const Registered<OutputFormat> results_entry(14, {".jsonl", nullptr, [](const Path& path, const Summary& summary) {
+                                                    return make_results_writer(path, summary.settings.origins);
+                                                  }});
 
 bool is_same_file(const std::filesystem::path& left, const std::filesystem::path& right) {
   std::error_code absent;
@@ -70,7 +57,8 @@ Writers::Writers(const std::vector<std::string>& outputs, const ComparisonSettin
 
 void Writers::add_output(const Path& path) {
   const auto extension = lower_case(path.extension().string());
-  const auto* format = std::ranges::find(formats, extension, &Format::extension);
+  const auto& formats = Registered<OutputFormat>::all();
+  const auto format = std::ranges::find(formats, extension, &OutputFormat::extension);
   if (format == formats.end()) {
     std::vector<std::string> known;
     for (const auto& other : formats) known.emplace_back(other.extension);

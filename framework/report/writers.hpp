@@ -6,8 +6,16 @@
 
 #include "report/report.hpp"
 #include "results/compare/comparison.hpp"
+#include "space/registry.hpp"
 
 namespace ksweep {
+
+// Register one of these to add a format for --out. It is written either at the end, or as the records come.
+struct OutputFormat {
+  std::string_view extension;
+  std::unique_ptr<Report> (*make_report)(const std::filesystem::path&, const Summary&) = nullptr;
+  std::unique_ptr<Sink> (*make_stream)(const std::filesystem::path&, const Summary&) = nullptr;
+};
 
 // Throws UsageError if an output is one of the inputs, or is named twice.
 void check_distinct(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);

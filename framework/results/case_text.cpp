@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "functions/catalogue.hpp"
 #include "functions/problem.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"

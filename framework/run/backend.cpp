@@ -31,7 +31,7 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
 }
 
 BackendInfo Backend::greet(Process& process) const {
-  wire::Writer greeting;
+  auto greeting = first_request(serving_job);
   greeting(Greeting{plugin_path_, spec_.settings});
   process.send(greeting.bytes());
   const auto state = process.await();

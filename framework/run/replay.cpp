@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "family/added_families.hpp"
 #include "run/worker/launch.hpp"
 
 namespace ksweep {
@@ -12,6 +13,9 @@ std::vector<std::string> replay_arguments(const BackendSpec& backend, const Case
                                           std::span<const Case> prelude) {
   std::vector<std::string> arguments{"run", "-b", backend.text};
   const auto add = [&](std::initializer_list<std::string> words) { arguments.insert(arguments.end(), words); };
+  for (const auto& family : added_families()) {
+    if (!family.typed.empty()) add({"--family", family.typed});
+  }
   if (settings.seed != CaseSettings::default_seed) add({"--seed", fmt::to_string(settings.seed)});
   if (settings.limit.is_fixed()) add({"--timeout", fmt::to_string(settings.limit.seconds)});
   if (settings.strict) add({"--strict"});

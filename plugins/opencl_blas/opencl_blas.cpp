@@ -11,7 +11,7 @@ std::unique_ptr<Provider> make_provider(OpenClDevice& device, const Settings& se
     return make_clblast(device, SharedLibrary(settings.get("library"), {"libclblast.so.1", "libclblast.so"}));
   };
   const auto make_runner = [&](const std::string& options) { return make_opencl_runner(device, options); };
-  return std::make_unique<Combined>(choose_provider(settings, {{"clblast"}, make_vendor, make_runner}));
+  return std::make_unique<Combined>(choose_provider(settings, {{"CLBlast"}, make_vendor, make_runner}));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "backend/call_builder.hpp"
 #include "backend/loaded_backend.hpp"
 #include "backend/offering.hpp"
+#include "functions/catalogue.hpp"
 #include "run/sweep/function_sweep.hpp"
 #include "support/program.hpp"
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "functions/catalogue.hpp"
 #include "functions/point.hpp"
 #include "results/condition.hpp"
 #include "run/sweep/function_sweep.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "functions/catalogue.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep::rocblas {

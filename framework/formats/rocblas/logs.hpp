@@ -10,12 +10,9 @@ namespace ksweep::rocblas {
 LoggedCall read_bench_command(std::string_view line, std::string_view rest);
 // HIPBLASLT_LOG_MASK=32 does the same with hipblaslt-bench.
 LoggedCall read_hipblaslt_command(std::string_view line, std::string_view rest);
-// ROCBLAS_LAYER=4 logs each distinct call as one line of a YAML list.
+// ROCBLAS_LAYER=4 logs each distinct call as one line of a YAML list, with this key.
+inline constexpr std::string_view function_key = "rocblas_function";
 LoggedCall read_profile_line(std::string_view line, std::string_view rest);
-
-inline constexpr LogFormat bench_log{"rocblas-bench", read_bench_command};
-inline constexpr LogFormat hipblaslt_log{"hipblaslt-bench", read_hipblaslt_command};
-inline constexpr LogFormat profile_log{"rocblas_function", read_profile_line};
 
 // A whole file of that YAML, which people also write themselves.
 bool is_problem_list(const YamlNode& document);

@@ -8,7 +8,6 @@
 namespace ksweep::rocblas {
 namespace {
 
-constexpr std::string_view function_key = profile_log.marker;
 constexpr std::string_view ignored_keys =
     "rocblas_function call_count atomics_mode algo solution_index flags math_mode iters cold_iters initialization name "
     "category api pad device devices threads streams norm_check unit_check res_check timing pointer_mode_host "

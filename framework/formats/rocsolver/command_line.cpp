@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "functions/catalogue.hpp"
 #include "functions/lapack/options.hpp"
 #include "functions/lapack/routine.hpp"
 #include "space/text.hpp"

@@ -1,15 +1,17 @@
-#include "formats/rocsolver/log.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "formats/call_log.hpp"
 #include "formats/rocsolver/request.hpp"
+#include "space/registry.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep::rocsolver {
+namespace {
 
+// ROCSOLVER_LAYER=2 logs each call as the rocsolver-bench command that repeats it.
 LoggedCall read_bench_command(std::string_view /*line*/, std::string_view rest) try {
   auto words = command_words(rest);
   // The log has this stride, though the program has no flag for it.
@@ -36,4 +38,7 @@ LoggedCall read_bench_command(std::string_view /*line*/, std::string_view rest) 
   throw UsageError(fmt::format("rocsolver-bench refuses it: {}", refusal.what()));
 }
 
+const Registered<LogFormat> log_entry(20, {"rocsolver-bench", read_bench_command});
+
+}  // namespace
 }  // namespace ksweep::rocsolver

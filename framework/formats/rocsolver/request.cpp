@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "functions/catalogue.hpp"
 #include "functions/lapack/options.hpp"
 #include "functions/lapack/routine.hpp"
 #include "functions/problem.hpp"

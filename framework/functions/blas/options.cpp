@@ -9,14 +9,11 @@
 namespace ksweep::blas {
 namespace {
 
-// Every remainder of tiles up to 32 wide, and both sides of the usual block boundaries.
-constexpr std::string_view sizes = "0:33,47:49,63:70,95:97,127:129,192,193,255:257,385,511:513";
+using namespace usual_walk;
+
 // Vectors are cheap, and libraries start threads on long ones.
 constexpr std::string_view long_sizes = ",34:46,50:62,1023:1025,2048,2049,4096,4097,10001,16385,65537";
 constexpr std::string_view bandwidths = "0:9,15:17,31:33,65";
-// Special values, values that keep a case exact, a general one, and ones that a sloppy test takes for 1 or 0.
-constexpr std::string_view real_scalars = "1,0,-1,2,0.5,-2,1.1,1.0001,1e-20";
-constexpr std::string_view complex_scalars = "1,0,-1,2,0.5,-2,i,1+i,1-2i,-0.5+2i,1.1,0.7-0.9i,1.0001,1e-20";
 
 using Table = std::map<std::string, std::vector<Option>, std::less<>>;
 
@@ -37,8 +34,8 @@ Table make_table() {
     const std::string name = key.substr(0, 1);
     auto& options = table[key];
     if (stride.starts_with("ld")) {
-      options.push_back(make_option(stride, Kind::integer, Role::leading_dimension, "", "0,1,2,3,4,7,16,33",
-                                    "leading dimension of " + name));
+      options.push_back(
+          make_option(stride, Kind::integer, Role::leading_dimension, "", paddings, "leading dimension of " + name));
     } else if (!stride.empty()) {
       options.push_back(make_option(stride, Kind::integer, Role::increment, "1", "1,2,3,4,7,-1,-2,-3,0",
                                     "step between the elements of " + name + "; a negative one runs backwards"));

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <set>
 
+#include "functions/catalogue.hpp"
 #include "run/conformance/conformance.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"

@@ -42,17 +42,17 @@ Inspection in_isolation(const BackendSpec& spec, const wire::Writer& request) {
 }  // namespace
 
 Inspection inspect_structs(const std::string& plugin_path, const BackendSpec& spec) {
-  wire::Writer request;
-  request(Greeting{plugin_path, spec.settings, Purpose::inspect_structs});
+  auto request = first_request(structs_job);
+  request(Greeting{plugin_path, spec.settings});
   return in_isolation(spec, request);
 }
 
 Complaints check_bad_settings(const Backend& backend) {
   Complaints complaints;
   for (const auto& setting : backend.info().settings) {
-    Greeting greeting{backend.plugin_path(), backend.spec().settings, Purpose::open_badly};
+    Greeting greeting{backend.plugin_path(), backend.spec().settings};
     greeting.settings[setting.key] = "/dev/null/nonsense";  // no number, no name, and no path that could be made
-    wire::Writer request;
+    auto request = first_request(bad_setting_job);
     request(greeting, setting.key);
     std::ranges::move(in_isolation(backend.spec(), request).complaints, std::back_inserter(complaints));
   }
@@ -60,8 +60,8 @@ Complaints check_bad_settings(const Backend& backend) {
 }
 
 Complaints check_reopening(const Backend& backend, const std::optional<Case>& working) {
-  wire::Writer request;
-  request(Greeting{backend.plugin_path(), backend.spec().settings, Purpose::reopen}, backend.info().functions);
+  auto request = first_request(reopening_job);
+  request(Greeting{backend.plugin_path(), backend.spec().settings}, backend.info().functions);
   if (working) write_case(*working, nullptr, backend.offering(), request);
   return in_isolation(backend.spec(), request).complaints;
 }

@@ -1,8 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace ksweep {
+
+// The jobs of a worker that examines a plugin. Each request goes on with a Greeting.
+inline constexpr std::string_view structs_job = "inspect structs";
+inline constexpr std::string_view bad_setting_job = "open with a bad setting";
+inline constexpr std::string_view reopening_job = "reopen";
 
 // The replies of a worker that examines a plugin. Each starts with one of these.
 enum class Testimony : uint8_t {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "run/worker/executor.hpp"
+#include "run/worker/job.hpp"
 
 namespace ksweep {
 namespace {
@@ -43,19 +44,25 @@ void reopen(const Greeting& greeting, wire::Reader& request, const Witness& witn
   }
 }
 
-}  // namespace
+void inspect(const Greeting& greeting, wire::Reader& /*request*/, const Witness& witness) {
+  examine_structs(greeting, witness);
+}
 
-void examine_plugin(const Greeting& greeting, wire::Reader& rest, HostLink& host) {
+template <void (*stage)(const Greeting&, wire::Reader&, const Witness&)>
+void examine(wire::Reader& request, HostLink& host) {
   const Witness witness(host);
+  const auto greeting = request.next<Greeting>();
   try {
-    if (greeting.purpose == Purpose::inspect_structs) examine_structs(greeting, witness);
-    if (greeting.purpose == Purpose::open_badly) open_badly(greeting, rest, witness);
-    if (greeting.purpose == Purpose::reopen) reopen(greeting, rest, witness);
+    stage(greeting, request, witness);
   } catch (const std::exception& error) {
     witness.complain(fmt::format("an exception left the plugin: {}", error.what()),
                      "catch it and return a status, as ksweep::plugin::guarded does");
   }
-  host.finish();
 }
 
+const Registered<WorkerJob> structs_entry(10, {structs_job, examine<inspect>});
+const Registered<WorkerJob> bad_setting_entry(11, {bad_setting_job, examine<open_badly>});
+const Registered<WorkerJob> reopening_entry(12, {reopening_job, examine<reopen>});
+
+}  // namespace
 }  // namespace ksweep

@@ -26,9 +26,6 @@ class Witness {
   HostLink* host_;
 };
 
-// Does what the greeting asks. `rest` is what followed it in the request.
-void examine_plugin(const Greeting& greeting, wire::Reader& rest, HostLink& host);
-
 void examine_structs(const Greeting& greeting, const Witness& witness);
 
 }  // namespace ksweep

@@ -128,7 +128,7 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     if (settings.estimate)
       return Outcome::of(Status::unsupported, "the backend is not a model, so it gives no estimates");
     if (!entry.function->has_operands)
-      return Outcome::of(Status::unsupported, "the host does not know the function's operands");
+      return Outcome::of(Status::unsupported, "ksweep does not know what it means; load its family with --family");
   }
 
   builder_.build(problem_, *entry.place_in_plugin);
@@ -210,6 +210,7 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
   try {
     outcome = execute(subject, settings);
   } catch (const std::bad_alloc&) {
+    calls_.mark_family_code(false);
     outcome = Outcome::of(Status::skipped, "it needs more memory than this process may have");
   } catch (const PluginError& error) {
     outcome = error.as_failure();
@@ -237,7 +238,9 @@ std::optional<Outcome> Executor::set_stage(uint64_t seed) {
   }
 
   DataSource source(Dice{seed, problem_.key()}.next(), problem_.data_kind());
+  calls_.mark_family_code(!problem_.function().family_path.empty());
   problem_.meaning()->fill(stage_.inputs().first(problem_.operands().size()), source);
+  calls_.mark_family_code(false);
   return std::nullopt;
 }
 
@@ -308,7 +311,7 @@ std::optional<Outcome> Executor::find_unwritten() {
     if (specs_[i].access != Access::write) continue;
     Operand& operand = stage_.operand(i);
     auto unwritten = operand.still_poisoned();
-    if (specs_[i].type->is_integer && std::ranges::count(unwritten, true) > 0) {
+    if (specs_[i].type->is_integer && std::ranges::count(unwritten, 1) > 0) {
       operand.invert_poison();
       auto failure = call_and_collect([&] {
         stage_.place();
@@ -318,22 +321,19 @@ std::optional<Outcome> Executor::find_unwritten() {
       const auto again = operand.still_poisoned();
       std::transform(again.begin(), again.end(), unwritten.begin(), unwritten.begin(), std::logical_and());
     }
-    const auto count = std::count(unwritten.begin(), unwritten.end(), true);
+    const auto count = std::count(unwritten.begin(), unwritten.end(), 1);
     if (count == 0) continue;
-    const auto first = std::find(unwritten.begin(), unwritten.end(), true) - unwritten.begin();
+    const auto first = std::find(unwritten.begin(), unwritten.end(), 1) - unwritten.begin();
     return Outcome::failure(
         Symptom::wrong_value,
         fmt::format("{} was not written, or was computed from what it held before; {} of {} elements",
-                    operand.output().name_of(first, 0), with_commas(count), with_commas(unwritten.size())));
+                    operand.output().name_at(first), with_commas(count), with_commas(unwritten.size())));
   }
   return std::nullopt;
 }
 
 Outcome Executor::judge(const CaseSettings& settings) {
   if (!settings.checks_values) return {.status = Status::unchecked, .digest = digest_of(written_outputs())};
-  if (problem_.function().describe == nullptr) {
-    if (auto failure = find_unwritten()) return std::move(*failure);
-  }
   const size_t count = problem_.operands().size();
   const Allowances allowances = count > 0 ? allowances_.for_inputs_of(*specs_[0].type) : allowances_;
   const auto written = written_outputs();
@@ -341,7 +341,13 @@ Outcome Executor::judge(const CaseSettings& settings) {
   std::future<uint64_t> early_digest;
   if (problem_.data_kind() == DataKind::exact && memory_needed() >= huge_bytes)
     early_digest = std::async(std::launch::async, [&] { return digest_of(written); });
+  calls_.mark_family_code(!problem_.function().family_path.empty());
   Verdict verdict = problem_.meaning()->check(stage_.inputs().first(count), stage_.outputs().first(count), allowances);
+  calls_.mark_family_code(false);
+  if (verdict.holds() && !problem_.meaning()->notices_unwritten_outputs()) {
+    if (early_digest.valid()) early_digest.wait();  // the search may call the backend again
+    if (auto failure = find_unwritten()) return std::move(*failure);
+  }
 
   Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
   if (!verdict.holds()) {
@@ -360,8 +366,8 @@ Outcome Executor::judge(const CaseSettings& settings) {
 
   if (verdict.is_judged && !verdict.error) {
     outcome.digest = early_digest.valid() ? early_digest.get() : digest_of(written);
-  } else if (!verdict.is_judged ||
-             (outcome.status == Status::pass && verdict.squared_bounds && problem_.data_kind() <= DataKind::real)) {
+  } else if (problem_.data_kind() <= DataKind::real &&
+             (!verdict.is_judged || (outcome.status == Status::pass && verdict.squared_bounds))) {
     outcome.sketch = sketch_of(written, verdict.squared_bounds);
   }
   return outcome;

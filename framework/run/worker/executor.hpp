@@ -37,7 +37,7 @@ class Executor {
   // The same without judging. The outcome, if it went wrong already.
   std::optional<Outcome> call_and_collect(const std::function<void()>& calls);
   Outcome judge(const CaseSettings& settings);
-  // For a function that the host does not know, and so cannot judge: the failure, if an output was left unwritten.
+  // The failure, if an output was left unwritten.
   std::optional<Outcome> find_unwritten();
   std::vector<Elements> written_outputs() const;
   void repeat_in_company(const Case& subject, const CaseSettings& settings, Outcome& outcome);

@@ -57,6 +57,9 @@ class LibraryCalls {
   // Starts that time again.
   void note_progress() { watch_->allow(own_limit_); }
 
+  // Until it is called again with false, a crash, hang or error is the family's and not the backend's.
+  void mark_family_code(bool is_running) { watch_->is_in_family.store(is_running, std::memory_order_relaxed); }
+
   // What the library has done to the floating-point modes: "turned on flush-to-zero". Empty if they work as usual.
   std::string_view changed_modes() const;
 

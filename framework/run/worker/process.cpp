@@ -65,7 +65,8 @@ std::string reason_for_crash(const Ledger& ledger, const std::string& ending) {
   const auto fault = text_in(ledger.fault);
   if (ledger.fault_operand[0] != '\0') return ending + " on " + fault;
   const char* call = ledger.is_query ? "during the workspace query" : "during the call";
-  return fmt::format("the worker ended with {} {}{}", ending, ledger.is_in_call ? call : "outside the call",
+  const char* elsewhere = ledger.is_in_family ? "in the family's code" : "outside the call";
+  return fmt::format("the worker ended with {} {}{}", ending, ledger.is_in_call ? call : elsewhere,
                      fault.empty() ? "" : ", on " + fault);
 }
 

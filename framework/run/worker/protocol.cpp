@@ -1,4 +1,5 @@
 #include "run/worker/protocol.hpp"
+#include "family/added_families.hpp"
 
 #include <sys/socket.h>
 
@@ -17,6 +18,12 @@ bool is_copy(const Setting& left, const Setting& right) {
 }
 
 }  // namespace
+
+wire::Writer first_request(std::string_view job) {
+  wire::Writer request;
+  request(std::string(job), added_families());
+  return request;
+}
 
 int64_t steady_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();

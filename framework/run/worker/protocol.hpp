@@ -1,5 +1,5 @@
-// The host puts a request in the shared Ledger, and the worker appends its replies there. The first request is a
-// Greeting, answered with a BackendInfo; each later one starts with its Request. Their socket carries the ledger's id,
+// The host puts a request in the shared Ledger, and the worker appends its replies there. Each request after
+// the first starts with its Request. Their socket carries the ledger's id,
 // and after that only wakes the other side, so nothing that a library does to it can spoil a message.
 #pragma once
 
@@ -22,13 +22,15 @@ struct WorkerFiles {
   int memory_lock = 4;  // held by the one worker that runs a huge case
 };
 
-// What a worker is started for. All but the first are stages of check-plugin.
-enum class Purpose : uint8_t { serve, inspect_structs, open_badly, reopen };
+// The first request names the worker's job, and lists the families that the host has added to its catalogue.
+inline constexpr std::string_view serving_job = "serve";  // then a Greeting; the reply is a BackendInfo
+inline constexpr std::string_view describe_family_job =
+    "describe a family";  // then its path; the reply is a FamilyInfo
+wire::Writer first_request(std::string_view job);
 
 struct Greeting {
   std::string plugin_path;
   std::map<std::string, std::string> settings;
-  Purpose purpose = Purpose::serve;
 };
 
 enum class Request : uint8_t {
@@ -44,7 +46,8 @@ struct CallWatch {
   std::atomic<int64_t> deadline;  // on the steady clock, in nanoseconds
   std::atomic<double> limit;      // the seconds that the deadline allows
   std::atomic<bool> is_in_call;
-  std::atomic<bool> is_query;  // the call only asks for the size of the workspace
+  std::atomic<bool> is_query;      // the call only asks for the size of the workspace
+  std::atomic<bool> is_in_family;  // the code of a family from outside is making inputs or judging outputs
 
   // Sets the deadline, counting from now.
   void allow(double seconds);
@@ -79,7 +82,7 @@ void write_case(const Case& subject, const Case* previous, const Offering& offer
 // `subject` holds the previous case.
 void read_case(wire::Reader& reader, const Offering& offering, Case& subject);
 
-void members(auto& wire, Greeting& item) { wire(item.plugin_path, item.settings, item.purpose); }
+void members(auto& wire, Greeting& item) { wire(item.plugin_path, item.settings); }
 void members(auto& wire, SettingInfo& item) { wire(item.key, item.help); }
 void members(auto& wire, OptionInfo& item) {
   wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit);

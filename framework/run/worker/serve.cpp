@@ -6,11 +6,13 @@
 
 #include <cstdio>
 
+#include "family/added_families.hpp"
+#include "family/family_library.hpp"
 #include "operands/parallel.hpp"
-#include "run/conformance/witness.hpp"
 #include "run/worker/executor.hpp"
 #include "run/worker/fault_handler.hpp"
 #include "run/worker/host_link.hpp"
+#include "run/worker/job.hpp"
 #include "run/worker/library_list.hpp"
 #include "run/worker/printed.hpp"
 #include "run/worker/program_writer.hpp"
@@ -43,6 +45,12 @@ Reproduction answer_with_program(wire::Reader& reader, const Offering& offering,
   return write_program(calls, offering.entry_of(*subject.space), subject);
 }
 
+void reply_with_family(wire::Reader& request, HostLink& host) {
+  host.reply(describe_family(request.next<std::string>()));
+}
+
+const Registered<WorkerJob> family_job_entry(0, {describe_family_job, reply_with_family});
+
 // Returns whether the backend can be used.
 bool introduce(BackendInfo info, int output, HostLink& host) {
   // A sanitizer would not report this place again when a case reaches it.
@@ -60,9 +68,15 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
   std::string request;
   if (!host.receive(request)) return;
   wire::Reader first(request);
-  const auto greeting = first.next<Greeting>();
-  if (greeting.purpose != Purpose::serve) return examine_plugin(greeting, first, host);
+  const auto job_name = first.next<std::string>();
+  for (const auto& family : first.next<std::vector<FamilyInfo>>()) add_family(family);
+  for (const auto& job : Registered<WorkerJob>::all()) {
+    if (job.name != job_name) continue;
+    job.run(first, host);
+    return host.finish();
+  }
 
+  const auto greeting = first.next<Greeting>();
   const LibraryList libraries(host.ledger());
   const FloatingPointState host_state;
   const LoadedBackend backend(greeting.plugin_path, greeting.settings);
@@ -92,6 +106,9 @@ bool try_to_serve(const WorkerFiles& files, void (*give_up)()) {
   try {
     serve_host(files, give_up);
     return true;
+  } catch (const FamilyError& error) {
+    std::fprintf(stderr, "%s\n", error.what());  // the host tells it by CallWatch::is_in_family
+    return false;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "ksweep's worker stopped: %s\n", error.what());
     return false;

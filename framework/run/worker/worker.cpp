@@ -1,5 +1,7 @@
 #include "run/worker/worker.hpp"
 
+#include <fmt/format.h>
+
 #include "run/identity.hpp"
 #include "run/interruption.hpp"
 #include "run/worker/frame_names.hpp"
@@ -31,6 +33,7 @@ void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
   for (size_t i = 0; i < cases.size(); ++i)
     write_case(cases[i], i > 0 ? &cases[i - 1] : nullptr, backend_->offering(), message_);
   bytes_read_ = 0;
+  batch_ = cases;
   awaited_ = cases.size();
   is_busy_ = true;
   process_->send(message_.bytes(), seconds);  // if it has died, next_outcome will find out
@@ -64,6 +67,12 @@ bool Worker::next_outcome(Outcome& outcome) {
 
   if (awaited_ > 0) {
     outcome = process_->end(state);
+    if (process_->ledger().is_in_family) {
+      const Case& subject = batch_[batch_.size() - awaited_];
+      throw std::runtime_error(fmt::format(
+          "the family {} failed on {}: {}", backend_->offering().entry_of(*subject.space).function->family_path,
+          to_text(subject), outcome.printed.empty() ? outcome.reason : outcome.printed));
+    }
     outcome.loaded = keys_of(process_->take_libraries());
     restart();
     return true;

@@ -24,9 +24,10 @@ class Worker {
   bool is_busy() const { return is_busy_; }
   void restart();
 
-  // At most Ledger::most_cases, to a worker that is not busy.
+  // At most Ledger::most_cases, to a worker that is not busy. They must stay where they are while it is.
   void submit(std::span<const Case> cases, const CaseSettings& settings);
-  // Takes the next outcome of the batch, if there is one yet. Never blocks.
+  // Takes the next outcome of the batch, if there is one yet. Never blocks. Throws std::runtime_error if the code of
+  // a family failed, since nothing can then be said of the backend.
   bool next_outcome(Outcome& outcome);
   // Sleeps until one of the workers has finished its batch, or for a moment.
   static void wait_for_any(std::span<const Worker* const> workers);
@@ -43,6 +44,7 @@ class Worker {
   std::unique_ptr<Process> process_;
   wire::Writer message_;
   bool is_busy_ = false;
+  std::span<const Case> batch_;
   size_t awaited_ = 0;  // outcomes
   size_t bytes_read_ = 0;
 };

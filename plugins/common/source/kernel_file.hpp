@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "common/blas_routines.hpp"
-#include "common/source/expression.hpp"
+#include "expression/expression.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {

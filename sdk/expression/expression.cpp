@@ -1,4 +1,4 @@
-#include "common/source/expression.hpp"
+#include "expression/expression.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

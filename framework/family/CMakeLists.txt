@@ -1,0 +1,1 @@
+target_link_libraries(ksweep_family PRIVATE ksweep_expression)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "family/family_info.hpp"
+#include "functions/function.hpp"
+
+namespace ksweep {
+
+// Gives the function the family's options, followed by those that every function has. Throws UsageError.
+void add_family_options(const FamilyFunction& info, Function& function);
+
+}  // namespace ksweep

@@ -1,0 +1,13 @@
+#include "formats/tensile/configuration.hpp"
+#include "formats/yaml_suite.hpp"
+
+namespace ksweep::tensile {
+namespace {
+
+const Registered<YamlSuiteFormat> suite_entry(
+    10, {"Tensile's YAML", "BenchmarkProblems",
+         [](const YamlNode& document) { return document.find("BenchmarkProblems") != nullptr; },
+         [](const YamlNode& document, const WalkText& /*command_line*/) { return suite_of(document); }});
+
+}  // namespace
+}  // namespace ksweep::tensile

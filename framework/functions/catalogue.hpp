@@ -1,0 +1,21 @@
+#pragma once
+
+#include <deque>
+
+#include "functions/function.hpp"
+#include "space/registry.hpp"
+
+namespace ksweep {
+
+// Each family that is built in registers one of these.
+struct BuiltInFamily {
+  std::string_view group;  // what --function takes for all of it
+  void (*add_functions)(std::vector<Function>&);
+};
+
+// Every function that the host can check.
+const std::deque<Function>& catalogue();
+// It takes the place of any function of that name. Call it before any backend is opened.
+void add_to_catalogue(Function function);
+
+}  // namespace ksweep

@@ -1,0 +1,10 @@
+#include "functions/catalogue.hpp"
+#include "functions/tensor/functions.hpp"
+
+namespace ksweep::tensor {
+namespace {
+
+const Registered<BuiltInFamily> family_entry(30, {"tensors", add_functions});
+
+}  // namespace
+}  // namespace ksweep::tensor

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <memory>
 
+#include "space/installation.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 
@@ -60,9 +61,6 @@ std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const 
 }
 
 }  // namespace
-
-std::filesystem::path program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
-std::filesystem::path installation_root() { return program_path().parent_path().parent_path(); }
 
 std::map<std::string, PluginBuilds> installed_plugins() {
   // A file that is neither is listed, so that it can say what is wrong with it.

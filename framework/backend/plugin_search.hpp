@@ -9,10 +9,6 @@
 
 namespace ksweep {
 
-std::filesystem::path program_path();
-// The folder above the program's.
-std::filesystem::path installation_root();
-
 using PluginBuilds = std::vector<std::filesystem::path>;
 
 std::map<std::string, PluginBuilds> installed_plugins();

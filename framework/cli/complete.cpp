@@ -9,6 +9,7 @@
 #include "backend/plugin_search.hpp"
 #include "cli/command.hpp"
 #include "functions/catalogue.hpp"
+#include "space/installation.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {

@@ -12,11 +12,6 @@
 namespace ksweep {
 namespace {
 
-std::vector<const Command*>& registered() {
-  static std::vector<const Command*> commands;
-  return commands;
-}
-
 std::string usage() {
   std::string text = "ksweep tests compute backends.\n\nUsage: ksweep COMMAND [ARGUMENTS]\n\n";
   for (const auto* command : Command::all()) {
@@ -49,17 +44,6 @@ ExitStatus dispatch(Invocation invocation) {
 }
 
 }  // namespace
-
-Command::Command(int listed_rank, std::string_view command_name, std::string_view one_line, Run function) noexcept
-    : rank(listed_rank), name(command_name), summary(one_line), run(function) {
-  registered().push_back(this);
-}
-
-std::vector<const Command*> Command::all() {
-  auto commands = registered();
-  std::ranges::sort(commands, {}, &Command::rank);
-  return commands;
-}
 
 }  // namespace ksweep
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "cli/launcher_rank.hpp"
 #include "cli/selection.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"

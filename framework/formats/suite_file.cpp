@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "backend/plugin_search.hpp"
 #include "formats/case_lines.hpp"
 #include "formats/toml_suite.hpp"
+#include "space/installation.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 

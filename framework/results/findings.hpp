@@ -7,9 +7,6 @@ namespace ksweep {
 // The function, the cause, the count and the smallest case, in one line.
 std::string summary_of(const Finding& finding);
 
-// Adds a shard's finding to the one that has the same cause or the same smallest case, or else appends it.
-void join_finding(std::vector<Finding>& findings, Finding finding);
-
 // Whether a case with this status shows that its function still runs.
 inline bool gives_coverage(Status status) { return is_executed(status) || status == Status::skipped; }
 // The surprise that functions which a baseline expects did not run.

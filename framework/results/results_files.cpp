@@ -8,12 +8,42 @@
 #include <set>
 #include <span>
 
+#include "results/case_text.hpp"
 #include "results/findings.hpp"
 #include "results/output_file.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {
+
+// A shard that met more of a fault's variants names them after the same first one.
+bool includes(const std::string& cause, const std::string& other) {
+  return cause == other || cause.starts_with(other + ", ") || cause.starts_with(other + " (");
+}
+
+// Adds a shard's finding to the one that has the same cause or the same smallest case, or else appends it.
+void join_finding(std::vector<Finding>& findings, Finding finding) {
+  const auto twin = std::ranges::find_if(findings, [&](const Finding& other) {
+    return other.function == finding.function && other.backend == finding.backend && other.status == finding.status &&
+           other.is_known == finding.is_known && !finding.cause.empty() &&
+           (other.cause == finding.cause || other.smallest == finding.smallest);
+  });
+  if (twin == findings.end()) return findings.push_back(std::move(finding));
+
+  const auto size_of = [](const Finding& one) {
+    return std::pair(scale_of(one.function, one.smallest).size, one.smallest.size());
+  };
+  if (size_of(finding) < size_of(*twin)) std::swap(finding, *twin);
+  if (includes(finding.cause, twin->cause)) {
+    twin->cause = finding.cause;
+  } else if (constexpr std::string_view more = ", and in other cases like those";
+             !includes(twin->cause, finding.cause) && twin->cause.find(more) == std::string::npos) {
+    twin->cause += more;
+  }
+  twin->count += finding.count;
+  twin->skipped += finding.skipped;
+  twin->summary = summary_of(*twin);
+}
 
 // Passes on one file's cases under the backends' places in the whole, and gathers its findings under their labels.
 class Renumbering : public Sink {

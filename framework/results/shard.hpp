@@ -28,4 +28,13 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
+// A process's place in a job of several.
+struct Rank {
+  Shard shard{};
+  // Among the launcher's processes on this machine.
+  std::optional<uint64_t> local_rank{};
+  uint64_t local_count = 1;
+  bool ends_together = false;  // the launcher kills the others when one exits with any status but 0
+};
+
 }  // namespace ksweep

@@ -9,11 +9,11 @@
 #include <cstring>
 #include <span>
 
-#include "backend/plugin_search.hpp"
 #include "recording/call_table.hpp"
 #include "run/interruption.hpp"
 #include "run/worker/file_descriptor.hpp"
 #include "run/worker/shared_memory.hpp"
+#include "space/installation.hpp"
 #include "space/usage_error.hpp"
 
 namespace ksweep {

@@ -6,7 +6,6 @@
 #include "results/baseline.hpp"
 #include "results/sink.hpp"
 #include "run/backend.hpp"
-#include "run/rank.hpp"
 #include "space/walk.hpp"
 
 namespace ksweep {

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "functions/point.hpp"
-#include "functions/product/inputs.hpp"
+#include "functions/problem.hpp"
 #include "space/shapes.hpp"
 #include "space/usage_error.hpp"
 
@@ -22,6 +23,18 @@ constexpr double heavy_elements = 3000;
 uint64_t multiply_modulo(uint64_t left, uint64_t right, uint64_t modulus) {
   __extension__ using Wide = unsigned __int128;
   return static_cast<uint64_t>(Wide{left} * right % modulus);
+}
+
+// Whether a scalar has so few bits, as 0.5 and 1-2i do, that whole numbers stay exact beside it in single precision.
+bool keeps_data_exact(Scalar scalar) {
+  constexpr int most_bits = 10;
+  for (int bits = 0; bits <= most_bits; ++bits) {
+    const double real = std::ldexp(std::abs(scalar.real()), bits);
+    const double imaginary = std::ldexp(std::abs(scalar.imag()), bits);
+    if (real == std::floor(real) && imaginary == std::floor(imaginary))
+      return real + imaginary + std::ldexp(1.0, bits) <= std::ldexp(1.0, most_bits);
+  }
+  return false;
 }
 
 }  // namespace
@@ -200,8 +213,7 @@ void FunctionSweep::make_cheap_to_check(Values& values) const {
   const auto& options = function_->space.options;
   for (const auto& dimension : dimensions_) {
     const size_t i = dimension.axis.options[0];
-    const bool is_inexact_scalar =
-        options[i].role == Role::scalar && !common_grain({{std::get<Scalar>(values[i]), 1}}, 24);
+    const bool is_inexact_scalar = options[i].role == Role::scalar && !keeps_data_exact(std::get<Scalar>(values[i]));
     if (!dimension.is_named && (options[i].role == Role::data || is_inexact_scalar))
       values[i] = dimension.axis.values->front();
   }

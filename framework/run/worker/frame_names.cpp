@@ -8,7 +8,7 @@
 #include <map>
 #include <memory>
 
-#include "backend/plugin_search.hpp"
+#include "space/installation.hpp"
 #include "space/text.hpp"
 
 namespace ksweep {

@@ -11,11 +11,11 @@
 #include <filesystem>
 #include <thread>
 
-#include "backend/plugin_search.hpp"
 #include "run/interruption.hpp"
 #include "run/worker/frame_names.hpp"
 #include "run/worker/launch.hpp"
 #include "run/worker/serve.hpp"
+#include "space/installation.hpp"
 #include "space/text.hpp"
 #include "space/usage_error.hpp"
 

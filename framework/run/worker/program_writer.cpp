@@ -1,9 +1,10 @@
-#include "run/worker/program_writer.hpp"
-
+// In a worker: has the backend write a legal case as a program.
 #include <fmt/format.h>
 
 #include "backend/call_builder.hpp"
 #include "ksweep/reproducer.h"
+#include "run/worker/job.hpp"
+#include "run/worker/reproduction.hpp"
 
 namespace ksweep {
 namespace {
@@ -17,8 +18,6 @@ BackendProgram copy_of(const ksweep_program& theirs) {
     ours.run_time_flags.emplace_back(*flag);
   return ours;
 }
-
-}  // namespace
 
 Reproduction write_program(LibraryCalls& calls, const Offering::Entry& entry, const Case& subject) {
   const auto decline = [](std::string reason) {
@@ -53,4 +52,16 @@ Reproduction write_program(LibraryCalls& calls, const Offering::Entry& entry, co
   return {{}, copy_of(*program)};
 }
 
+void answer_with_program(wire::Reader& reader, const Offering& offering, LibraryCalls& calls, HostLink& host) {
+  const bool may_compile = calls.backend().info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
+  calls.allow(reader.next<double>() + (may_compile ? compiling_seconds : 0));
+  calls.allow_between_calls(opening_seconds);
+  Case subject;
+  read_case(reader, offering, subject);
+  host.reply(write_program(calls, offering.entry_of(*subject.space), subject));
+}
+
+const Registered<WorkerRequest> program_entry(10, {program_request, answer_with_program});
+
+}  // namespace
 }  // namespace ksweep

@@ -1,6 +1,5 @@
-// The host puts a request in the shared Ledger, and the worker appends its replies there. Each request after
-// the first starts with its Request. Their socket carries the ledger's id,
-// and after that only wakes the other side, so nothing that a library does to it can spoil a message.
+// The host puts a request in the shared Ledger, and the worker appends its replies there. Their socket carries the
+// ledger's id, and after that only wakes the other side, so nothing that a library does to it can spoil a message.
 #pragma once
 
 #include <array>
@@ -33,10 +32,8 @@ struct Greeting {
   std::map<std::string, std::string> settings;
 };
 
-enum class Request : uint8_t {
-  cases,    // then CaseSettings and the cases; the replies are their Outcomes
-  program,  // then the seconds for each call, and one case; the reply is a Reproduction
-};
+// Each later request starts with its name. This one goes on with CaseSettings and the cases; the replies are Outcomes.
+inline constexpr std::string_view cases_request = "cases";
 
 inline constexpr double opening_seconds = 120;
 inline constexpr double compiling_seconds = 300;

@@ -4,7 +4,7 @@ namespace ksweep {
 
 Reproduction ask_for_program(Process& process, const Offering& offering, const Case& subject, double seconds) {
   wire::Writer request;
-  request(Request::program, seconds);
+  request(std::string(program_request), seconds);
   write_case(subject, nullptr, offering, request);
   process.send(request.bytes());
   const auto state = process.await();

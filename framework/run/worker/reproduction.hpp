@@ -5,6 +5,9 @@
 
 namespace ksweep {
 
+// It goes on with the seconds for each call of the plugin, and one case.
+inline constexpr std::string_view program_request = "program";
+
 // A worker's reply when it is asked to write a call as a program.
 struct Reproduction {
   Outcome outcome;  // `pass` if there is a program

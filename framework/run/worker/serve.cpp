@@ -15,7 +15,6 @@
 #include "run/worker/job.hpp"
 #include "run/worker/library_list.hpp"
 #include "run/worker/printed.hpp"
-#include "run/worker/program_writer.hpp"
 
 namespace ksweep {
 namespace {
@@ -34,15 +33,6 @@ bool run_batch(wire::Reader& reader, const CaseSettings& settings, const Offerin
     if (outcome.ends_worker()) return false;
   }
   return true;
-}
-
-Reproduction answer_with_program(wire::Reader& reader, const Offering& offering, LibraryCalls& calls) {
-  const bool may_compile = calls.backend().info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
-  calls.allow(reader.next<double>() + (may_compile ? compiling_seconds : 0));
-  calls.allow_between_calls(opening_seconds);
-  Case subject;
-  read_case(reader, offering, subject);
-  return write_program(calls, offering.entry_of(*subject.space), subject);
 }
 
 void reply_with_family(wire::Reader& request, HostLink& host) {
@@ -89,8 +79,9 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
   FaultHandler::watch(executor.operands());
   for (; host.receive(request); host.finish()) {
     wire::Reader reader(request);
-    if (reader.next<Request>() == Request::program) {
-      host.reply(answer_with_program(reader, offering, executor.calls()));
+    if (const auto name = reader.next<std::string>(); name != cases_request) {
+      std::ranges::find(Registered<WorkerRequest>::all(), name, &WorkerRequest::name)
+          ->answer(reader, offering, executor.calls(), host);
       continue;
     }
     const auto settings = reader.next<CaseSettings>();

@@ -29,7 +29,7 @@ void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
   const double seconds = is_fresh() ? opening_seconds : settings.limit.own_seconds();
   if (is_fresh()) process_ = backend_->start_process();
   message_.clear();
-  message_(Request::cases, settings);
+  message_(std::string(cases_request), settings);
   for (size_t i = 0; i < cases.size(); ++i)
     write_case(cases[i], i > 0 ? &cases[i - 1] : nullptr, backend_->offering(), message_);
   bytes_read_ = 0;

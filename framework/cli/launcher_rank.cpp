@@ -1,4 +1,4 @@
-#include "run/rank.hpp"
+#include "cli/launcher_rank.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

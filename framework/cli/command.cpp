@@ -1,0 +1,26 @@
+#include "cli/command.hpp"
+
+#include <algorithm>
+
+namespace ksweep {
+namespace {
+
+std::vector<const Command*>& registered() {
+  static std::vector<const Command*> commands;
+  return commands;
+}
+
+}  // namespace
+
+Command::Command(int listed_rank, std::string_view command_name, std::string_view one_line, Run function) noexcept
+    : rank(listed_rank), name(command_name), summary(one_line), run(function) {
+  registered().push_back(this);
+}
+
+std::vector<const Command*> Command::all() {
+  auto commands = registered();
+  std::ranges::sort(commands, {}, &Command::rank);
+  return commands;
+}
+
+}  // namespace ksweep

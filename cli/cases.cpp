@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
-#include "run/family_loading.hpp"
+#include "supervisor/family_loading.hpp"
 
 namespace ksweep {
 namespace {

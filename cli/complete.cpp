@@ -7,10 +7,10 @@
 
 #include "backend/offering.hpp"
 #include "backend/plugin_search.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
-#include "functions/catalogue.hpp"
-#include "space/installation.hpp"
-#include "space/text.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep {
 namespace {

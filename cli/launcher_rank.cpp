@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <span>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {

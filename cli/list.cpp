@@ -4,15 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include "backend/plugin_search.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
 #include "family/added_families.hpp"
-#include "report/console.hpp"
-#include "report/terminal.hpp"
-#include "run/family_loading.hpp"
-#include "run/sweep/random_values.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "reports/console.hpp"
+#include "reports/terminal.hpp"
+#include "supervisor/family_loading.hpp"
+#include "sweep/random_values.hpp"
 
 namespace ksweep {
 namespace {

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <iostream>
 
+#include "base/interruption.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
-#include "run/interruption.hpp"
-#include "run/worker/serve.hpp"
-#include "space/usage_error.hpp"
+#include "worker/serve.hpp"
 
 namespace ksweep {
 namespace {

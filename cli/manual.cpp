@@ -4,8 +4,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <iostream>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
-#include "space/text.hpp"
 
 namespace ksweep {
 namespace {

@@ -7,9 +7,9 @@
 #include <iostream>
 #include <sstream>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {

@@ -1,8 +1,8 @@
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
-#include "report/comparison_console.hpp"
-#include "report/writers.hpp"
-#include "results/results_files.hpp"
-#include "space/usage_error.hpp"
+#include "reports/comparison_console.hpp"
+#include "reports/results_files.hpp"
+#include "reports/writers.hpp"
 
 namespace ksweep {
 namespace {

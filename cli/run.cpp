@@ -2,11 +2,11 @@
 
 #include <iostream>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
-#include "run/identity.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "supervisor/identity.hpp"
 
 namespace ksweep {
 namespace {

@@ -5,21 +5,21 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "base/interruption.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/launcher_rank.hpp"
 #include "cli/selection.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"
-#include "report/best/best.hpp"
-#include "report/console.hpp"
-#include "report/times_console.hpp"
-#include "report/writers.hpp"
+#include "reports/best/best.hpp"
+#include "reports/console.hpp"
+#include "reports/times_console.hpp"
+#include "reports/writers.hpp"
 #include "results/output_file.hpp"
-#include "run/earlier_run.hpp"
-#include "run/identity.hpp"
-#include "run/interruption.hpp"
-#include "run/replay.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "session/earlier_run.hpp"
+#include "supervisor/identity.hpp"
+#include "supervisor/replay.hpp"
 
 namespace ksweep {
 namespace {

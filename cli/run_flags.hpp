@@ -2,7 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/worker_flags.hpp"
-#include "run/session.hpp"
+#include "session/session.hpp"
 
 namespace ksweep {
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "backend/plugin_search.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/suite_file.hpp"
-#include "run/family_loading.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "supervisor/family_loading.hpp"
 
 namespace ksweep {
 

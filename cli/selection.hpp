@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "run/session.hpp"
+#include "session/session.hpp"
 #include "space/binding.hpp"
 
 namespace ksweep {

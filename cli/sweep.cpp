@@ -4,11 +4,11 @@
 #include <iostream>
 #include <set>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
-#include "run/sweep/endless_sweep.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "sweep/endless_sweep.hpp"
 
 namespace ksweep {
 namespace {

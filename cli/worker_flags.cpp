@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "operands/parallel.hpp"
-#include "run/worker/launch.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "supervisor/launch.hpp"
 
 namespace ksweep {
 namespace {

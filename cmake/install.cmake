@@ -36,7 +36,7 @@ foreach(config IN LISTS configs)
   ksweep_ship(${config} share/ksweep/${config} COPYONLY)
 endforeach()
 
-ksweep_ship_folder(framework/include/ksweep include/ksweep)
+ksweep_ship_folder(sdk/ksweep include/ksweep)
 ksweep_ship_folder(examples share/ksweep/examples)
 ksweep_ship(cmake/kit/ksweep.pc.in share/pkgconfig/ksweep.pc @ONLY)
 ksweep_ship(cmake/kit/ksweepConfig.cmake lib/cmake/ksweep/ksweepConfig.cmake COPYONLY)

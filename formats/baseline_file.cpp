@@ -8,10 +8,10 @@
 #include <sstream>
 #include <utility>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
 #include "formats/toml_editor.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 

@@ -7,9 +7,9 @@
 #include <iostream>
 #include <memory>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

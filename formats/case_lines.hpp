@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "base/registry.hpp"
 #include "formats/call_log.hpp"
-#include "space/registry.hpp"
 #include "space/suite.hpp"
 
 namespace ksweep {

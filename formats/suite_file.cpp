@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/case_lines.hpp"
 #include "formats/toml_suite.hpp"
-#include "space/installation.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "space/registry.hpp"
+#include "base/registry.hpp"
 #include "space/suite.hpp"
 
 namespace ksweep {

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
 #include "ksweep/toml_limits.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <list>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/toml_file.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

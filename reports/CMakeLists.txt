@@ -1,5 +1,6 @@
+ksweep_add_part(reports USES results backend)
 find_package(pugixml REQUIRED)
-target_link_libraries(ksweep_report PRIVATE pugixml::pugixml)
+target_link_libraries(ksweep_reports PRIVATE pugixml::pugixml)
 
 # The HTML report carries its chart library, which is Chart.js 3 from the system.
 find_file(KSWEEP_CHART_JS chart.min.js PATHS /usr/share /usr/local/share PATH_SUFFIXES javascript/chart.js REQUIRED
@@ -16,4 +17,4 @@ add_custom_command(
           -P ${CMAKE_CURRENT_LIST_DIR}/html/embed_page.cmake
   DEPENDS ${page_files} ${KSWEEP_CHART_JS} ${CMAKE_CURRENT_LIST_DIR}/html/embed_page.cmake
   VERBATIM)
-target_sources(ksweep_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+target_sources(ksweep_reports PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)

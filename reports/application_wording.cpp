@@ -1,11 +1,11 @@
-#include "report/application_wording.hpp"
+#include "reports/application_wording.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "results/compare/conclusions.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/compare/conclusions.hpp"
 
 namespace ksweep {
 namespace {

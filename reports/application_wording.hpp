@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/wording.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 

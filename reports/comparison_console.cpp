@@ -1,13 +1,13 @@
-#include "report/comparison_console.hpp"
+#include "reports/comparison_console.hpp"
 
 #include <fmt/format.h>
 
 #include <iostream>
 
-#include "report/console.hpp"
-#include "report/run_verdict.hpp"
-#include "report/wording.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/console.hpp"
+#include "reports/run_verdict.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/console.hpp"
+#include "reports/console.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <chrono>
 #include <map>
 
-#include "report/comparison_console.hpp"
-#include "report/run_verdict.hpp"
-#include "report/terminal.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/comparison_console.hpp"
+#include "reports/run_verdict.hpp"
+#include "reports/terminal.hpp"
 
 namespace ksweep {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "results/compare/summary.hpp"
+#include "reports/compare/summary.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep {

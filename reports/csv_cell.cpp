@@ -1,11 +1,11 @@
-#include "report/csv_cell.hpp"
+#include "reports/csv_cell.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
 
-#include "report/wording.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/csv_report.hpp"
+#include "reports/csv_report.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,11 @@
 #include <cmath>
 #include <map>
 
-#include "report/csv_cell.hpp"
-#include "report/wording.hpp"
-#include "results/case_text.hpp"
-#include "results/spool.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/compare/case_text.hpp"
+#include "reports/compare/spool.hpp"
+#include "reports/csv_cell.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/junit_report.hpp"
+#include "reports/junit_report.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,11 @@
 #include <map>
 #include <pugixml.hpp>
 
-#include "report/console.hpp"
-#include "report/run_verdict.hpp"
-#include "report/wording.hpp"
-#include "results/compare/conclusions.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/compare/conclusions.hpp"
+#include "reports/console.hpp"
+#include "reports/run_verdict.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "results/results_files.hpp"
+#include "reports/results_files.hpp"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,10 @@
 #include <set>
 #include <span>
 
-#include "results/case_text.hpp"
+#include "base/usage_error.hpp"
+#include "reports/compare/case_text.hpp"
 #include "results/findings.hpp"
 #include "results/output_file.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

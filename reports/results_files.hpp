@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "reports/shard_set.hpp"
 #include "results/results_reader.hpp"
-#include "results/shard_set.hpp"
 
 namespace ksweep {
 

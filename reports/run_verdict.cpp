@@ -1,9 +1,9 @@
-#include "report/run_verdict.hpp"
+#include "reports/run_verdict.hpp"
 
 #include <fmt/format.h>
 
-#include "report/console.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/console.hpp"
 
 namespace ksweep {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/wording.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 

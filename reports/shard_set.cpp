@@ -1,10 +1,10 @@
-#include "results/shard_set.hpp"
+#include "reports/shard_set.hpp"
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "results/changed_library.hpp"
 #include "results/findings.hpp"
-#include "space/text.hpp"
 
 namespace ksweep {
 

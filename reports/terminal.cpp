@@ -1,4 +1,4 @@
-#include "report/terminal.hpp"
+#include "reports/terminal.hpp"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>

@@ -1,12 +1,12 @@
-#include "report/times_console.hpp"
+#include "reports/times_console.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
-#include "report/best/best.hpp"
-#include "report/terminal.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/best/best.hpp"
+#include "reports/terminal.hpp"
 
 namespace ksweep {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "report/best/choices.hpp"
+#include "reports/best/choices.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep {

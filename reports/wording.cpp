@@ -1,4 +1,4 @@
-#include "report/wording.hpp"
+#include "reports/wording.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 
-#include "report/application_wording.hpp"
-#include "report/console.hpp"
-#include "results/compare/conclusions.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/application_wording.hpp"
+#include "reports/compare/conclusions.hpp"
+#include "reports/console.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,8 +1,8 @@
 // The words for a summary, which the console and every report share.
 #pragma once
 
-#include "report/terminal.hpp"
-#include "results/compare/summary.hpp"
+#include "reports/compare/summary.hpp"
+#include "reports/terminal.hpp"
 
 namespace ksweep {
 

@@ -1,14 +1,14 @@
-#include "report/writers.hpp"
+#include "reports/writers.hpp"
 
 #include <fmt/format.h>
 
-#include "report/csv_report.hpp"
-#include "report/html/html_report.hpp"
-#include "report/junit_report.hpp"
-#include "report/markdown_report.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "reports/csv_report.hpp"
+#include "reports/html/html_report.hpp"
+#include "reports/junit_report.hpp"
+#include "reports/markdown_report.hpp"
 #include "results/results_writer.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

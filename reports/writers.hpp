@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "report/report.hpp"
-#include "results/compare/comparison.hpp"
-#include "space/registry.hpp"
+#include "base/registry.hpp"
+#include "reports/compare/comparison.hpp"
+#include "reports/report.hpp"
 
 namespace ksweep {
 

@@ -1,19 +1,37 @@
 #!/usr/bin/env bash
-# Checks that each framework folder includes only those before it, and that plugins include only the ABI.
+# Checks the layout: that each folder includes only those that it may use, and that the framework stays small.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-folders=(space operands functions results backend formats report run cli)
-forbid() {
+# allow FOLDER PREFIX... fails if the folder's code includes a header of the project that starts with none of these.
+allow() {
   local where=$1
   shift
   local IFS='|'
-  if grep -rnE "#include [\"<]($*)/" "$where"; then
+  if grep -rnE '^#include "[a-z_]+/' "$where" | grep -vE "#include \"(ksweep|expression|$*)/"; then
     echo "$where may not include those." >&2
     exit 1
   fi
 }
 
-for ((i = 0; i + 1 < ${#folders[@]}; ++i)); do forbid "framework/${folders[i]}" "${folders[@]:i+1}"; done
-forbid framework/include "${folders[@]}"
-forbid plugins "${folders[@]}"
+allow sdk ksweep
+framework=()
+for folder in base space operands function sweep backend family results protocol worker supervisor findings session; do
+  framework+=("$folder")
+  allow "framework/$folder" "${framework[@]}"
+done
+allow formats "${framework[@]}" formats
+allow reports "${framework[@]}" reports
+allow cli "${framework[@]}" formats reports cli
+allow families base space operands function families
+for tool in tools/*/; do
+  allow "$tool" "${framework[@]}" formats reports cli families common tools/common "${tool%/}"
+done
+for plugin in plugins/*/; do allow "$plugin" common kernels "$(basename "$plugin")"; done
+
+most_lines=16000
+lines=$(find framework -type f -exec cat {} + | wc -l)
+if ((lines > most_lines)); then
+  echo "framework/ has $lines lines, and may have $most_lines. Can a family or a tool take the new code?" >&2
+  exit 1
+fi

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 export NODE_PATH=/usr/share/nodejs # where Debian's ESLint has its modules, which another Node.js would not search
-page=framework/report/html/page
+page=reports/html/page
 eslint --format unix --max-warnings 0 "$page"
 tsc --project "$page"
 

@@ -1,6 +1,6 @@
-#include "functions/blas/gemm.hpp"
-#include "functions/blas/routine.hpp"
-#include "functions/catalogue.hpp"
+#include "families/blas/gemm.hpp"
+#include "families/blas/routine.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep::blas {
 namespace {

@@ -1,8 +1,8 @@
-#include "functions/blas/gemm.hpp"
+#include "families/blas/gemm.hpp"
 
 #include <cmath>
 
-#include "functions/blas/routine.hpp"
+#include "families/blas/routine.hpp"
 
 namespace ksweep::blas {
 namespace {

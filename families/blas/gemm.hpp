@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep::blas {
 

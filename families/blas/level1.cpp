@@ -1,8 +1,8 @@
 #include <limits>
 
-#include "functions/blas/reduction.hpp"
-#include "functions/blas/rotation.hpp"
-#include "functions/blas/routine.hpp"
+#include "families/blas/reduction.hpp"
+#include "families/blas/rotation.hpp"
+#include "families/blas/routine.hpp"
 
 namespace ksweep::blas {
 namespace {

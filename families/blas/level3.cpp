@@ -1,5 +1,5 @@
-#include "functions/blas/routine.hpp"
-#include "functions/triangular_solve.hpp"
+#include "families/blas/routine.hpp"
+#include "families/common/triangular_solve.hpp"
 
 namespace ksweep::blas {
 namespace {

@@ -1,10 +1,10 @@
-#include "functions/blas/options.hpp"
+#include "families/blas/options.hpp"
 
 #include <map>
 #include <string>
 
-#include "functions/common_options.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep::blas {
 namespace {

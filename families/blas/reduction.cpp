@@ -1,14 +1,14 @@
-#include "functions/blas/reduction.hpp"
+#include "families/blas/reduction.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
 
-#include "functions/blas/routine.hpp"
-#include "functions/error_bound.hpp"
-#include "functions/flushing.hpp"
-#include "functions/product/inputs.hpp"
+#include "families/blas/routine.hpp"
+#include "families/common/flushing.hpp"
+#include "families/common/product/inputs.hpp"
+#include "function/error_bound.hpp"
 
 namespace ksweep::blas {
 namespace {

@@ -1,7 +1,7 @@
 // Functions that reduce one vector to a number.
 #pragma once
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep::blas {
 

@@ -1,11 +1,11 @@
-#include "functions/blas/rotation.hpp"
+#include "families/blas/rotation.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
 
-#include "functions/product/inputs.hpp"
+#include "families/common/product/inputs.hpp"
 
 namespace ksweep::blas {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep::blas {
 

@@ -1,14 +1,14 @@
-#include "functions/blas/routine.hpp"
+#include "families/blas/routine.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "functions/batch.hpp"
-#include "functions/blas/options.hpp"
-#include "functions/common_options.hpp"
-#include "functions/point.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/blas/options.hpp"
+#include "function/batch.hpp"
+#include "function/common_options.hpp"
+#include "function/point.hpp"
 
 namespace ksweep::blas {
 

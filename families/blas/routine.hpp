@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "functions/product/product.hpp"
+#include "families/common/product/product.hpp"
 
 namespace ksweep::blas {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/verdict.hpp"
+#include "function/verdict.hpp"
 
 namespace ksweep {
 

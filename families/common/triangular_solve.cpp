@@ -1,12 +1,12 @@
-#include "functions/triangular_solve.hpp"
+#include "families/common/triangular_solve.hpp"
 
 #include <cmath>
 
-#include "functions/error_bound.hpp"
-#include "functions/flushing.hpp"
-#include "functions/product/dense_rows.hpp"
-#include "functions/product/inputs.hpp"
-#include "functions/product/product.hpp"
+#include "families/common/flushing.hpp"
+#include "families/common/product/dense_rows.hpp"
+#include "families/common/product/inputs.hpp"
+#include "families/common/product/product.hpp"
+#include "function/error_bound.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/product/equation.hpp"
+#include "families/common/product/equation.hpp"
 
 namespace ksweep {
 

@@ -1,5 +1,5 @@
-#include "functions/catalogue.hpp"
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/routine.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep::lapack {
 namespace {

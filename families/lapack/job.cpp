@@ -1,8 +1,8 @@
-#include "functions/lapack/job.hpp"
+#include "families/lapack/job.hpp"
 
 #include <stdexcept>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep::lapack {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "functions/lapack/judge.hpp"
-#include "functions/problem.hpp"
+#include "families/lapack/judge.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep::lapack {
 

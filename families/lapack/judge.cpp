@@ -1,4 +1,4 @@
-#include "functions/lapack/judge.hpp"
+#include "families/lapack/judge.hpp"
 
 #include <algorithm>
 #include <cmath>

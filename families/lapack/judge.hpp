@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "functions/lapack/algebra/tridiagonal.hpp"
-#include "functions/lapack/inputs/recipe.hpp"
-#include "functions/meaning.hpp"
+#include "families/lapack/algebra/tridiagonal.hpp"
+#include "families/lapack/inputs/recipe.hpp"
+#include "function/meaning.hpp"
 
 namespace ksweep::lapack {
 

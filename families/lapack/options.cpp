@@ -1,11 +1,11 @@
-#include "functions/lapack/options.hpp"
+#include "families/lapack/options.hpp"
 
 #include <fmt/format.h>
 
 #include <map>
 
-#include "functions/common_options.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep::lapack {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "functions/lapack/inputs/recipe.hpp"
+#include "families/lapack/inputs/recipe.hpp"
 #include "space/option.hpp"
 
 namespace ksweep::lapack {

@@ -1,13 +1,13 @@
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/routine.hpp"
 
 #include <limits>
 #include <map>
 
-#include "functions/blas/options.hpp"
-#include "functions/common_options.hpp"
-#include "functions/lapack/job.hpp"
-#include "functions/lapack/options.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/blas/options.hpp"
+#include "families/lapack/job.hpp"
+#include "families/lapack/options.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep::lapack {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "functions/function.hpp"
-#include "functions/lapack/inputs/recipe.hpp"
+#include "families/lapack/inputs/recipe.hpp"
+#include "function/function.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,9 +1,9 @@
-#include "functions/tensor/arithmetic.hpp"
+#include "families/tensor/arithmetic.hpp"
 
 #include <mutex>
 
-#include "functions/flushing.hpp"
-#include "operands/parallel.hpp"
+#include "base/parallel.hpp"
+#include "families/common/flushing.hpp"
 
 namespace ksweep::tensor {
 namespace {

@@ -6,8 +6,8 @@
 #include <limits>
 #include <span>
 
-#include "functions/tensor/operators.hpp"
-#include "functions/verdict.hpp"
+#include "families/tensor/operators.hpp"
+#include "function/verdict.hpp"
 
 namespace ksweep::tensor {
 

@@ -1,4 +1,4 @@
-#include "functions/tensor/arrangement.hpp"
+#include "families/tensor/arrangement.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,8 +1,8 @@
 // A call's modes, extents and strides, in a form in which each can be changed and the others still fit.
 #pragma once
 
-#include "functions/tensor/geometry.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "families/tensor/geometry.hpp"
 
 namespace ksweep::tensor {
 

@@ -1,11 +1,11 @@
 // A contraction is a batch of matrix products, once the modes are grouped by which tensors have them.
-#include "functions/tensor/contraction.hpp"
+#include "families/tensor/contraction.hpp"
 
-#include "functions/product/cancellation.hpp"
-#include "functions/product/checks.hpp"
-#include "functions/product/inputs.hpp"
-#include "functions/tensor/declaration.hpp"
-#include "functions/tensor/values.hpp"
+#include "families/common/product/cancellation.hpp"
+#include "families/common/product/checks.hpp"
+#include "families/common/product/inputs.hpp"
+#include "families/tensor/declaration.hpp"
+#include "families/tensor/values.hpp"
 
 namespace ksweep::tensor {
 namespace {

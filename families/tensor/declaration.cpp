@@ -1,4 +1,4 @@
-#include "functions/tensor/declaration.hpp"
+#include "families/tensor/declaration.hpp"
 
 #include <fmt/format.h>
 

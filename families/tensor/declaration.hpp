@@ -1,9 +1,9 @@
 // What the descriptions of the tensor functions share.
 #pragma once
 
-#include "functions/problem.hpp"
-#include "functions/tensor/geometry.hpp"
-#include "functions/tensor/operators.hpp"
+#include "families/tensor/geometry.hpp"
+#include "families/tensor/operators.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep::tensor {
 

@@ -1,8 +1,8 @@
-#include "functions/tensor/elementwise.hpp"
+#include "families/tensor/elementwise.hpp"
 
-#include "functions/product/inputs.hpp"
-#include "functions/tensor/arithmetic.hpp"
-#include "functions/tensor/values.hpp"
+#include "families/common/product/inputs.hpp"
+#include "families/tensor/arithmetic.hpp"
+#include "families/tensor/values.hpp"
 
 namespace ksweep::tensor {
 namespace {

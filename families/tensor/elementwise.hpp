@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/tensor/declaration.hpp"
+#include "families/tensor/declaration.hpp"
 
 namespace ksweep::tensor {
 

@@ -1,5 +1,5 @@
-#include "functions/catalogue.hpp"
-#include "functions/tensor/functions.hpp"
+#include "families/tensor/functions.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep::tensor {
 namespace {

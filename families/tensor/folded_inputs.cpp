@@ -1,7 +1,7 @@
-#include "functions/tensor/folded_inputs.hpp"
+#include "families/tensor/folded_inputs.hpp"
 
-#include "functions/product/cancellation.hpp"
-#include "functions/tensor/values.hpp"
+#include "families/common/product/cancellation.hpp"
+#include "families/tensor/values.hpp"
 #include "operands/tensor_layout.hpp"
 
 namespace ksweep::tensor {

@@ -1,7 +1,7 @@
 // Inputs for a reduction, in which each element has a say in the result and no order of folding overflows.
 #pragma once
 
-#include "functions/tensor/operators.hpp"
+#include "families/tensor/operators.hpp"
 #include "operands/data_source.hpp"
 
 namespace ksweep::tensor {

@@ -1,15 +1,15 @@
-#include "functions/tensor/functions.hpp"
+#include "families/tensor/functions.hpp"
 
 #include <fmt/format.h>
 
 #include <deque>
 
-#include "functions/common_options.hpp"
-#include "functions/tensor/contraction.hpp"
-#include "functions/tensor/elementwise.hpp"
-#include "functions/tensor/reduction.hpp"
-#include "functions/tensor/tensor_shapes.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/tensor/contraction.hpp"
+#include "families/tensor/elementwise.hpp"
+#include "families/tensor/reduction.hpp"
+#include "families/tensor/tensor_shapes.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep::tensor {
 namespace {

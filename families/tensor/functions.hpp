@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/function.hpp"
+#include "function/function.hpp"
 
 namespace ksweep::tensor {
 

@@ -1,12 +1,12 @@
-#include "functions/tensor/geometry.hpp"
+#include "families/tensor/geometry.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "operands/layout.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::tensor {

@@ -1,4 +1,4 @@
-#include "functions/tensor/operators.hpp"
+#include "families/tensor/operators.hpp"
 
 namespace ksweep::tensor {
 

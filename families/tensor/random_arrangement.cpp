@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "functions/tensor/arrangement.hpp"
+#include "families/tensor/arrangement.hpp"
 
 namespace ksweep::tensor {
 namespace {

@@ -1,11 +1,11 @@
-#include "functions/tensor/reduction.hpp"
+#include "families/tensor/reduction.hpp"
 
-#include "functions/error_bound.hpp"
-#include "functions/product/inputs.hpp"
-#include "functions/tensor/arithmetic.hpp"
-#include "functions/tensor/declaration.hpp"
-#include "functions/tensor/folded_inputs.hpp"
-#include "functions/tensor/values.hpp"
+#include "families/common/product/inputs.hpp"
+#include "families/tensor/arithmetic.hpp"
+#include "families/tensor/declaration.hpp"
+#include "families/tensor/folded_inputs.hpp"
+#include "families/tensor/values.hpp"
+#include "function/error_bound.hpp"
 
 namespace ksweep::tensor {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "functions/tensor/arrangement.hpp"
+#include "families/tensor/arrangement.hpp"
 
 namespace ksweep::tensor {
 namespace {

@@ -1,6 +1,6 @@
-#include "functions/tensor/tensor_shapes.hpp"
+#include "families/tensor/tensor_shapes.hpp"
 
-#include "functions/tensor/elementwise.hpp"
+#include "families/tensor/elementwise.hpp"
 
 namespace ksweep::tensor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/tensor/arrangement.hpp"
+#include "families/tensor/arrangement.hpp"
 #include "space/option.hpp"
 #include "space/shapes.hpp"
 

@@ -1,4 +1,4 @@
-#include "functions/tensor/values.hpp"
+#include "families/tensor/values.hpp"
 
 #include <cstring>
 #include <limits>

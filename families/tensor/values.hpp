@@ -1,7 +1,7 @@
 // Steps in making a tensor's values.
 #pragma once
 
-#include "functions/tensor/operators.hpp"
+#include "families/tensor/operators.hpp"
 #include "operands/data_source.hpp"
 
 namespace ksweep::tensor {

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <set>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 #include "ksweep/plugin.h"
 
 namespace ksweep {

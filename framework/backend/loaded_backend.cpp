@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "functions/catalogue.hpp"
-#include "functions/common_options.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
+#include "function/catalogue.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep {
 namespace {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "backend/backend_info.hpp"
-#include "functions/function.hpp"
+#include "function/function.hpp"
 #include "space/binding.hpp"
 
 namespace ksweep {

@@ -8,9 +8,9 @@
 #include <fstream>
 #include <memory>
 
-#include "space/installation.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

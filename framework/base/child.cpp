@@ -1,4 +1,4 @@
-#include "run/worker/child.hpp"
+#include "base/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -15,7 +15,7 @@
 #include <fstream>
 #include <thread>
 
-#include "run/worker/file_descriptor.hpp"
+#include "base/file_descriptor.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/interruption.hpp"
+#include "base/interruption.hpp"
 
 #include <unistd.h>
 

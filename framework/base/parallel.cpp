@@ -1,4 +1,4 @@
-#include "operands/parallel.hpp"
+#include "base/parallel.hpp"
 
 #include <sched.h>
 

@@ -1,11 +1,11 @@
-#include "space/spelling.hpp"
+#include "base/spelling.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <span>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 namespace {

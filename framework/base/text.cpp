@@ -1,4 +1,4 @@
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include <compare>
 #include <numeric>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 namespace {

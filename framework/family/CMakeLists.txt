@@ -1,1 +1,2 @@
+ksweep_add_part(family USES backend)
 target_link_libraries(ksweep_family PRIVATE ksweep_expression)

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/usage_error.hpp"
 #include "family/family_function.hpp"
-#include "functions/catalogue.hpp"
-#include "space/usage_error.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep {
 namespace {

@@ -8,7 +8,7 @@
 // lost, since fast kernels flush it.
 #pragma once
 
-#include "functions/error_bound.hpp"
+#include "function/error_bound.hpp"
 #include "operands/data_source.hpp"
 
 namespace ksweep {

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "expression/expression.hpp"
 #include "family/family_meaning.hpp"
 #include "family/family_options.hpp"
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 #include "ksweep/plugin.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

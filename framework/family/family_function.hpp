@@ -1,7 +1,7 @@
 #pragma once
 
 #include "family/family_info.hpp"
-#include "functions/function.hpp"
+#include "function/function.hpp"
 
 namespace ksweep {
 

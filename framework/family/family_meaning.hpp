@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 #include "ksweep/family.h"
 
 namespace ksweep {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "functions/common_options.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep {
 namespace {

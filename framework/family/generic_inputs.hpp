@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/meaning.hpp"
+#include "function/meaning.hpp"
 
 namespace ksweep {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "protocol/settings.hpp"
 #include "results/records.hpp"
-#include "run/settings.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/findings/cause.hpp"
+#include "findings/cause.hpp"
 
 #include <fmt/format.h>
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "findings/seen_values.hpp"
 #include "results/baseline.hpp"
 #include "results/condition.hpp"
-#include "run/findings/seen_values.hpp"
 
 namespace ksweep {
 

@@ -1,12 +1,12 @@
-#include "run/findings/cause_text.hpp"
+#include "findings/cause_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "run/sweep/random_values.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "sweep/random_values.hpp"
 
 namespace ksweep {
 namespace {

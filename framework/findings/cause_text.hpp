@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/findings/cause.hpp"
+#include "findings/cause.hpp"
 
 namespace ksweep {
 

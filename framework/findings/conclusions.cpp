@@ -1,11 +1,11 @@
-#include "run/findings/conclusions.hpp"
+#include "findings/conclusions.hpp"
 
 #include <algorithm>
 #include <map>
 
+#include "findings/cause_text.hpp"
 #include "results/findings.hpp"
-#include "run/findings/cause_text.hpp"
-#include "run/replay.hpp"
+#include "supervisor/replay.hpp"
 
 namespace ksweep {
 namespace {

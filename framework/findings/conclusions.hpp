@@ -1,7 +1,7 @@
 // What a run reports once its investigation of a backend is over.
 #pragma once
 
-#include "run/findings/investigator.hpp"
+#include "findings/investigator.hpp"
 
 namespace ksweep {
 

@@ -1,9 +1,9 @@
-#include "run/findings/diagnosis.hpp"
+#include "findings/diagnosis.hpp"
 
 #include <algorithm>
 
-#include "run/findings/experiment.hpp"
-#include "run/findings/shrinker.hpp"
+#include "findings/experiment.hpp"
+#include "findings/shrinker.hpp"
 
 namespace ksweep {
 

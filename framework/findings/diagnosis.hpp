@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/findings/prober.hpp"
+#include "findings/prober.hpp"
 
 namespace ksweep {
 

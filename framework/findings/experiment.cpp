@@ -1,17 +1,17 @@
-#include "run/findings/experiment.hpp"
+#include "findings/experiment.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "run/findings/rule_fitting.hpp"
+#include "findings/rule_fitting.hpp"
 #include "space/shapes.hpp"
 
 namespace ksweep {
 namespace {
 
 // The numbers of probes at full effort. A few hundred in all are enough to find the rule of each planted fault in
-// tests/core/planted_faults_test.cpp, which is the test of any change here.
+// tests/families/blas/planted_faults_test.cpp, which is the test of any change here.
 constexpr double listed_values = 16;  // of an option that is not a size
 constexpr double nearby_sizes = 24;
 constexpr double large_sizes = 12;

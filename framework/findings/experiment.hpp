@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/findings/prober.hpp"
-#include "run/sweep/random_values.hpp"
+#include "findings/prober.hpp"
+#include "sweep/random_values.hpp"
 
 namespace ksweep {
 

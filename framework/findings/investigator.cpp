@@ -1,14 +1,14 @@
-#include "run/findings/investigator.hpp"
+#include "findings/investigator.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "run/findings/diagnosis.hpp"
-#include "run/findings/known_faults.hpp"
-#include "run/findings/severity.hpp"
-#include "run/worker/launch.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
+#include "findings/diagnosis.hpp"
+#include "findings/known_faults.hpp"
+#include "findings/severity.hpp"
+#include "supervisor/launch.hpp"
 
 namespace ksweep {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "run/dispatcher.hpp"
-#include "run/findings/case_runner.hpp"
-#include "run/findings/cause.hpp"
+#include "findings/case_runner.hpp"
+#include "findings/cause.hpp"
+#include "supervisor/dispatcher.hpp"
 
 namespace ksweep {
 

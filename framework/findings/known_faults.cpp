@@ -1,14 +1,14 @@
-#include "run/findings/known_faults.hpp"
+#include "findings/known_faults.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "run/findings/cause_text.hpp"
-#include "run/findings/severity.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "findings/cause_text.hpp"
+#include "findings/severity.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,7 +1,7 @@
 // From the entries of a baseline to causes, and back.
 #pragma once
 
-#include "run/findings/investigator.hpp"
+#include "findings/investigator.hpp"
 
 namespace ksweep {
 

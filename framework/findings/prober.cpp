@@ -1,4 +1,4 @@
-#include "run/findings/prober.hpp"
+#include "findings/prober.hpp"
 
 #include <algorithm>
 #include <cmath>

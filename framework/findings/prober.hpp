@@ -3,8 +3,8 @@
 #include <functional>
 #include <span>
 
-#include "run/findings/case_runner.hpp"
-#include "run/findings/cause.hpp"
+#include "findings/case_runner.hpp"
+#include "findings/cause.hpp"
 
 namespace ksweep {
 

@@ -1,6 +1,6 @@
 // Conditions are added greedily by their information gain, as in Quinlan's FOIL ("Learning logical definitions from
 // relations", Machine Learning 5, 1990), and then each is replaced by the widest and simplest that will do.
-#include "run/findings/rule_fitting.hpp"
+#include "findings/rule_fitting.hpp"
 
 #include <algorithm>
 #include <boost/dynamic_bitset.hpp>
@@ -15,7 +15,8 @@ using Bits = boost::dynamic_bitset<>;
 
 // A rule's score is what it explains, less its mistakes and the cost of its conditions. A plain condition, such as
 // "transA is t", costs 1. The other costs only put conditions in the order in which a reader would believe them, so
-// that the simplest wins among those that fit alike. All were set by hand on tests/core/planted_faults_test.cpp.
+// that the simplest wins among those that fit alike. All were set by hand on
+// tests/families/blas/planted_faults_test.cpp.
 constexpr double worth_of_all_failures = 40;  // so a condition that loses a tenth of them must remove two mistakes
 constexpr double cost_of_a_mistake = 3;       // more than any one condition
 constexpr double cost_of_a_remainder = 1.1;   // K % 4 = 1

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "run/findings/cause.hpp"
+#include "findings/cause.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/findings/seen_values.hpp"
+#include "findings/seen_values.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,12 +1,12 @@
-#include "run/findings/severity.hpp"
+#include "findings/severity.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
-#include "functions/problem.hpp"
-#include "run/sweep/random_values.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
+#include "function/problem.hpp"
+#include "sweep/random_values.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,7 +1,7 @@
 // How bad a failure is, and whether it is much worse than a baseline says.
 #pragma once
 
-#include "run/findings/cause.hpp"
+#include "findings/cause.hpp"
 
 namespace ksweep {
 

@@ -1,11 +1,11 @@
-#include "run/findings/shrinker.hpp"
+#include "findings/shrinker.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "run/sweep/random_values.hpp"
 #include "space/shapes.hpp"
 #include "space/walk.hpp"
+#include "sweep/random_values.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,1 +1,2 @@
-target_compile_options(ksweep_functions PRIVATE $<$<CONFIG:Release>:-O3>) # it touches every element
+ksweep_add_part(function USES operands)
+target_compile_options(ksweep_function PRIVATE $<$<CONFIG:Release>:-O3>) # it touches every element

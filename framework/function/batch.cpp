@@ -1,10 +1,10 @@
-#include "functions/batch.hpp"
+#include "function/batch.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "functions/common_options.hpp"
+#include "function/common_options.hpp"
 
 namespace ksweep {
 namespace {

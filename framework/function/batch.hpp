@@ -1,7 +1,7 @@
 // Batches for any function that describes one problem: each operand is repeated, and so is the meaning.
 #pragma once
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep {
 

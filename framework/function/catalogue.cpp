@@ -1,4 +1,4 @@
-#include "functions/catalogue.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "functions/function.hpp"
-#include "space/registry.hpp"
+#include "base/registry.hpp"
+#include "function/function.hpp"
 
 namespace ksweep {
 

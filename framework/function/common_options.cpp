@@ -1,9 +1,9 @@
-#include "functions/common_options.hpp"
+#include "function/common_options.hpp"
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "operands/data_source.hpp"
-#include "space/text.hpp"
 
 namespace ksweep {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "functions/verdict.hpp"
+#include "function/verdict.hpp"
 #include "operands/data_source.hpp"
 #include "operands/operand.hpp"
 

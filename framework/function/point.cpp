@@ -1,6 +1,6 @@
-#include "functions/point.hpp"
+#include "function/point.hpp"
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep {
 

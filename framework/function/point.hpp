@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "functions/function.hpp"
+#include "function/function.hpp"
 #include "space/case.hpp"
 
 namespace ksweep {

@@ -1,11 +1,11 @@
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "functions/batch.hpp"
+#include "function/batch.hpp"
 
 namespace ksweep {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "functions/function.hpp"
-#include "functions/meaning.hpp"
+#include "function/function.hpp"
+#include "function/meaning.hpp"
 #include "operands/operand.hpp"
 #include "space/case.hpp"
 

@@ -1,11 +1,11 @@
-#include "functions/sketch.hpp"
+#include "function/sketch.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 
-#include "space/dice.hpp"
+#include "base/dice.hpp"
 
 namespace ksweep {
 namespace {

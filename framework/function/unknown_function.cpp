@@ -1,4 +1,4 @@
-#include "functions/unknown_function.hpp"
+#include "function/unknown_function.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep {
 

@@ -1,11 +1,11 @@
-#include "functions/verdict.hpp"
+#include "function/verdict.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "functions/traits.hpp"
+#include "function/traits.hpp"
 #include "operands/elements.hpp"
 
 namespace ksweep {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include "operands/parallel.hpp"
+#include "base/parallel.hpp"
 #include "operands/philox.hpp"
 
 namespace ksweep {

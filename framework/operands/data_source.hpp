@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "base/dice.hpp"
 #include "operands/elements.hpp"
-#include "space/dice.hpp"
 
 namespace ksweep {
 

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "operands/parallel.hpp"
-#include "space/dice.hpp"
-#include "space/text.hpp"
+#include "base/dice.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 namespace {

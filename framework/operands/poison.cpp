@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "operands/parallel.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "base/parallel.hpp"
 
 namespace ksweep {
 

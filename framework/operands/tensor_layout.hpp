@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "operands/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace ksweep {
 

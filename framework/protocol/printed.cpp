@@ -1,11 +1,11 @@
-#include "run/worker/printed.hpp"
+#include "protocol/printed.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/worker/protocol.hpp"
+#include "protocol/protocol.hpp"
 #include "family/added_families.hpp"
 
 #include <sys/socket.h>

@@ -8,9 +8,9 @@
 
 #include "backend/backend_info.hpp"
 #include "backend/offering.hpp"
+#include "protocol/settings.hpp"
+#include "protocol/wire.hpp"
 #include "results/records.hpp"
-#include "run/settings.hpp"
-#include "run/worker/wire.hpp"
 
 namespace ksweep {
 

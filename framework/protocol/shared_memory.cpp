@@ -1,9 +1,9 @@
-#include "run/worker/shared_memory.hpp"
+#include "protocol/shared_memory.hpp"
 
 #include <sys/mman.h>
 #include <sys/shm.h>
 
-#include "run/worker/file_descriptor.hpp"
+#include "base/file_descriptor.hpp"
 
 namespace ksweep {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "operands/layout.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

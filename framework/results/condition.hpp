@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "functions/point.hpp"
+#include "function/point.hpp"
 
 namespace ksweep {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 

@@ -11,8 +11,8 @@
 #include <system_error>
 #include <vector>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep::json {
 

@@ -15,8 +15,8 @@
 #include <tuple>
 #include <utility>
 
+#include "base/usage_error.hpp"
 #include "results/records.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

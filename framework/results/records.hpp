@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "functions/verdict.hpp"
+#include "function/verdict.hpp"
 #include "results/shard.hpp"
 #include "results/status.hpp"
 #include "space/case.hpp"

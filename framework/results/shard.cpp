@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "space/dice.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/dice.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {

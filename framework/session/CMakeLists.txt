@@ -1,2 +1,1 @@
-pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw)
-target_link_libraries(ksweep_run PRIVATE PkgConfig::dw)
+ksweep_add_part(session USES findings)

@@ -1,4 +1,4 @@
-#include "run/coverage.hpp"
+#include "session/coverage.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,11 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "results/findings.hpp"
-#include "run/sweep/function_sweep.hpp"
-#include "run/worker/launch.hpp"
-#include "space/text.hpp"
+#include "supervisor/launch.hpp"
+#include "sweep/function_sweep.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep {
 namespace {

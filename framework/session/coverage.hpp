@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/findings/investigator.hpp"
-#include "run/session.hpp"
+#include "findings/investigator.hpp"
+#include "session/session.hpp"
 
 namespace ksweep {
 

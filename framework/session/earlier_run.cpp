@@ -1,4 +1,4 @@
-#include "run/earlier_run.hpp"
+#include "session/earlier_run.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/usage_error.hpp"
 #include "results/changed_library.hpp"
 #include "results/results_writer.hpp"
-#include "run/identity.hpp"
-#include "space/usage_error.hpp"
+#include "supervisor/identity.hpp"
 
 namespace ksweep {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "results/output_file.hpp"
 #include "results/results_reader.hpp"
-#include "run/share.hpp"
 #include "space/walk.hpp"
+#include "supervisor/share.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/session.hpp"
+#include "session/session.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,16 +8,16 @@
 #include <set>
 #include <thread>
 
-#include "operands/parallel.hpp"
+#include "base/interruption.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "findings/conclusions.hpp"
+#include "findings/known_faults.hpp"
 #include "results/findings.hpp"
-#include "run/coverage.hpp"
-#include "run/earlier_run.hpp"
-#include "run/findings/conclusions.hpp"
-#include "run/findings/known_faults.hpp"
-#include "run/identity.hpp"
-#include "run/interruption.hpp"
-#include "run/replay.hpp"
-#include "space/text.hpp"
+#include "session/coverage.hpp"
+#include "session/earlier_run.hpp"
+#include "supervisor/identity.hpp"
+#include "supervisor/replay.hpp"
 
 namespace ksweep {
 namespace {

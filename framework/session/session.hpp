@@ -5,8 +5,8 @@
 
 #include "results/baseline.hpp"
 #include "results/sink.hpp"
-#include "run/backend.hpp"
 #include "space/walk.hpp"
+#include "supervisor/backend.hpp"
 
 namespace ksweep {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "space/spelling.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "space/dice.hpp"
+#include "base/dice.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -8,8 +8,8 @@
 #include <optional>
 #include <set>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

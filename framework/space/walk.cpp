@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,10 +1,10 @@
-#include "run/backend.hpp"
+#include "supervisor/backend.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "backend/plugin_search.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 

@@ -5,7 +5,7 @@
 #include "backend/backend_spec.hpp"
 #include "backend/offering.hpp"
 #include "results/records.hpp"
-#include "run/worker/process.hpp"
+#include "supervisor/process.hpp"
 
 namespace ksweep {
 

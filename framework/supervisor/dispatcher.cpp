@@ -1,8 +1,8 @@
-#include "run/dispatcher.hpp"
+#include "supervisor/dispatcher.hpp"
 
 #include <algorithm>
 
-#include "run/interruption.hpp"
+#include "base/interruption.hpp"
 
 namespace ksweep {
 namespace {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <optional>
 
-#include "run/share.hpp"
-#include "run/worker/worker.hpp"
 #include "space/walk.hpp"
+#include "supervisor/share.hpp"
+#include "supervisor/worker.hpp"
 
 namespace ksweep {
 

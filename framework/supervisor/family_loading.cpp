@@ -1,14 +1,14 @@
-#include "run/family_loading.hpp"
+#include "supervisor/family_loading.hpp"
 
 #include <fmt/format.h>
 
 #include <iostream>
 
 #include "backend/plugin_search.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "family/added_families.hpp"
-#include "run/worker/process.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "supervisor/process.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/worker/frame_names.hpp"
+#include "supervisor/frame_names.hpp"
 
 #include <elfutils/libdwfl.h>
 #include <fmt/format.h>
@@ -8,8 +8,8 @@
 #include <map>
 #include <memory>
 
-#include "space/installation.hpp"
-#include "space/text.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/identity.hpp"
+#include "supervisor/identity.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <set>
 #include <span>
 
+#include "base/dice.hpp"
 #include "operands/elements.hpp"
-#include "space/dice.hpp"
 
 namespace ksweep {
 namespace {

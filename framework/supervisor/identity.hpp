@@ -1,8 +1,8 @@
 // Keys that tell whether two results files are parts of one run.
 #pragma once
 
-#include "run/backend.hpp"
 #include "space/binding.hpp"
+#include "supervisor/backend.hpp"
 
 namespace ksweep {
 

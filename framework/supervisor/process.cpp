@@ -1,4 +1,4 @@
-#include "run/worker/process.hpp"
+#include "supervisor/process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,13 +11,13 @@
 #include <filesystem>
 #include <thread>
 
-#include "run/interruption.hpp"
-#include "run/worker/frame_names.hpp"
-#include "run/worker/launch.hpp"
-#include "run/worker/serve.hpp"
-#include "space/installation.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/installation.hpp"
+#include "base/interruption.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "supervisor/frame_names.hpp"
+#include "supervisor/launch.hpp"
+#include "worker/serve.hpp"
 
 namespace ksweep {
 namespace {

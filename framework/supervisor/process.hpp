@@ -5,11 +5,11 @@
 #include <span>
 #include <string>
 
-#include "run/worker/child.hpp"
-#include "run/worker/file_descriptor.hpp"
-#include "run/worker/printed.hpp"
-#include "run/worker/protocol.hpp"
-#include "run/worker/shared_memory.hpp"
+#include "base/child.hpp"
+#include "base/file_descriptor.hpp"
+#include "protocol/printed.hpp"
+#include "protocol/protocol.hpp"
+#include "protocol/shared_memory.hpp"
 
 namespace ksweep {
 

@@ -1,11 +1,11 @@
-#include "run/replay.hpp"
+#include "supervisor/replay.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "family/added_families.hpp"
-#include "run/worker/launch.hpp"
+#include "supervisor/launch.hpp"
 
 namespace ksweep {
 

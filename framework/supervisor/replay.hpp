@@ -3,7 +3,7 @@
 #include <span>
 
 #include "backend/backend_spec.hpp"
-#include "run/settings.hpp"
+#include "protocol/settings.hpp"
 #include "space/case.hpp"
 
 namespace ksweep {

@@ -1,4 +1,4 @@
-#include "run/share.hpp"
+#include "supervisor/share.hpp"
 
 namespace ksweep {
 

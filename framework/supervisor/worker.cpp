@@ -1,10 +1,10 @@
-#include "run/worker/worker.hpp"
+#include "supervisor/worker.hpp"
 
 #include <fmt/format.h>
 
-#include "run/identity.hpp"
-#include "run/interruption.hpp"
-#include "run/worker/frame_names.hpp"
+#include "base/interruption.hpp"
+#include "supervisor/frame_names.hpp"
+#include "supervisor/identity.hpp"
 
 namespace ksweep {
 

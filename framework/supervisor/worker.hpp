@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "run/backend.hpp"
+#include "supervisor/backend.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/sweep/endless_sweep.hpp"
+#include "sweep/endless_sweep.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/sweep/function_sweep.hpp"
+#include "sweep/function_sweep.hpp"
 
 namespace ksweep {
 

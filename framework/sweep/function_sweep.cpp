@@ -1,4 +1,4 @@
-#include "run/sweep/function_sweep.hpp"
+#include "sweep/function_sweep.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "functions/point.hpp"
-#include "functions/problem.hpp"
+#include "base/usage_error.hpp"
+#include "function/point.hpp"
+#include "function/problem.hpp"
 #include "space/shapes.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 namespace {

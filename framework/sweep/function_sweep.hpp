@@ -1,8 +1,8 @@
 #pragma once
 
-#include "functions/function.hpp"
-#include "run/sweep/random_values.hpp"
+#include "function/function.hpp"
 #include "space/binding.hpp"
+#include "sweep/random_values.hpp"
 
 namespace ksweep {
 

@@ -1,8 +1,8 @@
-#include "run/sweep/random_values.hpp"
+#include "sweep/random_values.hpp"
 
 #include <algorithm>
 
-#include "functions/point.hpp"
+#include "function/point.hpp"
 
 namespace ksweep {
 namespace {

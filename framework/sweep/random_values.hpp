@@ -1,6 +1,6 @@
 #pragma once
 
-#include "space/dice.hpp"
+#include "base/dice.hpp"
 #include "space/option.hpp"
 
 namespace ksweep {

@@ -1,4 +1,4 @@
-#include "run/worker/backtrace.hpp"
+#include "worker/backtrace.hpp"
 
 #include <fmt/format.h>
 #include <link.h>

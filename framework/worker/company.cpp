@@ -1,4 +1,4 @@
-#include "run/worker/company.hpp"
+#include "worker/company.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,8 +6,8 @@
 
 #include <utility>
 
-#include "run/worker/executor.hpp"
-#include "run/worker/fault_handler.hpp"
+#include "worker/executor.hpp"
+#include "worker/fault_handler.hpp"
 
 namespace ksweep {
 

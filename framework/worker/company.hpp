@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
-#include "run/worker/library_calls.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "worker/library_calls.hpp"
 
 namespace ksweep {
 

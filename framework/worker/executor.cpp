@@ -1,4 +1,4 @@
-#include "run/worker/executor.hpp"
+#include "worker/executor.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,13 +7,13 @@
 #include <future>
 #include <limits>
 
-#include "functions/sketch.hpp"
-#include "functions/unknown_function.hpp"
-#include "run/worker/fault_handler.hpp"
-#include "run/worker/launcher_complaint.hpp"
-#include "run/worker/printed.hpp"
-#include "run/worker/watched_heap.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "function/sketch.hpp"
+#include "function/unknown_function.hpp"
+#include "protocol/printed.hpp"
+#include "worker/fault_handler.hpp"
+#include "worker/launcher_complaint.hpp"
+#include "worker/watched_heap.hpp"
 
 namespace ksweep {
 namespace {

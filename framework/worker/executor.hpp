@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "backend/offering.hpp"
-#include "run/worker/company.hpp"
-#include "run/worker/stage.hpp"
+#include "worker/company.hpp"
+#include "worker/stage.hpp"
 
 namespace ksweep {
 

@@ -1,6 +1,6 @@
 // What an Executor does for --callers: as the caller under test, and as one of its company.
-#include "run/worker/executor.hpp"
-#include "run/worker/fault_handler.hpp"
+#include "worker/executor.hpp"
+#include "worker/fault_handler.hpp"
 
 namespace ksweep {
 

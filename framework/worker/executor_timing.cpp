@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "run/worker/executor.hpp"
-#include "run/worker/stopwatch.hpp"
+#include "worker/executor.hpp"
+#include "worker/stopwatch.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/worker/fault_handler.hpp"
+#include "worker/fault_handler.hpp"
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -10,8 +10,8 @@
 #include <csignal>
 #include <utility>
 
-#include "run/worker/backtrace.hpp"
-#include "run/worker/library_list.hpp"
+#include "worker/backtrace.hpp"
+#include "worker/library_list.hpp"
 
 namespace ksweep {
 namespace {

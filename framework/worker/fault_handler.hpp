@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "run/worker/operands_in_use.hpp"
-#include "run/worker/protocol.hpp"
+#include "protocol/protocol.hpp"
+#include "worker/operands_in_use.hpp"
 
 namespace ksweep {
 

@@ -1,10 +1,10 @@
-#include "run/worker/host_link.hpp"
+#include "worker/host_link.hpp"
 
 #include <sys/socket.h>
 
 #include <stdexcept>
 
-#include "run/worker/file_descriptor.hpp"
+#include "base/file_descriptor.hpp"
 
 namespace ksweep {
 namespace {

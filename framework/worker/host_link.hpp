@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "run/worker/protocol.hpp"
-#include "run/worker/shared_memory.hpp"
+#include "protocol/protocol.hpp"
+#include "protocol/shared_memory.hpp"
 
 namespace ksweep {
 

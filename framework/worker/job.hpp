@@ -1,9 +1,9 @@
 // How a tool runs code of its own in a worker, since a plugin's code must never run in the host.
 #pragma once
 
-#include "run/worker/host_link.hpp"
-#include "run/worker/library_calls.hpp"
-#include "space/registry.hpp"
+#include "base/registry.hpp"
+#include "worker/host_link.hpp"
+#include "worker/library_calls.hpp"
 
 namespace ksweep {
 

@@ -1,9 +1,9 @@
-#include "run/worker/launcher_complaint.hpp"
+#include "worker/launcher_complaint.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/worker/library_calls.hpp"
+#include "worker/library_calls.hpp"
 
 #include <limits>
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "backend/loaded_backend.hpp"
-#include "run/worker/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/worker/library_list.hpp"
+#include "worker/library_list.hpp"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/worker/protocol.hpp"
+#include "protocol/protocol.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/worker/serve.hpp"
+#include "worker/serve.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -6,15 +6,15 @@
 
 #include <cstdio>
 
+#include "base/parallel.hpp"
 #include "family/added_families.hpp"
 #include "family/family_library.hpp"
-#include "operands/parallel.hpp"
-#include "run/worker/executor.hpp"
-#include "run/worker/fault_handler.hpp"
-#include "run/worker/host_link.hpp"
-#include "run/worker/job.hpp"
-#include "run/worker/library_list.hpp"
-#include "run/worker/printed.hpp"
+#include "protocol/printed.hpp"
+#include "worker/executor.hpp"
+#include "worker/fault_handler.hpp"
+#include "worker/host_link.hpp"
+#include "worker/job.hpp"
+#include "worker/library_list.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/worker/stage.hpp"
+#include "worker/stage.hpp"
 
 #include <unistd.h>
 

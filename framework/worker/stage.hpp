@@ -5,8 +5,8 @@
 
 #include "backend/call_builder.hpp"
 #include "operands/operand.hpp"
-#include "run/worker/library_calls.hpp"
-#include "run/worker/operands_in_use.hpp"
+#include "worker/library_calls.hpp"
+#include "worker/operands_in_use.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/worker/stopwatch.hpp"
+#include "worker/stopwatch.hpp"
 
 #include <fmt/format.h>
 

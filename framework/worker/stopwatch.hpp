@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/worker/stage.hpp"
+#include "worker/stage.hpp"
 
 namespace ksweep {
 

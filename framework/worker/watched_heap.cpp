@@ -1,4 +1,4 @@
-#include "run/worker/watched_heap.hpp"
+#include "worker/watched_heap.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "common/tensor/tensor_call.hpp"
+#include "common/tensor_call.hpp"
 
 #include <algorithm>
 #include <bit>

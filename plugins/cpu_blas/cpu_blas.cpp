@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "common/combined.hpp"
-#include "common/tensor/tensor_call.hpp"
+#include "common/tensor_call.hpp"
 #include "cpu_blas/blas_provider.hpp"
 #include "cpu_blas/lapack/lapack_provider.hpp"
 #include "cpu_blas/tensor/tensor_provider.hpp"

@@ -22,7 +22,6 @@ file(STRINGS ${HIP_INCLUDE_DIR}/hip/hip_version.h hip_version REGEX "define HIP_
 string(REGEX MATCHALL "[0-9]+" hip_version "${hip_version}")
 list(JOIN hip_version . hip_version)
 set(KSWEEP_HIP_VERSION ${hip_version} CACHE INTERNAL "")
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB compiler_sources hip_compiler.cpp code_cache.cpp)
 list(REMOVE_ITEM sources ${compiler_sources})

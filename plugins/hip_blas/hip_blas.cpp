@@ -1,9 +1,9 @@
 #include "common/combined.hpp"
-#include "common/kernels/provider_choice.hpp"
 #include "hip_blas/hip_runner.hpp"
 #include "hip_blas/solver/vendor_solvers.hpp"
 #include "hip_blas/vendor_blas.hpp"
 #include "hip_blas/vendor_library.hpp"
+#include "kernels/provider_choice.hpp"
 
 namespace ksweep::plugin {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/kernels/plan.hpp"
 #include "hip_blas/hip_device.hpp"
+#include "kernels/plan.hpp"
 
 namespace ksweep::plugin {
 

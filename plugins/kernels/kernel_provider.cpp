@@ -1,8 +1,8 @@
-#include "common/kernels/kernel_provider.hpp"
+#include "kernels/kernel_provider.hpp"
 
 #include <fmt/format.h>
 
-#include "common/kernels/plan_text.hpp"
+#include "kernels/plan_text.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/kernels/kernel_runner.hpp"
 #include "common/provider.hpp"
+#include "kernels/kernel_runner.hpp"
 
 namespace ksweep::plugin {
 

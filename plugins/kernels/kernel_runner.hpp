@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/call_text.hpp"
-#include "common/kernels/plan.hpp"
+#include "kernels/plan.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {

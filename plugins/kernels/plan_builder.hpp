@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "common/element_size.hpp"
-#include "common/kernels/plan.hpp"
+#include "kernels/plan.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {

@@ -1,4 +1,4 @@
-#include "common/kernels/plan_text.hpp"
+#include "kernels/plan_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

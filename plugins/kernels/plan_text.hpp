@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/kernels/kernel_runner.hpp"
+#include "kernels/kernel_runner.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,14 +1,14 @@
-#include "common/kernels/provider_choice.hpp"
+#include "kernels/provider_choice.hpp"
 
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "common/builtin/builtin.hpp"
 #include "common/combined.hpp"
 #include "common/shared_library.hpp"
-#include "common/source/source.hpp"
-#include "common/tensor/kernels/tensor_provider.hpp"
+#include "kernels/builtin/builtin.hpp"
+#include "kernels/source/source.hpp"
+#include "kernels/tensor/tensor_provider.hpp"
 
 namespace ksweep::plugin {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "common/kernels/kernel_runner.hpp"
 #include "common/provider.hpp"
+#include "kernels/kernel_runner.hpp"
 
 namespace ksweep::plugin {
 

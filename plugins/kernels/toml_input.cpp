@@ -1,4 +1,4 @@
-#include "common/kernels/toml_input.hpp"
+#include "kernels/toml_input.hpp"
 
 #include <fmt/format.h>
 

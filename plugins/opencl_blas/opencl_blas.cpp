@@ -1,5 +1,5 @@
 #include "common/combined.hpp"
-#include "common/kernels/provider_choice.hpp"
+#include "kernels/provider_choice.hpp"
 #include "opencl_blas/clblast.hpp"
 #include "opencl_blas/opencl_runner.hpp"
 

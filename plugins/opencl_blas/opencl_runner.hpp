@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/kernels/kernel_runner.hpp"
+#include "kernels/kernel_runner.hpp"
 #include "opencl_blas/opencl_device.hpp"
 
 namespace ksweep::plugin {

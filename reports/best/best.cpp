@@ -1,4 +1,4 @@
-#include "report/best/best.hpp"
+#include "reports/best/best.hpp"
 
 #include <algorithm>
 #include <limits>

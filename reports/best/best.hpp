@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "report/best/choices.hpp"
+#include "reports/best/choices.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep {

@@ -1,8 +1,8 @@
-#include "report/best/choices.hpp"
+#include "reports/best/choices.hpp"
 
 #include <set>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/best/best.hpp"
+#include "reports/best/best.hpp"
 #include "results/output_file.hpp"
 
 namespace ksweep {

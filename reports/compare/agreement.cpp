@@ -1,8 +1,8 @@
-#include "results/compare/agreement.hpp"
+#include "reports/compare/agreement.hpp"
 
 #include <algorithm>
 
-#include "functions/sketch.hpp"
+#include "function/sketch.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/compare/joined_problem.hpp"
+#include "reports/compare/joined_problem.hpp"
 #include "results/origin.hpp"
 
 namespace ksweep {

@@ -1,10 +1,10 @@
-#include "results/compare/application.hpp"
+#include "reports/compare/application.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "results/compare/speed.hpp"
+#include "reports/compare/speed.hpp"
 
 namespace ksweep {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "results/compare/joined_problem.hpp"
+#include "reports/compare/joined_problem.hpp"
 
 namespace ksweep {
 

@@ -1,14 +1,14 @@
-#include "results/case_text.hpp"
+#include "reports/compare/case_text.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <unordered_map>
 
-#include "functions/catalogue.hpp"
-#include "functions/problem.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "function/catalogue.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,12 +1,12 @@
-#include "results/compare/comparison.hpp"
+#include "reports/compare/comparison.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "results/compare/agreement.hpp"
-#include "results/compare/conclusions.hpp"
-#include "results/compare/coverage.hpp"
+#include "reports/compare/agreement.hpp"
+#include "reports/compare/conclusions.hpp"
+#include "reports/compare/coverage.hpp"
 
 namespace ksweep {
 namespace {

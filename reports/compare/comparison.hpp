@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "results/compare/join.hpp"
-#include "results/compare/summary.hpp"
+#include "reports/compare/join.hpp"
+#include "reports/compare/summary.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep {

@@ -1,12 +1,12 @@
-#include "results/compare/conclusions.hpp"
+#include "reports/compare/conclusions.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "results/compare/coverage.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "reports/compare/coverage.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,11 +1,11 @@
-#include "results/compare/coverage.hpp"
+#include "reports/compare/coverage.hpp"
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <set>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep {
 namespace {

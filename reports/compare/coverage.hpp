@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/compare/summary.hpp"
+#include "reports/compare/summary.hpp"
 
 namespace ksweep {
 

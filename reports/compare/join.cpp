@@ -1,10 +1,10 @@
-#include "results/compare/join.hpp"
+#include "reports/compare/join.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <type_traits>
 
-#include "results/case_text.hpp"
+#include "reports/compare/case_text.hpp"
 
 namespace ksweep {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <unordered_map>
 
-#include "results/compare/joined_problem.hpp"
-#include "results/spool.hpp"
+#include "reports/compare/joined_problem.hpp"
+#include "reports/compare/spool.hpp"
 
 namespace ksweep {
 

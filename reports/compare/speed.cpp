@@ -1,4 +1,4 @@
-#include "results/compare/speed.hpp"
+#include "reports/compare/speed.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "results/compare/joined_problem.hpp"
+#include "reports/compare/joined_problem.hpp"
 
 namespace ksweep {
 

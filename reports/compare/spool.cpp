@@ -1,4 +1,4 @@
-#include "results/spool.hpp"
+#include "reports/compare/spool.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "results/compare/summary.hpp"
+#include "reports/compare/summary.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // What a run, or several files, come to. Its size does not grow with the number of cases.
 #pragma once
 
-#include "results/compare/application.hpp"
-#include "results/compare/speed.hpp"
+#include "reports/compare/application.hpp"
+#include "reports/compare/speed.hpp"
 #include "results/origin.hpp"
 
 namespace ksweep {

@@ -1,4 +1,4 @@
-#include "report/html/case_sample.hpp"
+#include "reports/html/case_sample.hpp"
 
 #include <algorithm>
 

@@ -13,7 +13,7 @@ string(CONFIGURE "${page}" page @ONLY)
 
 string(HEX "${page}" bytes)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-file(WRITE ${OUTPUT} "#include \"report/html/page.hpp\"
+file(WRITE ${OUTPUT} "#include \"reports/html/page.hpp\"
 static const unsigned char bytes[] = {${bytes}};
 std::string_view ksweep::page_template() { return {reinterpret_cast<const char*>(bytes), sizeof bytes}; }
 ")

@@ -1,5 +1,5 @@
 // The data that the page shows. page/report.d.ts describes it.
-#include "report/html/html_report.hpp"
+#include "reports/html/html_report.hpp"
 
 #include <fmt/format.h>
 
@@ -8,13 +8,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "report/console.hpp"
-#include "report/html/case_sample.hpp"
-#include "report/html/page.hpp"
-#include "report/html/plot_bins.hpp"
-#include "report/run_verdict.hpp"
-#include "report/wording.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "reports/console.hpp"
+#include "reports/html/case_sample.hpp"
+#include "reports/html/page.hpp"
+#include "reports/html/plot_bins.hpp"
+#include "reports/run_verdict.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "report/report.hpp"
+#include "reports/report.hpp"
 
 namespace ksweep {
 

@@ -1,8 +1,8 @@
-#include "report/html/plot_bins.hpp"
+#include "reports/html/plot_bins.hpp"
 
 #include <algorithm>
 
-#include "results/case_text.hpp"
+#include "reports/compare/case_text.hpp"
 
 namespace ksweep {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "results/compare/joined_problem.hpp"
+#include "reports/compare/joined_problem.hpp"
 
 namespace ksweep {
 

@@ -1,7 +1,7 @@
 // What people type is taken where it has one meaning, and refused with its cause where it has not.
 #include <fmt/format.h>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {

@@ -1,5 +1,5 @@
 // Commands that choose their own files' names replace only what they wrote.
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 
 namespace ksweep::test {
 

@@ -1,9 +1,9 @@
 // Files of case lines, as far as the problems that they pose. A case must print as text that gives the same case.
-#include "results/case_text.hpp"
+#include "reports/compare/case_text.hpp"
 #include "backend/offering.hpp"
+#include "base/text.hpp"
 #include "formats/suite_file.hpp"
 #include "input.hpp"
-#include "space/text.hpp"
 
 using namespace ksweep;
 

@@ -2,8 +2,8 @@
 #include "backend/loaded_backend.hpp"
 #include "backend/offering.hpp"
 #include "backend/plugin_search.hpp"
-#include "formats/geniepim/study.hpp"
 #include "input.hpp"
+#include "tools/geniepim/study.hpp"
 
 using namespace ksweep;
 using namespace ksweep::geniepim;

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep::fuzz {
 

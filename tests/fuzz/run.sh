@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Builds the fuzzers with clang, and runs each for SECONDS (300). Usage: fuzz/run.sh [SECONDS [TARGET...]]
+# Builds the fuzzers with clang, and runs each for SECONDS (300). Usage: tests/fuzz/run.sh [SECONDS [TARGET...]]
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 
 seconds=${1:-300}
 targets=("${@:2}")

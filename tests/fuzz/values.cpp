@@ -1,6 +1,6 @@
 // Values, lists and ranges of every kind, and a baseline's conditions. What is read must print as text that reads back.
 #include "backend/offering.hpp"
-#include "functions/common_options.hpp"
+#include "function/common_options.hpp"
 #include "input.hpp"
 #include "results/condition.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "report/results_text.hpp"
-#include "results/spool.hpp"
+#include "reports/compare/spool.hpp"
+#include "reports/results_text.hpp"
 
 namespace ksweep::test {
 namespace {

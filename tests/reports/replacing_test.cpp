@@ -3,7 +3,7 @@
 #include <array>
 #include <filesystem>
 
-#include "report/results_text.hpp"
+#include "reports/results_text.hpp"
 
 namespace ksweep::test {
 namespace {

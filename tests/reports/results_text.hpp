@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {

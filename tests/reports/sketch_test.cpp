@@ -1,4 +1,4 @@
-#include "functions/sketch.hpp"
+#include "function/sketch.hpp"
 
 #include <fmt/ranges.h>
 
@@ -6,8 +6,8 @@
 #include <functional>
 #include <numeric>
 
-#include "report/results_text.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "reports/results_text.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/results_text.hpp"
+#include "reports/results_text.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -2,5 +2,5 @@
 #include <ksweep/plugin.h>
 
 #define ksweep_plugin_entry example_entry
-#include "../../../examples/minimal_plugin/plugin.c" /* NOLINT(bugprone-suspicious-include) */
+#include "../../examples/minimal_plugin/plugin.c" /* NOLINT(bugprone-suspicious-include) */
 #undef ksweep_plugin_entry

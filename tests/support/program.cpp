@@ -9,7 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep::test {
 namespace {

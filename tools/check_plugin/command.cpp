@@ -4,13 +4,13 @@
 #include <set>
 
 #include "backend/plugin_search.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
-#include "report/terminal.hpp"
-#include "run/conformance/conformance.hpp"
-#include "run/family_loading.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "reports/terminal.hpp"
+#include "supervisor/family_loading.hpp"
+#include "tools/check_plugin/conformance.hpp"
 
 namespace ksweep {
 namespace {

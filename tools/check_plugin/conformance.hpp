@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "run/backend.hpp"
+#include "supervisor/backend.hpp"
 
 namespace ksweep {
 

@@ -5,10 +5,10 @@
 #include <cctype>
 #include <set>
 
-#include "functions/catalogue.hpp"
-#include "run/conformance/conformance.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "function/catalogue.hpp"
+#include "tools/check_plugin/conformance.hpp"
 
 namespace ksweep {
 namespace {

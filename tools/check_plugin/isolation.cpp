@@ -1,6 +1,6 @@
 // The stages of check-plugin that each take a worker of their own, since the plugin may not survive them.
-#include "run/conformance/conformance.hpp"
-#include "run/conformance/testimony.hpp"
+#include "tools/check_plugin/conformance.hpp"
+#include "tools/check_plugin/testimony.hpp"
 
 namespace ksweep {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "backend/loaded_backend.hpp"
 #include "ksweep/reproducer.h"
-#include "run/conformance/witness.hpp"
+#include "tools/check_plugin/witness.hpp"
 
 namespace ksweep {
 namespace {

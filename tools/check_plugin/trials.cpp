@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include "backend/loaded_backend.hpp"
-#include "functions/point.hpp"
-#include "run/conformance/conformance.hpp"
-#include "run/sweep/function_sweep.hpp"
-#include "run/worker/worker.hpp"
+#include "function/point.hpp"
+#include "supervisor/worker.hpp"
+#include "sweep/function_sweep.hpp"
+#include "tools/check_plugin/conformance.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,9 +1,9 @@
-#include "run/conformance/witness.hpp"
+#include "tools/check_plugin/witness.hpp"
 
 #include <fmt/format.h>
 
-#include "run/worker/executor.hpp"
-#include "run/worker/job.hpp"
+#include "worker/executor.hpp"
+#include "worker/job.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,8 +1,8 @@
 // The part of check-plugin that runs in a worker.
 #pragma once
 
-#include "run/conformance/testimony.hpp"
-#include "run/worker/host_link.hpp"
+#include "tools/check_plugin/testimony.hpp"
+#include "worker/host_link.hpp"
 
 namespace ksweep {
 

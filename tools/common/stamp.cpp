@@ -1,4 +1,4 @@
-#include "formats/stamp.hpp"
+#include "tools/common/stamp.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <span>
 #include <sstream>
 
+#include "base/usage_error.hpp"
 #include "operands/elements.hpp"
-#include "space/usage_error.hpp"
 
 namespace ksweep {
 

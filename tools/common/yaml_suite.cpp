@@ -1,9 +1,9 @@
-#include "formats/yaml_suite.hpp"
+#include "tools/common/yaml_suite.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

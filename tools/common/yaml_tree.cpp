@@ -1,4 +1,4 @@
-#include "formats/yaml_tree.hpp"
+#include "tools/common/yaml_tree.hpp"
 
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>
@@ -11,9 +11,9 @@
 #include <map>
 #include <sstream>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {

@@ -1,4 +1,4 @@
-#include "formats/geniepim/columns.hpp"
+#include "tools/geniepim/columns.hpp"
 
 #include <array>
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/interruption.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
-#include "report/geniepim_csv.hpp"
-#include "report/writers.hpp"
-#include "run/interruption.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "reports/writers.hpp"
+#include "tools/geniepim/csv_report.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,11 +1,11 @@
-#include "formats/geniepim/configuration.hpp"
+#include "tools/geniepim/configuration.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep::geniepim {
 namespace {

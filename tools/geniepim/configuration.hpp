@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/geniepim/keys.hpp"
-#include "formats/geniepim/spreadsheet_text.hpp"
 #include "space/walk.hpp"
+#include "tools/geniepim/keys.hpp"
+#include "tools/geniepim/spreadsheet_text.hpp"
 
 namespace ksweep::geniepim {
 

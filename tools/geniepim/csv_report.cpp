@@ -1,14 +1,14 @@
-#include "report/geniepim_csv.hpp"
+#include "tools/geniepim/csv_report.hpp"
 
 #include <fmt/compile.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "formats/geniepim/columns.hpp"
-#include "report/csv_cell.hpp"
+#include "base/usage_error.hpp"
+#include "reports/csv_cell.hpp"
 #include "results/output_file.hpp"
-#include "space/usage_error.hpp"
+#include "tools/geniepim/columns.hpp"
 
 namespace ksweep::geniepim {
 namespace {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "formats/geniepim/study.hpp"
 #include "results/sink.hpp"
+#include "tools/geniepim/study.hpp"
 
 namespace ksweep::geniepim {
 

@@ -1,12 +1,12 @@
-#include "formats/geniepim/header.hpp"
+#include "tools/geniepim/header.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep::geniepim {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/geniepim/keys.hpp"
+#include "tools/geniepim/keys.hpp"
 
 #include <array>
 

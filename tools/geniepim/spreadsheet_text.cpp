@@ -1,12 +1,12 @@
-#include "formats/geniepim/spreadsheet_text.hpp"
+#include "tools/geniepim/spreadsheet_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::geniepim {

@@ -1,4 +1,4 @@
-#include "formats/geniepim/study.hpp"
+#include "tools/geniepim/study.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep::geniepim {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "formats/geniepim/configuration.hpp"
-#include "formats/geniepim/workload.hpp"
+#include "tools/geniepim/configuration.hpp"
+#include "tools/geniepim/workload.hpp"
 
 namespace ksweep::geniepim {
 

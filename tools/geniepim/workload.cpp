@@ -1,4 +1,4 @@
-#include "formats/geniepim/workload.hpp"
+#include "tools/geniepim/workload.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include <span>
 #include <utility>
 
-#include "formats/geniepim/header.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "tools/geniepim/header.hpp"
 
 namespace ksweep::geniepim {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "formats/geniepim/spreadsheet_text.hpp"
 #include "space/value.hpp"
+#include "tools/geniepim/spreadsheet_text.hpp"
 
 namespace ksweep::geniepim {
 

@@ -1,11 +1,11 @@
-#include "formats/hiptensor/axes.hpp"
+#include "tools/hiptensor/axes.hpp"
 
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "functions/tensor/operators.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/tensor/operators.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::hiptensor {

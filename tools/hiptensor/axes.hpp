@@ -1,8 +1,8 @@
 // The lists other than shapes, as axes of a walk.
 #pragma once
 
-#include "formats/hiptensor/entries.hpp"
 #include "space/suite.hpp"
+#include "tools/hiptensor/entries.hpp"
 
 namespace ksweep::hiptensor {
 

@@ -1,13 +1,13 @@
-#include "formats/hiptensor/configuration.hpp"
+#include "tools/hiptensor/configuration.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "formats/hiptensor/axes.hpp"
-#include "formats/hiptensor/generated_lengths.hpp"
-#include "formats/hiptensor/shapes.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "tools/hiptensor/axes.hpp"
+#include "tools/hiptensor/generated_lengths.hpp"
+#include "tools/hiptensor/shapes.hpp"
 
 namespace ksweep::hiptensor {
 namespace {

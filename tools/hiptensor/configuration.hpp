@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/suite_file.hpp"
-#include "formats/yaml_tree.hpp"
+#include "tools/common/yaml_tree.hpp"
 
 namespace ksweep::hiptensor {
 

@@ -1,10 +1,10 @@
-#include "formats/hiptensor/entries.hpp"
+#include "tools/hiptensor/entries.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::hiptensor {

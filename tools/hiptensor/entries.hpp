@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "formats/yaml_tree.hpp"
-#include "functions/tensor/geometry.hpp"
+#include "families/tensor/geometry.hpp"
+#include "tools/common/yaml_tree.hpp"
 
 namespace ksweep::hiptensor {
 

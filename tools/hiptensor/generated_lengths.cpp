@@ -1,4 +1,4 @@
-#include "formats/hiptensor/generated_lengths.hpp"
+#include "tools/hiptensor/generated_lengths.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 
 namespace ksweep::hiptensor {
 namespace {

@@ -1,7 +1,7 @@
 // The extents that the keys Ranges and Random Ranges stand for.
 #pragma once
 
-#include "formats/hiptensor/entries.hpp"
+#include "tools/hiptensor/entries.hpp"
 
 namespace ksweep::hiptensor {
 

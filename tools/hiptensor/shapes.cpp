@@ -1,4 +1,4 @@
-#include "formats/hiptensor/shapes.hpp"
+#include "tools/hiptensor/shapes.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "formats/hiptensor/generated_lengths.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "tools/hiptensor/generated_lengths.hpp"
 
 namespace ksweep::hiptensor {
 namespace {

@@ -1,8 +1,8 @@
 // Lengths, Strides, Modes, Permuted Dims and Output Dims as the options --extents, --strides and --modes.
 #pragma once
 
-#include "formats/hiptensor/entries.hpp"
 #include "space/suite.hpp"
+#include "tools/hiptensor/entries.hpp"
 
 namespace ksweep::hiptensor {
 

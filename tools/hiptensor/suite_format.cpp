@@ -1,7 +1,7 @@
-#include "formats/hiptensor/configuration.hpp"
-#include "formats/yaml_suite.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "tools/common/yaml_suite.hpp"
+#include "tools/hiptensor/configuration.hpp"
 
 namespace ksweep::hiptensor {
 namespace {

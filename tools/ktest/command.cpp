@@ -4,15 +4,15 @@
 #include <cctype>
 #include <iostream>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
-#include "formats/ktest/request.hpp"
-#include "formats/stamp.hpp"
-#include "report/ktest_report.hpp"
-#include "report/writers.hpp"
-#include "run/ktest/verification.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "reports/writers.hpp"
+#include "tools/common/stamp.hpp"
+#include "tools/ktest/ktest_report.hpp"
+#include "tools/ktest/request.hpp"
+#include "tools/ktest/verification.hpp"
 
 namespace ksweep {
 namespace {

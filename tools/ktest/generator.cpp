@@ -1,14 +1,14 @@
-#include "run/ktest/generator.hpp"
+#include "tools/ktest/generator.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
 
-#include "formats/stamp.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "results/output_file.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "tools/common/stamp.hpp"
 
 namespace ksweep {
 namespace {

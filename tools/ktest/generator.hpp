@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "run/backend.hpp"
-#include "run/worker/reproducer.hpp"
+#include "supervisor/backend.hpp"
+#include "tools/ktest/reproducer.hpp"
 
 namespace ksweep {
 

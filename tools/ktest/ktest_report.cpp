@@ -1,12 +1,12 @@
-#include "report/ktest_report.hpp"
+#include "tools/ktest/ktest_report.hpp"
 
 #include <fmt/format.h>
 
 #include <map>
 
 #include "formats/case_lines.hpp"
-#include "report/run_verdict.hpp"
-#include "report/writers.hpp"
+#include "reports/run_verdict.hpp"
+#include "reports/writers.hpp"
 #include "results/output_file.hpp"
 
 namespace ksweep {

@@ -1,10 +1,10 @@
-#include "formats/ktest/program.hpp"
+#include "tools/ktest/program.hpp"
 
 #include <fmt/format.h>
 
 #include "backend/call_builder.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep {
 namespace {

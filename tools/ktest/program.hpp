@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "backend/backend_info.hpp"
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep {
 

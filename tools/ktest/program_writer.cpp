@@ -3,8 +3,8 @@
 
 #include "backend/call_builder.hpp"
 #include "ksweep/reproducer.h"
-#include "run/worker/job.hpp"
-#include "run/worker/reproduction.hpp"
+#include "tools/ktest/reproduction.hpp"
+#include "worker/job.hpp"
 
 namespace ksweep {
 namespace {

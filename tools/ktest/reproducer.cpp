@@ -1,4 +1,4 @@
-#include "run/worker/reproducer.hpp"
+#include "tools/ktest/reproducer.hpp"
 
 namespace ksweep {
 

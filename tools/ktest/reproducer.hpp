@@ -1,7 +1,7 @@
 #pragma once
 
-#include "run/worker/process.hpp"
-#include "run/worker/reproduction.hpp"
+#include "supervisor/process.hpp"
+#include "tools/ktest/reproduction.hpp"
 
 namespace ksweep {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/ktest/program.hpp"
 #include "results/records.hpp"
+#include "tools/ktest/program.hpp"
 
 namespace ksweep {
 

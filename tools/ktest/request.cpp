@@ -1,11 +1,11 @@
-#include "formats/ktest/request.hpp"
+#include "tools/ktest/request.hpp"
 
 #include <fmt/format.h>
 
-#include "formats/ktest/program.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "tools/ktest/program.hpp"
 
 namespace ksweep {
 namespace {

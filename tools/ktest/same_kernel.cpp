@@ -1,4 +1,4 @@
-#include "run/ktest/same_kernel.hpp"
+#include "tools/ktest/same_kernel.hpp"
 
 #include <utility>
 

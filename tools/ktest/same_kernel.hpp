@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/ktest/program.hpp"
+#include "tools/ktest/program.hpp"
 
 namespace ksweep {
 

@@ -1,4 +1,4 @@
-#include "run/ktest/verification.hpp"
+#include "tools/ktest/verification.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,10 +7,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "run/interruption.hpp"
-#include "run/ktest/same_kernel.hpp"
-#include "run/worker/child.hpp"
-#include "space/text.hpp"
+#include "base/child.hpp"
+#include "base/interruption.hpp"
+#include "base/text.hpp"
+#include "tools/ktest/same_kernel.hpp"
 
 namespace ksweep {
 namespace {

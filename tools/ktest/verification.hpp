@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "results/sink.hpp"
-#include "run/ktest/generator.hpp"
+#include "tools/ktest/generator.hpp"
 
 namespace ksweep {
 

@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <iostream>
 
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "formats/case_lines.hpp"
-#include "report/writers.hpp"
+#include "reports/writers.hpp"
 #include "results/output_file.hpp"
-#include "run/recording.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "tools/record/recording.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,4 +1,4 @@
-#include "run/recording.hpp"
+#include "tools/record/recording.hpp"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -9,12 +9,12 @@
 #include <cstring>
 #include <span>
 
-#include "recording/call_table.hpp"
-#include "run/interruption.hpp"
-#include "run/worker/file_descriptor.hpp"
-#include "run/worker/shared_memory.hpp"
-#include "space/installation.hpp"
-#include "space/usage_error.hpp"
+#include "base/file_descriptor.hpp"
+#include "base/installation.hpp"
+#include "base/interruption.hpp"
+#include "base/usage_error.hpp"
+#include "protocol/shared_memory.hpp"
+#include "tools/record/call_table.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "formats/rocblas/call.hpp"
-#include "formats/rocblas/logs.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "tools/rocblas/call.hpp"
+#include "tools/rocblas/logs.hpp"
 
 namespace ksweep::rocblas {
 namespace {

@@ -1,13 +1,13 @@
-#include "formats/rocblas/call.hpp"
+#include "tools/rocblas/call.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "formats/rocblas/function_name.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "tools/rocblas/function_name.hpp"
 
 namespace ksweep::rocblas {
 namespace {

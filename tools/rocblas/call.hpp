@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/rocblas/arguments.hpp"
+#include "tools/rocblas/arguments.hpp"
 
 namespace ksweep::rocblas {
 

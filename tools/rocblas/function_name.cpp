@@ -1,12 +1,12 @@
-#include "formats/rocblas/function_name.hpp"
+#include "tools/rocblas/function_name.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "functions/catalogue.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep::rocblas {
 namespace {

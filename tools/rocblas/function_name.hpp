@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/rocblas/arguments.hpp"
-#include "functions/function.hpp"
+#include "function/function.hpp"
+#include "tools/rocblas/arguments.hpp"
 
 namespace ksweep::rocblas {
 

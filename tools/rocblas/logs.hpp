@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/call_log.hpp"
-#include "formats/yaml_tree.hpp"
+#include "tools/common/yaml_tree.hpp"
 
 namespace ksweep::rocblas {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "formats/rocblas/call.hpp"
-#include "formats/rocblas/logs.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
+#include "tools/rocblas/call.hpp"
+#include "tools/rocblas/logs.hpp"
 
 namespace ksweep::rocblas {
 namespace {

@@ -1,5 +1,5 @@
-#include "formats/rocblas/logs.hpp"
-#include "formats/yaml_suite.hpp"
+#include "tools/common/yaml_suite.hpp"
+#include "tools/rocblas/logs.hpp"
 
 namespace ksweep::rocblas {
 namespace {

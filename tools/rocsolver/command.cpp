@@ -5,8 +5,8 @@
 
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
-#include "formats/rocsolver/output.hpp"
-#include "run/worker/worker.hpp"
+#include "supervisor/worker.hpp"
+#include "tools/rocsolver/output.hpp"
 
 namespace ksweep::rocsolver {
 namespace {

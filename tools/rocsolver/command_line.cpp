@@ -1,15 +1,15 @@
-#include "formats/rocsolver/command_line.hpp"
+#include "tools/rocsolver/command_line.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
 
-#include "functions/catalogue.hpp"
-#include "functions/lapack/options.hpp"
-#include "functions/lapack/routine.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "families/lapack/options.hpp"
+#include "families/lapack/routine.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep::rocsolver {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "functions/function.hpp"
+#include "function/function.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::rocsolver {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/registry.hpp"
+#include "base/usage_error.hpp"
 #include "formats/call_log.hpp"
-#include "formats/rocsolver/request.hpp"
-#include "space/registry.hpp"
-#include "space/usage_error.hpp"
+#include "tools/rocsolver/request.hpp"
 
 namespace ksweep::rocsolver {
 namespace {

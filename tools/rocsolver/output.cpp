@@ -1,12 +1,12 @@
-#include "formats/rocsolver/output.hpp"
+#include "tools/rocsolver/output.hpp"
 
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "functions/catalogue.hpp"
-#include "functions/lapack/options.hpp"
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/options.hpp"
+#include "families/lapack/routine.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep::rocsolver {
 namespace {

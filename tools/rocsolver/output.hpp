@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/backend_info.hpp"
-#include "formats/rocsolver/request.hpp"
+#include "tools/rocsolver/request.hpp"
 
 namespace ksweep::rocsolver {
 

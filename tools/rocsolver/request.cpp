@@ -1,14 +1,14 @@
-#include "formats/rocsolver/request.hpp"
+#include "tools/rocsolver/request.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "functions/catalogue.hpp"
-#include "functions/lapack/options.hpp"
-#include "functions/lapack/routine.hpp"
-#include "functions/problem.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/lapack/options.hpp"
+#include "families/lapack/routine.hpp"
+#include "function/catalogue.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep::rocsolver {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/rocsolver/command_line.hpp"
-#include "functions/function.hpp"
+#include "function/function.hpp"
 #include "space/case.hpp"
+#include "tools/rocsolver/command_line.hpp"
 
 namespace ksweep::rocsolver {
 

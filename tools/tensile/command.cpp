@@ -4,16 +4,16 @@
 #include <iostream>
 #include <map>
 
+#include "base/interruption.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
-#include "formats/tensile/variant_folder.hpp"
-#include "formats/tensile/variants.hpp"
-#include "report/console.hpp"
-#include "report/writers.hpp"
-#include "run/interruption.hpp"
-#include "run/replay.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "reports/console.hpp"
+#include "reports/writers.hpp"
+#include "supervisor/replay.hpp"
+#include "tools/tensile/variant_folder.hpp"
+#include "tools/tensile/variants.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,13 +1,13 @@
-#include "formats/tensile/configuration.hpp"
+#include "tools/tensile/configuration.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
 
-#include "formats/tensile/sizes.hpp"
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "tools/tensile/sizes.hpp"
 
 namespace ksweep::tensile {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/yaml_tree.hpp"
 #include "space/suite.hpp"
+#include "tools/common/yaml_tree.hpp"
 
 namespace ksweep::tensile {
 

@@ -1,11 +1,11 @@
-#include "formats/tensile/sizes.hpp"
+#include "tools/tensile/sizes.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "space/text.hpp"
-#include "space/usage_error.hpp"
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
 
 namespace ksweep::tensile {
 namespace {

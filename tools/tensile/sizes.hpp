@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "formats/yaml_tree.hpp"
+#include "tools/common/yaml_tree.hpp"
 
 namespace ksweep::tensile {
 

@@ -1,5 +1,5 @@
-#include "formats/tensile/configuration.hpp"
-#include "formats/yaml_suite.hpp"
+#include "tools/common/yaml_suite.hpp"
+#include "tools/tensile/configuration.hpp"
 
 namespace ksweep::tensile {
 namespace {

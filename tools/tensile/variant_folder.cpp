@@ -1,10 +1,10 @@
-#include "formats/tensile/variant_folder.hpp"
+#include "tools/tensile/variant_folder.hpp"
 
 #include <fmt/format.h>
 
-#include "formats/stamp.hpp"
+#include "base/usage_error.hpp"
 #include "results/results_writer.hpp"
-#include "space/usage_error.hpp"
+#include "tools/common/stamp.hpp"
 
 namespace ksweep::tensile {
 namespace {

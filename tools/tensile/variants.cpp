@@ -1,8 +1,8 @@
-#include "formats/tensile/variants.hpp"
+#include "tools/tensile/variants.hpp"
 
 #include <array>
 
-#include "formats/tensile/configuration.hpp"
+#include "tools/tensile/configuration.hpp"
 
 namespace ksweep::tensile {
 namespace {

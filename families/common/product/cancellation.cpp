@@ -1,4 +1,4 @@
-#include "functions/product/cancellation.hpp"
+#include "families/common/product/cancellation.hpp"
 
 namespace ksweep {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "functions/product/equation.hpp"
+#include "families/common/product/equation.hpp"
 
 namespace ksweep {
 

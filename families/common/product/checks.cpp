@@ -1,10 +1,10 @@
-#include "functions/product/checks.hpp"
+#include "families/common/product/checks.hpp"
 
 #include <fmt/format.h>
 
-#include "functions/flushing.hpp"
-#include "functions/product/projection.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/common/flushing.hpp"
+#include "families/common/product/projection.hpp"
 
 namespace ksweep {
 

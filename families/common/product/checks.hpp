@@ -1,8 +1,8 @@
 // The two ways of judging one equation's output.
 #pragma once
 
-#include "functions/product/inputs.hpp"
-#include "functions/product/reference.hpp"
+#include "families/common/product/inputs.hpp"
+#include "families/common/product/reference.hpp"
 
 namespace ksweep {
 

@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "functions/product/equation.hpp"
+#include "families/common/product/equation.hpp"
 
 namespace ksweep {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "functions/problem.hpp"
+#include "function/problem.hpp"
 
 namespace ksweep {
 

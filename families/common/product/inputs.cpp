@@ -1,4 +1,4 @@
-#include "functions/product/inputs.hpp"
+#include "families/common/product/inputs.hpp"
 
 #include <algorithm>
 #include <bit>

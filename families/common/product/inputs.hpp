@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "functions/product/equation.hpp"
+#include "families/common/product/equation.hpp"
 
 namespace ksweep {
 

@@ -1,10 +1,10 @@
-#include "functions/product/product.hpp"
+#include "families/common/product/product.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "functions/product/cancellation.hpp"
-#include "functions/product/checks.hpp"
+#include "families/common/product/cancellation.hpp"
+#include "families/common/product/checks.hpp"
 #include "operands/poison.hpp"
 
 namespace ksweep {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "functions/product/equation.hpp"
+#include "families/common/product/equation.hpp"
 
 namespace ksweep {
 

@@ -1,11 +1,11 @@
-#include "functions/product/projection.hpp"
+#include "families/common/product/projection.hpp"
 
 #include <bit>
 #include <cmath>
 #include <mutex>
 
-#include "functions/product/dense_rows.hpp"
-#include "operands/parallel.hpp"
+#include "base/parallel.hpp"
+#include "families/common/product/dense_rows.hpp"
 
 namespace ksweep {
 namespace {

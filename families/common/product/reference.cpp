@@ -1,11 +1,11 @@
-#include "functions/product/reference.hpp"
+#include "families/common/product/reference.hpp"
 
 #include <limits>
 #include <mutex>
 
-#include "functions/error_bound.hpp"
-#include "functions/product/dense_rows.hpp"
-#include "operands/parallel.hpp"
+#include "base/parallel.hpp"
+#include "families/common/product/dense_rows.hpp"
+#include "function/error_bound.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,9 +1,9 @@
-#include "functions/lapack/algebra/linear_map.hpp"
+#include "families/lapack/algebra/linear_map.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "space/dice.hpp"
+#include "base/dice.hpp"
 
 namespace ksweep::lapack {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "functions/lapack/algebra/matrix.hpp"
+#include "families/lapack/algebra/matrix.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,4 +1,4 @@
-#include "functions/lapack/algebra/matrix.hpp"
+#include "families/lapack/algebra/matrix.hpp"
 
 #include <algorithm>
 

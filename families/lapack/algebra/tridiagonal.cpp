@@ -1,4 +1,4 @@
-#include "functions/lapack/algebra/tridiagonal.hpp"
+#include "families/lapack/algebra/tridiagonal.hpp"
 
 #include <algorithm>
 #include <cmath>

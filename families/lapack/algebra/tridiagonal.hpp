@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/lapack/algebra/matrix.hpp"
+#include "families/lapack/algebra/matrix.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,4 +1,4 @@
-#include "functions/lapack/inputs/bisection.hpp"
+#include "families/lapack/inputs/bisection.hpp"
 
 #include <algorithm>
 #include <cmath>

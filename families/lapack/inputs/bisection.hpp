@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "functions/lapack/inputs/structured.hpp"
+#include "families/lapack/inputs/structured.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,9 +1,9 @@
-#include "functions/lapack/inputs/dense.hpp"
+#include "families/lapack/inputs/dense.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "functions/lapack/inputs/rotations.hpp"
+#include "families/lapack/inputs/rotations.hpp"
 
 namespace ksweep::lapack {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "functions/lapack/inputs/recipe.hpp"
+#include "families/lapack/inputs/recipe.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,4 +1,4 @@
-#include "functions/lapack/inputs/recipe.hpp"
+#include "families/lapack/inputs/recipe.hpp"
 
 #include <cmath>
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
-#include "functions/lapack/algebra/linear_map.hpp"
+#include "base/dice.hpp"
+#include "families/lapack/algebra/linear_map.hpp"
 #include "operands/element_type.hpp"
-#include "space/dice.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,4 +1,4 @@
-#include "functions/lapack/inputs/rotations.hpp"
+#include "families/lapack/inputs/rotations.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/lapack/inputs/recipe.hpp"
+#include "families/lapack/inputs/recipe.hpp"
 
 namespace ksweep::lapack {
 

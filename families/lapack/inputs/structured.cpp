@@ -1,4 +1,4 @@
-#include "functions/lapack/inputs/structured.hpp"
+#include "families/lapack/inputs/structured.hpp"
 
 #include <cmath>
 #include <limits>

@@ -1,7 +1,7 @@
 // The inputs of routines that carry on from another's result, made directly and so in O(n²).
 #pragma once
 
-#include "functions/lapack/inputs/recipe.hpp"
+#include "families/lapack/inputs/recipe.hpp"
 
 namespace ksweep::lapack {
 

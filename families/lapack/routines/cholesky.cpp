@@ -1,10 +1,10 @@
 // Triangles are read as Hermitian matrices, so that the lower one is L whichever was stored.
-#include "functions/lapack/families/cholesky.hpp"
+#include "families/lapack/routines/cholesky.hpp"
 
-#include "functions/lapack/inputs/dense.hpp"
-#include "functions/lapack/inputs/structured.hpp"
-#include "functions/lapack/job.hpp"
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/inputs/dense.hpp"
+#include "families/lapack/inputs/structured.hpp"
+#include "families/lapack/job.hpp"
+#include "families/lapack/routine.hpp"
 
 namespace ksweep::lapack {
 namespace {

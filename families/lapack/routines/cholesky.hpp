@@ -1,6 +1,6 @@
 #pragma once
 
-#include "functions/lapack/judge.hpp"
+#include "families/lapack/judge.hpp"
 
 namespace ksweep::lapack {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "functions/lapack/inputs/dense.hpp"
-#include "functions/lapack/inputs/structured.hpp"
-#include "functions/lapack/job.hpp"
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/inputs/dense.hpp"
+#include "families/lapack/inputs/structured.hpp"
+#include "families/lapack/job.hpp"
+#include "families/lapack/routine.hpp"
 
 namespace ksweep::lapack {
 namespace {

@@ -1,8 +1,8 @@
-#include "functions/lapack/families/reflector_form.hpp"
-#include "functions/lapack/inputs/dense.hpp"
-#include "functions/lapack/inputs/structured.hpp"
-#include "functions/lapack/job.hpp"
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/inputs/dense.hpp"
+#include "families/lapack/inputs/structured.hpp"
+#include "families/lapack/job.hpp"
+#include "families/lapack/routine.hpp"
+#include "families/lapack/routines/reflector_form.hpp"
 
 namespace ksweep::lapack {
 namespace {

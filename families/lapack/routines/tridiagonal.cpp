@@ -2,11 +2,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "functions/lapack/inputs/bisection.hpp"
-#include "functions/lapack/inputs/dense.hpp"
-#include "functions/lapack/inputs/structured.hpp"
-#include "functions/lapack/job.hpp"
-#include "functions/lapack/routine.hpp"
+#include "families/lapack/inputs/bisection.hpp"
+#include "families/lapack/inputs/dense.hpp"
+#include "families/lapack/inputs/structured.hpp"
+#include "families/lapack/job.hpp"
+#include "families/lapack/routine.hpp"
 
 namespace ksweep::lapack {
 namespace {

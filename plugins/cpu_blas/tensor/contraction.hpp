@@ -2,7 +2,7 @@
 // back.
 #pragma once
 
-#include "common/tensor/tensor_call.hpp"
+#include "common/tensor_call.hpp"
 #include "cpu_blas/cpu_library.hpp"
 
 namespace ksweep::plugin {

@@ -1,7 +1,7 @@
 // Tensor operations as plain loops. They compute in double precision, whatever the compute type.
 #pragma once
 
-#include "common/tensor/tensor_call.hpp"
+#include "common/tensor_call.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,8 +1,8 @@
-#include "common/builtin/builtin.hpp"
+#include "kernels/builtin/builtin.hpp"
 
 #include <deque>
 
-#include "common/builtin/routines.hpp"
+#include "kernels/builtin/routines.hpp"
 
 namespace ksweep::plugin {
 namespace {

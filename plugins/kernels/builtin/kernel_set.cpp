@@ -1,10 +1,10 @@
-#include "common/builtin/kernel_set.hpp"
+#include "kernels/builtin/kernel_set.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "common/builtin/view.hpp"
+#include "kernels/builtin/view.hpp"
 
 namespace ksweep::plugin {
 namespace {

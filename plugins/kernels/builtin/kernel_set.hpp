@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/builtin/tiling.hpp"
+#include "kernels/builtin/tiling.hpp"
 
 namespace ksweep::plugin {
 

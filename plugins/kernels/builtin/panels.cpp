@@ -1,8 +1,8 @@
-#include "common/builtin/panels.hpp"
+#include "kernels/builtin/panels.hpp"
 
 #include <algorithm>
 
-#include "common/kernels/plan_builder.hpp"
+#include "kernels/plan_builder.hpp"
 
 namespace ksweep::plugin {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <tuple>
 
-#include "common/builtin/tuning.hpp"
+#include "kernels/builtin/tuning.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,4 +1,4 @@
-#include "common/builtin/planner.hpp"
+#include "kernels/builtin/planner.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "common/builtin/kernel_set.hpp"
-#include "common/builtin/panels.hpp"
-#include "common/builtin/view.hpp"
-#include "common/kernels/plan_builder.hpp"
+#include "kernels/builtin/kernel_set.hpp"
+#include "kernels/builtin/panels.hpp"
+#include "kernels/builtin/view.hpp"
+#include "kernels/plan_builder.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,4 +1,4 @@
-#include "common/builtin/routines.hpp"
+#include "kernels/builtin/routines.hpp"
 
 #include "common/half.hpp"
 

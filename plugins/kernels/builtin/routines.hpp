@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/builtin/planner.hpp"
+#include "kernels/builtin/planner.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,4 +1,4 @@
-#include "common/builtin/tiling.hpp"
+#include "kernels/builtin/tiling.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

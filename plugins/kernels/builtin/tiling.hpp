@@ -2,8 +2,8 @@
 
 #include <compare>
 
-#include "common/builtin/precision.hpp"
-#include "common/kernels/kernel_runner.hpp"
+#include "kernels/builtin/precision.hpp"
+#include "kernels/kernel_runner.hpp"
 
 namespace ksweep::plugin {
 

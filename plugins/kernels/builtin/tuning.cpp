@@ -1,11 +1,11 @@
-#include "common/builtin/tuning.hpp"
+#include "kernels/builtin/tuning.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "common/kernels/toml_input.hpp"
+#include "kernels/toml_input.hpp"
 
 namespace ksweep::plugin {
 namespace {

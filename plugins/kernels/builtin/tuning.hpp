@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/builtin/tiling.hpp"
+#include "kernels/builtin/tiling.hpp"
 
 namespace ksweep::plugin {
 

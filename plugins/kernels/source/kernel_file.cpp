@@ -1,4 +1,4 @@
-#include "common/source/kernel_file.hpp"
+#include "kernels/source/kernel_file.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "common/blas_call.hpp"
-#include "common/kernels/toml_input.hpp"
+#include "kernels/toml_input.hpp"
 
 namespace ksweep::plugin {
 namespace {

@@ -1,9 +1,9 @@
-#include "common/source/source.hpp"
+#include "kernels/source/source.hpp"
 
 #include <fmt/format.h>
 
 #include "common/element_size.hpp"
-#include "common/source/kernel_file.hpp"
+#include "kernels/source/kernel_file.hpp"
 
 namespace ksweep::plugin {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/kernels/kernel_provider.hpp"
+#include "kernels/kernel_provider.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,4 +1,4 @@
-#include "common/tensor/kernels/tensor_kernels.hpp"
+#include "kernels/tensor/tensor_kernels.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/builtin/kernel_set.hpp"
-#include "common/tensor/tensor_call.hpp"
+#include "common/tensor_call.hpp"
+#include "kernels/builtin/kernel_set.hpp"
 
 namespace ksweep::plugin {
 

@@ -1,4 +1,4 @@
-#include "common/tensor/kernels/tensor_planner.hpp"
+#include "kernels/tensor/tensor_planner.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/builtin/panels.hpp"
-#include "common/kernels/plan_builder.hpp"
-#include "common/tensor/kernels/tensor_kernels.hpp"
+#include "kernels/builtin/panels.hpp"
+#include "kernels/plan_builder.hpp"
+#include "kernels/tensor/tensor_kernels.hpp"
 
 namespace ksweep::plugin {
 

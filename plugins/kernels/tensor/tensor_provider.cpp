@@ -1,8 +1,8 @@
-#include "common/tensor/kernels/tensor_provider.hpp"
+#include "kernels/tensor/tensor_provider.hpp"
 
 #include <algorithm>
 
-#include "common/tensor/kernels/tensor_planner.hpp"
+#include "kernels/tensor/tensor_planner.hpp"
 
 namespace ksweep::plugin {
 namespace {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "interfaces/interfaces.hpp"
+#include "plugins/cpu_blas/interfaces.hpp"
 
 namespace ksweep::test {
 

@@ -9,9 +9,9 @@
 #include "backend/call_builder.hpp"
 #include "backend/loaded_backend.hpp"
 #include "backend/offering.hpp"
-#include "functions/catalogue.hpp"
-#include "run/sweep/function_sweep.hpp"
+#include "function/catalogue.hpp"
 #include "support/program.hpp"
+#include "sweep/function_sweep.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,5 +1,5 @@
 // Exact data must show sums that are kept in too few bits. cpu_blas makes the 16-bit gemms of the library's sgemm.
-#include "libraries/libraries.hpp"
+#include "plugins/cpu_blas/libraries.hpp"
 
 namespace ksweep::test {
 

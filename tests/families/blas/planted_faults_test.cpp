@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {
@@ -19,7 +19,7 @@ struct Fault {
 };
 
 // clang-format off
-const std::vector<Fault> faults{
+const std::vector<Fault> planted_faults{
     // Ignored data leaks in.
     {"beta-0-reads-c", "sgemm", "1 1 0", "beta = 0"},
     {"beta-0-reads-y", "sgemv", "1 1", "(NaN) when beta = 0"},
@@ -101,7 +101,7 @@ std::string size_limit(const Fault& fault) {
 
 TEST_CASE("each planted fault gives one finding, with its cause, its smallest case and a replay that fails") {
   const Folder folder;
-  for (const auto& fault : faults) {
+  for (const auto& fault : planted_faults) {
     SUBCASE(fmt::format("{} in {}", fault.name, fault.function).c_str()) {
       const bool hangs = std::string(fault.name).starts_with("hangs");
       const auto sweep = folder.results(fmt::format("sweep {} --jobs 1 --function {} {} {}", backend_with(fault.name),

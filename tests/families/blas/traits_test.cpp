@@ -1,5 +1,5 @@
 // What reference BLAS requires, and the differences that a backend may declare.
-#include "libraries/libraries.hpp"
+#include "plugins/cpu_blas/libraries.hpp"
 
 namespace ksweep::test {
 namespace {

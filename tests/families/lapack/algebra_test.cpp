@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "functions/lapack/algebra/tridiagonal.hpp"
-#include "functions/lapack/inputs/dense.hpp"
+#include "families/lapack/algebra/tridiagonal.hpp"
+#include "families/lapack/inputs/dense.hpp"
 
 namespace ksweep::lapack {
 

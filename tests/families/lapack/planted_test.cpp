@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "solvers/tampered.hpp"
+#include "families/lapack/tampered.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {

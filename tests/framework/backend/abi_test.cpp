@@ -1,5 +1,5 @@
 // abi-1.1/ holds the headers as they were released. Never edit them.
-#include "product/runs.hpp"
+#include "support/runs.hpp"
 
 namespace ksweep::test {
 namespace {
@@ -39,8 +39,9 @@ std::vector<std::string> promises_in(const std::string& code) {
 
 TEST_CASE("today's headers only add to those of ABI 1.1") {
   size_t count = 0;
-  for (const auto& frozen : std::filesystem::directory_iterator(source_path("tests/product/abi-1.1/ksweep"))) {
-    const auto today = code_of(source_path("framework/include/ksweep") / frozen.path().filename());
+  for (const auto& frozen :
+       std::filesystem::directory_iterator(source_path("tests/framework/backend/abi-1.1/ksweep"))) {
+    const auto today = code_of(source_path("sdk/ksweep") / frozen.path().filename());
     for (const auto& promise : promises_in(code_of(frozen))) {
       CHECK_MESSAGE(today.find(promise) != std::string::npos, promise);
       ++count;
@@ -62,7 +63,7 @@ TEST_CASE("the headers give a plugin's author no warning") {
   const auto built =
       Folder().shell(fmt::format("echo '#include <ksweep/plugin.hpp>' | c++ -std=c++20 -Wall -Wextra -Wpedantic "
                                  "-Werror -fsyntax-only -I{} -xc++ -",
-                                 source_path("framework/include").string()));
+                                 source_path("sdk").string()));
   CHECK_MESSAGE(built.status == 0, built.err);
 }
 

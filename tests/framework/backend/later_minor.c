@@ -1,6 +1,6 @@
 /* A plugin as a later minor version of the ABI might build it: every struct is longer, and it has extensions and traits
  * that this host has never heard of. What the host does not know is filled with bytes that would crash it. */
-#include "example.h"
+#include "support/example_plugin.h"
 
 #define LONGER(type)      \
   struct {                \

@@ -1,4 +1,4 @@
-add_test_program(family)
+add_test_program()
 add_test_library(awkward_family awkward_family.c)
 add_test_library(operators operators.cpp)
 
@@ -17,3 +17,8 @@ foreach(example "dnnl.hpp;softmax/onednn_plugin.cpp" "fftw3.h;fft/fftw_plugin.cp
     target_sources(family_examples PRIVATE ${examples}/${source})
   endif()
 endforeach()
+
+# The program with neither families/ nor tools/.
+add_executable(ksweep_core ${PROJECT_SOURCE_DIR}/cli/main.cpp)
+target_link_libraries(ksweep_core PRIVATE ksweep_cli)
+set_target_properties(ksweep_core PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {
@@ -106,6 +106,16 @@ TEST_CASE("a family is found in the plugin path, and in a worker that is started
   CHECK(without.status == 2);
   CHECK_CONTAINS(without.out, "--family");
   CHECK_CONTAINS(folder.ksweep("run --function sgemm -b " + test_library("softmax")).err, "is a family and no backend");
+}
+
+TEST_CASE("with no families and no tools built in, ksweep still sweeps softmax") {
+  const auto core = [](const std::string& arguments) {
+    return Folder().shell(build_path("tests/ksweep_core").string() + " " + arguments);
+  };
+  CHECK(core("sweep --function softmax " + with_softmax("")).status == 0);
+  CHECK_CONTAINS(core("sweep --function softmax " + with_softmax("tail")).out, "columns % 8 = 1");
+  CHECK_CONTAINS(core("cases --function sgemm").err, "unknown function");
+  CHECK_CONTAINS(core("tensile").err, "unknown command");
 }
 
 TEST_CASE("a loaded family takes precedence over a function that is built in") {

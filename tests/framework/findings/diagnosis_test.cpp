@@ -1,12 +1,12 @@
 // Shrinking, rule fitting and diagnosis, with a function in place of a library and its process.
-#include "run/findings/diagnosis.hpp"
+#include "findings/diagnosis.hpp"
 
 #include <doctest/doctest.h>
 
-#include "run/findings/cause_text.hpp"
-#include "run/findings/known_faults.hpp"
-#include "run/findings/rule_fitting.hpp"
-#include "run/findings/shrinker.hpp"
+#include "findings/cause_text.hpp"
+#include "findings/known_faults.hpp"
+#include "findings/rule_fitting.hpp"
+#include "findings/shrinker.hpp"
 
 namespace ksweep::test {
 namespace {

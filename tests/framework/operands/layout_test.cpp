@@ -1,7 +1,7 @@
 #include <set>
 
+#include "base/dice.hpp"
 #include "operands/tensor_layout.hpp"
-#include "space/dice.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {

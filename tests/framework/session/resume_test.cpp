@@ -3,8 +3,8 @@
 
 #include <csignal>
 
-#include "product/runs.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "support/runs.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <set>
 
-#include "product/runs.hpp"
-#include "run/share.hpp"
-#include "space/dice.hpp"
+#include "base/dice.hpp"
+#include "supervisor/share.hpp"
+#include "support/runs.hpp"
 
 namespace ksweep::test {
 namespace {

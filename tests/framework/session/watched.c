@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "example.h"
+#include "support/example_plugin.h"
 
 static ksweep_status run_watched(void* state, const ksweep_call* call, ksweep_error* error) {
   const int is_last = ksweep_find_argument(call, "M")->integer == 30 && ksweep_find_argument(call, "N")->integer == 30;

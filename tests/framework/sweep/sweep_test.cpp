@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <set>
 
-#include "functions/catalogue.hpp"
-#include "functions/point.hpp"
+#include "function/catalogue.hpp"
+#include "function/point.hpp"
 #include "results/condition.hpp"
-#include "run/sweep/function_sweep.hpp"
 #include "support/program.hpp"
+#include "sweep/function_sweep.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "builds/builds.hpp"
+#include "support/builds.hpp"
 #include "support/sanitizer.hpp"
 
 namespace ksweep::test {

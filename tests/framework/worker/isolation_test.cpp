@@ -3,11 +3,11 @@
 #include <fstream>
 #include <future>
 
-#include "run/worker/operands_in_use.hpp"
-#include "run/worker/reproducer.hpp"
-#include "run/worker/worker.hpp"
+#include "framework/worker/unruly.hpp"
+#include "supervisor/worker.hpp"
 #include "support/sanitizer.hpp"
-#include "workers/unruly.hpp"
+#include "tools/ktest/reproducer.hpp"
+#include "worker/operands_in_use.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,5 +1,5 @@
+#include "framework/worker/unruly.hpp"
 #include "ksweep/plugin.h"
-#include "workers/unruly.hpp"
 
 namespace ksweep::test {
 namespace {

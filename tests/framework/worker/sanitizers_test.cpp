@@ -1,5 +1,5 @@
+#include "framework/worker/unruly.hpp"
 #include "support/sanitizer.hpp"
-#include "workers/unruly.hpp"
 
 namespace ksweep::test {
 namespace {
@@ -7,8 +7,8 @@ namespace {
 // Builds libpart.so in the folder.
 bool builds_part(const Folder& folder, const std::string& flags) {
   return has_plain_heap() &&
-         can_run(fmt::format("gcc -g -shared -fPIC {} {} -o {}", flags, source_path("tests/workers/part.c").string(),
-                             (folder / "libpart.so").string()));
+         can_run(fmt::format("gcc -g -shared -fPIC {} {} -o {}", flags,
+                             source_path("tests/framework/worker/part.c").string(), (folder / "libpart.so").string()));
 }
 
 }  // namespace

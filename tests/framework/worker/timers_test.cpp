@@ -1,4 +1,4 @@
-#include "workers/unruly.hpp"
+#include "framework/worker/unruly.hpp"
 
 namespace ksweep::test {
 

@@ -1,5 +1,5 @@
 // Other builds of one library, and other kernels of one build.
-#include "builds/builds.hpp"
+#include "support/builds.hpp"
 
 namespace ksweep::test {
 

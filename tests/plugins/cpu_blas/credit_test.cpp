@@ -1,5 +1,5 @@
 // A library is tested, and named, only for what it computes.
-#include "libraries/libraries.hpp"
+#include "plugins/cpu_blas/libraries.hpp"
 #include "support/sanitizer.hpp"
 
 namespace ksweep::test {

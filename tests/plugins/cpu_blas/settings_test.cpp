@@ -1,7 +1,7 @@
 // The threads and kernels that a run claims are those that the library uses.
 #include <array>
 
-#include "libraries/libraries.hpp"
+#include "plugins/cpu_blas/libraries.hpp"
 
 namespace ksweep::test {
 namespace {

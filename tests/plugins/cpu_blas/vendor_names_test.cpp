@@ -1,4 +1,4 @@
-#include "interfaces/interfaces.hpp"
+#include "plugins/cpu_blas/interfaces.hpp"
 #include "support/sanitizer.hpp"
 
 namespace ksweep::test {

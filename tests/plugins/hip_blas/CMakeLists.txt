@@ -3,15 +3,15 @@
 if(NOT TARGET hip_blas.amd)
   return()
 endif()
-add_test_program(hip)
+add_test_program()
 
 function(add_stand_in target folder name version)
   add_library(${target} SHARED ${ARGN})
   string(REGEX MATCH "^[0-9]+" major ${version})
   # With no run path, each finds the others as a user's libraries would: by LD_LIBRARY_PATH.
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} VERSION ${version} SOVERSION ${major}
-                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder} SKIP_BUILD_RPATH ON)
-  add_dependencies(hip_tests ${target})
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/hip/${folder} SKIP_BUILD_RPATH ON)
+  add_dependencies(hip_blas_tests ${target})
 endfunction()
 
 add_library(stand_in_runtime_code OBJECT stand_in/runtime.cpp)

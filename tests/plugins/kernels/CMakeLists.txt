@@ -1,5 +1,4 @@
-add_test_program(kernels)
-add_test_library(careless_generator careless_generator.c)
+add_test_program()
 
 # HIP's compilers need no GPU, but the plugin does, so this test links the compiler itself.
 function(add_hip_compiler_test platform architecture)
@@ -8,10 +7,10 @@ function(add_hip_compiler_test platform architecture)
   endif()
   set(name hip_compiler_${platform}_tests)
   add_executable(${name} hip/compiler_test.cpp)
-  target_link_libraries(${name} PRIVATE ksweep_test_support ksweep_hip_compiler_${platform})
+  target_link_libraries(${name} PRIVATE ksweep_test_support ksweep_base ksweep_hip_compiler_${platform})
   target_compile_definitions(${name} PRIVATE ARCHITECTURE="${architecture}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME kernels/hip_compiler_${architecture} COMMAND ${name})
+  add_test(NAME plugins/kernels/hip_compiler_${architecture} COMMAND ${name})
 endfunction()
 
 add_hip_compiler_test(amd gfx90a)

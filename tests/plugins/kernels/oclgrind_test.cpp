@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 #include "support/sanitizer.hpp"
 
 namespace ksweep::test {

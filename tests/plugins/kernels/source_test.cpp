@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 
 namespace ksweep::test {
 namespace {

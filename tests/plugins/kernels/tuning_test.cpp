@@ -1,4 +1,4 @@
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,5 +1,5 @@
 // CLBlast takes seconds to compile each routine, so these tests use few.
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,5 +1,5 @@
+#include "base/text.hpp"
 #include "figures.hpp"
-#include "space/text.hpp"
 
 namespace ksweep::test {
 namespace {

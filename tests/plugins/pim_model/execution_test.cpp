@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "base/dice.hpp"
+#include "base/text.hpp"
 #include "figures.hpp"
 #include "pim_model/execution/numbers.hpp"
-#include "space/dice.hpp"
-#include "space/text.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "figures.hpp"
-#include "space/text.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "product/runs.hpp"
+#include "support/runs.hpp"
 
 namespace ksweep::test {
 

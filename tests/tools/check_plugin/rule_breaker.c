@@ -1,7 +1,7 @@
 /* Breaks the one rule that the variable BROKEN names. */
 #include <stdlib.h>
 
-#include "example.h"
+#include "support/example_plugin.h"
 
 static int breaks(const char* rule) { return getenv("BROKEN") != NULL && strcmp(getenv("BROKEN"), rule) == 0; }
 

@@ -1,6 +1,6 @@
-#include "figures.hpp"
+#include "base/text.hpp"
 #include "geniepim_folder.hpp"
-#include "space/text.hpp"
+#include "plugins/pim_model/figures.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <rapidcheck.h>
 
-#include "formats/geniepim/workload.hpp"
+#include "base/text.hpp"
 #include "geniepim_folder.hpp"
-#include "space/text.hpp"
+#include "tools/geniepim/workload.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "formats/geniepim/workload.hpp"
-#include "space/usage_error.hpp"
+#include "base/usage_error.hpp"
 #include "support/program.hpp"
+#include "tools/geniepim/workload.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "space/text.hpp"
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {

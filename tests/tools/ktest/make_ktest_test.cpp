@@ -1,5 +1,5 @@
 // The command: its flags, its file of settings, and the same-kernel check. Nothing here builds a program.
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 
 namespace ksweep::test {
 namespace {

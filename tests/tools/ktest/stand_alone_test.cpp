@@ -1,5 +1,5 @@
 // The programs that make-ktest writes, built and run.
-#include "kernels/kernels.hpp"
+#include "plugins/kernels/kernels.hpp"
 
 namespace ksweep::test {
 namespace {

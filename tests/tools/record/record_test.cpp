@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "builds/builds.hpp"
+#include "support/builds.hpp"
 
 namespace ksweep::test {
 namespace {

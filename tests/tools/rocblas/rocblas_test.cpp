@@ -1,4 +1,4 @@
-#include "builds/builds.hpp"
+#include "support/builds.hpp"
 
 namespace ksweep::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "solvers/tampered.hpp"
-#include "space/text.hpp"
+#include "base/text.hpp"
+#include "families/lapack/tampered.hpp"
 
 namespace ksweep::test {
 namespace {

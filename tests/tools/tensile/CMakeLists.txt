@@ -1,1 +1,1 @@
-add_test_program(tensile)
+add_test_program()

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "support/program.hpp"
-#include "tensile/configuration_text.hpp"
+#include "tools/tensile/configuration_text.hpp"
 
 namespace ksweep::test {
 namespace {

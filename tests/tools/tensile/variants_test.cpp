@@ -3,7 +3,7 @@
 #include <set>
 
 #include "support/program.hpp"
-#include "tensile/configuration_text.hpp"
+#include "tools/tensile/configuration_text.hpp"
 
 namespace ksweep::test {
 namespace {

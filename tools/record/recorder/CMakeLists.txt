@@ -1,7 +1,7 @@
-# Not a plugin: `ksweep record` loads it into another program. It brings its own C++ library, to load little there.
+# `ksweep record` loads this into another program. It brings its own C++ library, to load little there.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(recorder MODULE ${sources} ../common/blas_routines.cpp)
-target_include_directories(recorder PRIVATE .. ${PROJECT_SOURCE_DIR}/framework)
+add_library(recorder MODULE ${sources} ${PROJECT_SOURCE_DIR}/plugins/common/blas_routines.cpp)
+target_include_directories(recorder PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins)
 target_link_libraries(recorder PRIVATE ksweep::abi PkgConfig::ffi)
 target_link_options(recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed)
 target_compile_options(recorder PRIVATE -fno-sanitize=all) # a sanitizer must come first in a process

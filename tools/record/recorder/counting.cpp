@@ -1,4 +1,4 @@
-#include "recorder/counting.hpp"
+#include "tools/record/recorder/counting.hpp"
 
 #include <functional>
 

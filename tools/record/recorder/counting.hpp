@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recorder/signature.hpp"
+#include "tools/record/recorder/signature.hpp"
 
 namespace ksweep::recording {
 

@@ -11,8 +11,8 @@
 #include <unordered_map>
 
 #include "common/blas_symbols.hpp"
-#include "recorder/stand_in.hpp"
-#include "recorder/symbol_table.hpp"
+#include "tools/record/recorder/stand_in.hpp"
+#include "tools/record/recorder/symbol_table.hpp"
 
 namespace ksweep::recording {
 namespace {

@@ -1,4 +1,4 @@
-#include "recorder/signature.hpp"
+#include "tools/record/recorder/signature.hpp"
 
 #include <algorithm>
 #include <bit>

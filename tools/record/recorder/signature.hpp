@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/blas_routines.hpp"
-#include "recording/call_table.hpp"
+#include "tools/record/call_table.hpp"
 
 namespace ksweep::recording {
 

@@ -1,4 +1,4 @@
-#include "recorder/stand_in.hpp"
+#include "tools/record/recorder/stand_in.hpp"
 
 #include <algorithm>
 #include <cfenv>
@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "common/fortran_results.hpp"
-#include "recorder/counting.hpp"
+#include "tools/record/recorder/counting.hpp"
 
 namespace ksweep::recording {
 namespace {

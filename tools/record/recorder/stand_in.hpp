@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "recorder/signature.hpp"
+#include "tools/record/recorder/signature.hpp"
 
 namespace ksweep::recording {
 

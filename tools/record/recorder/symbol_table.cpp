@@ -1,4 +1,4 @@
-#include "recorder/symbol_table.hpp"
+#include "tools/record/recorder/symbol_table.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

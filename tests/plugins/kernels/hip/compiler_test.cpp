@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "common/builtin/kernel_set.hpp"
-#include "common/source/kernel_file.hpp"
-#include "common/tensor/kernels/tensor_kernels.hpp"
 #include "hip_blas/hip_compiler.hpp"
+#include "kernels/builtin/kernel_set.hpp"
+#include "kernels/source/kernel_file.hpp"
+#include "kernels/tensor/tensor_kernels.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::plugin {

@@ -1,0 +1,2 @@
+ksweep_add_part(lapack USES families_common blas)
+target_compile_options(ksweep_lapack PRIVATE $<$<CONFIG:Release>:-O3>) # it touches every element

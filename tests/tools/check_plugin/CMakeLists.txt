@@ -1,0 +1,3 @@
+add_test_program()
+
+add_test_library(rule_breaker rule_breaker.c)

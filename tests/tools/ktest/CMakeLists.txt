@@ -1,0 +1,3 @@
+add_test_program()
+
+add_test_library(careless_generator careless_generator.c)

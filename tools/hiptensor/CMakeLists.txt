@@ -1,0 +1,1 @@
+ksweep_add_part(hiptensor USES tools_common tensor)

@@ -1,0 +1,1 @@
+ksweep_add_part(rocblas USES tools_common blas)

@@ -1,0 +1,1 @@
+ksweep_add_part(rocsolver USES cli lapack)

@@ -1,0 +1,1 @@
+ksweep_add_part(tensile USES cli tools_common blas)

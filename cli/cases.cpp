@@ -23,7 +23,7 @@ ExitStatus cases_command(const Invocation& invocation) {
 
   if (backend.empty()) load_families(families, {});
   const auto opened = backend.empty() ? std::vector<Assignment>{} : open_backends({backend}, families);
-  const Offering standard;
+  const OfferedFunctions standard;
   const FunctionNames& names = opened.empty() ? standard.names() : opened[0].backend->offering().names();
   const auto walk =
       product_of_each(std::move(bind_suite(selection.suite, selection.command_line, {&names}, names_of(flags))[0]));

@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "backend/plugin_search.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
@@ -40,7 +40,7 @@ Words values_of(const Flag& flag) {
 }
 
 // The options of the function that the line names, or else of all.
-std::vector<const Option*> options_on(const std::vector<std::string_view>& line, const Offering& standard) {
+std::vector<const Option*> options_on(const std::vector<std::string_view>& line, const OfferedFunctions& standard) {
   const auto flag = std::ranges::find(line, "--function");
   auto spaces = line.end() - flag > 1 ? standard.names().find(std::string(flag[1])) : std::vector<const OptionSpace*>{};
   if (spaces.empty()) {
@@ -56,7 +56,7 @@ std::vector<const Option*> options_on(const std::vector<std::string_view>& line,
 Words candidates(const Command& command, const std::vector<std::string_view>& line, const std::string& previous,
                  const std::string& word) {
   const CommandHelp help = help_of(command);
-  const Offering standard;
+  const OfferedFunctions standard;
   if (previous == "--function") {
     const auto names = standard.names().all_names();
     return {names.begin(), names.end()};

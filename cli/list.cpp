@@ -18,7 +18,7 @@ namespace ksweep {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using Entries = std::vector<const Offering::Entry*>;
+using Entries = std::vector<const OfferedFunctions::Entry*>;
 using Table = std::vector<std::vector<Terminal::Cell>>;
 
 std::vector<std::string> texts_of(const std::vector<Value>& values) {
@@ -49,7 +49,7 @@ Entries offered_by(const Backend& backend) {
 }
 
 Entries entries_named(const Backend& backend, const std::string& name) {
-  const Offering& offering = backend.offering();
+  const OfferedFunctions& offering = backend.offering();
   const auto spaces = offering.names().find(name);
   if (spaces.empty()) throw UsageError(unknown_name("function", name, offering.names().all_names()));
   Entries entries;
@@ -60,7 +60,7 @@ Entries entries_named(const Backend& backend, const std::string& name) {
   return entries;
 }
 
-Json to_json(const Offering::Entry& entry) {
+Json to_json(const OfferedFunctions::Entry& entry) {
   const Function& function = *entry.function;
   Json options = Json::array();
   for (size_t i = 0; i < function.space.options.size(); ++i) {
@@ -140,7 +140,7 @@ void print_functions(const Backend& backend, Terminal& terminal) {
   terminal.print_table(functions, 2);
 }
 
-void print_options(const Offering::Entry& entry, Terminal& terminal) {
+void print_options(const OfferedFunctions::Entry& entry, Terminal& terminal) {
   const Function& function = *entry.function;
   terminal.print_line(terminal.paint(
       Tone::strong, trim(fmt::format("{}: {} {}", function.space.function, function.summary, entry.note))));

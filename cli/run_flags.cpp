@@ -145,7 +145,7 @@ SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit
 
 Choices RunFlags::choices_for(const std::vector<const Backend*>& available) const {
   if (!tuning_.empty() && available.size() > 1) throw UsageError("--write-tuning takes one backend");
-  std::vector<const Offering*> offerings;
+  std::vector<const OfferedFunctions*> offerings;
   for (const auto* backend : available) {
     if (!backend->info().is_model && !time_)
       throw UsageError(fmt::format("--best needs --time, since {} is not a model", backend->spec().label));

@@ -154,7 +154,7 @@ class Console : public Sink {
         fmt::format("{} {}", paint(Tone::bad, name_of(record.outcome.status)), paint(Tone::plain, record.text())));
     if (!record.outcome.composed.empty())
       terminal_.print_line("    " + paint(Tone::plain, "composed: " + record.outcome.composed));
-    for (const auto& other : record.outcome.company)
+    for (const auto& other : record.outcome.other_callers)
       terminal_.print_line("    " + paint(Tone::plain, "passes alone, but not beside " + other));
     print_details(record.outcome, replay_of_(record.backend, *record.subject));
   }

@@ -54,10 +54,10 @@ class Reduction : public Meaning {
     if (source.kind() != DataKind::unbalanced) return;
     // Large, moderate and small elements together, which scaled algorithms keep in separate sums.
     const int largest = x.type->max_exponent * 3 / 4;
-    const int top = static_cast<int>(source.dice().between(-largest / 2, largest));
+    const int top = static_cast<int>(source.rng().between(-largest / 2, largest));
     x.transform([&](int64_t, int64_t, Scalar value) {
       const int64_t drop =
-          source.dice().one_in(2) ? source.dice().between(0, 12) : source.dice().between(0, top + largest);
+          source.rng().one_in(2) ? source.rng().between(0, 12) : source.rng().between(0, top + largest);
       return value * std::ldexp(1.0, top - static_cast<int>(drop));
     });
   }
@@ -141,13 +141,13 @@ class Search : public Reduction {
       fill_reals(x, x.type->parts, source);
     }
     if (x.count() == 0 || source.kind() == DataKind::nonfinite) return;
-    Dice& dice = source.dice();
-    const auto some_place = [&] { return dice.one_in(3) ? x.count() - 1 : dice.between(0, x.count() - 1); };
+    RandomStream& rng = source.rng();
+    const auto some_place = [&] { return rng.one_in(3) ? x.count() - 1 : rng.between(0, x.count() - 1); };
     const int64_t winner = first_best(x);
     const Scalar best = x.get(winner);
-    if (source.kind() == DataKind::ties && dice.one_in(2)) {
+    if (source.kind() == DataKind::ties && rng.one_in(2)) {
       for (int i = 0; i < 2; ++i)
-        x.set(some_place(), best * (direction_ > 0 ? 2.0 : 0.5) * (dice.one_in(2) ? 1.0 : -1.0));
+        x.set(some_place(), best * (direction_ > 0 ? 2.0 : 0.5) * (rng.one_in(2) ? 1.0 : -1.0));
     } else {
       const int64_t place = some_place();
       x.set(winner, x.get(place));
@@ -228,8 +228,8 @@ void reduce(Problem& problem, bool variant, const ElementType& result_type) {
   const int64_t n = problem.integer("N");
   problem.vector(vector_x, n);
   problem.result(result_type);
-  problem.mean(std::make_unique<Kind>(variant, problem.integer("incx") < 0),
-               2.0 * static_cast<double>(n) * problem.type().parts);
+  problem.set_meaning(std::make_unique<Kind>(variant, problem.integer("incx") < 0),
+                      2.0 * static_cast<double>(n) * problem.type().parts);
 }
 
 }  // namespace

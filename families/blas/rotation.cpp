@@ -57,10 +57,10 @@ class Givens : public Meaning {
     const ElementType& type = *inputs[0].type;
     const int exponent = exponent_for(source.kind(), type, 8);
     const int apart = source.kind() == DataKind::unbalanced ? type.max_exponent * 2 / 5 : 0;
-    const auto imbalance = static_cast<int>(source.dice().between(-apart, apart));
+    const auto imbalance = static_cast<int>(source.rng().between(-apart, apart));
     fill_value(inputs[0], exponent + imbalance, source);
     fill_value(inputs[1], exponent - imbalance, source);
-    if (source.kind() == DataKind::ties) inputs[1].set(0, inputs[0].get(0) * (source.dice().one_in(2) ? 1.0 : -1.0));
+    if (source.kind() == DataKind::ties) inputs[1].set(0, inputs[0].get(0) * (source.rng().one_in(2) ? 1.0 : -1.0));
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
@@ -94,14 +94,14 @@ class Givens : public Meaning {
 class ModifiedGivens : public Meaning {
  public:
   void fill(OperandValues inputs, DataSource& source) override {
-    Dice& dice = source.dice();
+    RandomStream& rng = source.rng();
     // The algorithm rescales d outside 2^-24 to 2^24, and repeats that from 2^48.
     const auto weight_exponent = [&]() -> int64_t {
       switch (source.kind()) {
-        case DataKind::huge: return dice.between(22, 56);
+        case DataKind::huge: return rng.between(22, 56);
         case DataKind::tiny:
-        case DataKind::subnormal: return dice.between(-50, -18);
-        case DataKind::unbalanced: return dice.between(-30, 34);
+        case DataKind::subnormal: return rng.between(-50, -18);
+        case DataKind::unbalanced: return rng.between(-30, 34);
         default: return 0;
       }
     };
@@ -114,8 +114,8 @@ class ModifiedGivens : public Meaning {
     // A negative d2 removes a row from a fit. That may leave nothing, where rounding decides which way the routine
     // goes.
     const double d2 = std::abs(inputs[1].get(0));
-    inputs[1].set(0, dice.one_in(5) ? -d2 : d2);
-    if (source.kind() == DataKind::ties && dice.one_in(2)) {
+    inputs[1].set(0, rng.one_in(5) ? -d2 : d2);
+    if (source.kind() == DataKind::ties && rng.one_in(2)) {
       for (size_t i = 2; i < 4; ++i) source.fill_integers(inputs[i], 99);
       inputs[1].set(0, -inputs[0].get(0) * std::norm(inputs[2].get(0)) / std::norm(inputs[3].get(0)));
     }
@@ -170,14 +170,14 @@ void rotg(Problem& problem) {
   problem.values("b", type, type.is_complex() ? Access::read : Access::read_write);
   problem.values("c", type.real(), Access::write);
   problem.values("s", type, Access::write);
-  problem.mean(std::make_unique<Givens>(), 0);
+  problem.set_meaning(std::make_unique<Givens>(), 0);
 }
 
 void rotmg(Problem& problem) {
   for (const auto* name : {"d1", "d2", "x1"}) problem.values(name, problem.type(), Access::read_write);
   problem.values("y1", problem.type(), Access::read);
   problem.values("param", problem.type(), Access::write, 5);
-  problem.mean(std::make_unique<ModifiedGivens>(), 0);
+  problem.set_meaning(std::make_unique<ModifiedGivens>(), 0);
 }
 
 std::optional<double> implied_by_flag(int flag, size_t index) {

@@ -76,17 +76,17 @@ class TriangularSolve : public Meaning {
     const double room = std::ldexp(1.0, a.type->digits - 2) / (8 * length * a.type->parts * grain->weight_of(alpha_));
     if (room < 1) return false;
 
-    Dice& dice = source.dice();
+    RandomStream& rng = source.rng();
     const auto unit = [&] {
-      const Scalar sign = dice.one_in(2) ? 1 : -1;
-      return number_from<Number>(a.type->is_complex() && dice.one_in(2) ? sign * Scalar(0, 1) : sign);
+      const Scalar sign = rng.one_in(2) ? 1 : -1;
+      return number_from<Number>(a.type->is_complex() && rng.one_in(2) ? sign * Scalar(0, 1) : sign);
     };
     std::vector<Number> p(extent.rows);
     std::vector<Number> q(extent.rows);
     for (int64_t i = 0; i < extent.rows; ++i) {
       q[i] = unit();
       Number diagonal = 1;
-      while (!a.shape.unit_diagonal && diagonal == 1.0) diagonal = dice.one_in(2) ? unit() : 2.0 * unit();
+      while (!a.shape.unit_diagonal && diagonal == 1.0) diagonal = rng.one_in(2) ? unit() : 2.0 * unit();
       p[i] = diagonal * number_from<Number>(std::conj(q[i]));
     }
     a.transform([&](int64_t row, int64_t column, Scalar) {
@@ -117,14 +117,14 @@ class TriangularSolve : public Meaning {
     const Elements& b = inputs[systems_.operand];
     const ElementType& type = *a.type;
     const DataKind kind = source.kind();
-    Dice& dice = source.dice();
+    RandomStream& rng = source.rng();
     int b_exponent = exponent_for(kind, type, 1024 * std::max(1.0, one_norm(alpha_)));
     int a_exponent = 0;
     if (kind == DataKind::unbalanced) {
       const double scalar_bits = std::abs(std::log2(one_norm(alpha_)));
-      b_exponent = static_cast<int>(std::max(0.0, 0.4 * type.max_exponent - scalar_bits)) * (dice.one_in(2) ? 1 : -1);
+      b_exponent = static_cast<int>(std::max(0.0, 0.4 * type.max_exponent - scalar_bits)) * (rng.one_in(2) ? 1 : -1);
       a_exponent = -b_exponent;
-    } else if ((kind == DataKind::huge || kind == DataKind::tiny) && dice.one_in(2)) {
+    } else if ((kind == DataKind::huge || kind == DataKind::tiny) && rng.one_in(2)) {
       a_exponent = b_exponent * 2 / 3;
     }
     const double scale = a.shape.unit_diagonal ? 1 : std::ldexp(1.0, a_exponent);
@@ -134,8 +134,8 @@ class TriangularSolve : public Meaning {
     source.fill_reals(a, 0);
     a.transform([&](int64_t row, int64_t column, Scalar value) {
       if (row != column) return value * damping;
-      const double large = (1 + std::ldexp(static_cast<double>(dice.next()), -64)) * (dice.one_in(2) ? 1 : -1);
-      return scale * (type.is_complex() && dice.one_in(2) ? Scalar(value.real(), large) : Scalar(large, value.imag()));
+      const double large = (1 + std::ldexp(static_cast<double>(rng.next()), -64)) * (rng.one_in(2) ? 1 : -1);
+      return scale * (type.is_complex() && rng.one_in(2) ? Scalar(value.real(), large) : Scalar(large, value.imag()));
     });
     source.fill_reals(b, b_exponent);
     if (kind == DataKind::nonfinite) source.plant_nonfinite(b);
@@ -232,9 +232,9 @@ void mean_triangular_solve(Problem& problem, Factor triangle, OperandId b, Scala
   const auto systems = static_cast<double>(on_right ? sides.rows : sides.columns);
   const double products = systems * static_cast<double>(problem.operand(triangle.operand).layout.shape.count());
   if (problem.type().is_complex()) {
-    problem.mean(std::make_unique<TriangularSolve<Scalar>>(triangle, b, alpha, on_right), 8 * products);
+    problem.set_meaning(std::make_unique<TriangularSolve<Scalar>>(triangle, b, alpha, on_right), 8 * products);
   } else {
-    problem.mean(std::make_unique<TriangularSolve<double>>(triangle, b, alpha, on_right), 2 * products);
+    problem.set_meaning(std::make_unique<TriangularSolve<double>>(triangle, b, alpha, on_right), 2 * products);
   }
 }
 

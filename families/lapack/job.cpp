@@ -27,10 +27,10 @@ class SolverMeaning : public Meaning {
     const int64_t members = inputs[0].members;
     using enum MatrixKind;
     const bool mixes = MatrixKinds{singular, indefinite, huge, tiny}.has(parts_.kind);
-    const int64_t sure_member = source.dice().between(0, members - 1);
+    const int64_t sure_member = source.rng().between(0, members - 1);
     for (int64_t member = 0; member < members; ++member) {
-      const bool is_ordinary = mixes && member != sure_member && source.dice().one_in(2);
-      Inputs made({is_ordinary ? well_conditioned : parts_.kind, *parts_.type, source.dice()}, inputs, member);
+      const bool is_ordinary = mixes && member != sure_member && source.rng().one_in(2);
+      Inputs made({is_ordinary ? well_conditioned : parts_.kind, *parts_.type, source.rng()}, inputs, member);
       parts_.fill(made);
       facts_.push_back(std::move(made.facts));
     }
@@ -159,15 +159,15 @@ void Job::integers(const char* name, int64_t length, Access access) {
   add_vector(name, element_type(KSWEEP_TYPE_I32), length, access, 1);
 }
 
-void Job::mean(double operations, Threshold threshold, Fill fill, Check check) {
+void Job::set_meaning(double operations, Threshold threshold, Fill fill, Check check) {
   const SolverMeaning::Parts parts{kind_, &problem_->type(), threshold, std::move(fill), std::move(check)};
-  problem_->mean(std::make_unique<SolverMeaning>(parts),
-                 operations * volume(is_complex() ? 4 : 1, (*this)["batch"], 1));
+  problem_->set_meaning(std::make_unique<SolverMeaning>(parts),
+                        operations * volume(is_complex() ? 4 : 1, (*this)["batch"], 1));
 }
 
 void Job::mean_exactly(Fill fill, Check check) {
   const SolverMeaning::Parts parts{kind_, &problem_->type(), std::nullopt, std::move(fill), std::move(check)};
-  problem_->mean(std::make_unique<SolverMeaning>(parts), 0);
+  problem_->set_meaning(std::make_unique<SolverMeaning>(parts), 0);
 }
 
 }  // namespace ksweep::lapack

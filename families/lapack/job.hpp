@@ -46,7 +46,7 @@ class Job {
   using Fill = std::function<void(Inputs&)>;
   using Check = std::function<void(Judge&)>;
   // `operations` are those of a real precision.
-  void mean(double operations, Threshold threshold, Fill fill, Check check);
+  void set_meaning(double operations, Threshold threshold, Fill fill, Check check);
   // The same where the outputs must be exact, so that backends are compared by their digests.
   void mean_exactly(Fill fill, Check check);
 

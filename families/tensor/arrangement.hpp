@@ -1,7 +1,7 @@
 // A call's modes, extents and strides, in a form in which each can be changed and the others still fit.
 #pragma once
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "families/tensor/geometry.hpp"
 
 namespace ksweep::tensor {
@@ -34,10 +34,10 @@ struct Arrangement {
 };
 
 // Sweeps draw mostly small ones.
-Arrangement random_modes(const Signature& signature, bool by_rows, Dice& dice);
-void draw_extents(Geometry& geometry, int64_t largest, Dice& dice);
-void draw_spacing(Arrangement& arrangement, size_t tensor, Dice& dice);
-void change_one_thing(Arrangement& arrangement, Dice& dice);
+Arrangement random_modes(const Signature& signature, bool by_rows, RandomStream& rng);
+void draw_extents(Geometry& geometry, int64_t largest, RandomStream& rng);
+void draw_spacing(Arrangement& arrangement, size_t tensor, RandomStream& rng);
+void change_one_thing(Arrangement& arrangement, RandomStream& rng);
 
 // The boldest steps first.
 std::vector<Arrangement> simpler_than(const Arrangement& arrangement);

@@ -120,10 +120,10 @@ class Contraction : public Meaning {
       grain = fill_exactly({&equation_, 1}, member, digits, true, source);
       if (!grain) return grain;
       if (is_linear(ops_[0]) && is_linear(ops_[1]))
-        add_cancelling_terms(equation_.terms[0], member, *types_.compute, source.dice());
+        add_cancelling_terms(equation_.terms[0], member, *types_.compute, source.rng());
     }
     if (!grain || !grain->suits(types_.narrower())) return std::nullopt;
-    for (size_t i = 0; i < ops_.size(); ++i) add_fractions(ops_[i], tensors[i], source.dice());
+    for (size_t i = 0; i < ops_.size(); ++i) add_fractions(ops_[i], tensors[i], source.rng());
     return grain;
   }
 
@@ -199,7 +199,7 @@ void describe_contraction(Problem& problem) {
     problem.settle(count, static_cast<int64_t>(labels->size()));
     operations *= static_cast<double>(geometry.size_of(*labels));
   }
-  problem.mean(
+  problem.set_meaning(
       std::make_unique<Contraction>(call.types(), std::move(equation), std::move(ops), geometry.size_of(batch)),
       operations);
 }

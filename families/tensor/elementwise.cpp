@@ -62,17 +62,17 @@ class Elementwise : public Meaning {
     for (size_t i = 0; i < terms_.size(); ++i) {
       if (is_exact_) {
         source.fill_integers(inputs[i], limit);
-        add_fractions(terms_[i].op, inputs[i], source.dice());
+        add_fractions(terms_[i].op, inputs[i], source.rng());
       } else {
         source.fill_reals(inputs[i], exponent);
         move_into_domain(terms_[i].op, inputs[i]);
       }
     }
-    if (!is_exact(last_)) move_into_last_domain(inputs[0], source.dice());
+    if (!is_exact(last_)) move_into_last_domain(inputs[0], source.rng());
     // What min and max make of NaN, and 0 of Inf, is not defined.
     const auto passes_on = [](const ScaledInput& term) { return term.join == Binary::add && term.scalar != 0; };
     if (source.kind() == DataKind::nonfinite && takes_extremes() && std::ranges::all_of(terms_, passes_on))
-      source.plant_nonfinite(inputs[source.dice().below(terms_.size())]);
+      source.plant_nonfinite(inputs[source.rng().below(terms_.size())]);
     for (size_t i = 0; i < terms_.size(); ++i) share_places(inputs[i]);
   }
 
@@ -116,14 +116,14 @@ class Elementwise : public Meaning {
     return 0;
   }
 
-  void move_into_last_domain(const Elements& input, Dice& dice) const {
+  void move_into_last_domain(const Elements& input, RandomStream& rng) const {
     const Nesting nesting{last_, terms_[0].scalar, terms_[0].op};
     const auto samples = nesting.admitted_samples(*input.type);
     input.transform([&](int64_t, int64_t, Scalar value) {
       if (nesting.admits(value.real())) return value;
       if (nesting.admits(-value.real())) return -value;
-      const double sample = dice.pick(samples);
-      const double nearby = input.type->round(sample * (1 + signed_fraction(dice) / 8));
+      const double sample = rng.pick(samples);
+      const double nearby = input.type->round(sample * (1 + signed_fraction(rng) / 8));
       return Scalar(nesting.admits(nearby) ? nearby : sample);
     });
   }
@@ -184,7 +184,7 @@ void describe_elementwise(Problem& problem, Operation operation) {
   problem.settle("fastestD", call.fastest_extent(output));
   problem.settle("permutes", word_for(geometry.labels[0] != geometry.labels.back()));
   const double operations = static_cast<double>(geometry.size_of(labels)) * static_cast<double>(2 * terms.size() - 1);
-  problem.mean(std::make_unique<Elementwise>(call.types(), std::move(terms), last), operations);
+  problem.set_meaning(std::make_unique<Elementwise>(call.types(), std::move(terms), last), operations);
 }
 
 }  // namespace ksweep::tensor

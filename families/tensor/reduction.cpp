@@ -44,7 +44,7 @@ class Reduction : public Meaning {
       return false;
     if (beta_ == 0) return true;
     source.fill_integers(c, static_cast<int64_t>(room_for_c / grain->weight_of(beta_)));
-    add_fractions(op_c_, c, source.dice());
+    add_fractions(op_c_, c, source.rng());
     return true;
   }
 
@@ -135,8 +135,8 @@ void describe_reduction(Problem& problem) {
   const Fold fold{call.types(), call.unary("opA"), call.binary("opReduce")};
   const double alpha = call.scalar("alpha").real();
   const double beta = call.scalar("beta").real();
-  problem.mean(std::make_unique<Reduction>(fold, alpha, beta, call.unary("opC")),
-               static_cast<double>(call.geometry().size_of(folded + kept)));
+  problem.set_meaning(std::make_unique<Reduction>(fold, alpha, beta, call.unary("opC")),
+                      static_cast<double>(call.geometry().size_of(folded + kept)));
 }
 
 }  // namespace ksweep::tensor

@@ -32,12 +32,12 @@ void TensorShapes::write(const Arrangement& arrangement, Values& values) const {
     values[strides_[tensor]] = IntegerList(arrangement.strides_of(tensor));
 }
 
-void TensorShapes::draw(Dice& dice, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
+void TensorShapes::draw(RandomStream& rng, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
                         Values& values) const {
-  mend(dice, is_named, values);
+  mend(rng, is_named, values);
   // Words are kept for the life of the process, so an endless sweep must not make new ones for ever.
   constexpr uint64_t distinct_shapes = 1U << 15U;
-  Dice shape{dice.below(distinct_shapes), static_cast<uint64_t>(signature_->operation)};
+  RandomStream shape{rng.below(distinct_shapes), static_cast<uint64_t>(signature_->operation)};
   const bool keeps_extents =
       is_named[place_of("extents")] || std::ranges::any_of(strides_, [&](size_t option) { return is_named[option]; });
   auto arrangement = keeps_extents || is_named[place_of("modes")]
@@ -56,7 +56,7 @@ void TensorShapes::draw(Dice& dice, const std::vector<bool>& is_named, std::opti
   }
 }
 
-void TensorShapes::mend(Dice& dice, const std::vector<bool>& is_named, Values& values) const {
+void TensorShapes::mend(RandomStream& rng, const std::vector<bool>& is_named, Values& values) const {
   const auto replace = [&](size_t option, const Value& value) {
     if (!is_named[option]) values[option] = value;
   };
@@ -68,7 +68,7 @@ void TensorShapes::mend(Dice& dice, const std::vector<bool>& is_named, Values& v
     if (option.role == Role::scalar && !types.data->is_complex())
       replace(i, Scalar(std::get<Scalar>(values[i]).real()));
     if (option.role == Role::extra && types.data->is_complex() && !is_linear(unary(option.name)))
-      replace(i, option.choices[dice.below(static_cast<size_t>(Unary::conj) + 1)]);
+      replace(i, option.choices[rng.below(static_cast<size_t>(Unary::conj) + 1)]);
   }
   if (signature_->operation == Operation::permutation) {
     const double alpha = types.compute->round(std::get<Scalar>(value_of("alpha", values)).real());
@@ -81,10 +81,10 @@ void TensorShapes::mend(Dice& dice, const std::vector<bool>& is_named, Values& v
   }
 }
 
-void TensorShapes::vary(Dice& dice, Values& values) const {
+void TensorShapes::vary(RandomStream& rng, Values& values) const {
   auto arrangement = read(values);
   if (!arrangement) return;
-  change_one_thing(*arrangement, dice);
+  change_one_thing(*arrangement, rng);
   write(*arrangement, values);
 }
 

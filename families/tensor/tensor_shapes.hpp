@@ -11,9 +11,9 @@ class TensorShapes : public Shapes {
  public:
   TensorShapes(const Signature& signature, OptionSpace space);
 
-  void draw(Dice& dice, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
+  void draw(RandomStream& rng, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
             Values& values) const override;
-  void vary(Dice& dice, Values& values) const override;
+  void vary(RandomStream& rng, Values& values) const override;
   std::vector<Values> simpler(const Values& values) const override;
 
  private:
@@ -23,7 +23,7 @@ class TensorShapes : public Shapes {
   // Nothing if the modes or extents are illegal.
   std::optional<Arrangement> read(const Values& values) const;
   void write(const Arrangement& arrangement, Values& values) const;
-  void mend(Dice& dice, const std::vector<bool>& is_named, Values& values) const;
+  void mend(RandomStream& rng, const std::vector<bool>& is_named, Values& values) const;
 
   const Signature* signature_;
   OptionSpace space_;

@@ -17,11 +17,10 @@ void move_into_domain(Unary op, const Elements& tensor) {
   });
 }
 
-void add_fractions(Unary op, const Elements& tensor, Dice& dice) {
+void add_fractions(Unary op, const Elements& tensor, RandomStream& rng) {
   if (!makes_integers(op)) return;
   const double quarter = op == Unary::floor ? 0.25 : -0.25;
-  tensor.transform(
-      [&](int64_t, int64_t, Scalar value) { return value + quarter * static_cast<double>(dice.below(4)); });
+  tensor.transform([&](int64_t, int64_t, Scalar value) { return value + quarter * static_cast<double>(rng.below(4)); });
 }
 
 void share_places(const Elements& tensor) {

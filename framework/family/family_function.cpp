@@ -184,7 +184,7 @@ class DescribedFunction {
       return stated ? static_cast<double>(std::max<int64_t>(0, (*stated)(variables))) : usual;
     };
     const double terms = value_or(terms_, std::max(longest_input, inputs / std::max(1.0, outputs)));
-    problem.mean(make_family_meaning(*code_, problem, terms), value_or(operations_, inputs + outputs));
+    problem.set_meaning(make_family_meaning(*code_, problem, terms), value_or(operations_, inputs + outputs));
   }
 
   std::shared_ptr<FamilyCode> code_;

@@ -61,7 +61,7 @@ class FamilyMeaning : public Meaning {
   void fill(OperandValues inputs, DataSource& source) override {
     builder_.build(*problem_, 0);
     fill_generic_inputs(inputs, problem_->compute_type(), source);
-    random_ = source.dice().next();
+    random_ = source.rng().next();
     if (code_->calls().fill == nullptr) return;
     auto values = packed_inputs(inputs);
     call("fill", code_->calls().fill, values);
@@ -147,7 +147,7 @@ class FamilyMeaning : public Meaning {
   }
 
   // Moves each real input by up to a rounding error, and keeps for each output the largest response so far.
-  void measure(OperandValues inputs, OperandValues outputs, const AllValues& expected, Dice& dice,
+  void measure(OperandValues inputs, OperandValues outputs, const AllValues& expected, RandomStream& rng,
                Sensitivities& sensitivities) const {
     constexpr double least_step = 0x1p-40;  // far above the reference's own rounding errors
     const ElementType& compute = problem_->compute_type();
@@ -156,7 +156,7 @@ class FamilyMeaning : public Meaning {
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (inputs[i].type->is_integer) continue;
       for (double& part : moved[i].input)
-        part *= 1 + step * static_cast<double>(static_cast<int64_t>(dice.next())) * 0x1p-63;
+        part *= 1 + step * static_cast<double>(static_cast<int64_t>(rng.next())) * 0x1p-63;
     }
     run_reference(moved, outputs);
     for (size_t i = 0; i < outputs.size(); ++i) {
@@ -211,7 +211,7 @@ class FamilyMeaning : public Meaning {
              std::any_of(values.bound.begin(), values.bound.end() - 1, [](double bound) { return std::isnan(bound); });
     });
     Sensitivities sensitivities(outputs.size());
-    Dice dice{random_};
+    RandomStream rng{random_};
     for (int moves = 0;;) {
       Verdict verdict{.is_judged = false};
       for (size_t i = 0; i < outputs.size(); ++i) {
@@ -222,7 +222,7 @@ class FamilyMeaning : public Meaning {
       }
       if (verdict.holds() || moves == most_moves || !has_default_bound) return verdict;
       for (const int goal = std::max(4, 2 * moves); moves < goal; ++moves)
-        measure(inputs, outputs, expected, dice, sensitivities);
+        measure(inputs, outputs, expected, rng, sensitivities);
     }
   }
 

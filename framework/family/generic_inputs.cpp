@@ -6,10 +6,10 @@ namespace ksweep {
 namespace {
 
 // Half the cases take the largest exponent that is safe. The others take one from 3 to 10, where exp() overflows.
-int extreme_exponent(const ElementType& type, const ElementType& compute_type, Dice& dice) {
+int extreme_exponent(const ElementType& type, const ElementType& compute_type, RandomStream& rng) {
   constexpr int room_for_sums = 16;
   const int largest = std::max(2, std::min(compute_type.max_exponent / 2 - room_for_sums, type.max_exponent - 2));
-  return dice.one_in(2) ? largest : std::min(largest, static_cast<int>(dice.between(3, 10)));
+  return rng.one_in(2) ? largest : std::min(largest, static_cast<int>(rng.between(3, 10)));
 }
 
 }  // namespace
@@ -27,9 +27,9 @@ void fill_generic_inputs(OperandValues inputs, const ElementType& compute_type, 
   }
   if (reals.empty()) return;
   // The one that is subnormal, or holds the Inf or NaN, or is huge while the others are tiny.
-  const Elements& chosen = source.dice().pick(reals);
+  const Elements& chosen = source.rng().pick(reals);
   for (const auto& input : reals) {
-    const int extreme = extreme_exponent(*input.type, compute_type, source.dice());
+    const int extreme = extreme_exponent(*input.type, compute_type, source.rng());
     int exponent = 0;
     if (source.kind() == DataKind::huge) exponent = extreme;
     if (source.kind() == DataKind::tiny) exponent = -extreme;

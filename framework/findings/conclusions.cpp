@@ -58,7 +58,7 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
   }
   finding.summary = summary_of(finding);
   settings.seed = main.seed.value_or(settings.seed);
-  if (main.repeats != Repeats::sometimes && outcome.company.empty()) settings.callers = 1;
+  if (main.repeats != Repeats::sometimes && outcome.other_callers.empty()) settings.callers = 1;
   // A replay must not wait out the long default limit of `run`.
   if (main.symptom() == Symptom::hang && !settings.limit.is_fixed())
     settings.limit = TimeLimit::fixed(settings.limit.seconds);

@@ -30,7 +30,7 @@ size_t passing_inside(const Rule& rule, std::span<const Sample> samples) {
 }  // namespace
 
 Experiment::Experiment(Prober& prober, Cause& cause, const Point& origin)
-    : prober_(&prober), cause_(&cause), anchor_(cause.smallest.point), origin_(origin), dice_{anchor_.values().size()} {
+    : prober_(&prober), cause_(&cause), anchor_(cause.smallest.point), origin_(origin), rng_{anchor_.values().size()} {
   for (size_t option = 0; option < anchor_.options().size(); ++option) {
     auto values = legal_walk(anchor_.function(), option);
     std::erase_if(values, [&](const Value& value) { return !is_informative(option, value); });
@@ -118,7 +118,7 @@ void Experiment::vary_one_by_one() {
   }
   for (size_t i = 0; anchor_.function().space.shapes != nullptr && i < 8 + scaled(shape_changes); ++i) {
     auto values = anchor_.values();
-    anchor_.function().space.shapes->vary(dice_, values);
+    anchor_.function().space.shapes->vary(rng_, values);
     try_point(Point::from_values(anchor_.function(), values));
   }
 }
@@ -126,8 +126,8 @@ void Experiment::vary_one_by_one() {
 void Experiment::vary_shape(std::vector<Value>& values) {
   const Shapes* shapes = anchor_.function().space.shapes;
   if (shapes == nullptr) return;
-  if (dice_.one_in(3)) return shapes->draw(dice_, std::vector<bool>(values.size()), std::nullopt, values);
-  for (auto changes = dice_.below(4); changes > 0; --changes) shapes->vary(dice_, values);
+  if (rng_.one_in(3)) return shapes->draw(rng_, std::vector<bool>(values.size()), std::nullopt, values);
+  for (auto changes = rng_.below(4); changes > 0; --changes) shapes->vary(rng_, values);
 }
 
 void Experiment::vary_at_random() {
@@ -138,7 +138,7 @@ void Experiment::vary_at_random() {
       if (role == Role::shape) continue;
       // The origin's Inf or NaN, or its tiny scalar, can hide the fault in a smaller case.
       const bool may_hide = (role == Role::data || role == Role::scalar) && !is_informative(option, values[option]);
-      if (dice_.one_in(i % 2 == 0 ? 2 : 4) || may_hide) values[option] = random_[option].draw(dice_);
+      if (rng_.one_in(i % 2 == 0 ? 2 : 4) || may_hide) values[option] = random_[option].draw(rng_);
     }
     vary_shape(values);
     try_point(Point::from_values(anchor_.function(), values));
@@ -147,7 +147,7 @@ void Experiment::vary_at_random() {
 
 std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition* broken) {
   std::vector<Value> values;
-  for (const auto& random : random_) values.push_back(random.draw(dice_));
+  for (const auto& random : random_) values.push_back(random.draw(rng_));
   vary_shape(values);
   constexpr int most_repairs = 60;
   for (int repairs = 0; repairs < most_repairs; ++repairs) {
@@ -160,11 +160,11 @@ std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition*
       if (!unmet->involves(option)) continue;
       const Option& described = anchor_.options()[option];
       if (described.is_derived()) vary_shape(values);
-      values[option] = dice_.one_in(8) ? anchor_[option] : random_[option].draw(dice_);
-      if (is_size(described) && dice_.one_in(2)) {
+      values[option] = rng_.one_in(8) ? anchor_[option] : random_[option].draw(rng_);
+      if (is_size(described) && rng_.one_in(2)) {
         const int64_t size = std::get<int64_t>(anchor_[option]);
-        values[option] = dice_.one_in(2) ? size + 8 * dice_.between(0, 8)
-                                         : dice_.between(std::max<int64_t>(1, size - 8), 2 * size + 40);
+        values[option] = rng_.one_in(2) ? size + 8 * rng_.between(0, 8)
+                                        : rng_.between(std::max<int64_t>(1, size - 8), 2 * size + 40);
       }
     }
   }

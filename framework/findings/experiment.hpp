@@ -34,7 +34,7 @@ class Experiment {
   Cause* cause_;
   Point anchor_;
   Point origin_;
-  Dice dice_;
+  RandomStream rng_;
   std::vector<RandomValues> random_;  // by option
   size_t slight_failures_ = 0;
   size_t bounded_failures_ = 0;

@@ -141,7 +141,7 @@ void Investigator::count_pass(const Dispatcher::Finished& finished, FunctionHist
   if (samples_passes_ && history.passed <= sample_size) {
     history.passing_sample.push_back(finished.index);
   } else if (samples_passes_) {
-    const uint64_t place = Dice{finished.index}.below(history.passed);
+    const uint64_t place = RandomStream{finished.index}.below(history.passed);
     if (place < sample_size) history.passing_sample[place] = finished.index;
   }
   if (history.causes.empty() || history.causes[0].known == nullptr) return;  // the known ones come first
@@ -163,8 +163,8 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
 
   const Failure failure{*point, finished.outcome};
   const double start = runner_->seconds();
-  Cause& cause = finished.outcome.company.empty() ? account_for(failure, finished.earlier, history)
-                                                  : account_for_race(failure, history.causes);
+  Cause& cause = finished.outcome.other_callers.empty() ? account_for(failure, finished.earlier, history)
+                                                        : account_for_race(failure, history.causes);
   history.seconds += runner_->seconds() - start;
   ++cause.count;
   if (cause.is_only_counted()) cause.seen_values.add(*point);
@@ -225,7 +225,7 @@ Cause& Investigator::account_for_race(const Failure& failure, std::vector<Cause>
   const bool is_new = same == causes.end();
   if (!is_new && (same->prelude.empty() || same->count >= most_tries || !options_.diagnoses)) return *same;
   std::vector<Case> concurrent;
-  for (const auto& text : failure.outcome.company) concurrent.push_back(case_from({text}, offering_->names()));
+  for (const auto& text : failure.outcome.other_callers) concurrent.push_back(case_from({text}, offering_->names()));
   if (!is_new) {
     std::vector<Cause> tried;
     Diagnosis(*runner_, settings_, failure, tried).find_race(concurrent);

@@ -55,7 +55,7 @@ class Investigator {
   Cause& account_for(const Failure& failure, const std::deque<uint64_t>& earlier, FunctionHistory& history);
   Cause& account_for_race(const Failure& failure, std::vector<Cause>& causes);
 
-  const Offering* offering_;
+  const OfferedFunctions* offering_;
   const Walk* walk_;
   CaseSettings settings_;
   Options options_;

@@ -56,14 +56,14 @@ Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& 
   // Repeating a call can be what makes it fail.
   quick_.timing_seconds = patient_.timing_seconds = 0;
   quick_.cold_caches = patient_.cold_caches = false;
-  if (way.company.empty()) quick_.callers = patient_.callers = 1;
+  if (way.other_callers.empty()) quick_.callers = patient_.callers = 1;
   // Far less than a replay has, so that what is reported shows there for certain.
-  quick_.company_seconds = 0.003;
-  patient_.company_seconds = 0.2;
+  quick_.concurrent_seconds = 0.003;
+  patient_.concurrent_seconds = 0.2;
 }
 
 bool Prober::is_same_way(const Outcome& outcome) const {
-  return outcome.symptom == symptom_ && outcome.company.empty() == (patient_.callers == 1) &&
+  return outcome.symptom == symptom_ && outcome.other_callers.empty() == (patient_.callers == 1) &&
          (operand_.empty() || outcome.operand == operand_);
 }
 
@@ -75,7 +75,7 @@ std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const P
   const double work =
       (point.elements() * element_cost + point.operations() * operation_cost) / point.function().sweep.probing;
   cost_ += count * case_cost + (prelude_ ? 1 : count) * work;
-  if (settings.callers > 1) cost_ += count * settings.company_seconds;
+  if (settings.callers > 1) cost_ += count * settings.concurrent_seconds;
   if (!outcomes.empty() && outcomes.back().status == Status::timeout)
     cost_ += symptom_ == Symptom::hang ? hang_cost : other_probe_seconds;
   return outcomes;

@@ -56,7 +56,7 @@ double roundoff_of(const Point& point) {
 Severity severity_of(const Failure& failure) {
   const auto& [point, outcome] = failure;
   if (outcome.symptom == Symptom::crash) return {.harm = outcome.ends_worker() ? Harm::death : harm_of(outcome.reason)};
-  if (outcome.symptom != Symptom::wrong_value || !outcome.company.empty()) return {};
+  if (outcome.symptom != Symptom::wrong_value || !outcome.other_callers.empty()) return {};
   for (size_t i = 0; i < point.values().size(); ++i) {
     if (is_extreme(point.options()[i], point[i])) return {};
   }

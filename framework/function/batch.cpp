@@ -23,10 +23,10 @@ class Batched : public Meaning {
   // all members then make the same choices, and differ only in their values.
   void fill(OperandValues inputs, DataSource& source) override {
     const bool shares = std::ranges::any_of(inputs, [](const Elements& input) { return input.members == 1; });
-    const Dice first_choices = source.dice();
+    const RandomStream first_choices = source.rng();
     members_.clear();
     for (int64_t i = 0; i < count_; ++i) {
-      if (shares) source.dice() = first_choices;
+      if (shares) source.rng() = first_choices;
       members_.emplace_back(problem_->meaning_of_one_member())->fill(member_of(inputs, i), source);
     }
   }
@@ -144,7 +144,7 @@ void form_batch(Problem& problem) {
   problem.require(!problem.has("sameInputs") || problem.is("sameInputs", "false"), "sameInputs takes no batch");
   for (OperandId id = 0; id < problem.operands().size() && problem.broken_rule().empty(); ++id)
     place_members(problem, problem.operand(id), count);
-  problem.mean(std::make_unique<Batched>(problem, count), problem.operations() * static_cast<double>(count));
+  problem.set_meaning(std::make_unique<Batched>(problem, count), problem.operations() * static_cast<double>(count));
 }
 
 }  // namespace ksweep

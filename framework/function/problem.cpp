@@ -33,7 +33,8 @@ void Problem::resolve(const Function& function, const Case& subject) {
     form_batch(*this);
   if (function.describe != nullptr && data_kind() == DataKind::extreme) {
     const auto data = static_cast<size_t>(std::ranges::find(options, Role::data, &Option::role) - options.begin());
-    const int64_t kind = Dice{key()}.between(static_cast<int>(DataKind::zeros), static_cast<int>(DataKind::nonfinite));
+    const int64_t kind =
+        RandomStream{key()}.between(static_cast<int>(DataKind::zeros), static_cast<int>(DataKind::nonfinite));
     arguments_[data] = options[data].choices[kind];
   }
 }
@@ -152,7 +153,7 @@ std::unique_ptr<Meaning> Problem::meaning_of_one_member() const {
   return std::move(member.meaning_);
 }
 
-void Problem::mean(std::unique_ptr<Meaning> what, double operation_count) {
+void Problem::set_meaning(std::unique_ptr<Meaning> what, double operation_count) {
   meaning_ = std::move(what);
   operations_ = operation_count;
 }

@@ -74,7 +74,7 @@ class Problem {
   OperandId result(const ElementType& result_type);
 
   void compute_in(const ElementType& other) { compute_type_ = &other; }
-  void mean(std::unique_ptr<Meaning> what, double operation_count);
+  void set_meaning(std::unique_ptr<Meaning> what, double operation_count);
   // A new one each time.
   std::unique_ptr<Meaning> meaning_of_one_member() const;
 

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 
 namespace ksweep {
 namespace {
@@ -36,7 +36,7 @@ struct SignedSums {
   std::array<double, sum_count> sums{};
   double squares = 0;
   double terms = 0;
-  Dice signs{0};
+  RandomStream signs{0};
 
   void add(const Elements& output, int64_t begin, int64_t end) {
     for_each_part(output, begin, end, [this](double part) {

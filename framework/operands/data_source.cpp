@@ -73,11 +73,11 @@ void DataSource::fill_reals(const Elements& operand, int exponent) {
   uint64_t zero_odds = 0;  // in eighths
   if (kind_ == DataKind::ties) {
     random_bits = sign_bit;
-    fixed_bits |= dice_.next() & significand;
-    exponent_spread = dice_.below(2);
+    fixed_bits |= rng_.next() & significand;
+    exponent_spread = rng_.below(2);
   } else if (kind_ == DataKind::zeros) {
     constexpr std::array<uint64_t, 8> odds{1, 2, 4, 4, 4, 6, 7, 8};
-    zero_odds = odds.at(dice_.below(odds.size()));
+    zero_odds = odds.at(rng_.below(odds.size()));
   }
   generate<64>(operand, key, [=](const uint64_t* words, size_t i) {
     const uint64_t word = words[i];
@@ -89,7 +89,7 @@ void DataSource::fill_reals(const Elements& operand, int exponent) {
 
 void DataSource::thin(const Elements& operand, int64_t period) {
   if (period <= 1) return;
-  const int64_t shift = dice_.between(0, period - 1);
+  const int64_t shift = rng_.between(0, period - 1);
   const size_t bytes = operand.type->bytes();
   in_parallel(operand.shape.lines(), operand.count(), [&](int64_t begin, int64_t end) {
     std::vector<std::byte> kept;
@@ -113,8 +113,8 @@ void DataSource::plant_nonfinite(const Elements& operand) {
   if (operand.count() == 0) return;
   constexpr double infinity = std::numeric_limits<double>::infinity();
   constexpr std::array values{infinity, -infinity, std::numeric_limits<double>::quiet_NaN()};
-  const int64_t at = dice_.between(0, operand.count() - 1);
-  operand.set(at, {values.at(dice_.below(values.size())), operand.get(at).imag()});
+  const int64_t at = rng_.between(0, operand.count() - 1);
+  operand.set(at, {values.at(rng_.below(values.size())), operand.get(at).imag()});
 }
 
 }  // namespace ksweep

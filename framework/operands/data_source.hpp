@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "operands/elements.hpp"
 
 namespace ksweep {
@@ -25,11 +25,11 @@ inline constexpr std::array<std::string_view, 10> data_kind_names{"exact",
 // Seeded values for one problem. The same key and the same calls give the same values on any machine.
 class DataSource {
  public:
-  DataSource(uint64_t key, DataKind kind) : key_(key), dice_{key}, kind_(kind) {}
+  DataSource(uint64_t key, DataKind kind) : key_(key), rng_{key}, kind_(kind) {}
 
   DataKind kind() const { return kind_; }
   // For the few choices that a case makes, such as which operand is the wide one.
-  Dice& dice() { return dice_; }
+  RandomStream& rng() { return rng_; }
 
   // Odd integers of either sign, no larger than `limit`.
   void fill_integers(const Elements& operand, int64_t limit);
@@ -44,7 +44,7 @@ class DataSource {
  private:
   uint64_t key_;
   uint64_t streams_used_ = 0;
-  Dice dice_;
+  RandomStream rng_;
   DataKind kind_;
 };
 

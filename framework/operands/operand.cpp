@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/dice.hpp"
 #include "base/parallel.hpp"
+#include "base/random_stream.hpp"
 #include "base/text.hpp"
 
 namespace ksweep {

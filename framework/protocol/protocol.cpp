@@ -43,7 +43,7 @@ void CallWatch::allow(double seconds) {
 
 void wake(int socket) { send(socket, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL); }
 
-[[gnu::flatten]] void write_case(const Case& subject, const Case* previous, const Offering& offering,
+[[gnu::flatten]] void write_case(const Case& subject, const Case* previous, const OfferedFunctions& offering,
                                  wire::Writer& writer) {
   const std::span settings(subject.settings);
   const auto earlier = previous != nullptr ? std::span(previous->settings) : std::span<const Setting>();
@@ -55,7 +55,7 @@ void wake(int socket) { send(socket, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL); }
   writer(end_of_changes);
 }
 
-[[gnu::flatten]] void read_case(wire::Reader& reader, const Offering& offering, Case& subject) {
+[[gnu::flatten]] void read_case(wire::Reader& reader, const OfferedFunctions& offering, Case& subject) {
   subject.space = &offering.entries().at(reader.next<uint32_t>()).function->space;
   subject.settings.resize(reader.next<uint16_t>());
   for (auto place = reader.next<uint16_t>(); place != end_of_changes; place = reader.next<uint16_t>()) {

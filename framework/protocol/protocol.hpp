@@ -1,5 +1,5 @@
-// The host puts a request in the shared Ledger, and the worker appends its replies there. Their socket carries the
-// ledger's id, and after that only wakes the other side, so nothing that a library does to it can spoil a message.
+// The host puts a request in the shared SharedState, and the worker appends its replies there. Their socket carries the
+// shared's id, and after that only wakes the other side, so nothing that a library does to it can spoil a message.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 #include <span>
 
 #include "backend/backend_info.hpp"
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "protocol/settings.hpp"
 #include "protocol/wire.hpp"
 #include "results/records.hpp"
@@ -52,7 +52,7 @@ struct CallWatch {
 
 // Memory that the two share, so that whatever was finished survives a crash and costs no system call. It is touched
 // only as far as it is used.
-struct Ledger : CallWatch {
+struct SharedState : CallWatch {
   static constexpr size_t most_cases = 4096;
   static constexpr size_t capacity = size_t{64} << 20U;
 
@@ -64,7 +64,7 @@ struct Ledger : CallWatch {
   std::array<char, 256> fault;
   std::array<char, 32> fault_operand;
   std::array<char, 4096> frames;                 // see backtrace.hpp
-  std::array<char, 65536> company;               // the cases that other callers are running, a line each
+  std::array<char, 65536> other_callers;         // the cases that other callers are running, a line each
   std::array<char, size_t{4} << 20U> libraries;  // the path of each that the worker has loaded, a line each
   std::array<char, capacity> messages;           // the request, and then the replies in its place
 };
@@ -75,9 +75,9 @@ int64_t steady_nanoseconds();
 void wake(int socket);
 
 // Neighbouring cases differ in few options, so only the differences are sent.
-void write_case(const Case& subject, const Case* previous, const Offering& offering, wire::Writer& writer);
+void write_case(const Case& subject, const Case* previous, const OfferedFunctions& offering, wire::Writer& writer);
 // `subject` holds the previous case.
-void read_case(wire::Reader& reader, const Offering& offering, Case& subject);
+void read_case(wire::Reader& reader, const OfferedFunctions& offering, Case& subject);
 
 void members(auto& wire, Greeting& item) { wire(item.plugin_path, item.settings); }
 void members(auto& wire, SettingInfo& item) { wire(item.key, item.help); }
@@ -94,7 +94,7 @@ void members(auto& wire, BackendInfo& item) {
 }
 void members(auto& wire, Outcome& item) {
   wire(item.status, item.symptom, item.reason, item.printed, item.trait, item.operand, item.problem, item.digest,
-       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.company, item.composed);
+       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.other_callers, item.composed);
 }
 
 }  // namespace ksweep

@@ -40,13 +40,13 @@ struct CaseSettings {
   int helper_threads = 1;
   // With more than one, a case that has passed is called again and again while other threads call others.
   int callers = 1;
-  double company_seconds = 0;  // for how long
+  double concurrent_seconds = 0;  // for how long
 
   // A race may need thousands of calls to show, so a short run gives each of its cases more time.
-  void share_company_among(uint64_t cases) {
+  void share_concurrent_time_among(uint64_t cases) {
     constexpr double seconds_in_all = 2;
     constexpr double least_seconds = 1e-4;
-    company_seconds = std::max(least_seconds, seconds_in_all / static_cast<double>(std::max<uint64_t>(1, cases)));
+    concurrent_seconds = std::max(least_seconds, seconds_in_all / static_cast<double>(std::max<uint64_t>(1, cases)));
   }
 };
 

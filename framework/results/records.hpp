@@ -78,7 +78,7 @@ struct Outcome {
   std::vector<double> metrics{};  // NaN where one does not apply
   std::string backtrace{};        // of a crash or hang: a line for each frame, the innermost first
   // For a case that passed alone and then failed, the cases that other threads were running.
-  std::vector<std::string> company{};
+  std::vector<std::string> other_callers{};
   // How the plugin made the case out of other calls, as in "a loop over cblas_sgemm"; empty if it did not.
   std::string composed{};
   LibraryKeys loaded{};  // what its worker has loaded since its previous case

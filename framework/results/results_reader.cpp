@@ -98,7 +98,7 @@ Outcome outcome_from(const Field& line, const BackendRecord& backend) {
     if (field.name == "reason") outcome.reason = field.text();
     if (field.name == "printed") outcome.printed = field.text();
     if (field.name == "backtrace") outcome.backtrace = field.text();
-    if (field.name == "company") outcome.company = field.texts();
+    if (field.name == "company") outcome.other_callers = field.texts();
     if (field.name == "composed") outcome.composed = field.text();
     if (field.name == "loaded") outcome.loaded = libraries_from(field);
     if (field.name == "trait") outcome.trait = field.text();

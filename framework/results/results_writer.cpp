@@ -105,7 +105,7 @@ class ResultsWriter : public Sink {
     put_if_any(line, "reason", outcome.reason);
     put_if_any(line, "printed", outcome.printed);
     put_if_any(line, "backtrace", outcome.backtrace);
-    if (!outcome.company.empty()) line["company"] = outcome.company;
+    if (!outcome.other_callers.empty()) line["company"] = outcome.other_callers;
     put_if_any(line, "composed", outcome.composed);
     if (!outcome.loaded.empty()) line["loaded"] = outcome.loaded;
     put_if_any(line, "trait", outcome.trait);

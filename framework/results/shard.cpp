@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "space/value.hpp"
@@ -30,7 +30,7 @@ uint64_t Shard::size_in(uint64_t walk_size) const {
 
 uint64_t Shard::index_in(uint64_t round) const {
   if (count == 1) return round;
-  const uint64_t turn = round == 0 ? 0 : Dice{round}.below(count);
+  const uint64_t turn = round == 0 ? 0 : RandomStream{round}.below(count);
   return round * count + (number - 1 + turn) % count;
 }
 

@@ -8,10 +8,10 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "function/catalogue.hpp"
 #include "results/findings.hpp"
 #include "supervisor/launch.hpp"
 #include "sweep/function_sweep.hpp"
-#include "function/catalogue.hpp"
 
 namespace ksweep {
 namespace {

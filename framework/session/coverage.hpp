@@ -43,7 +43,7 @@ class CoverageCount {
   bool is_gone(const std::string& function, const Coverage& entry) const;
 
   const Assignment* assignment_;
-  const Offering* offering_;
+  const OfferedFunctions* offering_;
   const Baseline* baseline_;
   BackendRecord record_;
   std::string selection_;

@@ -159,7 +159,7 @@ class BackendRun {
 
   CaseSettings with_helpers(CaseSettings settings) const {
     settings.helper_threads = std::max(1, own_cores() / jobs_);
-    settings.share_company_among(assignment_->walk->size());
+    settings.share_concurrent_time_among(assignment_->walk->size());
     return settings;
   }
 

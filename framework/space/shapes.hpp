@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {
@@ -20,11 +20,11 @@ class Shapes {
   virtual ~Shapes() = default;
 
   // Gives a case a random shape, and mends other options that do not go together. Those that are named stay.
-  virtual void draw(Dice& dice, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
+  virtual void draw(RandomStream& rng, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
                     Values& values) const = 0;
   // These two take a legal case, and may give illegal ones.
   // Makes one small change to the shape.
-  virtual void vary(Dice& dice, Values& values) const = 0;
+  virtual void vary(RandomStream& rng, Values& values) const = 0;
   // The boldest steps come first, and no chain of them is endless.
   virtual std::vector<Values> simpler(const Values& values) const = 0;
 };

@@ -27,7 +27,7 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
     first_process_.reset();
     info_.unavailable = fmt::format("{}", fmt::join(reasons, "; "));
   }
-  offering_ = std::make_unique<Offering>(info_.functions);
+  offering_ = std::make_unique<OfferedFunctions>(info_.functions);
 }
 
 BackendInfo Backend::greet(Process& process) const {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "backend/backend_spec.hpp"
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "results/records.hpp"
 #include "supervisor/process.hpp"
 
@@ -24,7 +24,7 @@ class Backend {
   // The files of the shared libraries that its first worker had loaded once it was open.
   const std::vector<std::string>& libraries() const { return libraries_; }
   // For an unavailable backend, the bare catalogue.
-  const Offering& offering() const { return *offering_; }
+  const OfferedFunctions& offering() const { return *offering_; }
   BackendRecord record() const;
 
   // A new process with the backend open. Throws std::runtime_error if it no longer opens.
@@ -37,7 +37,7 @@ class Backend {
   std::string plugin_path_;
   BackendInfo info_;
   std::vector<std::string> libraries_;
-  std::unique_ptr<Offering> offering_;
+  std::unique_ptr<OfferedFunctions> offering_;
   std::unique_ptr<Process> first_process_;
 };
 

@@ -8,7 +8,7 @@ namespace ksweep {
 namespace {
 
 constexpr size_t largest_batch = 1024;
-static_assert(largest_batch <= Ledger::most_cases);
+static_assert(largest_batch <= SharedState::most_cases);
 
 }  // namespace
 

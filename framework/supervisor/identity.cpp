@@ -8,7 +8,7 @@
 #include <set>
 #include <span>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "operands/elements.hpp"
 
 namespace ksweep {
@@ -46,11 +46,11 @@ uint64_t key_of(const std::vector<BoundWalk>& walks) {
 uint64_t key_of(const Walk& walk, uint64_t named) {
   constexpr uint64_t samples = 1024;
   constexpr uint64_t within_reach = uint64_t{1} << 32U;  // a sweep with a budget has no end
-  Dice dice{named, walk.size()};
-  uint64_t key = dice.next();
+  RandomStream rng{named, walk.size()};
+  uint64_t key = rng.next();
   Case subject;
   for (uint64_t i = 0; i < std::min(samples, walk.size()); ++i) {
-    walk.write_case(walk.size() <= samples ? i : dice.below(std::min(walk.size(), within_reach)), subject);
+    walk.write_case(walk.size() <= samples ? i : rng.below(std::min(walk.size(), within_reach)), subject);
     mix(key, to_text(subject));
   }
   return key;

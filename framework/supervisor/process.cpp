@@ -55,25 +55,25 @@ std::string text_in(const std::array<char, size>& field) {
   return {field.data(), strnlen(field.data(), size)};
 }
 
-std::string reason_for_hang(const Ledger& ledger) {
-  if (ledger.is_in_call) return fmt::format("the call did not return within {:.3g} s", ledger.limit.load());
+std::string reason_for_hang(const SharedState& shared) {
+  if (shared.is_in_call) return fmt::format("the call did not return within {:.3g} s", shared.limit.load());
   return fmt::format("the worker was stuck for {:.3g} s outside the call, as when a library leaves a lock held",
-                     ledger.limit.load());
+                     shared.limit.load());
 }
 
-std::string reason_for_crash(const Ledger& ledger, const std::string& ending) {
-  const auto fault = text_in(ledger.fault);
-  if (ledger.fault_operand[0] != '\0') return ending + " on " + fault;
-  const char* call = ledger.is_query ? "during the workspace query" : "during the call";
-  const char* elsewhere = ledger.is_in_family ? "in the family's code" : "outside the call";
-  return fmt::format("the worker ended with {} {}{}", ending, ledger.is_in_call ? call : elsewhere,
+std::string reason_for_crash(const SharedState& shared, const std::string& ending) {
+  const auto fault = text_in(shared.fault);
+  if (shared.fault_operand[0] != '\0') return ending + " on " + fault;
+  const char* call = shared.is_query ? "during the workspace query" : "during the call";
+  const char* elsewhere = shared.is_in_family ? "in the family's code" : "outside the call";
+  return fmt::format("the worker ended with {} {}{}", ending, shared.is_in_call ? call : elsewhere,
                      fault.empty() ? "" : ", on " + fault);
 }
 
 }  // namespace
 
 Process::Process(const std::map<std::string, std::string>& environment)
-    : output_(memory_file("ksweep-output", rlim_t{16} << 20U)), memory_(SharedMemory::create(sizeof(Ledger))) {
+    : output_(memory_file("ksweep-output", rlim_t{16} << 20U)), memory_(SharedMemory::create(sizeof(SharedState))) {
   static const FileDescriptor memory_lock = memory_file("ksweep-lock", 0);
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
@@ -110,8 +110,8 @@ void Process::hang_up() {
 }
 
 void Process::send(std::string_view request, double seconds) {
-  if (request.size() > Ledger::capacity) throw std::length_error("the cases of a batch are too long");
-  auto& shared = memory_.as<Ledger>();
+  if (request.size() > SharedState::capacity) throw std::length_error("the cases of a batch are too long");
+  auto& shared = memory_.as<SharedState>();
   shared.request_bytes = request.copy(shared.messages.data(), request.size());
   shared.reply_bytes = 0;
   shared.allow(seconds);
@@ -123,16 +123,16 @@ Process::State Process::look() {
   std::array<char, 4096> unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): only ever written
   const ssize_t count = recv(socket_.get(), unread.data(), unread.size(), MSG_DONTWAIT);
   if (count == 0 || (count < 0 && errno == ECONNRESET)) is_connected_ = false;
-  if (!ledger().has_request) return State::answered;
+  if (!shared().has_request) return State::answered;
   // The socket does not tell: a library may close it, or start something that keeps it open.
-  if (child_ ? child_->has_ended() : !is_connected_) return ledger().has_request ? State::ended : State::answered;
+  if (child_ ? child_->has_ended() : !is_connected_) return shared().has_request ? State::ended : State::answered;
   return child_ && is_overdue() ? State::overdue : State::working;
 }
 
 // Time that a busy machine kept the worker waiting does not count. The deadline must also be seen to have passed twice,
 // so that a machine that was suspended does not look like a hang.
 bool Process::is_overdue() {
-  const int64_t deadline = ledger().deadline.load(std::memory_order_acquire);
+  const int64_t deadline = shared().deadline.load(std::memory_order_acquire);
   if (std::exchange(seen_deadline_, deadline) != deadline) {
     starved_before_ = overdue_since_ = std::nullopt;
     return false;
@@ -164,13 +164,14 @@ void Process::wait_for_any(std::span<const Process* const> processes) {
 }
 
 std::string_view Process::replies() const {
-  return {ledger().messages.data(), std::min(ledger().reply_bytes.load(std::memory_order_acquire), Ledger::capacity)};
+  return {shared().messages.data(),
+          std::min(shared().reply_bytes.load(std::memory_order_acquire), SharedState::capacity)};
 }
 
 std::vector<std::string> Process::take_libraries() {
-  const size_t end = std::min(ledger().library_bytes.load(std::memory_order_acquire), ledger().libraries.size());
+  const size_t end = std::min(shared().library_bytes.load(std::memory_order_acquire), shared().libraries.size());
   if (end <= library_bytes_taken_) return {};
-  const auto lines = std::string_view(ledger().libraries.data(), end).substr(std::exchange(library_bytes_taken_, end));
+  const auto lines = std::string_view(shared().libraries.data(), end).substr(std::exchange(library_bytes_taken_, end));
   std::vector<std::string> files;
   for (const auto line : split(lines, '\n')) {
     // A path under /proc would mean another file here.
@@ -186,14 +187,14 @@ Outcome Process::end(State state) {
   if (is_hang) child_->abort();
   const auto ending = reap();
   const auto output = printed();
-  auto outcome = is_hang ? Outcome::failure(Symptom::hang, reason_for_hang(ledger()))
-                         : Outcome::failure(Symptom::crash, reason_for_crash(ledger(), ending));
+  auto outcome = is_hang ? Outcome::failure(Symptom::hang, reason_for_hang(shared()))
+                         : Outcome::failure(Symptom::crash, reason_for_crash(shared(), ending));
   if (auto report = sanitizer_report(output); report && !is_hang) outcome.reason = std::move(report->reason);
   outcome.printed = excerpt_of(output);
-  outcome.operand = text_in(ledger().fault_operand);
-  outcome.backtrace = name_frames(text_in(ledger().frames));
-  if (const auto company = text_in(ledger().company); !company.empty()) {
-    for (const auto line : split(company, '\n')) outcome.company.emplace_back(line);
+  outcome.operand = text_in(shared().fault_operand);
+  outcome.backtrace = name_frames(text_in(shared().frames));
+  if (const auto other_callers = text_in(shared().other_callers); !other_callers.empty()) {
+    for (const auto line : split(other_callers, '\n')) outcome.other_callers.emplace_back(line);
   }
   return outcome;
 }

@@ -35,7 +35,7 @@ class Process {
 
   // To the latest request, so far.
   std::string_view replies() const;
-  const Ledger& ledger() const { return memory_.as<Ledger>(); }
+  const SharedState& shared() const { return memory_.as<SharedState>(); }
   std::string printed() const { return read_printed(output_.get()); }
   // The files of the libraries that it has loaded since the last time of asking.
   std::vector<std::string> take_libraries();

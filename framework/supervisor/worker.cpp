@@ -67,7 +67,7 @@ bool Worker::next_outcome(Outcome& outcome) {
 
   if (awaited_ > 0) {
     outcome = process_->end(state);
-    if (process_->ledger().is_in_family) {
+    if (process_->shared().is_in_family) {
       const Case& subject = batch_[batch_.size() - awaited_];
       throw std::runtime_error(fmt::format(
           "the family {} failed on {}: {}", backend_->offering().entry_of(*subject.space).function->family_path,
@@ -93,7 +93,7 @@ void Worker::wait_for_any(std::span<const Worker* const> workers) {
 std::vector<Outcome> Worker::run_each(std::span<const Case> cases, const CaseSettings& settings) {
   std::vector<Outcome> outcomes;
   while (outcomes.size() < cases.size() && (outcomes.empty() || !is_fresh())) {
-    submit(cases.subspan(outcomes.size(), std::min(Ledger::most_cases, cases.size() - outcomes.size())), settings);
+    submit(cases.subspan(outcomes.size(), std::min(SharedState::most_cases, cases.size() - outcomes.size())), settings);
     while (is_busy_) {
       wait_for_any(std::array<const Worker*, 1>{this});
       throw_if_interrupted();

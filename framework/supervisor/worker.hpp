@@ -24,7 +24,7 @@ class Worker {
   bool is_busy() const { return is_busy_; }
   void restart();
 
-  // At most Ledger::most_cases, to a worker that is not busy. They must stay where they are while it is.
+  // At most SharedState::most_cases, to a worker that is not busy. They must stay where they are while it is.
   void submit(std::span<const Case> cases, const CaseSettings& settings);
   // Takes the next outcome of the batch, if there is one yet. Never blocks. Throws std::runtime_error if the code of
   // a family failed, since nothing can then be said of the backend.

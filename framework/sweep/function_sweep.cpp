@@ -151,16 +151,16 @@ void FunctionSweep::take_row(const Dimension& dimension, uint64_t row, Values& v
   for (size_t i = 0; i < options.size(); ++i) values[options[i]] = (*dimension.axis.values)[row * options.size() + i];
 }
 
-void FunctionSweep::draw_all(Dice& dice, bool may_be_trivial, Values& values) const {
+void FunctionSweep::draw_all(RandomStream& rng, bool may_be_trivial, Values& values) const {
   for (const auto& dimension : dimensions_) {
     if (!dimension.random) {
-      take_row(dimension, dice.below(dimension.axis.size()), values);
+      take_row(dimension, rng.below(dimension.axis.size()), values);
     } else {
       values[dimension.axis.options[0]] =
-          may_be_trivial ? dimension.random->draw(dice) : dimension.random->draw_nontrivial(dice);
+          may_be_trivial ? dimension.random->draw(rng) : dimension.random->draw_nontrivial(rng);
     }
   }
-  if (free_draw_) values[*free_draw_] = dice.between(0, sizes_.empty() ? draws * draws : draws - 1);
+  if (free_draw_) values[*free_draw_] = rng.between(0, sizes_.empty() ? draws * draws : draws - 1);
 }
 
 uint64_t FunctionSweep::cases_in(const Block& block) const {
@@ -177,7 +177,7 @@ void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
   for (const size_t follower : block->followers) {
     // Two scalars share their order, so that their inexact values, which are slow to check, come together.
     const bool is_scalar = function_->space.options[dimensions_[follower].axis.options[0]].role == Role::scalar;
-    Dice order{key_, block->lead, row, is_scalar ? 0 : follower};
+    RandomStream order{key_, block->lead, row, is_scalar ? 0 : follower};
     const uint64_t step = coprime_from(1 + order.below(turns), turns);
     const uint64_t turn = (index % turns * step + order.below(turns)) % turns;
 
@@ -185,24 +185,24 @@ void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
   }
 }
 
-void FunctionSweep::make_large(uint64_t index, Dice& dice, Values& values) const {
+void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values) const {
   if (flags_) take_row(dimensions_[*flags_], index, values);
   // The largest cases cost the most, so only a few combinations get one.
   const bool is_largest = index % (large_count_ / 3 + 1) == key_ % (large_count_ / 3 + 1);
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
     const uint64_t count = dimension.axis.size();
-    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? 0 : 2 + dice.below(6)), values);
+    take_row(dimension, count - 1 - std::min(count - 1, is_largest ? 0 : 2 + rng.below(6)), values);
   }
 }
 
 // One random case in 12 gets a size that is in no list, since a library's block sizes may not be those that we expect.
-void FunctionSweep::draw_unlisted_size(Dice& dice, Values& values) const {
-  if (sizes_.empty() || !dice.one_in(12)) return;
-  const size_t option = dice.pick(sizes_);
-  const bool is_large = dice.one_in(8);
-  const int64_t size = is_large && dice.one_in(2) ? 64 * dice.between(3, 8) + dice.between(-1, 1)
-                                                  : dice.between(34, is_large ? 530 : 130);
+void FunctionSweep::draw_unlisted_size(RandomStream& rng, Values& values) const {
+  if (sizes_.empty() || !rng.one_in(12)) return;
+  const size_t option = rng.pick(sizes_);
+  const bool is_large = rng.one_in(8);
+  const int64_t size =
+      is_large && rng.one_in(2) ? 64 * rng.between(3, 8) + rng.between(-1, 1) : rng.between(34, is_large ? 530 : 130);
   if (const int64_t largest = function_->sweep.largest_unlisted_size; largest > 0 && size > largest) return;
   const bool is_allowed =
       function_->space.options[option].accepted.contains(size) && size <= settings_.max_size.value_or(size);
@@ -259,13 +259,13 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   thread_local Values planned;
   values.assign(function_->space.options.size(), {});
   planned = values;
-  Dice dice{key_, index};
+  RandomStream rng{key_, index};
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_);
-  draw_all(dice, !is_planned, values);
+  draw_all(rng, !is_planned, values);
 
   if (!is_planned) {
-    draw_unlisted_size(dice, values);
+    draw_unlisted_size(rng, values);
   } else if (settings_.is_full) {
     for (const auto& dimension : dimensions_) {
       take_row(dimension, index % dimension.axis.size(), planned);
@@ -274,11 +274,11 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   } else if (index < pair_count_) {
     cover_pairs(index, planned);
   } else {
-    make_large(index - pair_count_, dice, values);
+    make_large(index - pair_count_, rng, values);
   }
   if (const Shapes* shapes = function_->space.shapes) {
     for (size_t i = 0; i < values.size(); ++i) values[i] = has_value(planned[i]) ? planned[i] : values[i];
-    shapes->draw(dice, is_named_, settings_.max_size, values);
+    shapes->draw(rng, is_named_, settings_.max_size, values);
     for (size_t i = 0; i < values.size(); ++i) planned[i] = has_value(planned[i]) ? values[i] : planned[i];
   }
   const bool may_redraw = function_->sweep.sizes_bound_each_other && !settings_.is_full;
@@ -286,7 +286,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   constexpr int most_tries = 200;
   for (int tries = 1; !finish(values, planned, into) && may_redraw && tries < most_tries; ++tries) {
     if (tries == tries_with_plan) planned.assign(planned.size(), {});
-    draw_all(dice, false, values);
+    draw_all(rng, false, values);
   }
 }
 

@@ -43,11 +43,11 @@ class FunctionSweep : public Walk {
   void add_flags(const std::vector<size_t>& flags, const std::vector<Values>& lists);
   void count_cases();
   static void take_row(const Dimension& dimension, uint64_t row, Values& values);
-  void draw_all(Dice& dice, bool may_be_trivial, Values& values) const;
+  void draw_all(RandomStream& rng, bool may_be_trivial, Values& values) const;
   uint64_t cases_in(const Block& block) const;
   void cover_pairs(uint64_t index, Values& values) const;
-  void make_large(uint64_t index, Dice& dice, Values& values) const;
-  void draw_unlisted_size(Dice& dice, Values& values) const;
+  void make_large(uint64_t index, RandomStream& rng, Values& values) const;
+  void draw_unlisted_size(RandomStream& rng, Values& values) const;
   void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
   bool finish(Values& values, const Values& planned, Case& into) const;

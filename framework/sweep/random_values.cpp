@@ -43,13 +43,13 @@ RandomValues::RandomValues(const Option& option, std::vector<Value> values)
     weight_up_to_.push_back(total += std::max<uint64_t>(1, weight_of(option, value, values_.size())));
 }
 
-const Value& RandomValues::draw(Dice& dice) const {
-  return values_[std::ranges::upper_bound(weight_up_to_, dice.below(weight_up_to_.back())) - weight_up_to_.begin()];
+const Value& RandomValues::draw(RandomStream& rng) const {
+  return values_[std::ranges::upper_bound(weight_up_to_, rng.below(weight_up_to_.back())) - weight_up_to_.begin()];
 }
 
-const Value& RandomValues::draw_nontrivial(Dice& dice) const {
-  const Value* value = &draw(dice);
-  for (int tries = 0; *value == trivial_ && tries < 8; ++tries) value = &draw(dice);
+const Value& RandomValues::draw_nontrivial(RandomStream& rng) const {
+  const Value* value = &draw(rng);
+  for (int tries = 0; *value == trivial_ && tries < 8; ++tries) value = &draw(rng);
   return *value;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "space/option.hpp"
 
 namespace ksweep {
@@ -11,9 +11,9 @@ class RandomValues {
   RandomValues(const Option& option, std::vector<Value> values);
 
   const std::vector<Value>& values() const { return values_; }
-  const Value& draw(Dice& dice) const;
+  const Value& draw(RandomStream& rng) const;
   // Avoids the option's trivial value, if it has others.
-  const Value& draw_nontrivial(Dice& dice) const;
+  const Value& draw_nontrivial(RandomStream& rng) const;
 
  private:
   std::vector<Value> values_;

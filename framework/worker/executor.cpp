@@ -9,7 +9,7 @@
 
 #include "base/text.hpp"
 #include "function/sketch.hpp"
-#include "function/unknown_function.hpp"
+#include "function/unchecked_function.hpp"
 #include "protocol/printed.hpp"
 #include "worker/fault_handler.hpp"
 #include "worker/launcher_complaint.hpp"
@@ -47,14 +47,14 @@ class HugeCaseLock {
 
 }  // namespace
 
-Executor::Executor(const LoadedBackend& backend, const Offering& offering, CallWatch& watch,
+Executor::Executor(const LoadedBackend& backend, const OfferedFunctions& offering, CallWatch& watch,
                    const FloatingPointState& host_state, const WorkerFiles& files)
     : backend_(&backend),
       offering_(&offering),
       files_(files),
       allowances_(Allowances::of(backend.info())),
       calls_(backend, watch, host_state),
-      stage_(calls_) {
+      buffers_(calls_) {
   lseek(files_.output, 0, SEEK_SET);  // what was printed while opening is no case's
 }
 
@@ -103,7 +103,7 @@ void Executor::take_output(Outcome& outcome) const {
   lseek(files_.output, 0, SEEK_SET);
 }
 
-std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const CaseSettings& settings) {
+std::optional<Outcome> Executor::decline(const OfferedFunctions::Entry& entry, const CaseSettings& settings) {
   if (!problem_.broken_rule().empty()) return Outcome::of(Status::invalid, problem_.broken_rule());
   const OptionSpace& space = entry.function->space;
   set_limits(settings.limit);
@@ -122,7 +122,7 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     return Outcome::of(Status::unsupported,
                        fmt::format("the backend takes only --{} {}", option.name, option.accepted.text()));
   }
-  if (settings.callers > 1 && company_ == nullptr)
+  if (settings.callers > 1 && other_callers_ == nullptr)
     return Outcome::of(Status::unsupported, "the backend does not say that it allows concurrent callers");
   if (!backend_->model()) {
     if (settings.estimate)
@@ -144,14 +144,14 @@ std::optional<Outcome> Executor::decline(const Offering::Entry& entry, const Cas
     calls_.call(backend_->own_operands()->describe, &builder_.call(), &operands, &operations);
     if (auto reason = why_unusable(operands); !reason.empty())
       return Outcome::of(Status::unsupported, std::move(reason));
-    mean_nothing(problem_, operands, operations);
+    describe_unchecked(problem_, operands, operations);
     builder_.build(problem_, *entry.place_in_plugin);
     set_limits(settings.limit);
   }
   return std::nullopt;
 }
 
-std::string Executor::composition(const Offering::Entry& entry) {
+std::string Executor::composition(const OfferedFunctions::Entry& entry) {
   const char* how = nullptr;
   if (const auto& extension = backend_->composition()) calls_.call(extension->describe, &builder_.call(), &how);
   if (how != nullptr && *how != '\0') return how;
@@ -215,11 +215,11 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
   } catch (const PluginError& error) {
     outcome = error.as_failure();
   }
-  stage_.trim();
+  buffers_.trim();
   return outcome;
 }
 
-std::optional<Outcome> Executor::set_stage(uint64_t seed) {
+std::optional<Outcome> Executor::prepare_operands(uint64_t seed) {
   specs_ = problem_.operands();
   const size_t workspace_bytes = calls_.workspace_bytes(builder_.call());
   if (workspace_bytes > 0) {
@@ -231,15 +231,15 @@ std::optional<Outcome> Executor::set_stage(uint64_t seed) {
     builder_.add_workspace(specs_.back());
   }
   try {
-    stage_.assign(specs_, problem_.guard(), builder_);
+    buffers_.assign(specs_, problem_.guard(), builder_);
   } catch (const PluginError& error) {
     if (error.status != KSWEEP_OUT_OF_MEMORY) throw;
     return Outcome::of(Status::skipped, fmt::format("it needs more memory than the device has: {}", error.what()));
   }
 
-  DataSource source(Dice{seed, problem_.key()}.next(), problem_.data_kind());
+  DataSource source(RandomStream{seed, problem_.key()}.next(), problem_.data_kind());
   calls_.mark_family_code(!problem_.function().family_path.empty());
-  problem_.meaning()->fill(stage_.inputs().first(problem_.operands().size()), source);
+  problem_.meaning()->fill(buffers_.inputs().first(problem_.operands().size()), source);
   calls_.mark_family_code(false);
   return std::nullopt;
 }
@@ -250,10 +250,10 @@ void Executor::call() {
 }
 
 Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
-  if (auto skipped = set_stage(settings.seed)) return std::move(*skipped);
+  if (auto skipped = prepare_operands(settings.seed)) return std::move(*skipped);
   double first_seconds = 0;
   Outcome outcome = call_and_judge(settings, [&] {
-    stage_.place();
+    buffers_.place();
     const int64_t start = steady_nanoseconds();
     calls_.call(backend_->abi().prepare, &builder_.call());
     // A device's driver allocates far more than a library's scratch memory.
@@ -263,7 +263,7 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   });
   if (is_failure(outcome.status)) return outcome;
   if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
-  if (settings.callers > 1) repeat_in_company(subject, settings, outcome);
+  if (settings.callers > 1) repeat_concurrently(subject, settings, outcome);
   return outcome;
 }
 
@@ -281,16 +281,16 @@ std::optional<Outcome> Executor::call_and_collect(const std::function<void()>& c
   }
   const auto overrun = WatchedHeap::take_overrun();
   if (FaultHandler::has_survived_fault()) {
-    if (company_ != nullptr) calls_.during([&] { company_->stop(); });
+    if (other_callers_ != nullptr) calls_.during([&] { other_callers_->stop(); });
     return FaultHandler::take_survived_fault();
   }
   try {
-    stage_.fetch();
+    buffers_.fetch();
   } catch (const PluginError& error) {
     return Outcome::failure(Symptom::crash, fmt::format("the device was lost: {}", refusal.value_or(error).what()));
   }
   if (refusal) throw PluginError(*refusal);
-  if (const auto stray = overrun ? Stage::StrayWrite{heap_operand, *overrun} : stage_.collect()) {
+  if (const auto stray = overrun ? OperandBuffers::StrayWrite{heap_operand, *overrun} : buffers_.collect()) {
     auto outcome = Outcome::failure(Symptom::stray_write, stray->description);
     outcome.operand = stray->operand;
     return outcome;
@@ -301,7 +301,7 @@ std::optional<Outcome> Executor::call_and_collect(const std::function<void()>& c
 std::vector<Elements> Executor::written_outputs() const {
   std::vector<Elements> written;
   for (size_t i = 0; i < problem_.operands().size(); ++i) {
-    if (specs_[i].access != Access::read) written.push_back(stage_.outputs()[i]);
+    if (specs_[i].access != Access::read) written.push_back(buffers_.outputs()[i]);
   }
   return written;
 }
@@ -309,12 +309,12 @@ std::vector<Elements> Executor::written_outputs() const {
 std::optional<Outcome> Executor::find_unwritten() {
   for (size_t i = 0; i < problem_.operands().size(); ++i) {
     if (specs_[i].access != Access::write) continue;
-    Operand& operand = stage_.operand(i);
+    Operand& operand = buffers_.operand(i);
     auto unwritten = operand.still_poisoned();
     if (specs_[i].type->is_integer && std::ranges::count(unwritten, 1) > 0) {
       operand.invert_poison();
       auto failure = call_and_collect([&] {
-        stage_.place();
+        buffers_.place();
         call();
       });
       if (failure) return failure;
@@ -342,7 +342,8 @@ Outcome Executor::judge(const CaseSettings& settings) {
   if (problem_.data_kind() == DataKind::exact && memory_needed() >= huge_bytes)
     early_digest = std::async(std::launch::async, [&] { return digest_of(written); });
   calls_.mark_family_code(!problem_.function().family_path.empty());
-  Verdict verdict = problem_.meaning()->check(stage_.inputs().first(count), stage_.outputs().first(count), allowances);
+  Verdict verdict =
+      problem_.meaning()->check(buffers_.inputs().first(count), buffers_.outputs().first(count), allowances);
   calls_.mark_family_code(false);
   if (verdict.holds() && !problem_.meaning()->notices_unwritten_outputs()) {
     if (early_digest.valid()) early_digest.wait();  // the search may call the backend again
@@ -351,7 +352,7 @@ Outcome Executor::judge(const CaseSettings& settings) {
 
   Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
   if (!verdict.holds()) {
-    if (const auto source = stage_.source_of(verdict.got)) verdict.wrong += "; the NaN came " + *source;
+    if (const auto source = buffers_.source_of(verdict.got)) verdict.wrong += "; the NaN came " + *source;
     if (const auto change = calls_.changed_modes(); !change.empty())
       verdict.wrong += fmt::format("; the library has {} in the calling thread", change);
     outcome = Outcome::failure(Symptom::wrong_value, std::move(verdict.wrong));

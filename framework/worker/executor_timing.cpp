@@ -17,9 +17,9 @@ bool Executor::has_work() const {
     if (has_value(trivial) && problem_.arguments()[i] == trivial) return false;
   }
   for (size_t i = 0; i < problem_.operands().size(); ++i) {
-    if (specs_[i].access == Access::read || stage_.outputs()[i].count() == 0) continue;
+    if (specs_[i].access == Access::read || buffers_.outputs()[i].count() == 0) continue;
     if (specs_[i].access == Access::write ||
-        digest_of(stage_.inputs().subspan(i, 1)) != digest_of(stage_.outputs().subspan(i, 1))) {
+        digest_of(buffers_.inputs().subspan(i, 1)) != digest_of(buffers_.outputs().subspan(i, 1))) {
       return true;
     }
   }
@@ -30,7 +30,7 @@ bool Executor::has_work() const {
 // ranked.
 void Executor::time(const CaseSettings& settings, double first_seconds, Outcome& outcome) {
   Timing timing;
-  Stopwatch stopwatch(calls_, stage_);
+  Stopwatch stopwatch(calls_, buffers_);
   Outcome repeated = call_and_judge(settings, [&] { timing = stopwatch.measure(builder_.call(), settings); });
   if (is_failure(repeated.status)) {
     outcome = std::move(repeated);

@@ -22,7 +22,7 @@ constexpr size_t most_opened_pages = 16;
 constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
 
 struct FaultState {
-  Ledger* ledger = nullptr;
+  SharedState* shared = nullptr;
   std::array<std::atomic<const OperandsInUse*>, CaseSettings::most_callers> callers{};
   size_t page_bytes = 0;
   std::atomic<size_t> fault_count = 0;
@@ -45,17 +45,17 @@ const char* access_in([[maybe_unused]] const ucontext_t& context) {
 }
 
 // Formatting into a fixed array allocates nothing, so it is safe in a signal handler.
-void describe(const Operand& operand, const std::byte* address, const char* access, Ledger& ledger) {
+void describe(const Operand& operand, const std::byte* address, const char* access, SharedState& shared) {
   const OperandSpec& spec = operand.spec();
   const auto element_bytes = static_cast<ptrdiff_t>(spec.type->bytes());
   const std::byte* start = operand.buffer().data() + spec.layout.offset * element_bytes;
   const std::byte* end = operand.buffer().data() + operand.buffer().size();
   const ptrdiff_t elements =
       ((address >= end ? address - end + 1 : start - address) + element_bytes - 1) / element_bytes;
-  *fmt::format_to_n(ledger.fault.data(), ledger.fault.size() - 1, "a {} {} element{} {} of {}", access, elements,
+  *fmt::format_to_n(shared.fault.data(), shared.fault.size() - 1, "a {} {} element{} {} of {}", access, elements,
                     elements == 1 ? "" : "s", address >= end ? "past the end" : "before the start", spec.name)
        .out = '\0';
-  *fmt::format_to_n(ledger.fault_operand.data(), ledger.fault_operand.size() - 1, "{}", spec.name).out = '\0';
+  *fmt::format_to_n(shared.fault_operand.data(), shared.fault_operand.size() - 1, "{}", spec.name).out = '\0';
 }
 
 // Calls visit(operand) if the address is in the guard of one, and returns whether it is.
@@ -76,22 +76,22 @@ bool with_operand_guarded_at(const std::byte* address, Visit visit) {
 void on_fault(int number, siginfo_t* info, void* context) {
   abandon_listing();
   FaultState& state = fault_state();
-  Ledger& ledger = *state.ledger;
+  SharedState& shared = *state.shared;
   // A signal that was sent, and not caused, has no address; nor has an access that the processor refuses as malformed.
   const bool has_address = (number == SIGSEGV || number == SIGBUS) && info->si_code > 0 && info->si_code != SI_KERNEL;
   auto* address = static_cast<std::byte*>(info->si_addr);
   const char* access = access_in(*static_cast<ucontext_t*>(context));
   const size_t place = state.fault_count++;
   const bool is_in_guard = has_address && with_operand_guarded_at(address, [&](const Operand& operand) {
-                             if (place == 0) describe(operand, address, access, ledger);
+                             if (place == 0) describe(operand, address, access, shared);
                            });
   if (place == 0) {
     if (has_address && !is_in_guard) {
-      *fmt::format_to_n(ledger.fault.data(), ledger.fault.size() - 1, "a {} at {}, which is in no guard page", access,
+      *fmt::format_to_n(shared.fault.data(), shared.fault.size() - 1, "a {} at {}, which is in no guard page", access,
                         info->si_addr)
            .out = '\0';
     }
-    list_frames(ledger.frames, ledger.is_in_call);
+    list_frames(shared.frames, shared.is_in_call);
     state.is_described = true;
   }
   if (is_in_guard && place < most_opened_pages) {
@@ -108,8 +108,8 @@ void on_fault(int number, siginfo_t* info, void* context) {
 
 }  // namespace
 
-FaultHandler::FaultHandler(Ledger& ledger) : stack_(size_t{128} << 10U) {
-  fault_state().ledger = &ledger;
+FaultHandler::FaultHandler(SharedState& shared) : stack_(size_t{128} << 10U) {
+  fault_state().shared = &shared;
   fault_state().page_bytes = sysconf(_SC_PAGESIZE);
   const stack_t stack{.ss_sp = stack_.data(), .ss_flags = 0, .ss_size = stack_.size()};
   sigaltstack(&stack, nullptr);
@@ -134,14 +134,14 @@ bool FaultHandler::has_survived_fault() { return fault_state().fault_count > 0; 
 
 Outcome FaultHandler::take_survived_fault() {
   FaultState& state = fault_state();
-  Ledger& ledger = *state.ledger;
+  SharedState& shared = *state.shared;
   for (void*& page : state.opened) {
     if (page != nullptr) mprotect(std::exchange(page, nullptr), state.page_bytes, PROT_NONE);
   }
-  auto outcome = Outcome::failure(Symptom::crash, fmt::format("SIGSEGV on {}", ledger.fault.data()));
-  outcome.operand = ledger.fault_operand.data();
-  outcome.backtrace = ledger.frames.data();
-  ledger.fault[0] = ledger.fault_operand[0] = ledger.frames[0] = '\0';
+  auto outcome = Outcome::failure(Symptom::crash, fmt::format("SIGSEGV on {}", shared.fault.data()));
+  outcome.operand = shared.fault_operand.data();
+  outcome.backtrace = shared.frames.data();
+  shared.fault[0] = shared.fault_operand[0] = shared.frames[0] = '\0';
   state.is_described = false;
   state.fault_count = 0;
   return outcome;

@@ -9,10 +9,10 @@
 
 namespace ksweep {
 
-// While one exists, the first fault of a case is described in the ledger, with its frames.
+// While one exists, the first fault of a case is described in the shared, with its frames.
 class FaultHandler {
  public:
-  explicit FaultHandler(Ledger& ledger);
+  explicit FaultHandler(SharedState& shared);
   FaultHandler(const FaultHandler&) = delete;
   FaultHandler& operator=(const FaultHandler&) = delete;
   ~FaultHandler();

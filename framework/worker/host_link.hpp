@@ -13,7 +13,7 @@ class HostLink {
   // Throws std::system_error.
   explicit HostLink(int socket);
 
-  Ledger& ledger() const { return memory_.as<Ledger>(); }
+  SharedState& shared() const { return memory_.as<SharedState>(); }
 
   // Waits for a request. Returns false once the host has hung up.
   bool receive(std::string& request) const;

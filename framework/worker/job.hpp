@@ -17,7 +17,7 @@ struct WorkerJob {
 // Register one of these to add a request that a worker answers while it serves a backend.
 struct WorkerRequest {
   std::string_view name;
-  void (*answer)(wire::Reader& request, const Offering& offering, LibraryCalls& calls, HostLink& host);
+  void (*answer)(wire::Reader& request, const OfferedFunctions& offering, LibraryCalls& calls, HostLink& host);
 };
 
 }  // namespace ksweep

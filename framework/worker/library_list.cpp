@@ -10,7 +10,7 @@ namespace ksweep {
 namespace {
 
 struct ListState {
-  std::atomic<Ledger*> ledger;
+  std::atomic<SharedState*> shared;
   pid_t owner;
   uint64_t listed_loads;  // of the loader's running count
 };
@@ -23,30 +23,30 @@ void for_each_library(Visit visit) {
       &visit);
 }
 
-void add_line(Ledger& ledger, std::string_view path) {
-  const size_t used = ledger.library_bytes;
-  if (path.empty() || used + path.size() + 2 > ledger.libraries.size()) return;
-  char* text = ledger.libraries.data();
+void add_line(SharedState& shared, std::string_view path) {
+  const size_t used = shared.library_bytes;
+  if (path.empty() || used + path.size() + 2 > shared.libraries.size()) return;
+  char* text = shared.libraries.data();
   text[used] = '\n';
   text[used + 1 + path.copy(text + used + 1, path.size())] = '\n';
   const std::string_view line(text + used, path.size() + 2);
   if (std::string_view(text, used + 1).find(line) == std::string_view::npos)
-    ledger.library_bytes = used + path.size() + 1;
+    shared.library_bytes = used + path.size() + 1;
 }
 
 }  // namespace
 
-LibraryList::LibraryList(Ledger& ledger) {
+LibraryList::LibraryList(SharedState& shared) {
   list_state.owner = getpid();
   list_state.listed_loads = 0;
-  list_state.ledger = &ledger;
+  list_state.shared = &shared;
 }
 
-LibraryList::~LibraryList() { list_state.ledger = nullptr; }
+LibraryList::~LibraryList() { list_state.shared = nullptr; }
 
 void LibraryList::update() {
-  Ledger* ledger = list_state.ledger;
-  if (ledger == nullptr) return;
+  SharedState* shared = list_state.shared;
+  if (shared == nullptr) return;
   // The loader holds its lock during a visit, and keeps the newest libraries last.
   for_each_library([&](const dl_phdr_info& first) {
     const uint64_t fresh = first.dlpi_adds - list_state.listed_loads;
@@ -55,7 +55,7 @@ void LibraryList::update() {
     uint64_t remaining = 0;
     for_each_library([&](const dl_phdr_info& /*library*/) { return ++remaining > 0; });
     for_each_library([&](const dl_phdr_info& library) {
-      if (remaining-- <= fresh) add_line(*ledger, library.dlpi_name);
+      if (remaining-- <= fresh) add_line(*shared, library.dlpi_name);
       return true;
     });
     return false;
@@ -68,6 +68,6 @@ void LibraryList::update() {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
   static const auto usual = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_NEXT, "dlclose"));
-  if (getpid() == ksweep::list_state.owner) ksweep::LibraryList::update();  // a forked process has no ledger
+  if (getpid() == ksweep::list_state.owner) ksweep::LibraryList::update();  // a forked process has no shared
   return usual(library);
 }

@@ -4,10 +4,10 @@
 
 namespace ksweep {
 
-// While one exists, the ledger lists the shared libraries that this process has loaded, even those closed since.
+// While one exists, the shared lists the shared libraries that this process has loaded, even those closed since.
 class LibraryList {
  public:
-  explicit LibraryList(Ledger& ledger);
+  explicit LibraryList(SharedState& shared);
   LibraryList(const LibraryList&) = delete;
   LibraryList& operator=(const LibraryList&) = delete;
   ~LibraryList();

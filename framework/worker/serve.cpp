@@ -20,7 +20,7 @@ namespace ksweep {
 namespace {
 
 // Returns false if the backend can run nothing more.
-bool run_batch(wire::Reader& reader, const CaseSettings& settings, const Offering& offering, Executor& executor,
+bool run_batch(wire::Reader& reader, const CaseSettings& settings, const OfferedFunctions& offering, Executor& executor,
                HostLink& host) {
   set_helper_threads(settings.helper_threads);
   Case subject;
@@ -67,15 +67,15 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
   }
 
   const auto greeting = first.next<Greeting>();
-  const LibraryList libraries(host.ledger());
+  const LibraryList libraries(host.shared());
   const FloatingPointState host_state;
   const LoadedBackend backend(greeting.plugin_path, greeting.settings);
   if (!introduce(backend.info(), files.output, host)) return give_up();
 
-  const Offering offering(backend.info().functions);
-  Executor executor(backend, offering, host.ledger(), host_state, files);
-  std::optional<Company> company;
-  const FaultHandler handler(host.ledger());
+  const OfferedFunctions offering(backend.info().functions);
+  Executor executor(backend, offering, host.shared(), host_state, files);
+  std::optional<OtherCallers> other_callers;
+  const FaultHandler handler(host.shared());
   FaultHandler::watch(executor.operands());
   for (; host.receive(request); host.finish()) {
     wire::Reader reader(request);
@@ -85,9 +85,10 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
       continue;
     }
     const auto settings = reader.next<CaseSettings>();
-    if (settings.callers > 1 && !company && backend.info().has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS)) {
-      host.ledger().allow(settings.callers * opening_seconds);
-      executor.keep_company(company.emplace(settings.callers - 1, greeting, offering, host.ledger(), host_state));
+    if (settings.callers > 1 && !other_callers && backend.info().has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS)) {
+      host.shared().allow(settings.callers * opening_seconds);
+      executor.use_other_callers(
+          other_callers.emplace(settings.callers - 1, greeting, offering, host.shared(), host_state));
     }
     if (!run_batch(reader, settings, offering, executor, host)) return give_up();
   }

@@ -57,7 +57,7 @@ void Stopwatch::take_sample(const ksweep_call& call) {
 
 Timing Stopwatch::mean_of_calls(const ksweep_call& call, const CaseSettings& settings) {
   for (int64_t i = 1 - settings.warm_up_calls; i < settings.timed_calls; ++i) {
-    stage_->place();
+    buffers_->place();
     take_sample(call);
   }
   const double sum = std::accumulate(samples_.end() - settings.timed_calls, samples_.end(), 0.0);
@@ -67,8 +67,8 @@ Timing Stopwatch::mean_of_calls(const ksweep_call& call, const CaseSettings& set
 
 Timing Stopwatch::median_of_calls(const ksweep_call& call, const CaseSettings& settings) {
   const auto repeat = [&] {
-    stage_->place(!samples_.empty());
-    if (settings.cold_caches) stage_->evict_caches();
+    buffers_->place(!samples_.empty());
+    if (settings.cold_caches) buffers_->evict_caches();
     take_sample(call);
   };
   const int64_t start = steady_nanoseconds();

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "worker/stage.hpp"
+#include "worker/operand_buffers.hpp"
 
 namespace ksweep {
 
 // Times a call that has been prepared, run once and found right.
 class Stopwatch {
  public:
-  Stopwatch(LibraryCalls& calls, Stage& stage) : calls_(&calls), stage_(&stage) {}
+  Stopwatch(LibraryCalls& calls, OperandBuffers& buffers) : calls_(&calls), buffers_(&buffers) {}
 
-  // Repeats the call until its median time is stable, restoring what it writes outside the clock. The stage is left
+  // Repeats the call until its median time is stable, restoring what it writes outside the clock. The buffers is left
   // with the results of a repetition that took about that time.
   Timing measure(const ksweep_call& call, const CaseSettings& settings);
 
@@ -24,7 +24,7 @@ class Stopwatch {
   void take_sample(const ksweep_call& call);
 
   LibraryCalls* calls_;
-  Stage* stage_;
+  OperandBuffers* buffers_;
   std::vector<double> samples_;       // by the device's clock, if it has one
   std::vector<double> host_samples_;  // each spans the whole of the other
 };

@@ -9,7 +9,7 @@ namespace {
 
 // Every option of a function that only the plugin knows is the plugin's own, its sizes too. Those that the plugin also
 // adds to a standard function cannot be part of the problem.
-std::set<std::string> options_added_to_standard_functions(const Offering& offering) {
+std::set<std::string> options_added_to_standard_functions(const OfferedFunctions& offering) {
   std::set<std::string> names;
   for (const auto& entry : offering.entries()) {
     for (const auto& option : entry.function->space.options) {
@@ -21,7 +21,7 @@ std::set<std::string> options_added_to_standard_functions(const Offering& offeri
 
 }  // namespace
 
-Choices::Choices(const std::vector<const Offering*>& offerings, const std::vector<std::string>& named) {
+Choices::Choices(const std::vector<const OfferedFunctions*>& offerings, const std::vector<std::string>& named) {
   std::set<std::string> own;
   for (const auto* offering : offerings) {
     const auto added = options_added_to_standard_functions(*offering);

@@ -8,7 +8,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "reports/console.hpp"
 #include "reports/html/case_sample.hpp"
 #include "reports/html/page.hpp"
@@ -144,7 +144,7 @@ class HtmlReport : public Report {
       if (cell->is_wrong || cell->is_disputed) interest = Interest::wrong;
       if (cell->speed && cell->speed->pace == Pace::slower) interest = std::max(interest, Interest::slower);
     }
-    sample_.offer(problem.function, interest, Dice{named.backend, named.index}.next(), named.index, [&] {
+    sample_.offer(problem.function, interest, RandomStream{named.backend, named.index}.next(), named.index, [&] {
       Json row{{"function", problem.function}, {"text", named.text}, {"answers", name_of(problem.agreement)}};
       for (const Entry* cell : cells) row["cells"].push_back(cell != nullptr ? to_json(*cell, named.text) : Json());
       return script_text(row);

@@ -1,6 +1,6 @@
 // Files of case lines, as far as the problems that they pose. A case must print as text that gives the same case.
 #include "reports/compare/case_text.hpp"
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "base/text.hpp"
 #include "formats/suite_file.hpp"
 #include "input.hpp"
@@ -10,7 +10,7 @@ using namespace ksweep;
 namespace {
 
 std::unique_ptr<Sequence> walk_of(const Suite& suite) {
-  static const Offering standard;
+  static const OfferedFunctions standard;
   return product_of_each(std::move(bind_suite(suite, {}, {&standard.names()})[0]));
 }
 

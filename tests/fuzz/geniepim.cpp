@@ -1,6 +1,6 @@
 // A GeniePIM workload, then after a form feed a configuration, as far as the rows that they make together.
 #include "backend/loaded_backend.hpp"
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "backend/plugin_search.hpp"
 #include "input.hpp"
 #include "tools/geniepim/study.hpp"
@@ -12,7 +12,7 @@ namespace {
 
 void read_files(Workload::Format format, std::string_view text) {
   static const LoadedBackend model(find_plugin("pim_model")[0], {});
-  static const Offering offering(model.info().functions);
+  static const OfferedFunctions offering(model.info().functions);
   const OptionSpace& space = *offering.names().find("pim_gemv")[0];
   const Warn ignore = [](const std::string& /*message*/) {};
   const size_t page_break = text.find('\f');

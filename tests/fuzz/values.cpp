@@ -1,5 +1,5 @@
 // Values, lists and ranges of every kind, and a baseline's conditions. What is read must print as text that reads back.
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "function/common_options.hpp"
 #include "input.hpp"
 #include "results/condition.hpp"
@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
                                            make_option("c", Kind::complex, Role::scalar, "", "1", ""),
                                            make_option("d", Kind::choice, Role::flag, "", "row,column", ""),
                                            make_option("e", Kind::integer_list, Role::backend, "", "1", "")};
-  static const Offering standard;
+  static const OfferedFunctions standard;
   if (size == 0) return 0;
   const auto text = fuzz::text_of(data + 1, size - 1);
   const size_t choice = data[0] % (options.size() + 1);

@@ -6,7 +6,7 @@
 #include <functional>
 #include <numeric>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "reports/results_text.hpp"
 
 namespace ksweep::test {
@@ -23,9 +23,9 @@ Values unchecked_sketch(const Values& values, const ElementType& type) {
   return sketch_of({&output, 1}, std::nullopt);
 }
 
-Values uniform_values(size_t count, Dice& dice) {
+Values uniform_values(size_t count, RandomStream& rng) {
   Values values(count);
-  for (double& value : values) value = static_cast<double>(dice.below(2'000'001)) / 1e6 - 1;
+  for (double& value : values) value = static_cast<double>(rng.below(2'000'001)) / 1e6 - 1;
   return values;
 }
 
@@ -48,13 +48,13 @@ Values scaled(Values values, size_t first, size_t count, double factor) {
 constexpr std::array sketched_types{KSWEEP_TYPE_BF16, KSWEEP_TYPE_F16, KSWEEP_TYPE_F32, KSWEEP_TYPE_F64};
 
 TEST_CASE("a wrong row or a wrong scale differs at every size and precision") {
-  Dice dice{1};
+  RandomStream rng{1};
   const std::vector<std::pair<size_t, size_t>> shapes{{1, 1}, {2, 3}, {16, 128}, {1000, 33}, {30'000, 9}, {3, 5000}};
   for (const auto& shape : shapes) {
     const size_t rows = shape.first;
     const size_t columns = shape.second;
     const size_t count = rows * columns;
-    const Values right = softmax(uniform_values(count, dice), columns, std::identity{});
+    const Values right = softmax(uniform_values(count, rng), columns, std::identity{});
     for (const auto abi : sketched_types) {
       const ElementType& type = element_type(abi);
       INFO(type.name, " ", rows, " x ", columns);
@@ -74,7 +74,7 @@ TEST_CASE("a wrong row or a wrong scale differs at every size and precision") {
 }
 
 TEST_CASE("outputs that are rounded in other places agree") {
-  Dice dice{2};
+  RandomStream rng{2};
   for (const auto abi : sketched_types) {
     const ElementType& type = element_type(abi);
     const auto round = [&](double value) { return type.round(value); };
@@ -83,11 +83,11 @@ TEST_CASE("outputs that are rounded in other places agree") {
       alarms += sketches_agree(unchecked_sketch(left, type), unchecked_sketch(right, type), false) != true ? 1 : 0;
     };
     for (int i = 0; i < 500; ++i) {
-      const size_t columns = 1 + dice.below(130);
-      const Values inputs = uniform_values((1 + dice.below(9)) * columns, dice);
+      const size_t columns = 1 + rng.below(130);
+      const Values inputs = uniform_values((1 + rng.below(9)) * columns, rng);
       compare_both(softmax(inputs, columns, std::identity{}), softmax(inputs, columns, round));
       // Differences, which cancel, and then a ReLU, which makes zeros of them.
-      Values wide = uniform_values(inputs.size() + 32, dice);
+      Values wide = uniform_values(inputs.size() + 32, rng);
       Values narrow = wide;
       for (size_t j = 1; j < wide.size(); ++j) {
         narrow[j - 1] = std::max(0.0, round(wide[j - 1]) - round(wide[j]));
@@ -100,9 +100,9 @@ TEST_CASE("outputs that are rounded in other places agree") {
 }
 
 TEST_CASE("a sketch without intervals, as earlier versions wrote it, is still compared") {
-  Dice dice{3};
+  RandomStream rng{3};
   const ElementType& type = element_type(KSWEEP_TYPE_BF16);
-  const Values right = uniform_values(1000, dice);
+  const Values right = uniform_values(1000, rng);
   Values earlier = unchecked_sketch(right, type);
   earlier.resize(6);
   earlier[1] = 0.0625;

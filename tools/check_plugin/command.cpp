@@ -72,7 +72,8 @@ Inspection inspect_builds(const BackendSpec& spec) {
   return chosen;
 }
 
-std::vector<const Offering::Entry*> entries_to_try(const Offering& offering, const std::vector<std::string>& lists) {
+std::vector<const OfferedFunctions::Entry*> entries_to_try(const OfferedFunctions& offering,
+                                                           const std::vector<std::string>& lists) {
   std::set<const OptionSpace*> named;
   for (const auto& list : lists) {
     for (const auto name : split(list, ',')) {
@@ -81,7 +82,7 @@ std::vector<const Offering::Entry*> entries_to_try(const Offering& offering, con
       named.insert(spaces.begin(), spaces.end());
     }
   }
-  std::vector<const Offering::Entry*> entries;
+  std::vector<const OfferedFunctions::Entry*> entries;
   for (const auto& entry : offering.entries()) {
     if (entry.place_in_plugin && (lists.empty() || named.contains(&entry.function->space))) entries.push_back(&entry);
   }

@@ -38,7 +38,7 @@ struct Trials {
 };
 
 // Runs a few small cases of each of these functions.
-Trials try_functions(Backend& backend, const std::vector<const Offering::Entry*>& entries);
+Trials try_functions(Backend& backend, const std::vector<const OfferedFunctions::Entry*>& entries);
 
 // Times a case that works by the device's own clock.
 Complaints check_timer(Backend& backend, const Case& working);

@@ -80,7 +80,7 @@ class DescriptionChecker {
 
     FunctionInfo bare = function;
     bare.options.clear();
-    const Offering plain({bare});
+    const OfferedFunctions plain({bare});
     const OptionSpace& space = *plain.names().find(function.name)[0];
     const size_t complaints_before = complaints_.size();
     std::set<std::string> options;
@@ -117,7 +117,7 @@ class DescriptionChecker {
 
   void check_values(const FunctionInfo& function) {
     try {
-      const Offering offering({function});
+      const OfferedFunctions offering({function});
       const OptionSpace& space = *offering.names().find(function.name)[0];
       for (const auto& info : function.options) {
         const auto place = space.find(info.name);
@@ -143,7 +143,7 @@ class DescriptionChecker {
 
   const BackendInfo* info_;
   const std::vector<std::string>* taken_;
-  Offering standard_;
+  OfferedFunctions standard_;
   Complaints complaints_;
 };
 

@@ -1,6 +1,6 @@
 // The stages of check-plugin that each take a worker of their own, since the plugin may not survive them.
 #include "tools/check_plugin/conformance.hpp"
-#include "tools/check_plugin/testimony.hpp"
+#include "tools/check_plugin/messages.hpp"
 
 namespace ksweep {
 namespace {
@@ -20,15 +20,15 @@ Inspection in_isolation(const BackendSpec& spec, const wire::Writer& request) {
   Inspection inspection;
   Complaint stage{"starting its worker", "check the backend's env.* settings"};
   for (wire::Reader reader(process.replies()); reader.remaining() > 0;) {
-    switch (reader.next<Testimony>()) {
-      case Testimony::stage: reader(stage.what, stage.fix); break;
-      case Testimony::complaint: {
+    switch (reader.next<MessageKind>()) {
+      case MessageKind::stage: reader(stage.what, stage.fix); break;
+      case MessageKind::complaint: {
         Complaint& complaint = inspection.complaints.emplace_back();
         reader(complaint.what, complaint.fix);
         break;
       }
-      case Testimony::version: reader(inspection.version); break;
-      case Testimony::info: reader(inspection.info); break;
+      case MessageKind::version: reader(inspection.version); break;
+      case MessageKind::info: reader(inspection.info); break;
     }
   }
   if (state != Process::State::answered)

@@ -6,7 +6,7 @@
 
 #include "backend/loaded_backend.hpp"
 #include "ksweep/reproducer.h"
-#include "tools/check_plugin/witness.hpp"
+#include "tools/check_plugin/examination.hpp"
 
 namespace ksweep {
 namespace {
@@ -16,7 +16,7 @@ constexpr const char* arrays_fix =
 
 class StructInspector {
  public:
-  explicit StructInspector(const Witness& witness) : witness_(&witness) {}
+  explicit StructInspector(const Reporter& reporter) : reporter_(&reporter) {}
 
   void inspect(const Greeting& greeting) {
     const ksweep_plugin* plugin = load(greeting.plugin_path);
@@ -28,13 +28,13 @@ class StructInspector {
     }
     values.push_back(nullptr);
     if (!opens_soundly(*plugin, values)) return;
-    witness_->begin("opening it a second time", "let `close` undo all that `open` did, and free nothing static");
-    witness_->tell(LoadedBackend(greeting.plugin_path, greeting.settings).info());
+    reporter_->begin("opening it a second time", "let `close` undo all that `open` did, and free nothing static");
+    reporter_->tell(LoadedBackend(greeting.plugin_path, greeting.settings).info());
   }
 
  private:
   bool require(bool holds, const std::string& what, const std::string& fix) const {
-    if (!holds) witness_->complain(what, fix);
+    if (!holds) reporter_->complain(what, fix);
     return holds;
   }
 
@@ -47,12 +47,12 @@ class StructInspector {
   }
 
   const ksweep_plugin* load(const std::string& path) {
-    witness_->begin("loading it", "move the work of static constructors into `open`");
+    reporter_->begin("loading it", "move the work of static constructors into `open`");
     void* library = dlopen(path.c_str(), RTLD_NOW);
     if (library == nullptr) {
       const std::string reason = dlerror();
       require(reason.find("undefined symbol") == std::string::npos, reason, "link the library that defines it");
-      witness_->tell({.unavailable = "cannot load it: " + reason});
+      reporter_->tell({.unavailable = "cannot load it: " + reason});
       return nullptr;
     }
     const auto entry = reinterpret_cast<decltype(&ksweep_plugin_entry)>(dlsym(library, "ksweep_plugin_entry"));
@@ -60,7 +60,7 @@ class StructInspector {
                  "define that function outside any namespace, after including <ksweep/plugin.h>")) {
       return nullptr;
     }
-    witness_->begin("ksweep_plugin_entry", "let it only return a pointer to a static ksweep_plugin");
+    reporter_->begin("ksweep_plugin_entry", "let it only return a pointer to a static ksweep_plugin");
     const bool answers = entry() != nullptr;
     const ksweep_plugin* plugin = entry();
     return require(answers && plugin != nullptr, "ksweep_plugin_entry returned NULL",
@@ -70,9 +70,9 @@ class StructInspector {
   }
 
   bool has_sound_descriptor(const ksweep_plugin& plugin) {
-    witness_->begin("reading its descriptor", arrays_fix);
+    reporter_->begin("reading its descriptor", arrays_fix);
     const auto version = fmt::format("{}.{}", plugin.abi_major, plugin.abi_minor);
-    witness_->tell_version(version);
+    reporter_->tell_version(version);
     is_newer_ = plugin.abi_minor > KSWEEP_ABI_MINOR;
     if (!require(
             plugin.abi_major == KSWEEP_ABI_MAJOR,
@@ -94,7 +94,7 @@ class StructInspector {
 
   // A backend that says why it is unavailable is sound.
   bool opens_soundly(const ksweep_plugin& plugin, const std::vector<const char*>& values) const {
-    witness_->begin("`open`", "allow for values that are NULL, and return a status where the device is missing");
+    reporter_->begin("`open`", "allow for values that are NULL, and return a status where the device is missing");
     struct {
       ksweep_backend backend;
       std::array<std::byte, KSWEEP_BACKEND_ROOM> for_a_newer_plugin;
@@ -105,7 +105,7 @@ class StructInspector {
                      "return ksweep_fail(error, status, \"why\")");
     }
     const ksweep_backend& backend = room.backend;
-    witness_->begin("reading the opened backend", arrays_fix);
+    reporter_->begin("reading the opened backend", arrays_fix);
     const bool predates_fallback =
         plugin.abi_minor < 2 && backend.struct_size == KSWEEP_SIZE_THROUGH(ksweep_backend, close);
     if (!predates_fallback &&
@@ -113,7 +113,7 @@ class StructInspector {
       return false;
     const bool runs = require(backend.run != nullptr, "ksweep_backend has no `run`", "set it in `open`");
     const bool is_readable = has_sound_functions(backend) && has_sound_extensions(backend);
-    witness_->begin("`close`", "free only what `open` allocated, and do it once");
+    reporter_->begin("`close`", "free only what `open` allocated, and do it once");
     if (backend.close != nullptr) backend.close(backend.state);
     return runs && is_readable;
   }
@@ -143,7 +143,7 @@ class StructInspector {
   bool has_sound_extensions(const ksweep_backend& backend) const {
     if (backend.extension == nullptr) return true;
     constexpr const char* fix = "compare the whole name, and return NULL for any that you do not know";
-    witness_->begin("`extension`", fix);
+    reporter_->begin("`extension`", fix);
     for (const char* name :
          {"example.org/unknown/1", KSWEEP_TRAITS "000", KSWEEP_DEVICE_MEMORY "000", KSWEEP_MODEL "000"}) {
       if (!require(backend.extension(backend.state, name) == nullptr, fmt::format("it claims the extension {}", name),
@@ -167,12 +167,14 @@ class StructInspector {
            is_sound<ksweep_traits>(backend, KSWEEP_TRAITS, KSWEEP_TRAITS_SIZE, "KSWEEP_TRAITS_SIZE");
   }
 
-  const Witness* witness_;
+  const Reporter* reporter_;
   bool is_newer_ = false;
 };
 
 }  // namespace
 
-void examine_structs(const Greeting& greeting, const Witness& witness) { StructInspector(witness).inspect(greeting); }
+void examine_structs(const Greeting& greeting, const Reporter& reporter) {
+  StructInspector(reporter).inspect(greeting);
+}
 
 }  // namespace ksweep

@@ -125,7 +125,7 @@ class FunctionTrial {
 
 }  // namespace
 
-Trials try_functions(Backend& backend, const std::vector<const Offering::Entry*>& entries) {
+Trials try_functions(Backend& backend, const std::vector<const OfferedFunctions::Entry*>& entries) {
   Trials trials;
   Worker worker(backend);
   for (const auto* entry : entries) {

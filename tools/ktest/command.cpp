@@ -126,7 +126,7 @@ ExitStatus verify(const Request& request, Backend& backend) {
 }
 
 ExitStatus make_ktest(const Request& request) {
-  if (request.suite.empty()) ktest_function(request.values, Offering());
+  if (request.suite.empty()) ktest_function(request.values, OfferedFunctions());
   Backend backend(request.backend());
   if (!backend.is_available()) throw std::runtime_error(backend.unavailability());
   if (!request.suite.empty()) return verify(request, backend);

@@ -154,7 +154,7 @@ class Writer {
       operands[i].assign(specs[i], i, Guard::none, 0);
       inputs.push_back(operands[i].input());
     }
-    DataSource source(Dice{settings_->seed, problem_->key()}.next(), problem_->data_kind());
+    DataSource source(RandomStream{settings_->seed, problem_->key()}.next(), problem_->data_kind());
     problem_->meaning()->fill(inputs, source);
     std::string code;
     for (size_t i = 0; i < specs.size(); ++i) {

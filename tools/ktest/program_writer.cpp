@@ -19,7 +19,7 @@ BackendProgram copy_of(const ksweep_program& theirs) {
   return ours;
 }
 
-Reproduction write_program(LibraryCalls& calls, const Offering::Entry& entry, const Case& subject) {
+Reproduction write_program(LibraryCalls& calls, const OfferedFunctions::Entry& entry, const Case& subject) {
   const auto decline = [](std::string reason) {
     return Reproduction{Outcome::of(Status::unsupported, std::move(reason))};
   };
@@ -52,7 +52,7 @@ Reproduction write_program(LibraryCalls& calls, const Offering::Entry& entry, co
   return {{}, copy_of(*program)};
 }
 
-void answer_with_program(wire::Reader& reader, const Offering& offering, LibraryCalls& calls, HostLink& host) {
+void answer_with_program(wire::Reader& reader, const OfferedFunctions& offering, LibraryCalls& calls, HostLink& host) {
   const bool may_compile = calls.backend().info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
   calls.allow(reader.next<double>() + (may_compile ? compiling_seconds : 0));
   calls.allow_between_calls(opening_seconds);

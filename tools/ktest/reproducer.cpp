@@ -2,7 +2,7 @@
 
 namespace ksweep {
 
-Reproduction ask_for_program(Process& process, const Offering& offering, const Case& subject, double seconds) {
+Reproduction ask_for_program(Process& process, const OfferedFunctions& offering, const Case& subject, double seconds) {
   wire::Writer request;
   request(std::string(program_request), seconds);
   write_case(subject, nullptr, offering, request);

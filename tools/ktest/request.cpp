@@ -120,7 +120,7 @@ bool parse_ktest_boolean(const Located& value) {
   throw UsageError(value.place, fmt::format("expected true or false, not '{}'", value.text));
 }
 
-const Function& ktest_function(const KtestValues& values, const Offering& offering) {
+const Function& ktest_function(const KtestValues& values, const OfferedFunctions& offering) {
   const auto given = values.find("function");
   if (given == values.end()) throw UsageError("name a function, as in --function sgemm");
   std::vector<std::string> names;
@@ -132,7 +132,7 @@ const Function& ktest_function(const KtestValues& values, const Offering& offeri
   throw UsageError(given->second.place, unknown_name("function", given->second.text, names));
 }
 
-Case ktest_case(const KtestValues& values, const WalkText& others, const Offering& offering) {
+Case ktest_case(const KtestValues& values, const WalkText& others, const OfferedFunctions& offering) {
   const Function& function = ktest_function(values, offering);
   const OptionSpace& space = function.space;
   WalkText walk{{{space.function}}, {}};

@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 
 namespace ksweep {
 
@@ -28,8 +28,8 @@ using KtestValues = std::map<std::string, Located, std::less<>>;
 KtestValues read_ktest_config(const std::string& path);
 bool parse_ktest_boolean(const Located& value);
 // The function that --function names, among those that ktest has.
-const Function& ktest_function(const KtestValues& values, const Offering& offering);
+const Function& ktest_function(const KtestValues& values, const OfferedFunctions& offering);
 // `others` are options that ktest lacks, such as the backend's own.
-Case ktest_case(const KtestValues& values, const WalkText& others, const Offering& offering);
+Case ktest_case(const KtestValues& values, const WalkText& others, const OfferedFunctions& offering);
 
 }  // namespace ksweep

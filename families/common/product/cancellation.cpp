@@ -27,7 +27,7 @@ class RowsOfTerms {
 
 }  // namespace
 
-void add_cancelling_terms(const Term& product, OperandValues inputs, const ElementType& sums, Dice& dice) {
+void add_cancelling_terms(const Term& product, OperandValues inputs, const ElementType& sums, RandomStream& rng) {
   const int64_t terms = product.length(inputs);
   const double large = cancelling_term(*inputs[product.left->operand].type, sums, terms);
   if (large == 0 || !product.is_active() || product.left->operand == product.right->operand) return;
@@ -36,7 +36,7 @@ void add_cancelling_terms(const Term& product, OperandValues inputs, const Eleme
   if (left.rows() == 0 || right.rows() == 0) return;
   const auto plant = [&](const RowsOfTerms& factor, double first, double last) {
     for (int64_t row = 0; row < factor.rows(); ++row) {
-      const double sign = dice.one_in(2) ? 1 : -1;
+      const double sign = rng.one_in(2) ? 1 : -1;
       factor.set(row, 0, sign * first);
       factor.set(row, terms - 1, sign * last);
     }

@@ -17,6 +17,6 @@ inline double cancelling_term(const ElementType& data, const ElementType& sums, 
 }
 
 // Puts them into a product of two full matrices from fill_exactly, and makes its first sum odd.
-void add_cancelling_terms(const Term& product, OperandValues inputs, const ElementType& sums, Dice& dice);
+void add_cancelling_terms(const Term& product, OperandValues inputs, const ElementType& sums, RandomStream& rng);
 
 }  // namespace ksweep

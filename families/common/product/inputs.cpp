@@ -64,7 +64,7 @@ bool fill_product(const Summary& summary, OperandValues inputs, double room, boo
   const double wanted_period = std::ceil((length + 1) * wanted_width / room);
   // With a period beyond the narrow operand's lines, some elements of the wide one would meet only zeros.
   const bool thins_well_either_way = wanted_period <= static_cast<double>(std::min(wide_lines, narrow_lines));
-  if (thins_well_either_way || wide_lines == narrow_lines ? source.dice().one_in(2) : wide_lines > narrow_lines) {
+  if (thins_well_either_way || wide_lines == narrow_lines ? source.rng().one_in(2) : wide_lines > narrow_lines) {
     std::swap(wide, narrow);
     std::swap(wide_lines, narrow_lines);
   }
@@ -96,17 +96,17 @@ bool fill_square(const Summary& summary, OperandValues inputs, double room, Data
   const int64_t widest = limit_for(operand, std::sqrt(room * 15 / 16) - operand.type->parts);
   const Extent extent(operand.shape, factor.transposed);
   const bool lines_are_rows = operand.shape.by_rows != factor.transposed;
-  Dice& dice = source.dice();
+  RandomStream& rng = source.rng();
   // In A times A, rows meet columns, so each column too gets just one.
   const bool meets_columns = factor.transposed == summary.product->right->transposed;
-  const int64_t shift = meets_columns ? dice.between(0, extent.columns - 1) : 0;
+  const int64_t shift = meets_columns ? rng.between(0, extent.columns - 1) : 0;
   for (int64_t row = 0; row < extent.rows; ++row) {
-    const int64_t column = meets_columns ? (row + shift) % extent.columns : dice.between(0, extent.columns - 1);
+    const int64_t column = meets_columns ? (row + shift) % extent.columns : rng.between(0, extent.columns - 1);
     const int64_t at = lines_are_rows ? row * extent.columns + column : column * extent.rows + row;
-    const auto magnitude = static_cast<double>(dice.between(widest * 4 / 5, widest) | 1);
-    const double wide = dice.one_in(2) ? magnitude : -magnitude;
+    const auto magnitude = static_cast<double>(rng.between(widest * 4 / 5, widest) | 1);
+    const double wide = rng.one_in(2) ? magnitude : -magnitude;
     const Scalar old = operand.get(at);
-    operand.set(at, operand.type->is_complex() && dice.one_in(2) ? Scalar(old.real(), wide) : Scalar(wide, old.imag()));
+    operand.set(at, operand.type->is_complex() && rng.one_in(2) ? Scalar(old.real(), wide) : Scalar(wide, old.imag()));
   }
   return true;
 }
@@ -204,11 +204,11 @@ void fill_inexactly(std::span<const Equation> equations, OperandValues inputs, D
       const double scalar_bits = std::abs(std::log2(summary.product_weight));
       left = static_cast<int>(std::max(0.0, 0.75 * type.max_exponent - scalar_bits - std::log2(growth) / 2));
       right = -left;
-    } else if (kind == DataKind::subnormal || source.dice().one_in(2)) {
+    } else if (kind == DataKind::subnormal || source.rng().one_in(2)) {
       left = total;
       right = 0;
     }
-    if (source.dice().one_in(2)) std::swap(left, right);
+    if (source.rng().one_in(2)) std::swap(left, right);
   }
 
   std::vector<const Elements*> filled;
@@ -226,7 +226,7 @@ void fill_inexactly(std::span<const Equation> equations, OperandValues inputs, D
                                                                            : right);
     }
   }
-  if (kind == DataKind::nonfinite && !filled.empty()) source.plant_nonfinite(*source.dice().pick(filled));
+  if (kind == DataKind::nonfinite && !filled.empty()) source.plant_nonfinite(*source.rng().pick(filled));
 }
 
 }  // namespace ksweep

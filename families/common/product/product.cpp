@@ -34,7 +34,7 @@ class Product : public Meaning {
     if (grain_ && !grain_->suits(*inputs[equations[0].output].type)) grain_.reset();
     if (!grain_) fill_inexactly(equations, inputs, source);
     for (const Term& term : equations[0].terms) {
-      if (grain_ && term.right && repeated_.empty()) add_cancelling_terms(term, inputs, *sums_, source.dice());
+      if (grain_ && term.right && repeated_.empty()) add_cancelling_terms(term, inputs, *sums_, source.rng());
     }
     kind_ = source.kind();
 
@@ -168,8 +168,8 @@ void mean_equations(Problem& problem, Equations equations) {
   for (OperandId id = 0; id < problem.operands().size(); ++id) {
     if (problem.operand(id).layout.step == 0) repeated.push_back(id);
   }
-  problem.mean(std::make_unique<Product>(std::move(equations), problem.compute_type(), std::move(repeated)),
-               operations);
+  problem.set_meaning(std::make_unique<Product>(std::move(equations), problem.compute_type(), std::move(repeated)),
+                      operations);
 }
 
 }  // namespace ksweep

@@ -165,9 +165,9 @@ template <class Ring>
 std::vector<int64_t> find_wrong_rows(const Equation& equation, int grain, OperandValues inputs,
                                      const Elements& output) {
   const double scale = std::ldexp(1.0, -grain);
-  Dice dice{static_cast<uint64_t>(output.count())};
+  RandomStream rng{static_cast<uint64_t>(output.count())};
   Vector<Ring> weights(output.shape.columns);
-  for (auto& weight : weights) weight = Ring::of(dice.next() | 1U);
+  for (auto& weight : weights) weight = Ring::of(rng.next() | 1U);
 
   Vector<Ring> expected(output.shape.rows);
   for (const auto& term : equation.terms) {

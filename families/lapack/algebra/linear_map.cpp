@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -212,8 +212,8 @@ long double norm(const LinearMap& map) {
   }
   // No weight is 0, so every element is seen, and their magnitudes differ, so that errors do not cancel.
   WideVector weights(map.rows());
-  Dice dice{weights.size()};
-  for (Wide& weight : weights) weight = static_cast<double>(dice.between(1 << 20, 1 << 21) * (dice.one_in(2) ? 1 : -1));
+  RandomStream rng{weights.size()};
+  for (Wide& weight : weights) weight = static_cast<double>(rng.between(1 << 20, 1 << 21) * (rng.one_in(2) ? 1 : -1));
   for (int round = 0; round < 2; ++round) {
     const WideVector sums = map.apply(std::move(weights), true);
     if (const long double all = sum_of_magnitudes(sums); !std::isfinite(all)) return all;

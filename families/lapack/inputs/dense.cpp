@@ -17,8 +17,8 @@ Matrix with_diagonal(const Matrix& values, int64_t rows, int64_t columns) {
 Matrix signs(const Recipe& recipe, int64_t rows, int64_t columns) {
   Matrix matrix(rows, columns);
   for (Scalar& value : matrix.values()) {
-    value = recipe.dice().one_in(2) ? 1 : -1;
-    if (recipe.type().is_complex() && recipe.dice().one_in(2)) value *= Scalar(0, 1);
+    value = recipe.rng().one_in(2) ? 1 : -1;
+    if (recipe.type().is_complex() && recipe.rng().one_in(2)) value *= Scalar(0, 1);
   }
   return matrix;
 }
@@ -51,7 +51,7 @@ Matrix signed_magnitudes(Recipe& recipe, int64_t count) {
   Matrix values = recipe.magnitudes(count);
   const bool has_equals = recipe.is_any({MatrixKind::repeated, MatrixKind::clustered, MatrixKind::identity});
   for (Scalar& value : values.values()) {
-    if (has_equals ? value.real() <= 0.25 : recipe.dice().one_in(2)) value = -value;
+    if (has_equals ? value.real() <= 0.25 : recipe.rng().one_in(2)) value = -value;
   }
   return values;
 }
@@ -90,20 +90,20 @@ std::vector<double> mild_weights(const Recipe& recipe, int64_t count) {
 void spoil_definiteness(Matrix& matrix, Recipe& recipe) {
   const int64_t order = matrix.rows();
   if (order == 0 || !recipe.is_any({MatrixKind::singular, MatrixKind::indefinite})) return;
-  const int64_t k = recipe.facts.bad_column.emplace(recipe.dice().between(0, order - 1));
+  const int64_t k = recipe.facts.bad_column.emplace(recipe.rng().between(0, order - 1));
   if (recipe.is(MatrixKind::singular)) {
     for (int64_t i = 0; i < order; ++i) matrix(i, k) = matrix(k, i) = 0;
-  } else if (k == 0 || recipe.dice().one_in(2)) {
+  } else if (k == 0 || recipe.rng().one_in(2)) {
     matrix(k, k) *= -1;
   } else {
-    const int64_t j = recipe.dice().between(0, k - 1);
+    const int64_t j = recipe.rng().between(0, k - 1);
     matrix(j, k) = matrix(k, j) = 2 * std::sqrt(matrix(j, j).real() * matrix(k, k).real());
   }
 }
 
 // The same choices, but with nothing singular about them.
 Recipe regular(const Recipe& recipe) {
-  return recipe.is(MatrixKind::singular) ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.dice()) : recipe;
+  return recipe.is(MatrixKind::singular) ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.rng()) : recipe;
 }
 
 }  // namespace
@@ -165,7 +165,7 @@ Matrix nonsymmetric_matrix(Recipe& recipe, int64_t order) {
     values[i] = core(i, i) *= recipe.phase();
     const bool may_pair = i + 1 < order && starts[i + 1] == starts[i] && recipe.facts.bad_column != i &&
                           recipe.facts.bad_column != i + 1 && values[i].imag() == 0;
-    if (!may_pair || recipe.dice().one_in(2)) continue;
+    if (!may_pair || recipe.rng().one_in(2)) continue;
     // The block [a b; -b a] has the eigenvalues a ± ib.
     core(i + 1, i + 1) = core(i, i);
     core(i, i + 1) = values[i + 1];
@@ -199,7 +199,7 @@ std::pair<Matrix, Matrix> pencil(Recipe& recipe, int64_t order, bool is_product)
 }
 
 Matrix unitary_matrix(const Recipe& recipe, int64_t rows, int64_t columns) {
-  const Recipe plain(MatrixKind::well_conditioned, recipe.type(), recipe.dice());
+  const Recipe plain(MatrixKind::well_conditioned, recipe.type(), recipe.rng());
   const auto [shorter, longer] = std::minmax(rows, columns);
   const Matrix tall = Rotations(plain, longer, {}).times(with_diagonal(Matrix(shorter, 1, 1), longer, shorter));
   return rows >= columns ? tall : tall.adjoint();
@@ -211,7 +211,7 @@ Matrix random_matrix(const Recipe& recipe, int64_t rows, int64_t columns) {
   // Libraries skip work on zeros, above all on trailing ones.
   const bool is_sparse = recipe.is_any({MatrixKind::diagonal, MatrixKind::block_diagonal});
   for (int64_t j = 0; j < columns && is_sparse; ++j) {
-    for (int64_t i = recipe.dice().between(0, rows); i < rows; ++i) matrix(i, j) = 0;
+    for (int64_t i = recipe.rng().between(0, rows); i < rows; ++i) matrix(i, j) = 0;
   }
   matrix.scale(recipe.factor());
   return matrix;

@@ -9,7 +9,7 @@ bool Recipe::has_complex_numbers() const {
 }
 
 double Recipe::between(double low, double high) const {
-  return low + (high - low) * static_cast<double>(dice_->next() >> 11U) * 0x1p-53;
+  return low + (high - low) * static_cast<double>(rng_->next() >> 11U) * 0x1p-53;
 }
 
 Scalar Recipe::number() const { return {between(-1, 1), has_complex_numbers() ? between(-1, 1) : 0}; }
@@ -41,7 +41,7 @@ Matrix Recipe::magnitudes(int64_t count) {
   const auto falling = [&](int64_t i, int bits) {
     return std::ldexp(between(0.5, 1), -static_cast<int>(bits * i / std::max<int64_t>(1, count - 1)));
   };
-  const auto centre = [&](int64_t i) { return i < 2 || dice_->one_in(2) ? 1 : dice_->one_in(2) ? 0.5 : 0.25; };
+  const auto centre = [&](int64_t i) { return i < 2 || rng_->one_in(2) ? 1 : rng_->one_in(2) ? 0.5 : 0.25; };
   for (int64_t i = 0; i < count; ++i) {
     switch (kind_) {
       case MatrixKind::identity: values[i] = 1; break;
@@ -52,20 +52,20 @@ Matrix Recipe::magnitudes(int64_t count) {
       case MatrixKind::repeated: values[i] = centre(i); break;
       case MatrixKind::clustered:
         values[i] = centre(i);
-        values[i] *= 1 - std::ldexp(type_->unit_roundoff(), static_cast<int>(dice_->below(9)));
+        values[i] *= 1 - std::ldexp(type_->unit_roundoff(), static_cast<int>(rng_->below(9)));
         break;
       default: values[i] = between(0.25, 1);
     }
   }
-  if (is(MatrixKind::singular) && count > 0) values[facts.bad_column.emplace(dice_->between(0, count - 1))] = 0;
+  if (is(MatrixKind::singular) && count > 0) values[facts.bad_column.emplace(rng_->between(0, count - 1))] = 0;
   return values;
 }
 
 std::vector<int64_t> Recipe::block_starts(int64_t count) const {
   std::vector<int64_t> starts(count);
-  const int64_t sure_cut = is(MatrixKind::block_diagonal) && count > 1 ? dice_->between(1, count - 1) : 0;
+  const int64_t sure_cut = is(MatrixKind::block_diagonal) && count > 1 ? rng_->between(1, count - 1) : 0;
   for (int64_t i = 1; i < count; ++i) {
-    const bool cuts = is_diagonal() || (sure_cut > 0 && (i == sure_cut || dice_->one_in(2 + count / 2)));
+    const bool cuts = is_diagonal() || (sure_cut > 0 && (i == sure_cut || rng_->one_in(2 + count / 2)));
     starts[i] = cuts ? i : starts[i - 1];
   }
   return starts;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "families/lapack/algebra/linear_map.hpp"
 #include "operands/element_type.hpp"
 
@@ -67,13 +67,13 @@ struct Facts {
 // on every machine.
 class Recipe {
  public:
-  Recipe(MatrixKind kind, const ElementType& type, Dice& dice) : kind_(kind), type_(&type), dice_(&dice) {}
+  Recipe(MatrixKind kind, const ElementType& type, RandomStream& rng) : kind_(kind), type_(&type), rng_(&rng) {}
 
   bool is(MatrixKind kind) const { return kind_ == kind; }
   bool is_any(MatrixKinds kinds) const { return kinds.has(kind_); }
   bool is_diagonal() const { return is_any({MatrixKind::diagonal, MatrixKind::identity, MatrixKind::zero}); }
   const ElementType& type() const { return *type_; }
-  Dice& dice() const { return *dice_; }
+  RandomStream& rng() const { return *rng_; }
 
   double between(double low, double high) const;
   // Complex unless the type or the kind rules that out. Each part is below 1.
@@ -99,7 +99,7 @@ class Recipe {
 
   MatrixKind kind_;
   const ElementType* type_;
-  Dice* dice_;
+  RandomStream* rng_;
 };
 
 }  // namespace ksweep::lapack

@@ -30,7 +30,7 @@ Rotations::Rotations(const Recipe& recipe, int64_t order, const std::vector<int6
 }
 
 void Rotations::mix(const Recipe& recipe, std::vector<int64_t> indices) {
-  for (size_t i = 1; i < indices.size(); ++i) std::swap(indices[i], indices[recipe.dice().below(i + 1)]);
+  for (size_t i = 1; i < indices.size(); ++i) std::swap(indices[i], indices[recipe.rng().below(i + 1)]);
   for (size_t distance = 1; distance < indices.size(); distance *= 2) {
     for (size_t i = 0; i + distance < indices.size(); ++i) {
       if ((i & distance) != 0) continue;

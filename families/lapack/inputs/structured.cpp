@@ -16,8 +16,8 @@ Matrix times_columns(Matrix matrix, const Matrix& factors) {
 
 // Wilkinson's matrices, whose eigenvalues come in close pairs, glued together by small elements.
 void glue_wilkinson_blocks(const Recipe& recipe, Diagonals& diagonals) {
-  const int64_t half = recipe.dice().between(1, 10);
-  const double glue = std::ldexp(1.0, -static_cast<int>(recipe.dice().between(8, recipe.type().digits)));
+  const int64_t half = recipe.rng().between(1, 10);
+  const double glue = std::ldexp(1.0, -static_cast<int>(recipe.rng().between(8, recipe.type().digits)));
   const double unit = 1 / static_cast<double>(half);
   for (int64_t i = 0; i < diagonals.main.rows(); ++i) {
     const int64_t place = i % (2 * half + 1);
@@ -28,7 +28,7 @@ void glue_wilkinson_blocks(const Recipe& recipe, Diagonals& diagonals) {
 
 // Copies of one block, with nothing between them.
 void repeat_first_block(const Recipe& recipe, Diagonals& diagonals) {
-  const int64_t length = recipe.dice().between(1, std::max<int64_t>(1, diagonals.main.rows() / 2));
+  const int64_t length = recipe.rng().between(1, std::max<int64_t>(1, diagonals.main.rows() / 2));
   for (int64_t i = length; i < diagonals.main.rows(); ++i) {
     diagonals.main[i] = diagonals.main[i - length];
     diagonals.beside[i - 1] = i % length == 0 ? 0 : diagonals.beside[i - 1 - length];
@@ -70,7 +70,7 @@ Matrix cholesky_factor(Recipe& recipe, int64_t order) {
 Matrix random_pivots(const Recipe& recipe, int64_t order) {
   Matrix pivots(order, 1);
   for (int64_t i = 0; i < order; ++i)
-    pivots[i] = static_cast<double>(recipe.is_diagonal() ? i + 1 : recipe.dice().between(i + 1, order));
+    pivots[i] = static_cast<double>(recipe.is_diagonal() ? i + 1 : recipe.rng().between(i + 1, order));
   return pivots;
 }
 
@@ -82,13 +82,13 @@ Diagonals random_diagonals(Recipe& recipe, int64_t order) {
     if (starts[i] == starts[i + 1]) diagonals.beside[i] = size * recipe.between(-1, 1);
   }
   for (Scalar& value : diagonals.main.values()) {
-    if (!recipe.is(MatrixKind::identity) && recipe.dice().one_in(2)) value = -value;
+    if (!recipe.is(MatrixKind::identity) && recipe.rng().one_in(2)) value = -value;
   }
   if (recipe.is(MatrixKind::indefinite)) diagonals.main.scale(0);
   if (recipe.is(MatrixKind::clustered)) glue_wilkinson_blocks(recipe, diagonals);
   if (recipe.is(MatrixKind::repeated)) repeat_first_block(recipe, diagonals);
   // Iterations chase their bulges towards the smaller end, so each end must get its turn.
-  if (recipe.dice().one_in(2)) return {diagonals.main.flipped(), diagonals.beside.flipped()};
+  if (recipe.rng().one_in(2)) return {diagonals.main.flipped(), diagonals.beside.flipped()};
   return diagonals;
 }
 
@@ -105,7 +105,7 @@ Reflectors random_reflectors(const Recipe& recipe, int64_t length, int64_t count
     // I - tau v vᴴ is unitary for tau on this circle, which passes through 0.
     const Scalar phase = recipe.phase();
     const bool is_identity =
-        recipe.is(MatrixKind::identity) || (recipe.is(MatrixKind::low_rank) && recipe.dice().one_in(2));
+        recipe.is(MatrixKind::identity) || (recipe.is(MatrixKind::low_rank) && recipe.rng().one_in(2));
     if (!is_identity) made.tau[j] = (1.0 + (phase.real() < 0 ? -phase : phase)) / squares;
   }
   return made;

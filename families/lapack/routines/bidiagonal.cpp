@@ -55,7 +55,7 @@ void reduce_to_bidiagonal(Job& job, int64_t steps, bool is_partial) {
     job.matrix("X", m, steps, Access::write);
     job.matrix("Y", n, steps, Access::write);
   }
-  job.mean(
+  job.set_meaning(
       is_partial ? 4 * volume(m, n, steps) : 8 * elimination(m, n), svd_threshold,
       [=](Inputs& in) { in.put("A", general_matrix(in, m, n)); },
       [=](Judge& judge) { check_reduction(judge, steps, is_partial); });
@@ -115,7 +115,7 @@ void bdsqr(Job& job) {
   job.matrix("U", nu, n, Access::read_write);
   job.matrix("C", nc > 0 ? n : 0, nc, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       30 * volume(n, n, 1) + 6 * (volume(n, n, nv) + volume(n, n, nu) + volume(n, n, nc)), svd_threshold,
       [=](Inputs& in) {
         Diagonals made = random_diagonals(in, n);

@@ -20,7 +20,7 @@ void potrf(Job& job) {
   const int64_t n = job["N"];
   job.triangle("A", n, Symmetry::hermitian, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       elimination(n, n), linear_threshold, [=](Inputs& in) { in.put("A", positive_definite_matrix(in, n)); },
       [](Judge& judge) {
         if (judge.succeeded()) check_cholesky_factor(judge, "A");
@@ -33,7 +33,7 @@ void potrs(Job& job) {
   const bool is_upper = job.is_upper();
   job.triangle("A", n, Symmetry::hermitian, Access::read);
   job.matrix("B", n, nrhs, Access::read_write);
-  job.mean(
+  job.set_meaning(
       2 * volume(n, n, nrhs), linear_threshold,
       [=](Inputs& in) {
         put_cholesky_factor(in, n, is_upper);
@@ -50,7 +50,7 @@ void posv(Job& job) {
   job.triangle("A", n, Symmetry::hermitian, Access::read_write);
   job.matrix("B", n, nrhs, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       elimination(n, n) + 2 * volume(n, n, nrhs), linear_threshold,
       [=](Inputs& in) {
         in.put("A", positive_definite_matrix(in, n));
@@ -71,7 +71,7 @@ void potri(Job& job) {
   const bool is_upper = job.is_upper();
   job.triangle("A", n, Symmetry::hermitian, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       2 * elimination(n, n), linear_threshold, [=](Inputs& in) { put_cholesky_factor(in, n, is_upper); },
       [](Judge& judge) {
         if (judge.succeeded()) judge.inverts(times_adjoint(judge.input("A").lower()), judge.output("A"));

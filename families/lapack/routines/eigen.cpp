@@ -51,7 +51,7 @@ void syev(Job& job) {
   const HermitianOperand operand(job);
   job.reals("D", n, Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       operand.operations(n), symmetric_threshold, [=](Inputs& in) { operand.put(in, hermitian_matrix(in, n)); },
       [=](Judge& judge) {
         judge.require_info(0);
@@ -87,7 +87,7 @@ void sygv(Job& job) {
   job.triangle("B", n, Symmetry::hermitian, Access::read_write);
   job.reals("D", n, Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       operand.operations(n) + 4 * elimination(n, n), general_eigen_threshold,
       [=](Inputs& in) {
         auto [a, b] = pencil(in, n, type != 1);
@@ -159,23 +159,23 @@ void geev(Job& job) {
   job.matrix("VL", has_left ? n : 0, n, Access::write);
   job.matrix("VR", has_right ? n : 0, n, Access::write);
   job.info();
-  job.mean((has_left || has_right ? 26 : 10) * volume(n, n, n), general_eigen_threshold,
-           [=](Inputs& in) { in.put("A", nonsymmetric_matrix(in, n)); },
-           [=](Judge& judge) {
-             judge.require_info(0);
-             const Matrix values = complex_eigenvalues(judge);
-             match_eigenvalues(judge, values);
-             const Matrix a = judge.input("A");
-             const LinearMap w = diagonal(values);
-             if (has_right) {
-               const LinearMap v = complex_eigenvectors(judge, "VR", values);
-               judge.small("A VR - VR W", a * v - v * w, n, judge.scale(a) * norm(v));
-             }
-             if (has_left) {
-               const LinearMap v = complex_eigenvectors(judge, "VL", values);
-               judge.small("A^H VL - VL W^H", adjoint(a) * v - v * adjoint(w), n, judge.scale(a) * norm(v));
-             }
-           });
+  job.set_meaning((has_left || has_right ? 26 : 10) * volume(n, n, n), general_eigen_threshold,
+                  [=](Inputs& in) { in.put("A", nonsymmetric_matrix(in, n)); },
+                  [=](Judge& judge) {
+                    judge.require_info(0);
+                    const Matrix values = complex_eigenvalues(judge);
+                    match_eigenvalues(judge, values);
+                    const Matrix a = judge.input("A");
+                    const LinearMap w = diagonal(values);
+                    if (has_right) {
+                      const LinearMap v = complex_eigenvectors(judge, "VR", values);
+                      judge.small("A VR - VR W", a * v - v * w, n, judge.scale(a) * norm(v));
+                    }
+                    if (has_left) {
+                      const LinearMap v = complex_eigenvectors(judge, "VL", values);
+                      judge.small("A^H VL - VL W^H", adjoint(a) * v - v * adjoint(w), n, judge.scale(a) * norm(v));
+                    }
+                  });
 }
 
 }  // namespace

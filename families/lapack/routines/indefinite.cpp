@@ -89,8 +89,8 @@ Job::Fill declare_indefinite(Job& job) {
 void sytrf(Job& job) {
   const int64_t n = job["N"];
   const bool is_upper = job.is_upper();
-  job.mean(elimination(n, n), linear_threshold, declare_indefinite(job),
-           [=](Judge& judge) { check_indefinite(judge, n, is_upper); });
+  job.set_meaning(elimination(n, n), linear_threshold, declare_indefinite(job),
+                  [=](Judge& judge) { check_indefinite(judge, n, is_upper); });
 }
 
 void lasyf(Job& job) {
@@ -100,7 +100,7 @@ void lasyf(Job& job) {
   job.require(n <= 1 ? most == 1 : most >= 2 && most <= n, "nb must be from 2 to N, or 1 if N is");
   auto fill = declare_indefinite(job);
   job.integers("kb", 1, Access::write);
-  job.mean(volume(n, n, most), linear_threshold, std::move(fill), [=](Judge& judge) {
+  job.set_meaning(volume(n, n, most), linear_threshold, std::move(fill), [=](Judge& judge) {
     const int64_t done = judge.integer("kb");
     // LAPACK promises the whole of a small matrix only if nb is at least 2.
     const bool is_whole = most >= std::max<int64_t>(n, 2) || n == 0;

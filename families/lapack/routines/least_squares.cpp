@@ -72,7 +72,7 @@ void gels(Job& job) {
   job.matrix("A", m, n, Access::read_write);
   job.matrix("B", std::max(m, n), nrhs, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       4 * elimination(m, n) + 4 * volume(m, n, nrhs), linear_threshold,
       [=](Inputs& in) { put_system(in, m, n, is_plain ? m : n, nrhs); },
       [=](Judge& judge) {
@@ -96,7 +96,7 @@ void gelsd(Job& job) {
   job.reals("rcond", 1, Access::read);
   job.integers("rank", 1, Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       8 * elimination(m, n) + 8 * volume(m, n, nrhs), svd_threshold,
       [=](Inputs& in) {
         put_system(in, m, n, m, nrhs);

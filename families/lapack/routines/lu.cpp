@@ -64,7 +64,7 @@ void getrf(Job& job) {
   job.matrix("A", m, n, Access::read_write);
   if (has_pivots) job.integers("ipiv", std::min(m, n), Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       2 * elimination(m, n), linear_threshold,
       [=](Inputs& in) { in.put("A", has_pivots ? general_matrix(in, m, n) : dominant_matrix(in, m, n)); },
       [](Judge& judge) {
@@ -81,7 +81,7 @@ void getrs(Job& job) {
   job.matrix("A", n, n, Access::read);
   job.integers("ipiv", n, Access::read);
   job.matrix("B", n, nrhs, Access::read_write);
-  job.mean(
+  job.set_meaning(
       2 * volume(n, n, nrhs), linear_threshold,
       [=](Inputs& in) {
         put_factors(in, n, true);
@@ -104,7 +104,7 @@ void gesv(Job& job) {
   job.integers("ipiv", n, Access::write);
   job.matrix("B", n, nrhs, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       2 * elimination(n, n) + 2 * volume(n, n, nrhs), linear_threshold,
       [=](Inputs& in) {
         in.put("A", general_matrix(in, n, n));
@@ -126,7 +126,7 @@ void getri(Job& job) {
   if (has_pivots) job.integers("ipiv", n, Access::read);
   if (!is_in_place) job.matrix("C", n, n, Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       4 * elimination(n, n), linear_threshold, [=](Inputs& in) { put_factors(in, n, has_pivots); },
       [](Judge& judge) {
         if (judge.succeeded()) judge.inverts(factored_input(judge, has_pivots), judge.output(is_in_place ? "A" : "C"));
@@ -139,7 +139,7 @@ void trtri(Job& job) {
   const bool is_unit = job.is("diag", "unit");
   job.triangle("A", n, Symmetry::none, Access::read_write);
   job.info();
-  job.mean(
+  job.set_meaning(
       elimination(n, n), linear_threshold,
       [=](Inputs& in) {
         const Matrix lower = is_unit ? unit_lower_matrix(in, n) : lower_matrix(in, n);
@@ -169,8 +169,8 @@ void laswp(Job& job) {
         Matrix pivots(length, 1, 1);
         for (int64_t i = 0; i < count; ++i) {
           // Unrolled code has branches for rows that meet.
-          const int64_t near = std::clamp<int64_t>(first + i + in.dice().between(0, 2), 1, m);
-          const int64_t other = in.dice().one_in(2) ? near : in.dice().between(1, m);
+          const int64_t near = std::clamp<int64_t>(first + i + in.rng().between(0, 2), 1, m);
+          const int64_t other = in.rng().one_in(2) ? near : in.rng().between(1, m);
           pivots[first + i * step] = static_cast<double>(in.is(MatrixKind::identity) ? first + i + 1 : other);
         }
         in.put("ipiv", pivots);

@@ -12,7 +12,7 @@ void factor_orthogonally(Job& job, ReflectorForm form, std::string_view formula)
   const int64_t n = job["N"];
   job.matrix("A", m, n, Access::read_write);
   job.vector("tau", std::min(m, n), Access::write);
-  job.mean(
+  job.set_meaning(
       4 * elimination(m, n), linear_threshold, [=](Inputs& in) { in.put("A", general_matrix(in, m, n)); },
       [=](Judge& judge) {
         const Matrix a = form.to_columns(judge.input("A"));
@@ -36,7 +36,7 @@ void orgqr(Job& job) {
   job.require(k <= n && n <= m, "K <= N <= M must hold");
   job.matrix("A", m, n, Access::read_write);
   job.vector("tau", k, Access::read);
-  job.mean(
+  job.set_meaning(
       4 * volume(m, n, k) - 2 * volume(m + n, k, k) + 4 * volume(k, k, k) / 3, linear_threshold,
       [=](Inputs& in) {
         const Reflectors made = random_reflectors(in, m, k);

@@ -18,7 +18,7 @@ Matrix stacked(Scalar first, const Matrix& rest) {
 // Reflectors keep their usual size, whatever the size of the matrix that they are applied to.
 Recipe unscaled(const Recipe& recipe) {
   const bool is_scaled = recipe.is_any({MatrixKind::huge, MatrixKind::tiny});
-  return is_scaled ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.dice()) : recipe;
+  return is_scaled ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.rng()) : recipe;
 }
 
 void larfg(Job& job) {
@@ -27,7 +27,7 @@ void larfg(Job& job) {
   job.vector("alpha", 1, Access::read_write);
   job.vector("x", n - 1, Access::read_write, job["incx"]);
   job.vector("tau", 1, Access::write);
-  job.mean(
+  job.set_meaning(
       3 * volume(n, 1, 1), linear_threshold,
       [=](Inputs& in) {
         const Matrix vector = general_matrix(in, std::max<int64_t>(1, n), 1);
@@ -61,7 +61,7 @@ void larf(Job& job) {
   job.matrix("A", m, n, Access::read_write);
   job.vector("x", order, Access::read, job["incx"]);
   job.vector("tau", 1, Access::read);
-  job.mean(
+  job.set_meaning(
       4 * volume(m, n, 1), linear_threshold,
       [=](Inputs& in) {
         Reflectors made = random_reflectors(unscaled(in), std::max<int64_t>(1, order), 1);
@@ -88,7 +88,7 @@ void larft(Job& job) {
   const ReflectorForm form = declare_block(job, n, k);
   job.matrix("T", k, k, Access::write);  // the other triangle may be left alone, or cleared
   job.vector("tau", k, Access::read);
-  job.mean(
+  job.set_meaning(
       volume(n, k, k), linear_threshold,
       [=](Inputs& in) {
         const Reflectors made = random_reflectors(in, n, k);
@@ -131,7 +131,7 @@ void larfb(Job& job) {
       "T",
       {.rows = k, .columns = k, .below = form.is_backward ? unbounded : 0, .above = form.is_backward ? 0 : unbounded},
       Access::read);
-  job.mean(
+  job.set_meaning(
       4 * volume(m, n, k), linear_threshold,
       [=](Inputs& in) {
         const Reflectors made = random_reflectors(unscaled(in), order, k);

@@ -63,7 +63,7 @@ void decompose(Job& job, Vectors left, Vectors right) {
   job.info();
   const double for_vectors = (left == Vectors::none ? 0 : 8 * volume(m, std::max(q, u_count), q)) +
                              (right == Vectors::none ? 0 : 8 * volume(n, std::max(q, v_count), q));
-  job.mean(
+  job.set_meaning(
       8 * elimination(m, n) + for_vectors, svd_threshold, [=](Inputs& in) { in.put("A", general_matrix(in, m, n)); },
       [=](Judge& judge) { check_svd(judge, left, right); });
 }

@@ -62,7 +62,7 @@ void latrd(Job& job) {
   job.reals("E", n - 1, Access::write);
   job.vector("tau", n - 1, Access::write);
   job.matrix("W", n, k, Access::write);
-  job.mean(
+  job.set_meaning(
       2 * volume(n, n, k), symmetric_threshold, [=](Inputs& in) { in.put("A", hermitian_matrix(in, n)); },
       [=](Judge& judge) { check_partly_tridiagonal(judge, k, is_upper); });
 }
@@ -75,7 +75,7 @@ void steqr(Job& job) {
   job.reals("E", n - 1, Access::read_write);
   job.matrix("C", has_vectors ? n : 0, n, has_basis ? Access::read_write : Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       30 * volume(n, n, 1) + (has_vectors ? 6 * volume(n, n, n) : 0), symmetric_threshold,
       [=](Inputs& in) {
         put_diagonals(in, n, in.scale());
@@ -173,7 +173,7 @@ void stebz(Job& job) {
   for (const char* name : {"nev", "nsplit"}) job.integers(name, 1, Access::write);
   for (const char* name : {"iblock", "isplit"}) job.integers(name, n, Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       200 * volume(n, wanted.count, 1), symmetric_threshold, [=](Inputs& in) { put_diagonals(in, n, in.root_scale()); },
       [=](Judge& judge) {
         judge.require_info(0);
@@ -198,7 +198,7 @@ void put_eigenvalues(Inputs& in, const Diagonals& diagonals, int64_t count) {
   int64_t number = 0;
   for (const auto& block : bisected_eigenvalues(diagonals, in.type())) {
     for (const double value : block) {
-      if (in.dice().between(1, n - seen++) > count - taken) continue;
+      if (in.rng().between(1, n - seen++) > count - taken) continue;
       values[taken] = value;
       owners[taken++] = static_cast<double>(number + 1);
     }
@@ -220,7 +220,7 @@ void stein(Job& job) {
   job.matrix("Z", n, count, Access::write);
   job.integers("ifail", count, Access::write);
   job.info();
-  job.mean(
+  job.set_meaning(
       100 * volume(n, count, 1), symmetric_threshold,
       [=](Inputs& in) { put_eigenvalues(in, put_diagonals(in, n, in.root_scale()), count); },
       [=](Judge& judge) {

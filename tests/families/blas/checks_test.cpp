@@ -8,7 +8,7 @@
 
 #include "backend/call_builder.hpp"
 #include "backend/loaded_backend.hpp"
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 #include "function/catalogue.hpp"
 #include "support/program.hpp"
 #include "sweep/function_sweep.hpp"
@@ -21,10 +21,10 @@ class PlainBackend {
   explicit PlainBackend(const std::string& library)
       : backend_(build_path("lib/ksweep/cpu_blas.so"), {{"library", library}}), offering_(backend_.info().functions) {}
 
-  const Offering::Entry& entry(size_t index) const { return offering_.entries()[index]; }
+  const OfferedFunctions::Entry& entry(size_t index) const { return offering_.entries()[index]; }
 
   // Fills the problem's operands, and makes the call.
-  void call(const Offering::Entry& offered, const Problem& problem, uint64_t seed) {
+  void call(const OfferedFunctions::Entry& offered, const Problem& problem, uint64_t seed) {
     CallBuilder builder;
     builder.build(problem, *offered.place_in_plugin);
     inputs.clear();
@@ -51,7 +51,7 @@ class PlainBackend {
 
  private:
   LoadedBackend backend_;
-  Offering offering_;
+  OfferedFunctions offering_;
   std::array<Operand, 5> operands_;
 };
 
@@ -79,15 +79,15 @@ Scalar disturbed(const PlainBackend& backend, const Problem& problem, const Elem
   return value + 16 * std::sqrt(type.unit_roundoff()) * scale;
 }
 
-void check_one_case(PlainBackend& backend, const Offering::Entry& entry, const Function& function) {
-  Dice dice{*rc::gen::resize(100, rc::gen::arbitrary<uint64_t>())};
+void check_one_case(PlainBackend& backend, const OfferedFunctions::Entry& entry, const Function& function) {
+  RandomStream rng{*rc::gen::resize(100, rc::gen::arbitrary<uint64_t>())};
   Case subject;
-  FunctionSweep(function, {}, {.seed = dice.next(), .max_size = 6}).write_case(dice.below(1U << 20U), subject);
+  FunctionSweep(function, {}, {.seed = rng.next(), .max_size = 6}).write_case(rng.below(1U << 20U), subject);
   RC_LOG(to_text(subject));
   Problem problem;
   problem.resolve(function, subject);
   RC_ASSERT(problem.broken_rule() == "");
-  backend.call(entry, problem, dice.next());
+  backend.call(entry, problem, rng.next());
   const auto check = [&] { return problem.meaning()->check(backend.inputs, backend.outputs, {}); };
   const Verdict verdict = check();
   RC_ASSERT(verdict.wrong == "");

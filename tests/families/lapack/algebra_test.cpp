@@ -9,18 +9,18 @@
 namespace ksweep::lapack {
 
 TEST_CASE("the estimate of a norm is never too large, seldom far off, and exact for one element") {
-  Dice dice{1};
-  const Recipe recipe(MatrixKind::well_conditioned, element_type(KSWEEP_TYPE_C64), dice);
+  RandomStream rng{1};
+  const Recipe recipe(MatrixKind::well_conditioned, element_type(KSWEEP_TYPE_C64), rng);
   for (int trial = 0; trial < 300; ++trial) {
-    const int64_t rows = dice.between(1, 70);
-    const int64_t columns = dice.between(1, 70);
+    const int64_t rows = rng.between(1, 70);
+    const int64_t columns = rng.between(1, 70);
     const Matrix dense = random_matrix(recipe, rows, columns);
     CHECK(norm(LinearMap(dense)) <= norm(dense) * (1 + 1e-15L));
     CHECK(norm(LinearMap(dense)) >= norm(dense) / 3);
     Matrix changed = dense;
-    changed(dice.between(0, rows - 1), dice.between(0, columns - 1)) += Scalar(0, 0x1p-30);
+    changed(rng.between(0, rows - 1), rng.between(0, columns - 1)) += Scalar(0, 0x1p-30);
     CHECK(static_cast<double>(norm(changed - dense) * 0x1p30) == doctest::Approx(1));
-    changed[dice.between(0, rows * columns - 1)] = std::nan("");
+    changed[rng.between(0, rows * columns - 1)] = std::nan("");
     CHECK(std::isnan(norm(changed - dense)));
   }
 }
@@ -37,9 +37,9 @@ TEST_CASE("Sturm's counts find the eigenvalues of the second difference") {
 }
 
 TEST_CASE("matrices are of the kinds that they are named for") {
-  Dice dice{2};
+  RandomStream rng{2};
   const auto made = [&](MatrixKind kind, Facts* facts = nullptr) {
-    Recipe recipe(kind, element_type(KSWEEP_TYPE_C32), dice);
+    Recipe recipe(kind, element_type(KSWEEP_TYPE_C32), rng);
     Matrix matrix = hermitian_matrix(recipe, 12);
     if (facts != nullptr) *facts = recipe.facts;
     return matrix;

@@ -12,7 +12,7 @@ namespace ksweep::test {
 namespace {
 
 Point point_of(const std::string& text) {
-  static const Offering offering;
+  static const OfferedFunctions offering;
   const Case subject = case_from({"--function " + text}, offering.names());
   return Point::of(*offering.entry_of(*subject.space).function, subject).value();
 }

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "operands/tensor_layout.hpp"
 #include "support/program.hpp"
 
@@ -8,15 +8,15 @@ namespace ksweep::test {
 namespace {
 
 TEST_CASE("a layout visits each element once, where its indices and strides put it") {
-  Dice dice{1};
+  RandomStream rng{1};
   for (int round = 0; round < 300; ++round) {
     std::vector<int64_t> extents;
     std::vector<int64_t> strides;
     std::vector<size_t> order;
-    for (int64_t mode = 0, rank = dice.between(0, 4), packed = 1; mode < rank; packed *= extents[mode++]) {
-      extents.push_back(dice.between(1, mode < 2 ? 20 : 3));
-      strides.push_back(dice.one_in(2) ? packed : dice.between(-50, 50));
-      order.insert(order.begin() + dice.between(0, mode), mode);
+    for (int64_t mode = 0, rank = rng.between(0, 4), packed = 1; mode < rank; packed *= extents[mode++]) {
+      extents.push_back(rng.between(1, mode < 2 ? 20 : 3));
+      strides.push_back(rng.one_in(2) ? packed : rng.between(-50, 50));
+      order.insert(order.begin() + rng.between(0, mode), mode);
     }
     const TensorLayout layout(extents, strides, order);
     std::vector<int64_t> expected(layout.count(), layout.origin());

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "support/runs.hpp"
 
 namespace ksweep::test {
@@ -65,13 +65,13 @@ TEST_CASE("a run that is killed at any moment resumes with every case once, and 
   const Folder folder;
   const auto whole = whole_watched_run(folder);
   REQUIRE(whole.size() == 900);
-  Dice dice{10};
+  RandomStream rng{10};
   for (int round = 0; round < 20; ++round) {
     const int signal = std::array{SIGKILL, SIGTERM, SIGKILL, SIGINT}[round % 4];
     CAPTURE(round);
     remove(folder / "cut.jsonl");
-    const pid_t host = start_held_run(folder, round < 3 ? 0 : dice.below(file_size(folder / "whole.jsonl") * 3 / 4));
-    usleep(dice.below(20'000));
+    const pid_t host = start_held_run(folder, round < 3 ? 0 : rng.below(file_size(folder / "whole.jsonl") * 3 / 4));
+    usleep(rng.below(20'000));
     kill(host, signal);
     waitpid(host, nullptr, 0);
     CHECK(comes_true([&] { return processes_in(folder).empty(); }));
@@ -187,7 +187,9 @@ TEST_CASE("a kernel that was edited is another library") {
   if (!has_backend("opencl_blas:provider=builtin")) return;
   const Folder folder;
   std::filesystem::copy(source_path("examples/kernels"), folder / ".");
-  const std::string run = "run --function sgemv -b opencl_blas:kernel=edge_bug.toml --out a.jsonl --resume";
+  const std::string run =
+      "run --function sgemm --order column --M 8 --N 8 --K 8 -b opencl_blas:kernel=edge_bug.toml --out a.jsonl "
+      "--resume";
   CHECK(folder.ksweep(run).err == "");
   CHECK(folder.ksweep(run).err == "");
   CHECK_CONTAINS(folder.shell("echo '// edited' >>edge_bug.cl; ksweep " + run).err, "its library is");

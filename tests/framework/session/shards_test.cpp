@@ -1,6 +1,6 @@
 #include <set>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "supervisor/share.hpp"
 #include "support/runs.hpp"
 
@@ -18,16 +18,16 @@ void run_shards(const Folder& folder, const std::string& command, const std::str
 }  // namespace
 
 TEST_CASE("shards divide any walk evenly, and what was taken is not given again") {
-  Dice dice{1};
+  RandomStream rng{1};
   for (int round = 0; round < 200; ++round) {
-    const uint64_t size = dice.below(200);
-    const uint64_t count = 1 + dice.below(12);
+    const uint64_t size = rng.below(200);
+    const uint64_t count = 1 + rng.below(12);
     std::vector<int> times(size);
     for (uint64_t number = 1; number <= count; ++number) {
       Share share(size, {number, count});
       CHECK(share.size() - size / count <= 1);
       for (int i = 0; i < 50; ++i) {
-        if (const uint64_t index = dice.below(size + 20); share.take(index)) ++times.at(index);
+        if (const uint64_t index = rng.below(size + 20); share.take(index)) ++times.at(index);
       }
       while (share.remaining() > 0) ++times.at(share.take_next());
     }

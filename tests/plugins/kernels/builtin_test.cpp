@@ -60,16 +60,17 @@ TEST_CASE("a tiling or a size that cannot work is not run") {
   CHECK_CONTAINS(outcome("--tileM 1024 --tileN 1024 --workM 1 --workN 1"), "unsupported: a work-group has 1048576");
 }
 
-TEST_CASE("builtin is the fallback, unless a library was asked for") {
+TEST_CASE("a library that is present but broken is an error, unless builtin is asked for") {
   if (!has_backend(builtin)) return;
   const Folder folder;
   for (const char* name : {"libclblast.so", "libclblast.so.1"}) folder.write(name, "");
   const auto run_with = [&](const std::string& settings) {
     return folder.shell("LD_LIBRARY_PATH=$PWD ksweep run --function sgemv -b opencl_blas" + settings);
   };
-  const auto fallen_back = run_with("");
-  CHECK(fallen_back.status == 0);
-  CHECK_CONTAINS(fallen_back.out, "opencl_blas: builtin kernels");
+  const auto broken = run_with("");
+  CHECK(broken.status == 2);
+  CHECK_CONTAINS(broken.err, "file too short");
+  CHECK_CONTAINS(run_with(":provider=builtin").out, "opencl_blas: builtin kernels");
   CHECK(run_with(":provider=clblast").status == 2);
   CHECK(run_with(":library=libclblast.so").status == 2);
   CHECK_CONTAINS(run_with(":provider=builtin,library=x").err, "library does not go with provider=builtin");

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "base/text.hpp"
 #include "figures.hpp"
 #include "pim_model/execution/numbers.hpp"
@@ -33,12 +33,12 @@ TEST_CASE("ktest's sgemv and sgemm cases pass with cpu_blas's digests, and the r
 
 // Runs seeded cases, each with one value from every list.
 std::vector<Record> run_random_cases(const std::vector<std::string>& lists, size_t count) {
-  Dice dice{lists.size()};
+  RandomStream rng{lists.size()};
   std::string lines;
   for (size_t i = 0; i < count; ++i) {
     for (const auto& list : lists) {
       const auto words = split(list, ' ');
-      lines += fmt::format("--{} {} ", words[0], dice.pick(split(words[1], ',')));
+      lines += fmt::format("--{} {} ", words[0], rng.pick(split(words[1], ',')));
     }
     lines += '\n';
   }

@@ -1,4 +1,4 @@
-#include "worker/company.hpp"
+#include "worker/other_callers.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,8 +11,8 @@
 
 namespace ksweep {
 
-struct Company::Caller {
-  Caller(const Greeting& greeting, const Offering& offering, const FloatingPointState& host_state)
+struct OtherCallers::Caller {
+  Caller(const Greeting& greeting, const OfferedFunctions& offering, const FloatingPointState& host_state)
       : backend(greeting.plugin_path, greeting.settings),
         executor(backend, offering, watch, host_state, {.output = -1}) {}
 
@@ -23,19 +23,19 @@ struct Company::Caller {
   std::thread thread;
 };
 
-Company::Company(int threads, const Greeting& greeting, const Offering& offering, Ledger& ledger,
-                 const FloatingPointState& host_state)
-    : ledger_(&ledger) {
+OtherCallers::OtherCallers(int threads, const Greeting& greeting, const OfferedFunctions& offering, SharedState& shared,
+                           const FloatingPointState& host_state)
+    : shared_(&shared) {
   for (int i = 0; i < threads; ++i) {
     const auto& caller = callers_.emplace_back(std::make_unique<Caller>(greeting, offering, host_state));
     if (const auto& reason = caller->backend.info().unavailable; !reason.empty())
       throw std::runtime_error("the backend does not open for another caller: " + reason);
   }
   for (const auto& caller : callers_) FaultHandler::watch(caller->executor.operands());
-  for (const auto& caller : callers_) caller->thread = std::thread(&Company::work, this, std::ref(*caller));
+  for (const auto& caller : callers_) caller->thread = std::thread(&OtherCallers::work, this, std::ref(*caller));
 }
 
-Company::~Company() {
+OtherCallers::~OtherCallers() {
   stop();
   {
     const std::lock_guard lock(mutex_);
@@ -46,7 +46,7 @@ Company::~Company() {
 }
 
 // While a worker has run fewer cases than it has callers, all of them are chosen, which is what a replay relies on.
-void Company::choose_for(const Task& task) {
+void OtherCallers::choose_for(const Task& task) {
   for (size_t i = 0; i < callers_.size(); ++i) {
     Task& chosen = callers_[i]->task;
     if (i >= latest_.size()) {
@@ -54,15 +54,16 @@ void Company::choose_for(const Task& task) {
       chosen = task;
       chosen.seed += i + 1;
     } else {
-      const bool mixes = latest_.size() > callers_.size() && !assorted_.empty() && dice_.one_in(3);
-      chosen = mixes ? dice_.pick(assorted_) : latest_[i];
+      const bool mixes = latest_.size() > callers_.size() && !assorted_.empty() && rng_.one_in(3);
+      chosen = mixes ? rng_.pick(assorted_) : latest_[i];
     }
   }
-  *fmt::format_to_n(ledger_->company.data(), ledger_->company.size() - 1, "{}", fmt::join(chosen(), "\n")).out = '\0';
+  *fmt::format_to_n(shared_->other_callers.data(), shared_->other_callers.size() - 1, "{}", fmt::join(chosen(), "\n"))
+       .out = '\0';
   remember(task);
 }
 
-void Company::remember(const Task& task) {
+void OtherCallers::remember(const Task& task) {
   constexpr double most_bytes = 64 << 20U;
   if (task.operations == 0 || task.bytes > most_bytes) return;
   latest_.push_front(task);
@@ -76,19 +77,19 @@ void Company::remember(const Task& task) {
   (same != assorted_.end() ? *same : assorted_.emplace_back()) = task;
 }
 
-std::vector<std::string> Company::chosen() const {
+std::vector<std::string> OtherCallers::chosen() const {
   std::vector<std::string> texts;
   for (const auto& caller : callers_) texts.push_back(to_text(caller->task.subject));
   return texts;
 }
 
-double Company::time_limit() const {
+double OtherCallers::time_limit() const {
   double seconds = 0;
   for (const auto& caller : callers_) seconds += caller->task.time_limit;
   return seconds;
 }
 
-bool Company::start() {
+bool OtherCallers::start() {
   keep_off_this_core();
   {
     const std::lock_guard lock(mutex_);
@@ -103,12 +104,12 @@ bool Company::start() {
   return !lacks_memory_;
 }
 
-void Company::stop() {
+void OtherCallers::stop() {
   if (goes_on_.exchange(false)) await_all(finished_);
-  ledger_->company[0] = '\0';
+  shared_->other_callers[0] = '\0';
 }
 
-void Company::work(Caller& caller) {
+void OtherCallers::work(Caller& caller) {
   for (uint64_t done = 0;; ++done) {
     {
       std::unique_lock lock(mutex_);
@@ -126,7 +127,7 @@ void Company::work(Caller& caller) {
   }
 }
 
-void Company::note(std::atomic<size_t>& count) {
+void OtherCallers::note(std::atomic<size_t>& count) {
   {
     const std::lock_guard lock(mutex_);
     if (++count < callers_.size()) return;
@@ -135,7 +136,7 @@ void Company::note(std::atomic<size_t>& count) {
 }
 
 // A thread that has not slept is still on its core when the others begin.
-void Company::await_all(const std::atomic<size_t>& count) {
+void OtherCallers::await_all(const std::atomic<size_t>& count) {
   constexpr int64_t spinning_nanoseconds = 200'000;
   const auto have_all = [&] { return count == callers_.size(); };
   for (const int64_t end = steady_nanoseconds() + spinning_nanoseconds; steady_nanoseconds() < end;) {
@@ -146,7 +147,7 @@ void Company::await_all(const std::atomic<size_t>& count) {
 }
 
 // On a busy machine the scheduler puts threads that wake each other on one core, where their calls would never meet.
-void Company::keep_off_this_core() {
+void OtherCallers::keep_off_this_core() {
   const int core = sched_getcpu();
   cpu_set_t others;
   if (core < 0 || std::exchange(avoided_core_, core) == core || sched_getaffinity(0, sizeof others, &others) != 0)

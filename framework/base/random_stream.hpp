@@ -9,9 +9,9 @@ namespace ksweep {
 
 // A short stream of random choices that is the same on every machine, which <random>'s distributions are not.
 // This is SplitMix64 (Steele, Lea and Flood, 2014).
-class Dice {
+class RandomStream {
  public:
-  Dice(std::initializer_list<uint64_t> keys) {
+  RandomStream(std::initializer_list<uint64_t> keys) {
     for (const uint64_t key : keys) state_ = next() ^ key;
   }
 

@@ -1,4 +1,4 @@
-#include "backend/offering.hpp"
+#include "backend/offered_functions.hpp"
 
 #include <fmt/format.h>
 
@@ -67,7 +67,7 @@ std::string apply_options(const FunctionInfo& info, OptionSpace& space) {
 
 }  // namespace
 
-Offering::Offering(const std::vector<FunctionInfo>& advertised) {
+OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) {
   std::unordered_map<std::string_view, size_t> by_name;
   for (const auto& function : catalogue()) {
     by_name[function.space.function] = entries_.size();

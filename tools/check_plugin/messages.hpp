@@ -11,7 +11,7 @@ inline constexpr std::string_view bad_setting_job = "open with a bad setting";
 inline constexpr std::string_view reopening_job = "reopen";
 
 // The replies of a worker that examines a plugin. Each starts with one of these.
-enum class Testimony : uint8_t {
+enum class MessageKind : uint8_t {
   stage,      // what it is about to do, and the fix if it dies of that
   complaint,  // what is wrong, and the fix
   version,    // of the plugin's ABI

@@ -11,7 +11,7 @@
 namespace ksweep {
 
 // The catalogue as one backend changes it: narrowed and added options, and functions of its own.
-class Offering {
+class OfferedFunctions {
  public:
   struct Entry {
     const Function* function = nullptr;
@@ -24,9 +24,9 @@ class Offering {
   };
 
   // Throws UsageError if the backend describes an option wrongly.
-  explicit Offering(const std::vector<FunctionInfo>& advertised = {});
-  Offering(const Offering&) = delete;
-  Offering& operator=(const Offering&) = delete;
+  explicit OfferedFunctions(const std::vector<FunctionInfo>& advertised = {});
+  OfferedFunctions(const OfferedFunctions&) = delete;
+  OfferedFunctions& operator=(const OfferedFunctions&) = delete;
 
   // The same for the host and its workers.
   const std::vector<Entry>& entries() const { return entries_; }

@@ -1,4 +1,4 @@
-#include "function/unknown_function.hpp"
+#include "function/unchecked_function.hpp"
 
 #include <fmt/format.h>
 
@@ -53,14 +53,14 @@ std::string why_unusable(const ksweep_operand* const* operands) {
   return "";
 }
 
-void mean_nothing(Problem& problem, const ksweep_operand* const* operands, double operations) {
+void describe_unchecked(Problem& problem, const ksweep_operand* const* operands, double operations) {
   for (; operands != nullptr && *operands != nullptr; ++operands) {
     const ksweep_operand& operand = **operands;
     const Shape shape{.rows = std::max<int64_t>(0, operand.buffer_elements), .columns = 1, .is_vector = true};
     problem.add({kept(operand.name), &element_type(operand.type), {shape}, static_cast<Access>(operand.access)});
   }
   if (!problem.operands().empty()) problem.compute_in(*problem.operands()[0].type);
-  problem.mean(std::make_unique<Unknown>(), operations);
+  problem.set_meaning(std::make_unique<Unknown>(), operations);
 }
 
 }  // namespace ksweep

@@ -8,6 +8,6 @@ namespace ksweep {
 std::string why_unusable(const ksweep_operand* const* operands);
 
 // Gives a problem the operands that its plugin describes. They are filled and guarded, but their values are not judged.
-void mean_nothing(Problem& problem, const ksweep_operand* const* operands, double operations);
+void describe_unchecked(Problem& problem, const ksweep_operand* const* operands, double operations);
 
 }  // namespace ksweep

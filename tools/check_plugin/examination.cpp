@@ -1,4 +1,4 @@
-#include "tools/check_plugin/witness.hpp"
+#include "tools/check_plugin/examination.hpp"
 
 #include <fmt/format.h>
 
@@ -9,54 +9,54 @@ namespace ksweep {
 namespace {
 
 // The request names the setting whose value is nonsense.
-void open_badly(const Greeting& greeting, wire::Reader& request, const Witness& witness) {
+void open_badly(const Greeting& greeting, wire::Reader& request, const Reporter& reporter) {
   constexpr const char* fix = "check the value, and return ksweep_fail(error, KSWEEP_INVALID, \"why\")";
   const auto key = request.next<std::string>();
   const auto doing = fmt::format("opening it with {}={}", key, greeting.settings.at(key));
-  witness.begin(doing, fix);
+  reporter.begin(doing, fix);
   if (LoadedBackend(greeting.plugin_path, greeting.settings).info().unavailable == message_of({}))
-    witness.complain(doing + " failed with no message", fix);
+    reporter.complain(doing + " failed with no message", fix);
 }
 
 // The request has the functions that the backend offered, and then a case that works, if there is one.
-void reopen(const Greeting& greeting, wire::Reader& request, const Witness& witness) {
+void reopen(const Greeting& greeting, wire::Reader& request, const Reporter& reporter) {
   constexpr const char* fix = "keep a backend's resources in `state`, and let `close` undo all that `open` did";
   constexpr int rounds = 3;
   const auto functions = request.next<std::vector<FunctionInfo>>();
-  const Offering offering(functions);
+  const OfferedFunctions offering(functions);
   std::optional<Case> working;
   if (request.remaining() > 0) read_case(request, offering, working.emplace());
   const FloatingPointState host_state;
   CallWatch watch{};
   for (int round = 1; round <= rounds; ++round) {
     const auto doing = fmt::format("round {} of opening, calling and closing", round);
-    witness.begin(doing, fix, opening_seconds + compiling_seconds);
+    reporter.begin(doing, fix, opening_seconds + compiling_seconds);
     const LoadedBackend opened(greeting.plugin_path, greeting.settings);
     if (!opened.info().unavailable.empty())
-      return witness.complain(doing + " failed: " + opened.info().unavailable, fix);
+      return reporter.complain(doing + " failed: " + opened.info().unavailable, fix);
     if (!std::ranges::equal(opened.info().functions, functions, {}, &FunctionInfo::name, &FunctionInfo::name))
-      return witness.complain(doing + " gave other functions", fix);
+      return reporter.complain(doing + " gave other functions", fix);
     if (!working) continue;
     Outcome outcome;
     Executor(opened, offering, watch, host_state, {.memory_lock = -1}).run(*working, {}, outcome);
     if (is_failure(outcome.status) || !is_executed(outcome.status))
-      return witness.complain(fmt::format("{} failed: {} ({})", doing, outcome.reason, to_text(*working)), fix);
+      return reporter.complain(fmt::format("{} failed: {} ({})", doing, outcome.reason, to_text(*working)), fix);
   }
 }
 
-void inspect(const Greeting& greeting, wire::Reader& /*request*/, const Witness& witness) {
-  examine_structs(greeting, witness);
+void inspect(const Greeting& greeting, wire::Reader& /*request*/, const Reporter& reporter) {
+  examine_structs(greeting, reporter);
 }
 
-template <void (*stage)(const Greeting&, wire::Reader&, const Witness&)>
+template <void (*stage)(const Greeting&, wire::Reader&, const Reporter&)>
 void examine(wire::Reader& request, HostLink& host) {
-  const Witness witness(host);
+  const Reporter reporter(host);
   const auto greeting = request.next<Greeting>();
   try {
-    stage(greeting, request, witness);
+    stage(greeting, request, reporter);
   } catch (const std::exception& error) {
-    witness.complain(fmt::format("an exception left the plugin: {}", error.what()),
-                     "catch it and return a status, as ksweep::plugin::guarded does");
+    reporter.complain(fmt::format("an exception left the plugin: {}", error.what()),
+                      "catch it and return a status, as ksweep::plugin::guarded does");
   }
 }
 

@@ -1,4 +1,4 @@
-#include "worker/stage.hpp"
+#include "worker/operand_buffers.hpp"
 
 #include <unistd.h>
 
@@ -19,7 +19,7 @@ bool holds_results(const OperandSpec& spec) {
 
 }  // namespace
 
-void Stage::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder) {
+void OperandBuffers::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder) {
   in_use_.withdraw();
   if (operands_.size() < specs.size()) operands_.resize(specs.size());
   device_buffers_.resize(operands_.size());
@@ -42,7 +42,7 @@ void Stage::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder&
   in_use_.publish(std::span(operands_).first(specs.size()));
 }
 
-void Stage::reserve_on_device(DeviceBuffer& buffer, size_t bytes) {
+void OperandBuffers::reserve_on_device(DeviceBuffer& buffer, size_t bytes) {
   if (bytes <= buffer.bytes) return;
   release(buffer);
   if (bytes <= largest_kept_on_device) bytes = std::bit_ceil(std::max(bytes, smallest_device_buffer));
@@ -51,21 +51,21 @@ void Stage::reserve_on_device(DeviceBuffer& buffer, size_t bytes) {
   buffer = {handle, bytes};
 }
 
-void Stage::release(DeviceBuffer& buffer) {
+void OperandBuffers::release(DeviceBuffer& buffer) {
   if (buffer.bytes == 0) return;
   const LoadedBackend& backend = calls_->backend();
   calls_->during([&] { backend.device_memory()->release(backend.abi().state, buffer.handle); });
   buffer = {};
 }
 
-void Stage::release_device_memory(size_t larger_than) {
+void OperandBuffers::release_device_memory(size_t larger_than) {
   for (auto& buffer : device_buffers_) {
     if (buffer.bytes > larger_than) release(buffer);
   }
   if (larger_than == 0) release(device_filler_);
 }
 
-void Stage::place(bool only_results) {
+void OperandBuffers::place(bool only_results) {
   std::future<void> next;  // placed while a huge operand is on its way to the device
   for (size_t i = 0; i < in_use_.get().size(); ++i) {
     Operand& operand = operands_[i];
@@ -79,7 +79,7 @@ void Stage::place(bool only_results) {
   }
 }
 
-void Stage::evict_caches() {
+void OperandBuffers::evict_caches() {
   const auto& memory = calls_->backend().device_memory();
   // Twice the last-level cache; no device that we know has more than 64 MiB of it in front of one kernel.
   const size_t bytes = memory ? size_t{128} << 20U : 2 * std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32L << 20U);
@@ -93,7 +93,7 @@ void Stage::evict_caches() {
   for (size_t at = 0; at < bytes; at += line_bytes) filler[at] = ~filler[at];
 }
 
-void Stage::fetch() {
+void OperandBuffers::fetch() {
   for (size_t i = 0; i < in_use_.get().size(); ++i) {
     if (!is_on_device(operands_[i].spec())) continue;
     const auto region = operands_[i].region();
@@ -101,14 +101,14 @@ void Stage::fetch() {
   }
 }
 
-std::optional<Stage::StrayWrite> Stage::collect() {
+std::optional<OperandBuffers::StrayWrite> OperandBuffers::collect() {
   for (size_t i = 0; i < in_use_.get().size(); ++i) {
     if (auto description = operands_[i].collect()) return StrayWrite{operands_[i].spec().name, std::move(*description)};
   }
   return std::nullopt;
 }
 
-std::optional<std::string> Stage::source_of(Scalar value) const {
+std::optional<std::string> OperandBuffers::source_of(Scalar value) const {
   const double nan = std::isnan(value.real()) ? value.real() : value.imag();
   if (!std::isnan(nan)) return std::nullopt;
   if (is_same_nan(nan, imaginary_diagonal_nan)) return "from the imaginary part of a Hermitian diagonal";
@@ -119,7 +119,7 @@ std::optional<std::string> Stage::source_of(Scalar value) const {
   return sources.size() == 1 ? std::optional(sources[0]) : std::nullopt;
 }
 
-void Stage::trim() {
+void OperandBuffers::trim() {
   in_use_.withdraw();
   for (auto& operand : operands_) operand.trim();
   release_device_memory(largest_kept_on_device);

@@ -13,12 +13,12 @@ namespace ksweep {
 inline constexpr const char* workspace_operand = "workspace";
 
 // The operands of the current case, in host memory and, for a backend that has it, in device memory.
-class Stage {
+class OperandBuffers {
  public:
-  explicit Stage(LibraryCalls& calls) : calls_(&calls) {}
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
-  ~Stage() { release_device_memory(0); }
+  explicit OperandBuffers(LibraryCalls& calls) : calls_(&calls) {}
+  OperandBuffers(const OperandBuffers&) = delete;
+  OperandBuffers& operator=(const OperandBuffers&) = delete;
+  ~OperandBuffers() { release_device_memory(0); }
 
   // Finds memory for the operands, and tells `builder` where. Throws std::bad_alloc or PluginError.
   void assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder);

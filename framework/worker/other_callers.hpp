@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "base/dice.hpp"
+#include "base/random_stream.hpp"
 #include "worker/library_calls.hpp"
 
 namespace ksweep {
@@ -14,14 +14,14 @@ namespace ksweep {
 // The other callers of a worker. Each is a thread with a backend of its own, which calls one case over and over while
 // the worker's first thread calls and checks another. Their cases have passed alone in this worker, and their results
 // are not looked at, so a failure is always that of the case under test.
-class Company {
+class OtherCallers {
  public:
   // Opens the plugin once for each thread. Throws std::runtime_error.
-  Company(int threads, const Greeting& greeting, const Offering& offering, Ledger& ledger,
-          const FloatingPointState& host_state);
-  Company(const Company&) = delete;
-  Company& operator=(const Company&) = delete;
-  ~Company();
+  OtherCallers(int threads, const Greeting& greeting, const OfferedFunctions& offering, SharedState& shared,
+               const FloatingPointState& host_state);
+  OtherCallers(const OtherCallers&) = delete;
+  OtherCallers& operator=(const OtherCallers&) = delete;
+  ~OtherCallers();
 
   // A case that has passed alone.
   struct Task {
@@ -32,7 +32,7 @@ class Company {
     double time_limit = 0;
   };
 
-  // Picks the cases to run beside this one, and names them in the ledger. It may itself be picked from now on.
+  // Picks the cases to run beside this one, and names them in the shared. It may itself be picked from now on.
   void choose_for(const Task& task);
   std::vector<std::string> chosen() const;
   double time_limit() const;
@@ -50,11 +50,11 @@ class Company {
   void await_all(const std::atomic<size_t>& count);
   void keep_off_this_core();
 
-  Ledger* ledger_;
+  SharedState* shared_;
   std::vector<std::unique_ptr<Caller>> callers_;
   std::deque<Task> latest_;     // the newest first
   std::vector<Task> assorted_;  // a small one of each function so far
-  Dice dice_{0};
+  RandomStream rng_{0};
   int avoided_core_ = -1;
 
   std::mutex mutex_;

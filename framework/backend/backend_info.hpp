@@ -17,6 +17,7 @@ struct OptionInfo {
   std::string default_value;
   std::string help;
   std::string unit;
+  bool is_condition = false;
 
   bool has_known_kind() const { return kind >= KSWEEP_OPTION_STANDARD && kind <= KSWEEP_OPTION_INTEGER_LIST; }
 };

@@ -83,7 +83,8 @@ void LoadedBackend::read_description() {
         text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
     for (const auto& option : read_array(function.options)) {
       info.options.push_back({text_of(option.name), option.kind, text_of(option.accepts), text_of(option.walk),
-                              text_of(option.default_value), text_of(option.help), text_of(option.unit)});
+                              text_of(option.default_value), text_of(option.help), text_of(option.unit),
+                              option.is_condition != 0});
     }
   }
   device_memory_ = extension<ksweep_device_memory>(KSWEEP_DEVICE_MEMORY);

@@ -28,7 +28,8 @@ Option own_option(const OptionInfo& info) {
   const auto kind = static_cast<Kind>(info.kind);
   if (info.default_value.empty() && kind != Kind::text) throw UsageError("it has no default");
   const auto& values = kind == Kind::choice ? info.accepts : info.default_value;
-  Option option = make_option(info.name, kind, Role::backend, "", values, info.help);
+  Option option =
+      make_option(info.name, kind, info.is_condition ? Role::condition : Role::backend, "", values, info.help);
   option.default_value = parse_value(option, info.default_value);
   option.unit = info.unit;
   if (!info.accepts.empty() && kind != Kind::choice) option.accepted = parse_accepted(option, info.accepts);

@@ -82,7 +82,7 @@ void read_case(wire::Reader& reader, const OfferedFunctions& offering, Case& sub
 void members(auto& wire, Greeting& item) { wire(item.plugin_path, item.settings); }
 void members(auto& wire, SettingInfo& item) { wire(item.key, item.help); }
 void members(auto& wire, OptionInfo& item) {
-  wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit);
+  wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit, item.is_condition);
 }
 void members(auto& wire, FunctionInfo& item) {
   wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands);

@@ -107,7 +107,7 @@ std::vector<Value> parse_located(const Option& option, const Located& text, bool
     if (option.kind != Kind::text && option.kind != Kind::choice) refuse_grouped_digits(text.text);
     auto values = may_be_list ? parse_values(option, text.text) : std::vector{parse_value(option, text.text)};
     for (const auto& value : values) {
-      if (option.role == Role::backend && !option.accepted.contains(value)) {
+      if ((option.role == Role::backend || option.role == Role::condition) && !option.accepted.contains(value)) {
         throw UsageError(fmt::format("{} is not among {}", to_text(value), option.accepted.text()));
       }
     }

@@ -40,8 +40,9 @@ enum class Role {
   data,
   draw,  // picks other random values
   guard,
-  calls,    // how often an application makes the call; only comparisons use it
-  backend,  // defined by a plugin
+  condition,  // how the call is made, such as with how many threads, which must not change the result
+  calls,      // how often an application makes the call; only comparisons use it
+  backend,    // defined by a plugin
 };
 
 // The values that an option takes: listed ones, and ranges of integers.
@@ -88,7 +89,8 @@ struct Option {
 
   // Whether it is part of the problem, on which data and comparisons depend.
   bool defines_problem() const {
-    return role != Role::guard && role != Role::calls && role != Role::backend && role != Role::hint && !is_derived();
+    return role != Role::guard && role != Role::condition && role != Role::calls && role != Role::backend &&
+           role != Role::hint && !is_derived();
   }
   bool is_derived() const { return role == Role::derived_size || role == Role::derived_property; }
 };

@@ -90,8 +90,11 @@ typedef struct ksweep_option {
   const char* default_value; /* required for the plugin's own option, like `help` */
   const char* help;
   const char* unit; /* may be NULL */
+  /* Since 1.2. Nonzero if the plugin's own option is a condition of the call, such as its number of threads, which must
+   * not change the result. A sweep then shares its cases among the values, and --best does not choose it. */
+  int32_t is_condition;
 } ksweep_option;
-#define KSWEEP_OPTION_SIZE KSWEEP_SIZE_THROUGH(ksweep_option, unit)
+#define KSWEEP_OPTION_SIZE KSWEEP_SIZE_THROUGH(ksweep_option, is_condition)
 
 /* A function that a backend offers. For a standard one, the name is enough. */
 typedef struct ksweep_function {

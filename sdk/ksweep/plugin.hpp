@@ -101,6 +101,7 @@ struct Option {
   std::string default_value{};
   std::string help{};
   std::string unit{};
+  bool is_condition = false;
 };
 
 struct Function {
@@ -238,7 +239,7 @@ class Opened {
       for (const auto& option : function.options) {
         options.add({KSWEEP_OPTION_SIZE, option.name.c_str(), option.kind, text_or_null(option.accepts),
                      text_or_null(option.walk), text_or_null(option.default_value), text_or_null(option.help),
-                     text_or_null(option.unit)});
+                     text_or_null(option.unit), option.is_condition ? 1 : 0});
       }
       functions_.add({KSWEEP_FUNCTION_SIZE, function.name.c_str(), text_or_null(function.note), options.data(),
                       function.is_composed ? 1 : 0});

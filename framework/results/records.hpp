@@ -121,6 +121,7 @@ struct Finding {
   std::vector<std::string> replay{};
   bool is_known = false;  // the baseline expects it
   std::string backtrace{};
+  std::string composed{};  // Outcome::composed of the smallest case
 };
 
 // A legitimate difference from reference BLAS that a backend showed.

@@ -86,6 +86,7 @@ struct Option {
   // further word that stands for one of those, chosen by the problem.
   std::vector<Value> extreme_kinds{};
   Value any_extreme_kind{};
+  std::vector<Value> costly_values{};  // of a condition: a sweep gives these to few cases
 
   // Whether it is part of the problem, on which data and comparisons depend.
   bool defines_problem() const {

@@ -1,0 +1,132 @@
+// The signatures of LAPACK, and of the forms that rocSOLVER adds to it.
+#include "ksweep/plugin.hpp"
+#include "signatures/row.hpp"
+
+namespace ksweep::parameters {
+namespace {
+
+using plugin::Call;
+
+// The sizes of workspaces that have no query, as LAPACK 3.11 documents them.
+
+int64_t one_row(const Call& call) { return call.integer("N"); }
+int64_t one_column(const Call& call) { return call.integer("M"); }
+int64_t longer_side(const Call& call) { return std::max(one_row(call), one_column(call)); }
+int64_t other_side(const Call& call) { return call.text("side") == "left" ? one_row(call) : one_column(call); }
+
+// times N - fewer, and at least `least`.
+template <int times, int fewer = 0, int least = 1>
+int64_t times_n(const Call& call) {
+  return std::max<int64_t>(least, times * call.integer("N") - fewer);
+}
+
+template <int times>
+int64_t times_shorter_side(const Call& call) {
+  return times * std::min(one_row(call), one_column(call));
+}
+
+int64_t larfb_rows(const Call& call) { return std::max<int64_t>(1, other_side(call)); }
+int64_t larfb_panel(const Call& call) { return larfb_rows(call) * call.integer("K"); }
+int64_t lasyf_panel(const Call& call) { return times_n<1>(call) * call.integer("nb"); }
+
+int64_t gesdd_reals(const Call& call) {
+  const int64_t q = times_shorter_side<1>(call);
+  const int64_t with_vectors = q * std::max(5 * q + 5, 2 * longer_side(call) + 2 * q + 1);
+  return std::max<int64_t>(1, call.text("svect") == "none" ? 7 * q : with_vectors);
+}
+
+// clang-format off
+constexpr Row lapack_rows[]{  // a plain array, which keeps the lists of its rows alive
+    {"getrf", "s d c z", {M, N, A, lda, ipiv, info}},
+    {"getf2", "s d c z", {M, N, A, lda, ipiv, info}, {.blocked_family = "getrf"}},
+    {"getrf_npvt", "s d c z", {M, N, A, lda, info}, {.made_of = "trsm"}},
+    {"getf2_npvt", "s d c z", {M, N, A, lda, info}, {.blocked_family = "getrf_npvt", .made_of = "trsm"}},
+    {"getrs", "s d c z", {trans, N, nrhs, A, lda, ipiv, B, ldb, info}},
+    {"gesv", "s d c z", {N, nrhs, A, lda, ipiv, B, ldb, info}},
+    {"getri", "s d c z", {N, A, lda, ipiv, work, lwork, info}},
+    {"getri_npvt", "s d c z", {N, A, lda, info}, {.made_of = "getri"}},
+    {"getri_outofplace", "s d c z", {N, A, lda, ipiv, C, ldc, info}, {.made_of = "getri"}},
+    {"getri_npvt_outofplace", "s d c z", {N, A, lda, C, ldc, info}, {.made_of = "getri"}},
+    {"trtri", "s d c z", {uplo, diag, N, A, lda, info}},
+    {"laswp", "s d c z", {N, A, lda, integer("k1"), integer("k2"), ipiv, incx}},
+
+    {"potrf", "s d c z", {uplo, N, A, lda, info}},
+    {"potf2", "s d c z", {uplo, N, A, lda, info}, {.blocked_family = "potrf"}},
+    {"potrs", "s d c z", {uplo, N, nrhs, A, lda, B, ldb, info}},
+    {"posv", "s d c z", {uplo, N, nrhs, A, lda, B, ldb, info}},
+    {"potri", "s d c z", {uplo, N, A, lda, info}},
+
+    {"sytrf", "s d c z", {uplo, N, A, lda, ipiv, work, lwork, info}},
+    {"sytf2", "s d c z", {uplo, N, A, lda, ipiv, info}, {.blocked_family = "sytrf"}},
+    {"lasyf", "s d c z",
+     {uplo, N, nb, array("kb"), A, lda, ipiv, sized(work, lasyf_panel), sized(ldwork, times_n<1>), info}},
+
+    {"geqrf", "s d c z", {M, N, A, lda, tau, work, lwork, info}},
+    {"geqlf", "s d c z", {M, N, A, lda, tau, work, lwork, info}},
+    {"gelqf", "s d c z", {M, N, A, lda, tau, work, lwork, info}},
+    {"gerqf", "s d c z", {M, N, A, lda, tau, work, lwork, info}},
+    {"geqr2", "s d c z", {M, N, A, lda, tau, sized(work, one_row), info}, {.blocked_family = "geqrf"}},
+    {"geql2", "s d c z", {M, N, A, lda, tau, sized(work, one_row), info}, {.blocked_family = "geqlf"}},
+    {"gelq2", "s d c z", {M, N, A, lda, tau, sized(work, one_column), info}, {.blocked_family = "gelqf"}},
+    {"gerq2", "s d c z", {M, N, A, lda, tau, sized(work, one_column), info}, {.blocked_family = "gerqf"}},
+    {"orgqr", "s d c z", {M, N, K, A, lda, tau, work, lwork, info}, {.complex_family = "ungqr"}},
+
+    {"larfg", "s d c z", {N, array("alpha"), x, incx, tau}},
+    {"larf", "s d c z", {side, M, N, x, incx, number("tau"), A, lda, sized(work, other_side)}},
+    {"larft", "s d c z", {direct, storev, N, K, V, ldv, tau, T, ldt}},
+    {"larfb", "s d c z",
+     {side, trans, direct, storev, M, N, K, V, ldv, T, ldt, A, lda, sized(work, larfb_panel),
+      sized(ldwork, larfb_rows)}},
+
+    {"gels", "s d c z", {trans, M, N, nrhs, A, lda, B, ldb, work, lwork, info}},
+    {"gelsd", "s d c z",
+     {M, N, nrhs, A, lda, B, ldb, S, number("rcond"), array("rank"), work, lwork, if_complex(rwork), iwork, info}},
+
+    {"gebrd", "s d c z", {M, N, A, lda, D, E, tauq, taup, work, lwork, info}},
+    {"gebd2", "s d c z", {M, N, A, lda, D, E, tauq, taup, sized(work, longer_side), info}, {.blocked_family = "gebrd"}},
+    {"labrd", "s d c z", {M, N, K, A, lda, D, E, tauq, taup, matrix("X"), integer("ldx"), matrix("Y"), integer("ldy")}},
+    {"bdsqr", "s d c z",
+     {uplo, N, integer("nv"), integer("nu"), integer("nc"), D, E, V, ldv, U, ldu, C, ldc, sized(rwork, times_n<4>),
+      info}},
+    {"gesvd", "s d c z",
+     {left_svect, right_svect, M, N, A, lda, S, U, ldu, V, ldv, work, lwork,
+      if_complex(sized(rwork, times_shorter_side<5>)), info}},
+    {"gesdd", "s d c z",
+     {svect, M, N, A, lda, S, U, ldu, V, ldv, work, lwork, if_complex(sized(rwork, gesdd_reals)),
+      sized(iwork, times_shorter_side<8>), info}},
+
+    {"latrd", "s d c z", {uplo, N, K, A, lda, E, tau, matrix("W"), integer("ldw")}},
+    {"steqr", "s d c z", {evect, N, D, E, C, ldc, sized(rwork, times_n<2, 2>), info}},
+    {"stedc", "s d c z",
+     {evect, N, D, E, C, ldc, work, lwork, if_complex(rwork), if_complex(lrwork), iwork, liwork, info}},
+    {"stebz", "s d",
+     {flag("erange"), flag("eorder"), N, real_scalar("vl"), real_scalar("vu"), integer("il"), integer("iu"),
+      real_scalar("abstol"), D, E, array("nev"), array("nsplit"), W, iblock, isplit, sized(rwork, times_n<4>),
+      sized(iwork, times_n<3, 0, 0>), info}},
+    {"stein", "s d c z",
+     {N, D, E, integer("nev"), W, iblock, isplit, Z, ldz, sized(rwork, times_n<5>), sized(iwork, one_row),
+      array("ifail"), info}},
+
+    {"syev", "s d c z", {evect, uplo, N, A, lda, D, work, lwork, if_complex(sized(rwork, times_n<3, 2>)), info},
+     {.complex_family = "heev"}},
+    {"syevd", "s d c z",
+     {evect, uplo, N, A, lda, D, work, lwork, if_complex(rwork), if_complex(lrwork), iwork, liwork, info},
+     {.complex_family = "heevd"}},
+    {"sygv", "s d c z",
+     {itype, evect, uplo, N, A, lda, B, ldb, D, work, lwork, if_complex(sized(rwork, times_n<3, 2>)), info},
+     {.complex_family = "hegv"}},
+    {"geev", "s d c z",
+     {left_evect, right_evect, N, A, lda, W, if_real(second_half(W)), VL, ldvl, VR, ldvr, work, lwork,
+      if_complex(sized(rwork, times_n<2>)), info}},
+};
+// clang-format on
+
+static_assert(check_rows(lapack_rows, false));
+
+}  // namespace
+}  // namespace ksweep::parameters
+
+const std::vector<ksweep::Signature>& ksweep::lapack_signatures() {
+  static const parameters::Table table(parameters::lapack_rows);
+  return table.signatures();
+}

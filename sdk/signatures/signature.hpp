@@ -1,0 +1,126 @@
+// The signature of each BLAS and LAPACK routine, stated once. The families, the plugins and the recorder derive their
+// names, options and calls from it. The rows are in blas.cpp and lapack.cpp.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ksweep/plugin.h"
+
+namespace ksweep {
+namespace plugin {
+class Call;
+}
+
+// One argument of a routine. An option or an operand has the name that it has in a case.
+struct Parameter {
+  enum class Kind : uint8_t {
+    // Options.
+    flag,           // one of some words; Fortran takes a letter
+    numbered_flag,  // one of the words 1, 2, 3...; Fortran takes the integer
+    integer,        // a size, a leading dimension, an increment or an index
+    scalar,
+    // Operands.
+    matrix,         // it has a leading dimension
+    packed_matrix,  // it has none
+    vector,         // it has an increment
+    array,          // adjacent elements, or a single output
+    number,         // a single input, which C interfaces take by value
+    rotation,       // rotm's array, which holds the options flag, h11, h21, h12 and h22
+    second_half,    // the array of this name from element N on: the imaginary parts, in a real routine
+    // The rest.
+    info,          // also an operand, unless a legal call always gives 0
+    scratch,       // workspace
+    scratch_size,  // the length of the workspace that has the same `element`, unless it has a `size` of its own
+  };
+  // Relative to the routine's type.
+  enum class Element : uint8_t { same, real, integer };
+  enum class Presence : uint8_t { always, if_real, if_complex };
+
+  const char* name;
+  Kind kind;
+  Element element = Element::same;  // of a scalar or a workspace
+  Presence presence = Presence::always;
+  // The elements of a workspace. Null if the library is asked, by a call with its scratch sizes set to -1.
+  int64_t (*size)(const plugin::Call&) = nullptr;
+
+  constexpr bool is_option() const { return kind <= Kind::scalar; }
+  constexpr bool is_operand() const { return kind >= Kind::matrix && kind <= Kind::second_half; }
+  constexpr bool is_matrix() const { return kind == Kind::matrix || kind == Kind::packed_matrix; }
+};
+
+// How a row-major call becomes a column-major one on the same memory, where each matrix reads as its transpose. Every
+// rule turns `uplo` and `side` over, and exchanges M with N and KL with KU.
+enum class RowMajor : uint8_t {
+  no_rule,  // it has no matrix, or is of LAPACK, where the matrices must be copied
+  nothing_more,
+  flip_transposition,       // n becomes t, and t and c become n; for c, the scalars and vectors are conjugated
+  hermitian,                // n and c change places, and the scalars and vectors are conjugated
+  swap_factors,             // A and B change places
+  swap_vectors,             // x and y change places
+  swap_conjugated_vectors,  // and are conjugated
+};
+
+// What a routine returns. It is the operand `result`.
+enum class Returned : uint8_t { nothing, same_type, real_type, double_precision, index };
+
+// What a routine's arguments do not tell.
+struct RoutineFacts {
+  RowMajor row_major = RowMajor::no_rule;
+  Returned result = Returned::nothing;
+  // Its first two operands are inputs that callers often make one and the same: the option sameInputs.
+  bool may_share_inputs = false;
+  // Some CPU library has NAME_batch or NAME_batch_strided.
+  bool has_cpu_batches = false;
+  // It is no part of BLAS. So Fortran symbols may take an order too, transA may ask only to conjugate (the option
+  // conjA), and MKL has it under a prefix of its own.
+  bool is_matrix_copy = false;
+  // ksweep's function also has conjA, conjB and separateD, which no library takes.
+  bool has_gemm_extras = false;
+  // hipBLAS and cuBLAS write to a further matrix, and not to the last one.
+  bool has_gpu_output = false;
+
+  // Other families, or null.
+  const char* complex_family = nullptr;  // its name in the complex precisions, if that differs
+  const char* newer_family = nullptr;    // what later libraries call it
+  const char* blocked_family = nullptr;  // of an unblocked routine: the one that computes the same
+  const char* made_of = nullptr;         // of a routine that LAPACK lacks: the one that a call can be composed of
+};
+
+// A routine in one precision.
+struct Signature {
+  std::string name;         // "sgemm", "isamax", "zheev"
+  std::string_view family;  // "gemm", "iamax", "heev"
+  ksweep_type type;
+  // In Fortran's order, which CBLAS, LAPACKE, CLBlast, hipBLAS and cuBLAS keep. C interfaces put an order before them
+  // if there is a matrix.
+  std::span<const Parameter> parameters;
+  bool has_matrix = false;
+  RoutineFacts facts{};
+
+  // The first parameter of that name, or null.
+  const Parameter* find(std::string_view parameter) const;
+  bool takes(std::string_view parameter) const { return find(parameter) != nullptr; }
+  bool takes(Parameter::Kind kind) const;
+  // Of a scalar or a workspace. Integers count as 32 bits.
+  ksweep_type type_of(const Parameter& parameter) const;
+  // 0 if it returns nothing.
+  ksweep_type result_type() const;
+  bool returns_complex() const { return result_type() == KSWEEP_TYPE_C32 || result_type() == KSWEEP_TYPE_C64; }
+  // s, d, c or z, by its type.
+  char precision_letter() const;
+};
+
+// Each is built at its first use. The precisions of a row are adjacent.
+const std::vector<Signature>& blas_signatures();
+const std::vector<Signature>& lapack_signatures();
+
+// By its name, or null.
+const Signature* find_signature(std::string_view name);
+// Every precision of a family, in the order of the table: "scal" gives sscal to zscal, and then csscal and zdscal.
+std::vector<const Signature*> signatures_of(std::string_view family);
+
+}  // namespace ksweep

@@ -1,6 +1,7 @@
 #include "operands/elements.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -15,8 +16,7 @@ namespace {
 
 // On the bits, since a digest cannot be shared among threads, and takes much of the time of a huge case.
 template <class Bits>
-void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte> bytes) {
-  constexpr Bits negative_zero = Bits{1} << (8 * sizeof(Bits) - 1);
+void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte> bytes, Bits negative_zero) {
   std::array<Bits, 2048> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
   for (size_t at = 0; at < bytes.size(); at += sizeof parts) {
     const size_t count = std::min(sizeof parts, bytes.size() - at) / sizeof(Bits);
@@ -47,14 +47,12 @@ uint64_t digest_of(std::span<const Elements> operands) {
   for (const auto& operand : operands) {
     const ElementType& type = *operand.type;
     const std::span bytes(operand.data, static_cast<size_t>(operand.count() * operand.members) * type.bytes());
-    if (type.is_integer) {
-      XXH3_64bits_update(&state, bytes.data(), bytes.size());
-    } else if (type.part_bytes == sizeof(uint16_t)) {
-      hash_without_negative_zeros<uint16_t>(state, bytes);
-    } else if (type.part_bytes == sizeof(uint32_t)) {
-      hash_without_negative_zeros<uint32_t>(state, bytes);
-    } else {
-      hash_without_negative_zeros<uint64_t>(state, bytes);
+    switch (type.part_bytes) {
+      case 1: hash_without_negative_zeros<uint8_t>(state, bytes, type.negative_zero_bits); break;
+      case 2: hash_without_negative_zeros<uint16_t>(state, bytes, type.negative_zero_bits); break;
+      case 4: hash_without_negative_zeros<uint32_t>(state, bytes, type.negative_zero_bits); break;
+      case 8: hash_without_negative_zeros<uint64_t>(state, bytes, type.negative_zero_bits); break;
+      default: throw UnsupportedType(type, "the digest");
     }
   }
   return XXH3_64bits_digest(&state);

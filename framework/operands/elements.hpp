@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "operands/element_type.hpp"
+#include "ksweep/element_type.hpp"
 #include "operands/layout.hpp"
 #include "space/value.hpp"
 

@@ -19,15 +19,8 @@ bool is_same_nan(double left, double right) {
 
 Poison::Poison(const ElementType& type, size_t operand_number) : type_(&type) {
   RandomStream rng{operand_number};
-  const auto width = static_cast<unsigned>(8 * type.part_bytes);
-  const auto fraction_bits = static_cast<unsigned>(type.digits - 1);
   for (size_t at = 0; at < period; at += type.part_bytes) {
-    uint64_t bits = rng.next() | 1U;
-    if (!type.is_integer) {
-      const uint64_t exponent = ((uint64_t{1} << (width - 1 - fraction_bits)) - 1) << fraction_bits;
-      const uint64_t below_quiet_bit = (uint64_t{1} << (fraction_bits - 1)) - 1;
-      bits = exponent | (bits & below_quiet_bit);
-    }
+    const uint64_t bits = type.nan_bits | ((rng.next() | 1U) & type.payload_bits);
     std::memcpy(&pattern_[at], &bits, type.part_bytes);
   }
   std::memcpy(&pattern_[period], pattern_.data(), period);

@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-#include "operands/element_type.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep {
 

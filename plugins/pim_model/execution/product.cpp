@@ -55,7 +55,7 @@ class Update {
   double beta_;
 };
 
-int64_t bits_of(ksweep_type type) { return static_cast<int64_t>(8 * plugin::element_size(type)); }
+int64_t bits_of(ksweep_type type) { return static_cast<int64_t>(8 * element_size(type)); }
 
 }  // namespace
 

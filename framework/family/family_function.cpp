@@ -48,7 +48,7 @@ Integers packed_strides(const Integers& extents) {
 
 // A vector or matrix as BLAS stores it, if these strides are such. Its messages can then speak of padding.
 std::optional<Layout> blas_layout(const Integers& extents, const Integers& strides) {
-  if (extents.empty()) return Layout{.shape = {.rows = 1, .columns = 1}, .leading = 1};
+  if (extents.empty()) return Layout{.shape = {.rows = 1, .columns = 1, .is_scalar = true}, .leading = 1};
   if (extents.size() == 1 && strides[0] != 0)
     return Layout{.shape = {.rows = extents[0], .columns = 1, .is_vector = true}, .step = strides[0]};
   if (extents.size() != 2) return std::nullopt;

@@ -135,7 +135,10 @@ OperandId Problem::vector(const Placement& placement, int64_t length, bool may_r
 
 OperandId Problem::values(const char* name, const ElementType& value_type, Access access, int64_t count) {
   return add(
-      {name, &value_type, {.shape = {.rows = count, .columns = 1, .is_vector = count > 1}, .leading = count}, access});
+      {name,
+       &value_type,
+       {.shape = {.rows = count, .columns = 1, .is_vector = count > 1, .is_scalar = count == 1}, .leading = count},
+       access});
 }
 
 OperandId Problem::result(const ElementType& result_type) {

@@ -37,8 +37,7 @@ std::string Elements::name_of(int64_t row, int64_t column) const {
     return indices.empty() ? name : fmt::format("{}({})", name, fmt::join(indices, ","));
   }
   if (shape.is_vector) return fmt::format("{}({})", name, row);
-  const bool is_single_value = shape.rows == 1 && shape.columns == 1 && name[0] >= 'a';
-  return is_single_value ? name : fmt::format("{}({},{})", name, row, column);
+  return shape.is_scalar ? name : fmt::format("{}({},{})", name, row, column);
 }
 
 uint64_t digest_of(std::span<const Elements> operands) {

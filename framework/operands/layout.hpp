@@ -32,6 +32,7 @@ struct Shape {
   Symmetry symmetry = Symmetry::none;  // if any, the missing triangle mirrors the other
   bool unit_diagonal = false;          // the diagonal is all ones, and is not stored
   bool is_vector = false;
+  bool is_scalar = false;  // one number, which is named without indices
 
   bool operator==(const Shape&) const = default;
 

@@ -1,4 +1,5 @@
 add_test_program()
+target_sources(end_to_end_tests PRIVATE installation.cpp)
 
 # A test builds this example outside the tree. Here it is only for the linter.
 find_package(Eigen3 REQUIRED NO_MODULE)

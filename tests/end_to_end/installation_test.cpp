@@ -1,20 +1,9 @@
-#include "support/runs.hpp"
+#include <fmt/format.h>
+
+#include "end_to_end/installation.hpp"
 
 namespace ksweep::test {
 namespace {
-
-std::string shell_blocks_of(const std::string& page) {
-  std::string script;
-  bool is_inside = false;
-  for (const auto& line : lines_of(read_file(source_path(page)))) {
-    if (line.starts_with("```")) {
-      is_inside = line == "```sh";
-    } else if (is_inside) {
-      script += line + '\n';
-    }
-  }
-  return script;
-}
 
 std::vector<std::string> completions_of(const std::string& line) {
   const size_t last = line.rfind(' ');
@@ -29,15 +18,9 @@ std::vector<std::string> completions_of(const std::string& line) {
 
 TEST_CASE("an installation that was moved runs ktest, and the commands of the page on plugins") {
   const Folder folder;
-  const auto installed =
-      folder.shell(fmt::format("cmake --install {} --prefix $PWD/first && mv first moved", build_path("").string()));
-  REQUIRE_MESSAGE(installed.status == 0, installed.err);
-  // Unoptimised, since Eigen is slow to compile.
-  folder.write("page.sh", shell_blocks_of("docs/plugins.md"));
-  const auto followed = folder.shell(
-      "export PATH=$PWD/moved/bin:$PATH PKG_CONFIG_PATH=$PWD/moved/share/pkgconfig CMAKE_BUILD_TYPE=None\n"
-      "ksweep run ktest && sh -ex page.sh");
-  CHECK_MESSAGE(followed.status == 0, followed.out, followed.err);
+  install_in(folder);
+  CHECK(folder.shell("moved/bin/ksweep run ktest").status == 0);
+  CHECK(follow_page(folder, "docs/plugins.md") == 4);
   CHECK_CONTAINS(read_file(folder / "first-plugins/report.html"), "Eigen");
   CHECK_CONTAINS(read_file(folder / "first-plugins/build/CMakeCache.txt"), "/moved/lib/cmake/ksweep");
   for (const auto* file : {"lib/ksweep/pim_model.so", "share/man/man1/ksweep.1", "share/doc/ksweep/copyright",

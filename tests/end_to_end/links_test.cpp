@@ -1,0 +1,64 @@
+#include <cctype>
+#include <regex>
+
+#include "end_to_end/installation.hpp"
+
+namespace ksweep::test {
+namespace {
+
+// As GitHub names it.
+std::string anchor_of(const std::string& heading) {
+  std::string anchor;
+  for (const unsigned char letter : heading.substr(heading.find(' ') + 1)) {
+    if (letter == ' ') anchor += '-';
+    if (std::isalnum(letter) != 0 || letter == '-' || letter == '_') anchor += static_cast<char>(std::tolower(letter));
+  }
+  return anchor;
+}
+
+bool has_anchor(const std::filesystem::path& page, const std::string& anchor) {
+  bool is_code = false;
+  for (const auto& line : lines_of(read_file(page))) {
+    if (line.starts_with("```")) is_code = !is_code;
+    if (!is_code && line.starts_with('#') && anchor_of(line) == anchor) return true;
+  }
+  return false;
+}
+
+// A line for each relative link whose file or heading does not exist.
+std::string dead_links_in(const std::filesystem::path& root) {
+  std::vector pages{root / "README.md", root / "CHANGELOG.md"};
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "docs")) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  const std::regex link(R"(\]\(([^():#]*)(?:#([^()]*))?\))");
+  std::string dead;
+  for (const auto& page : pages) {
+    const auto text = read_file(page);
+    for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end; ++match) {
+      const auto target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);
+      if (!exists(target) || (match->length(2) > 0 && !has_anchor(target, match->str(2))))
+        dead += page.filename().string() + ": " + match->str().substr(1) + '\n';
+    }
+  }
+  return dead;
+}
+
+}  // namespace
+
+TEST_CASE("no link of the manual is dead, in the source or in an installation") {
+  CHECK(dead_links_in(source_path("")) == "");
+  const Folder folder;
+  install_in(folder);
+  CHECK(dead_links_in(folder / "moved/share/doc/ksweep") == "");
+}
+
+TEST_CASE("a link to a missing file or heading counts as dead") {
+  const Folder folder;
+  folder.shell("mkdir docs; touch CHANGELOG.md");
+  folder.write("docs/a.md", "## A `b`, c\n[here](#a-b-c) [up](../README.md)\n```sh\n# comment\n```\n");
+  folder.write("README.md", "[1](docs/a.md#a-b-c) [2](docs/b.md) [3](docs/a.md#comment) [4](https://example.org/#x)\n");
+  CHECK(dead_links_in(folder / "") == "README.md: (docs/b.md)\nREADME.md: (docs/a.md#comment)\n");
+}
+
+}  // namespace ksweep::test

@@ -20,6 +20,7 @@ for folder in base space operands function sweep backend family results protocol
   framework+=("$folder")
   allow "framework/$folder" "${framework[@]}"
 done
+allow checks "${framework[@]}" checks
 allow formats "${framework[@]}" formats
 allow reports "${framework[@]}" reports
 allow cli "${framework[@]}" formats reports cli
@@ -32,6 +33,6 @@ for plugin in plugins/*/; do allow "$plugin" common kernels "$(basename "$plugin
 most_lines=16000
 lines=$(find framework -type f -exec cat {} + | wc -l)
 if ((lines > most_lines)); then
-  echo "framework/ has $lines lines, and may have $most_lines. Can a family or a tool take the new code?" >&2
+  echo "framework/ has $lines lines, and may have $most_lines. Can a check, a family or a tool take the new code?" >&2
   exit 1
 fi

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/registry.hpp"
 #include "results/records.hpp"
 
 namespace ksweep {
@@ -12,14 +13,19 @@ namespace ksweep {
 // All that was written to a worker's output file since it was last rewound.
 std::string read_printed(int file);
 
-// The part that is worth keeping: the head of a sanitizer's report, or else the last words.
+inline constexpr size_t longest_excerpt = 2000;
+// The part that is worth keeping: the start of an error report, or else the end of the text.
 std::string excerpt_of(std::string_view printed);
 
 // ", after printing: EXCERPT", to end a message with; empty if nothing was printed.
 std::string after_printing(std::string_view printed);
 
-// The first report of ASan, UBSan or their kin, if there is one. It counts as a crash, which ends the worker, because
-// a process reports each place only once.
-std::optional<Outcome> sanitizer_report(std::string_view printed);
+// Register one of these for a tool that runs inside the worker and prints the errors that it finds.
+struct ReportReader {
+  // The tool's first report, as a crash. That ends the worker, because such tools report each place only once.
+  std::optional<Outcome> (*find)(std::string_view printed);
+  bool only_if_passed = false;  // otherwise the report replaces any other failure
+};
+std::optional<Outcome> reported_error(std::string_view printed, bool has_passed = false);
 
 }  // namespace ksweep

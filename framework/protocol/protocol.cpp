@@ -1,11 +1,12 @@
 #include "protocol/protocol.hpp"
-#include "family/added_families.hpp"
 
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+
+#include "family/added_families.hpp"
 
 namespace ksweep {
 namespace {
@@ -29,8 +30,7 @@ int64_t steady_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// The clock as of its last tick is several times quicker to read. A tick is at most 10 ms, the grace that the host
-// adds.
+// The coarse clock is several times quicker to read. It lags by at most 10 ms, which the host allows for.
 void CallWatch::allow(double seconds) {
   constexpr double longest = 1e9;  // so that the deadline fits its integer
   timespec now{};

@@ -1,5 +1,5 @@
-// The host puts a request in the shared SharedState, and the worker appends its replies there. Their socket carries the
-// shared's id, and after that only wakes the other side, so nothing that a library does to it can spoil a message.
+// The host puts a request in shared memory, and the worker appends its replies there. Their socket carries the id of
+// that memory, and after that only wakes the other side, so nothing that a library does to it can spoil a message.
 #pragma once
 
 #include <array>
@@ -50,8 +50,8 @@ struct CallWatch {
   void allow(double seconds);
 };
 
-// Memory that the two share, so that whatever was finished survives a crash and costs no system call. It is touched
-// only as far as it is used.
+// Memory that the host and a worker share, so that whatever was finished survives a crash and costs no system call. It
+// is touched only as far as it is used.
 struct SharedState : CallWatch {
   static constexpr size_t most_cases = 4096;
   static constexpr size_t capacity = size_t{64} << 20U;

@@ -5,8 +5,8 @@
 
 namespace ksweep {
 
-// Zeroed memory that other processes attach to by its id, and that ends with the last of them. It is System V's,
-// because any kind of file would count against `ulimit -f`. A forked process does not inherit it.
+// Zeroed memory that other processes attach to by its id, and that ends with the last of them. It is System V
+// memory, because a file would count against `ulimit -f`. A forked process does not inherit it.
 class SharedMemory {
  public:
   // Both throw std::system_error.

@@ -64,7 +64,7 @@ std::unique_ptr<Process> Backend::start_process() {
   const auto info = greet(*process);
   if (!info.unavailable.empty())
     throw std::runtime_error(fmt::format("{} no longer opens: {}", spec_.label, info.unavailable));
-  process->take_libraries();  // the same again
+  process->take_libraries();  // the first process has already listed them
   return process;
 }
 

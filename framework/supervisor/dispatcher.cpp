@@ -46,7 +46,7 @@ void Dispatcher::feed(Lane& lane) {
     Case& subject = lane.cases[lane.indices.size()];
     walk_->write_case(index, subject);
     if (subject.space != lane.latest_function && lane.latest_function != nullptr) {
-      // A batch holds few functions, so that a tainted process is replaced before it runs another.
+      // A batch holds few functions, so that a process which one may have damaged is replaced before the next.
       constexpr size_t worth_a_batch = 16;
       if (hooks_.taints(*lane.latest_function)) {
         if (!lane.indices.empty()) break;

@@ -32,7 +32,7 @@ FileDescriptor memory_file(const char* name, rlim_t bytes) {
   return file;
 }
 
-// The loader and the C library read theirs only when a program starts. A library reads its own when it is loaded.
+// The loader and the C library read their variables only when a program starts. Other libraries read theirs on loading.
 bool is_read_at_start(const std::pair<const std::string, std::string>& variable) {
   const std::string& name = variable.first;
   return name.starts_with("LD_") || name.starts_with("GLIBC_") || name.starts_with("MALLOC_") ||
@@ -89,7 +89,7 @@ Process::Process(const std::map<std::string, std::string>& environment)
   const FileDescriptor no_input(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
   const std::vector files{no_input.get(), output_.get(), output_.get(), their_end.get(), memory_lock.get()};
   child_.emplace(files, environment, [&] {
-    // Starting the program again would also leave an emulator that the host runs under.
+    // Avoid exec where we can: it is slow, and would escape from an emulator that the host runs under.
     auto command = shell_words(chosen_launch().launcher);
     if (command.empty() && std::ranges::none_of(environment, is_read_at_start)) serve();
     command.insert(command.end(), {program_path(), worker_command});
@@ -124,7 +124,7 @@ Process::State Process::look() {
   const ssize_t count = recv(socket_.get(), unread.data(), unread.size(), MSG_DONTWAIT);
   if (count == 0 || (count < 0 && errno == ECONNRESET)) is_connected_ = false;
   if (!shared().has_request) return State::answered;
-  // The socket does not tell: a library may close it, or start something that keeps it open.
+  // The socket cannot show whether the worker has ended: a library may close it, or start something that keeps it open.
   if (child_ ? child_->has_ended() : !is_connected_) return shared().has_request ? State::ended : State::answered;
   return child_ && is_overdue() ? State::overdue : State::working;
 }
@@ -158,7 +158,7 @@ void Process::wait_for_any(std::span<const Process* const> processes) {
   for (const Process* process : processes) {
     if (process->is_connected_) requests.push_back({process->socket_.get(), POLLIN, 0});
   }
-  // One without its socket cannot wake the host, and is probably about to end.
+  // A worker whose socket is closed cannot wake the host, and is probably about to end.
   const timespec moment{0, requests.size() == processes.size() ? 20'000'000 : 100'000};
   if (!processes.empty()) ppoll(requests.data(), requests.size(), &moment, nullptr);
 }
@@ -189,7 +189,7 @@ Outcome Process::end(State state) {
   const auto output = printed();
   auto outcome = is_hang ? Outcome::failure(Symptom::hang, reason_for_hang(shared()))
                          : Outcome::failure(Symptom::crash, reason_for_crash(shared(), ending));
-  if (auto report = sanitizer_report(output); report && !is_hang) outcome.reason = std::move(report->reason);
+  if (auto report = reported_error(output); report && !is_hang) outcome.reason = std::move(report->reason);
   outcome.printed = excerpt_of(output);
   outcome.operand = text_in(shared().fault_operand);
   outcome.backtrace = name_frames(text_in(shared().frames));

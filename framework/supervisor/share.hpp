@@ -22,7 +22,7 @@ class Share {
   Shard shard_;
   uint64_t size_;
   uint64_t remaining_;
-  std::map<uint64_t, uint64_t> first_by_end_;  // ranges of rounds
+  std::map<uint64_t, uint64_t> first_by_end_;  // the ranges of the shard's rounds that are left
 };
 
 }  // namespace ksweep

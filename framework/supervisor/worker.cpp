@@ -9,7 +9,7 @@
 namespace ksweep {
 
 bool is_possible(const Outcome& outcome, const BackendInfo& backend) {
-  return outcome.status <= Status::skipped && outcome.symptom <= Symptom::hang &&
+  return outcome.status <= Status::skipped && static_cast<size_t>(outcome.symptom) < symptom_names.size() &&
          outcome.metrics.size() <= backend.metrics.size() &&
          (!outcome.map || (outcome.map->rows >= 0 && outcome.map->columns >= 0)) &&
          (!outcome.timing || outcome.timing->clock <= Clock::modelled);

@@ -4,48 +4,14 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <future>
 #include <limits>
 
-#include "base/text.hpp"
-#include "function/sketch.hpp"
 #include "function/unchecked_function.hpp"
 #include "protocol/printed.hpp"
 #include "worker/fault_handler.hpp"
-#include "worker/launcher_complaint.hpp"
-#include "worker/watched_heap.hpp"
+#include "worker/huge_case_lock.hpp"
 
 namespace ksweep {
-namespace {
-
-constexpr double gibibyte = 1U << 30U;
-// From here on a case is checked against the free memory, and no other worker runs one like it meanwhile.
-constexpr double huge_bytes = gibibyte / 4;
-
-class HugeCaseLock {
- public:
-  // The wait has an end, since the holder may hang while the host is waiting for this worker alone.
-  HugeCaseLock(int file, LibraryCalls& calls) : file_(file), is_held_(lockf(file, F_TLOCK, 0) == 0) {
-    constexpr useconds_t between_tries = 2000;
-    constexpr int most_tries = 300'000;
-    for (int i = 0; i < most_tries && !is_held_ && (errno == EACCES || errno == EAGAIN); ++i) {
-      calls.note_progress();
-      usleep(between_tries);
-      is_held_ = lockf(file, F_TLOCK, 0) == 0;
-    }
-  }
-  HugeCaseLock(const HugeCaseLock&) = delete;
-  HugeCaseLock& operator=(const HugeCaseLock&) = delete;
-  ~HugeCaseLock() {
-    if (is_held_) is_held_ = lockf(file_, F_ULOCK, 0) != 0;
-  }
-
- private:
-  int file_;
-  bool is_held_;
-};
-
-}  // namespace
 
 Executor::Executor(const LoadedBackend& backend, const OfferedFunctions& offering, CallWatch& watch,
                    const FloatingPointState& host_state, const WorkerFiles& files)
@@ -55,7 +21,11 @@ Executor::Executor(const LoadedBackend& backend, const OfferedFunctions& offerin
       allowances_(Allowances::of(backend.info())),
       calls_(backend, watch, host_state),
       buffers_(calls_) {
-  lseek(files_.output, 0, SEEK_SET);  // what was printed while opening is no case's
+  lseek(files_.output, 0, SEEK_SET);  // what was printed while opening belongs to no case
+}
+
+void Executor::add_checks(const WorkerContext& worker) {
+  for (const auto make : Registered<MakeConductCheck>::all()) checks_.push_back(make(worker));
 }
 
 void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& outcome) {
@@ -87,13 +57,11 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
   if (executes || is_failure(outcome.status)) take_output(outcome);
 }
 
-// Afterwards, whatever is printed is the next case's.
+// Looks at what the library printed during this case, and rewinds the file for the next.
 void Executor::take_output(Outcome& outcome) const {
   const auto printed = read_printed(files_.output);
   if (printed.empty()) return;
-  auto report = sanitizer_report(printed);
-  if (!report && !is_failure(outcome.status)) report = launcher_complaint(printed);
-  if (report) {
+  if (auto report = reported_error(printed, !is_failure(outcome.status))) {
     report->problem = outcome.problem;
     report->composed = std::move(outcome.composed);
     outcome = std::move(*report);
@@ -122,8 +90,9 @@ std::optional<Outcome> Executor::decline(const OfferedFunctions::Entry& entry, c
     return Outcome::of(Status::unsupported,
                        fmt::format("the backend takes only --{} {}", option.name, option.accepted.text()));
   }
-  if (settings.callers > 1 && other_callers_ == nullptr)
-    return Outcome::of(Status::unsupported, "the backend does not say that it allows concurrent callers");
+  for (const auto& check : checks_) {
+    if (const char* reason = check->why_unsupported(settings)) return Outcome::of(Status::unsupported, reason);
+  }
   if (!backend_->model()) {
     if (settings.estimate)
       return Outcome::of(Status::unsupported, "the backend is not a model, so it gives no estimates");
@@ -160,7 +129,8 @@ std::string Executor::composition(const OfferedFunctions::Entry& entry) {
   return function.note.empty() ? "other calls of the library" : function.note;
 }
 
-// Making inputs and checking outputs takes at most the call's operations, or those of a product of its matrices.
+// The worker's own work gets a limit too. Making inputs and checking outputs costs at most the call's operations plus
+// those of a product of its matrices.
 void Executor::set_limits(const TimeLimit& limit) {
   constexpr double slowest_operations_per_second = 1e6;
   const double elements = memory_needed() / sizeof(double);
@@ -197,8 +167,9 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
   const double bytes =
       settings.callers * memory_needed() + problem_.meaning()->memory_needed(problem_.operands(), problem_.data_kind());
   std::optional<HugeCaseLock> lock;
-  if (bytes >= huge_bytes) {
+  if (bytes >= huge_case_bytes) {
     lock.emplace(files_.memory_lock, calls_);
+    constexpr double gibibyte = 1U << 30U;
     constexpr double usable_share = 0.8;
     const auto available = static_cast<double>(available_memory());
     if (bytes > usable_share * available) {
@@ -256,122 +227,41 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
     buffers_.place();
     const int64_t start = steady_nanoseconds();
     calls_.call(backend_->abi().prepare, &builder_.call());
-    // A device's driver allocates far more than a library's scratch memory.
-    const auto watch = backend_->device_memory() ? nullptr : std::make_unique<WatchedHeap>();
+    const auto end_watch = [](Executor* self) {
+      for (const auto& check : self->checks_) check->after_call();
+    };
+    const std::unique_ptr<Executor, decltype(end_watch)> watch(this, end_watch);
+    for (const auto& check : checks_) check->before_call();
     call();
     first_seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
   });
   if (is_failure(outcome.status)) return outcome;
   if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
-  if (settings.callers > 1) repeat_concurrently(subject, settings, outcome);
+  for (const auto& check : checks_) {
+    if (outcome.status != Status::skipped && !is_failure(outcome.status)) check->after_pass(subject, settings, outcome);
+  }
   return outcome;
 }
 
-Outcome Executor::call_and_judge(const CaseSettings& settings, const std::function<void()>& calls) {
-  auto failure = call_and_collect(calls);
-  return failure ? std::move(*failure) : judge(settings);
-}
-
-std::optional<Outcome> Executor::call_and_collect(const std::function<void()>& calls) {
-  std::optional<PluginError> refusal;
+bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {
+  const auto& entry = offering_->entry_of(*subject.space);
+  bool has_memory = true;
   try {
-    calls();
-  } catch (const PluginError& error) {
-    refusal = error;
-  }
-  const auto overrun = WatchedHeap::take_overrun();
-  if (FaultHandler::has_survived_fault()) {
-    if (other_callers_ != nullptr) calls_.during([&] { other_callers_->stop(); });
-    return FaultHandler::take_survived_fault();
-  }
-  try {
-    buffers_.fetch();
-  } catch (const PluginError& error) {
-    return Outcome::failure(Symptom::crash, fmt::format("the device was lost: {}", refusal.value_or(error).what()));
-  }
-  if (refusal) throw PluginError(*refusal);
-  if (const auto stray = overrun ? OperandBuffers::StrayWrite{heap_operand, *overrun} : buffers_.collect()) {
-    auto outcome = Outcome::failure(Symptom::stray_write, stray->description);
-    outcome.operand = stray->operand;
-    return outcome;
-  }
-  return std::nullopt;
-}
-
-std::vector<Elements> Executor::written_outputs() const {
-  std::vector<Elements> written;
-  for (size_t i = 0; i < problem_.operands().size(); ++i) {
-    if (specs_[i].access != Access::read) written.push_back(buffers_.outputs()[i]);
-  }
-  return written;
-}
-
-std::optional<Outcome> Executor::find_unwritten() {
-  for (size_t i = 0; i < problem_.operands().size(); ++i) {
-    if (specs_[i].access != Access::write) continue;
-    Operand& operand = buffers_.operand(i);
-    auto unwritten = operand.still_poisoned();
-    if (specs_[i].type->is_integer && std::ranges::count(unwritten, 1) > 0) {
-      operand.invert_poison();
-      auto failure = call_and_collect([&] {
-        buffers_.place();
-        call();
-      });
-      if (failure) return failure;
-      const auto again = operand.still_poisoned();
-      std::transform(again.begin(), again.end(), unwritten.begin(), unwritten.begin(), std::logical_and());
+    problem_.resolve(*entry.function, subject);
+    has_memory = !decline(entry, {}) && !prepare_operands(seed);
+    if (has_memory) {
+      buffers_.place();
+      calls_.call(backend_->abi().prepare, &builder_.call());
+      for (; goes_on(); buffers_.place(true)) call();
     }
-    const auto count = std::count(unwritten.begin(), unwritten.end(), 1);
-    if (count == 0) continue;
-    const auto first = std::find(unwritten.begin(), unwritten.end(), 1) - unwritten.begin();
-    return Outcome::failure(
-        Symptom::wrong_value,
-        fmt::format("{} was not written, or was computed from what it held before; {} of {} elements",
-                    operand.output().name_at(first), with_commas(count), with_commas(unwritten.size())));
+  } catch (const std::bad_alloc&) {
+    has_memory = false;
+  } catch (const PluginError&) {
+    // A refusal counts only for the case under test.
   }
-  return std::nullopt;
-}
-
-Outcome Executor::judge(const CaseSettings& settings) {
-  if (!settings.checks_values) return {.status = Status::unchecked, .digest = digest_of(written_outputs())};
-  const size_t count = problem_.operands().size();
-  const Allowances allowances = count > 0 ? allowances_.for_inputs_of(*specs_[0].type) : allowances_;
-  const auto written = written_outputs();
-  // A digest takes one thread, and for a huge output as long as the check takes on all the others.
-  std::future<uint64_t> early_digest;
-  if (problem_.data_kind() == DataKind::exact && memory_needed() >= huge_bytes)
-    early_digest = std::async(std::launch::async, [&] { return digest_of(written); });
-  calls_.mark_family_code(!problem_.function().family_path.empty());
-  Verdict verdict =
-      problem_.meaning()->check(buffers_.inputs().first(count), buffers_.outputs().first(count), allowances);
-  calls_.mark_family_code(false);
-  if (verdict.holds() && !problem_.meaning()->notices_unwritten_outputs()) {
-    if (early_digest.valid()) early_digest.wait();  // the search may call the backend again
-    if (auto failure = find_unwritten()) return std::move(*failure);
-  }
-
-  Outcome outcome{verdict.is_judged ? Status::pass : Status::unchecked};
-  if (!verdict.holds()) {
-    if (const auto source = buffers_.source_of(verdict.got)) verdict.wrong += "; the NaN came " + *source;
-    if (const auto change = calls_.changed_modes(); !change.empty())
-      verdict.wrong += fmt::format("; the library has {} in the calling thread", change);
-    outcome = Outcome::failure(Symptom::wrong_value, std::move(verdict.wrong));
-  } else if (!verdict.trait.empty()) {
-    if (settings.strict)
-      outcome = Outcome::failure(Symptom::wrong_value, fmt::format("not strictly BLAS: {}", verdict.trait));
-    outcome.trait = verdict.trait;
-  }
-  outcome.error = verdict.error;
-  outcome.map = verdict.map;
-  if (!outcome.trait.empty()) return outcome;
-
-  if (verdict.is_judged && !verdict.error) {
-    outcome.digest = early_digest.valid() ? early_digest.get() : digest_of(written);
-  } else if (problem_.data_kind() <= DataKind::real &&
-             (!verdict.is_judged || (outcome.status == Status::pass && verdict.squared_bounds))) {
-    outcome.sketch = sketch_of(written, verdict.squared_bounds);
-  }
-  return outcome;
+  // After a fault, the handler still has to close the guard page that it opened, so that memory must stay mapped.
+  if (!FaultHandler::has_survived_fault()) buffers_.trim();
+  return has_memory;
 }
 
 }  // namespace ksweep

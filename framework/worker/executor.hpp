@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "backend/offered_functions.hpp"
+#include "worker/conduct_check.hpp"
 #include "worker/operand_buffers.hpp"
-#include "worker/other_callers.hpp"
 
 namespace ksweep {
 
@@ -14,13 +14,22 @@ class Executor {
   Executor(const LoadedBackend& backend, const OfferedFunctions& offering, CallWatch& watch,
            const FloatingPointState& host_state, const WorkerFiles& files = {});
 
+  // Adds the registered checks of a library's conduct.
+  void add_checks(const WorkerContext& worker);
   void run(const Case& subject, const CaseSettings& settings, Outcome& outcome);
-  // From now on, each case that passes is called again while these others call too.
-  void use_other_callers(OtherCallers& other_callers) { other_callers_ = &other_callers; }
   // Calls a case that is known to pass, unchecked, while `goes_on`. Returns false if it found no memory.
   bool keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on);
   const OperandsInUse& operands() const { return buffers_.operands(); }
   LibraryCalls& calls() { return calls_; }
+
+  // These are about the current case, for a ConductCheck.
+  const Problem& problem() const { return problem_; }
+  double memory_needed() const;
+  double time_limit(const TimeLimit& limit) const;
+  std::vector<Elements> written_outputs() const;
+  // Repeats the call until it fails or `goes_on` says no, and returns the failure. Outputs with the digest `right` are
+  // not judged again.
+  std::optional<Outcome> repeat(const CaseSettings& settings, uint64_t right, const std::function<bool()>& goes_on);
 
  private:
   // The outcome, if the case is not to be executed.
@@ -32,6 +41,9 @@ class Executor {
   // Gives the operands their memory and values. The outcome, if the device has no room for them.
   std::optional<Outcome> prepare_operands(uint64_t seed);
   void call();
+  std::string composition(const OfferedFunctions::Entry& entry);
+  void set_limits(const TimeLimit& limit);
+
   // Runs `calls`, and then fetches and judges the outputs.
   Outcome call_and_judge(const CaseSettings& settings, const std::function<void()>& calls);
   // The same without judging. The outcome, if it went wrong already.
@@ -39,27 +51,20 @@ class Executor {
   Outcome judge(const CaseSettings& settings);
   // The failure, if an output was left unwritten.
   std::optional<Outcome> find_unwritten();
-  std::vector<Elements> written_outputs() const;
-  void repeat_concurrently(const Case& subject, const CaseSettings& settings, Outcome& outcome);
-  // The failure, if there is one before `goes_on` says no. Outputs with the digest `right` need no check.
-  std::optional<Outcome> repeat(const CaseSettings& settings, uint64_t right, const std::function<bool()>& goes_on);
+
   void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
   bool has_work() const;
-  std::string composition(const OfferedFunctions::Entry& entry);
-  void set_limits(const TimeLimit& limit);
-  double time_limit(const TimeLimit& limit) const;
-  double memory_needed() const;
 
   const LoadedBackend* backend_;
   const OfferedFunctions* offering_;
   WorkerFiles files_;
-  OtherCallers* other_callers_ = nullptr;
   Allowances allowances_;
   LibraryCalls calls_;
   OperandBuffers buffers_;
   Problem problem_;
   CallBuilder builder_;
   std::vector<OperandSpec> specs_;  // the problem's operands, then any workspace
+  std::vector<std::unique_ptr<ConductCheck>> checks_;
 };
 
 }  // namespace ksweep

@@ -9,7 +9,7 @@
 
 namespace ksweep {
 
-// While one exists, the first fault of a case is described in the shared, with its frames.
+// While one exists, the first fault of a case is described in the shared state, with its frames.
 class FaultHandler {
  public:
   explicit FaultHandler(SharedState& shared);

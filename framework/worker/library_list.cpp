@@ -68,6 +68,7 @@ void LibraryList::update() {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" [[gnu::visibility("default")]] int dlclose(void* library) noexcept {
   static const auto usual = reinterpret_cast<int (*)(void*)>(dlsym(RTLD_NEXT, "dlclose"));
-  if (getpid() == ksweep::list_state.owner) ksweep::LibraryList::update();  // a forked process has no shared
+  // A forked process does not have the shared state.
+  if (getpid() == ksweep::list_state.owner) ksweep::LibraryList::update();
   return usual(library);
 }

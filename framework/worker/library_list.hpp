@@ -4,7 +4,7 @@
 
 namespace ksweep {
 
-// While one exists, the shared lists the shared libraries that this process has loaded, even those closed since.
+// While one exists, the shared state lists every library that this process has loaded, even those closed since.
 class LibraryList {
  public:
   explicit LibraryList(SharedState& shared);

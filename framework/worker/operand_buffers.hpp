@@ -62,7 +62,7 @@ class OperandBuffers {
   LibraryCalls* calls_;
   std::vector<Operand> operands_;
   std::vector<DeviceBuffer> device_buffers_;
-  Arena filler_;  // what takes their place in the caches
+  Arena filler_;  // pushes the operands out of the caches
   DeviceBuffer device_filler_;
   OperandsInUse in_use_;
   std::vector<Elements> inputs_;

@@ -12,7 +12,7 @@ namespace ksweep {
 // it changes them.
 class OperandsInUse {
  public:
-  // These three are for the owner.
+  // These three are for the thread that owns the operands.
   std::span<const Operand> get() const { return operands_; }
   void publish(std::span<const Operand> operands) {
     operands_ = operands;

@@ -43,8 +43,8 @@ const Registered<WorkerJob> family_job_entry(0, {describe_family_job, reply_with
 
 // Returns whether the backend can be used.
 bool introduce(BackendInfo info, int output, HostLink& host) {
-  // A sanitizer would not report this place again when a case reaches it.
-  if (const auto report = sanitizer_report(read_printed(output)); report && info.unavailable.empty())
+  // A sanitizer reports each place only once, so a case that reached this one later would seem to pass.
+  if (const auto report = reported_error(read_printed(output)); report && info.unavailable.empty())
     info.unavailable = "an error was reported while it opened: " + report->reason;
   LibraryList::update();
   host.reply(info);
@@ -74,7 +74,7 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
 
   const OfferedFunctions offering(backend.info().functions);
   Executor executor(backend, offering, host.shared(), host_state, files);
-  std::optional<OtherCallers> other_callers;
+  executor.add_checks({greeting, offering, host.shared(), host_state, executor});
   const FaultHandler handler(host.shared());
   FaultHandler::watch(executor.operands());
   for (; host.receive(request); host.finish()) {
@@ -85,11 +85,6 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
       continue;
     }
     const auto settings = reader.next<CaseSettings>();
-    if (settings.callers > 1 && !other_callers && backend.info().has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS)) {
-      host.shared().allow(settings.callers * opening_seconds);
-      executor.use_other_callers(
-          other_callers.emplace(settings.callers - 1, greeting, offering, host.shared(), host_state));
-    }
     if (!run_batch(reader, settings, offering, executor, host)) return give_up();
   }
 }
@@ -99,7 +94,7 @@ bool try_to_serve(const WorkerFiles& files, void (*give_up)()) {
     serve_host(files, give_up);
     return true;
   } catch (const FamilyError& error) {
-    std::fprintf(stderr, "%s\n", error.what());  // the host tells it by CallWatch::is_in_family
+    std::fprintf(stderr, "%s\n", error.what());  // CallWatch::is_in_family tells the host whose fault it is
     return false;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "ksweep's worker stopped: %s\n", error.what());
@@ -107,7 +102,7 @@ bool try_to_serve(const WorkerFiles& files, void (*give_up)()) {
   }
 }
 
-// A careless library writes to, or closes, the descriptors that it expects its own files to have.
+// A careless library may write to low descriptors or close them, so the worker keeps its own far from those.
 int copy_to_high_number(int file) {
   constexpr rlim_t usual_limit = 1024;
   rlimit limit{};

@@ -7,7 +7,7 @@ struct WorkerFiles;
 // The hidden command that makes the program a worker.
 inline constexpr const char* worker_command = "internal-worker";
 
-// The life of a worker: loads the plugin, and runs batches until the host hangs up.
+// A worker's main function: loads the plugin, and runs batches until the host hangs up.
 [[noreturn]] void serve();
 // The same in a thread of the host.
 void serve_in_process(const WorkerFiles& files);

@@ -9,7 +9,7 @@ class Stopwatch {
  public:
   Stopwatch(LibraryCalls& calls, OperandBuffers& buffers) : calls_(&calls), buffers_(&buffers) {}
 
-  // Repeats the call until its median time is stable, restoring what it writes outside the clock. The buffers is left
+  // Repeats the call until its median time is stable, restoring what it writes outside the clock. The buffers are left
   // with the results of a repetition that took about that time.
   Timing measure(const ksweep_call& call, const CaseSettings& settings);
 

@@ -1,4 +1,4 @@
-#include "worker/other_callers.hpp"
+#include "checks/other_callers.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,9 +12,9 @@
 namespace ksweep {
 
 struct OtherCallers::Caller {
-  Caller(const Greeting& greeting, const OfferedFunctions& offering, const FloatingPointState& host_state)
-      : backend(greeting.plugin_path, greeting.settings),
-        executor(backend, offering, watch, host_state, {.output = -1}) {}
+  explicit Caller(const WorkerContext& worker)
+      : backend(worker.greeting.plugin_path, worker.greeting.settings),
+        executor(backend, worker.offering, watch, worker.host_state, {.output = -1}) {}
 
   LoadedBackend backend;
   CallWatch watch{};  // unread: the first thread's deadline covers its wait for this one
@@ -23,11 +23,9 @@ struct OtherCallers::Caller {
   std::thread thread;
 };
 
-OtherCallers::OtherCallers(int threads, const Greeting& greeting, const OfferedFunctions& offering, SharedState& shared,
-                           const FloatingPointState& host_state)
-    : shared_(&shared) {
+OtherCallers::OtherCallers(int threads, const WorkerContext& worker) : shared_(&worker.shared) {
   for (int i = 0; i < threads; ++i) {
-    const auto& caller = callers_.emplace_back(std::make_unique<Caller>(greeting, offering, host_state));
+    const auto& caller = callers_.emplace_back(std::make_unique<Caller>(worker));
     if (const auto& reason = caller->backend.info().unavailable; !reason.empty())
       throw std::runtime_error("the backend does not open for another caller: " + reason);
   }
@@ -45,17 +43,17 @@ OtherCallers::~OtherCallers() {
   for (const auto& caller : callers_) caller->thread.join();
 }
 
-// While a worker has run fewer cases than it has callers, all of them are chosen, which is what a replay relies on.
+// A replay relies on this: while a worker has run fewer cases than it has callers, every one of those cases is chosen.
 void OtherCallers::choose_for(const Task& task) {
   for (size_t i = 0; i < callers_.size(); ++i) {
     Task& chosen = callers_[i]->task;
     if (i >= latest_.size()) {
-      // On other data, or scratch memory that two calls share would hold the right values all the same.
+      // The data must differ, or scratch memory that two calls wrongly share would still hold the right values.
       chosen = task;
       chosen.seed += i + 1;
     } else {
-      const bool mixes = latest_.size() > callers_.size() && !assorted_.empty() && rng_.one_in(3);
-      chosen = mixes ? rng_.pick(assorted_) : latest_[i];
+      const bool mixes = latest_.size() > callers_.size() && !small_tasks_.empty() && rng_.one_in(3);
+      chosen = mixes ? rng_.pick(small_tasks_) : latest_[i];
     }
   }
   *fmt::format_to_n(shared_->other_callers.data(), shared_->other_callers.size() - 1, "{}", fmt::join(chosen(), "\n"))
@@ -69,12 +67,12 @@ void OtherCallers::remember(const Task& task) {
   latest_.push_front(task);
   if (latest_.size() > callers_.size() + 1) latest_.pop_back();
 
-  // These are called beside thousands of cases, each of which waits for the last call to end.
+  // These must be quick: they run beside thousands of cases, and each of those waits for their last call to end.
   constexpr double small_operations = 1e6;
   if (task.operations > small_operations || task.bytes > small_operations) return;
   const auto same =
-      std::ranges::find(assorted_, task.subject.space, [](const Task& other) { return other.subject.space; });
-  (same != assorted_.end() ? *same : assorted_.emplace_back()) = task;
+      std::ranges::find(small_tasks_, task.subject.space, [](const Task& other) { return other.subject.space; });
+  (same != small_tasks_.end() ? *same : small_tasks_.emplace_back()) = task;
 }
 
 std::vector<std::string> OtherCallers::chosen() const {
@@ -135,7 +133,7 @@ void OtherCallers::note(std::atomic<size_t>& count) {
   changed_.notify_all();
 }
 
-// A thread that has not slept is still on its core when the others begin.
+// It spins at first, so that this thread is still running when the others begin their calls.
 void OtherCallers::await_all(const std::atomic<size_t>& count) {
   constexpr int64_t spinning_nanoseconds = 200'000;
   const auto have_all = [&] { return count == callers_.size(); };

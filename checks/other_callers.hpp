@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "base/random_stream.hpp"
-#include "worker/library_calls.hpp"
+#include "worker/conduct_check.hpp"
 
 namespace ksweep {
 
@@ -17,8 +17,7 @@ namespace ksweep {
 class OtherCallers {
  public:
   // Opens the plugin once for each thread. Throws std::runtime_error.
-  OtherCallers(int threads, const Greeting& greeting, const OfferedFunctions& offering, SharedState& shared,
-               const FloatingPointState& host_state);
+  OtherCallers(int threads, const WorkerContext& worker);
   OtherCallers(const OtherCallers&) = delete;
   OtherCallers& operator=(const OtherCallers&) = delete;
   ~OtherCallers();
@@ -32,7 +31,8 @@ class OtherCallers {
     double time_limit = 0;
   };
 
-  // Picks the cases to run beside this one, and names them in the shared. It may itself be picked from now on.
+  // Picks the cases to run beside this one, and names them in the shared state, in case the worker dies. From now on,
+  // this one may be picked too.
   void choose_for(const Task& task);
   std::vector<std::string> chosen() const;
   double time_limit() const;
@@ -52,8 +52,8 @@ class OtherCallers {
 
   SharedState* shared_;
   std::vector<std::unique_ptr<Caller>> callers_;
-  std::deque<Task> latest_;     // the newest first
-  std::vector<Task> assorted_;  // a small one of each function so far
+  std::deque<Task> latest_;        // the newest first
+  std::vector<Task> small_tasks_;  // one for each function so far
   RandomStream rng_{0};
   int avoided_core_ = -1;
 
@@ -63,7 +63,7 @@ class OtherCallers {
   bool is_closing_ = false;
   std::atomic<bool> goes_on_ = false;
   std::atomic<bool> lacks_memory_ = false;
-  // How many threads have, in this round:
+  // How many threads have begun calling in this round, and how many have finished.
   std::atomic<size_t> begun_ = 0;
   std::atomic<size_t> finished_ = 0;
 };

@@ -1,5 +1,6 @@
-#include "worker/watched_heap.hpp"
-
+// A library that overruns its own scratch memory damages the heap, and crashes later or never, by chance. So the first
+// few blocks that it takes from malloc and its kin during a checked call come from here instead: full of NaN, and
+// between canaries, which are known bytes that an overrun changes.
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -11,6 +12,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+
+#include "worker/executor.hpp"
 
 namespace ksweep {
 namespace {
@@ -29,7 +32,7 @@ constexpr std::array<unsigned char, canary_bytes> canary = [] {
   return bytes;
 }();
 
-// Its place in a slot, where it follows its size and a short canary. A block of no bytes is none.
+// A block's place in its slot, after a header with its size and a short canary. Zero bytes mean that the slot is free.
 struct alignas(uint64_t) Block {
   uint32_t offset;
   uint32_t bytes;
@@ -58,7 +61,7 @@ struct Heap {
     if (bytes == 0 || bytes > largest_block) return nullptr;
     for (size_t slot = 0; slot < slot_count; ++slot) {
       if (watched[slot].load().bytes != 0) continue;
-      // Aligned as was asked, and no better.
+      // No more aligned than was asked, so that code which assumes more will fail.
       const size_t offset = ((kept_bytes[slot] + header_bytes + alignment - 1) & ~(alignment - 1)) | alignment;
       const Block block{static_cast<uint32_t>(offset), static_cast<uint32_t>(bytes)};
       std::byte* address = address_of(slot, block);
@@ -92,7 +95,8 @@ struct Heap {
     check(address_of(slot, block) + block.bytes, canary_bytes);
   }
 
-  // What a library keeps from call to call would come to take every slot. It is then left where it is, unwatched.
+  // Blocks that a library keeps between calls would fill every slot. They stay where they are, but are no longer
+  // watched.
   void make_room() {
     const auto taken = std::ranges::count_if(watched, [](const auto& block) { return block.load().bytes != 0; });
     if (static_cast<size_t>(taken) <= slot_count / 2) return;
@@ -108,33 +112,48 @@ struct Heap {
 constinit Heap heap{};
 constinit thread_local bool is_watching = false;
 
+class WatchedHeap : public ConductCheck {
+ public:
+  // A device's driver allocates far more than a library's scratch memory. A sanitizer sees more than canaries do, but
+  // only in blocks from its own malloc.
+  explicit WatchedHeap(const WorkerContext& worker)
+      : applies_(!worker.executor.calls().backend().device_memory() &&
+                 dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") == nullptr) {}
+
+  void before_call() override {
+    if (!applies_) return;
+    static void* const region = mmap(nullptr, slot_count * slot_bytes, PROT_READ | PROT_WRITE,
+                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (region == MAP_FAILED) return;
+    heap.base = static_cast<std::byte*>(region);
+    heap.make_room();
+    is_watching = true;
+  }
+
+  void after_call() override { is_watching = false; }
+
+  std::optional<Outcome> find_damage() override {
+    for (size_t slot = 0; slot < slot_count; ++slot) heap.inspect(slot, heap.watched[slot]);
+    const size_t bytes = heap.overrun_size.exchange(0);
+    if (bytes == 0) return std::nullopt;
+    auto outcome = Outcome::failure(
+        Symptom::stray_write,
+        fmt::format("the library wrote {} of {} bytes that it took from malloc, which corrupts the heap",
+                    heap.is_underrun ? "before the start" : "past the end", bytes));
+    outcome.operand = heap_operand;
+    return outcome;
+  }
+
+ private:
+  bool applies_;
+};
+
+const Registered<MakeConductCheck> watched_heap_entry(0, make_check<WatchedHeap>);
+
 }  // namespace
-
-WatchedHeap::WatchedHeap() {
-  // A sanitizer sees more than canaries do, but only in blocks from its own malloc.
-  static const bool has_sanitizer = dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") != nullptr;
-  if (has_sanitizer) return;
-  static void* const region = mmap(nullptr, slot_count * slot_bytes, PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (region == MAP_FAILED) return;
-  heap.base = static_cast<std::byte*>(region);
-  heap.make_room();
-  is_watching = true;
-}
-
-WatchedHeap::~WatchedHeap() { is_watching = false; }
-
-std::optional<std::string> WatchedHeap::take_overrun() {
-  for (size_t slot = 0; slot < slot_count; ++slot) heap.inspect(slot, heap.watched[slot]);
-  const size_t bytes = heap.overrun_size.exchange(0);
-  if (bytes == 0) return std::nullopt;
-  return fmt::format("the library wrote {} of {} bytes that it took from malloc, which corrupts the heap",
-                     heap.is_underrun ? "before the start" : "past the end", bytes);
-}
-
 }  // namespace ksweep
 
-// These sanitizers bring their own. GCC and Clang have different ways to tell.
+// These sanitizers define malloc themselves. GCC and Clang have different ways to say that one is in use.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define KSWEEP_HAS_SANITIZER_MALLOC
 #elif defined(__has_feature)

@@ -1,14 +1,15 @@
-#include "worker/launcher_complaint.hpp"
-
+// The errors that valgrind prints about this process, when it is the --launcher.
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include "base/text.hpp"
+#include "protocol/printed.hpp"
 
 namespace ksweep {
+namespace {
 
 // An error is printed as "==PID== what", then its frames and details, then an empty line.
-std::optional<Outcome> launcher_complaint(std::string_view printed) {
+std::optional<Outcome> valgrind_report(std::string_view printed) {
   const auto mark = fmt::format("=={}==", getpid());
   const size_t frames = printed.find("\n" + mark + "    at 0x");
   if (frames == std::string::npos) return std::nullopt;
@@ -21,4 +22,7 @@ std::optional<Outcome> launcher_complaint(std::string_view printed) {
   return outcome;
 }
 
+const Registered<ReportReader> valgrind_entry(10, {.find = valgrind_report, .only_if_passed = true});
+
+}  // namespace
 }  // namespace ksweep

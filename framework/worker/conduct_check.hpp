@@ -1,0 +1,51 @@
+// Checks of how a library behaves, as opposed to what it computes. They hold for any function, and live in checks/.
+#pragma once
+
+#include <memory>
+
+#include "base/registry.hpp"
+#include "worker/library_calls.hpp"
+
+namespace ksweep {
+
+class Executor;
+
+// What a check may use of its worker. All of it outlives the check.
+struct WorkerContext {
+  const Greeting& greeting;
+  const OfferedFunctions& offering;
+  SharedState& shared;
+  const FloatingPointState& host_state;
+  Executor& executor;
+};
+
+// The executor calls these for each case, in this order. A check overrides those that it needs.
+class ConductCheck {
+ public:
+  ConductCheck() = default;
+  ConductCheck(const ConductCheck&) = delete;
+  ConductCheck& operator=(const ConductCheck&) = delete;
+  virtual ~ConductCheck() = default;
+
+  // Why the backend cannot be tested as the settings ask, or null.
+  virtual const char* why_unsupported(const CaseSettings& /*settings*/) { return nullptr; }
+  // Around the case's first call. The second comes even if the call is refused.
+  virtual void before_call() {}
+  virtual void after_call() {}
+  // After any call whose outputs will be judged: the failure, if the call did damage outside its operands.
+  virtual std::optional<Outcome> find_damage() { return std::nullopt; }
+  // A call has touched a guard page, which is about to be closed again. No thread may still be in a call afterwards.
+  virtual void stop_calls() {}
+  // For a case that has not failed. It may repeat the call through the executor, and change the outcome.
+  virtual void after_pass(const Case& /*subject*/, const CaseSettings& /*settings*/, Outcome& /*outcome*/) {}
+};
+
+// Register one of these to add a check. Each worker makes its own, once its backend is open.
+using MakeConductCheck = std::unique_ptr<ConductCheck> (*)(const WorkerContext&);
+
+template <class Check>
+std::unique_ptr<ConductCheck> make_check(const WorkerContext& worker) {
+  return std::make_unique<Check>(worker);
+}
+
+}  // namespace ksweep

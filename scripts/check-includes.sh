@@ -8,7 +8,7 @@ allow() {
   local where=$1
   shift
   local IFS='|'
-  if grep -rnE '^#include "[a-z_]+/' "$where" | grep -vE "#include \"(ksweep|expression|$*)/"; then
+  if grep -rnE '^#include "[a-z_]+/' "$where" | grep -vE "#include \"(ksweep|expression|signatures|$*)/"; then
     echo "$where may not include those." >&2
     exit 1
   fi

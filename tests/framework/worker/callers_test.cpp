@@ -3,7 +3,7 @@
 namespace ksweep::test {
 namespace {
 
-// The one finding of a run, whose replay must fail too, and pass without company.
+// The one finding of a run, whose replay must fail too, and pass with one caller.
 Record race_found(const std::string& arguments) {
   const Folder folder;
   const auto run = folder.results(arguments);
@@ -24,7 +24,7 @@ TEST_CASE("scratch memory that callers share is found, and shrunk") {
   CHECK(finding["case"] == "--function scopy --N 1");
 }
 
-TEST_CASE("a crash in company is reported as one") {
+TEST_CASE("a crash beside other callers is reported as one") {
   const auto finding = race_found("run --function scopy --N 1,2 --callers 3" + troubled("crash-in-company"));
   CHECK(finding["status"] == "crash");
   CHECK_CONTAINS(finding["backtrace"], "copy+");
@@ -36,7 +36,7 @@ TEST_CASE("a fault that needs another function beside it has that one in its rep
   CHECK_CONTAINS(shell_line(finding.replay), "--after '--function sswap --N 5'");
 }
 
-TEST_CASE("faults that need no company are not put down to it") {
+TEST_CASE("faults that need no other caller are not blamed on one") {
   const Folder folder;
   const auto alone = folder.results("run --function scopy --N 1:200:1 --callers 2" + troubled("wrong"));
   CHECK(alone.totals() == StatusCounts{{"fail", 1}, {"pass", 199}});

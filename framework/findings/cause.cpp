@@ -32,7 +32,8 @@ std::set<std::string> triggers(const Cause& cause, std::initializer_list<Role> r
             : std::ranges::any_of(cause.rule, [&](const Condition& condition) { return condition.involves(i); });
     if (!matters || cause.smallest.point[i] == plain_value(options[i])) continue;
     const bool counts_by_name = options[i].role == Role::scalar || options[i].role == Role::extra ||
-                                options[i].role == Role::backend || options[i].is_derived();
+                                options[i].role == Role::backend || options[i].role == Role::condition ||
+                                options[i].is_derived();
     found.insert(counts_by_name ? options[i].name : fmt::to_string(static_cast<int>(options[i].role)));
   }
   return found;
@@ -42,7 +43,7 @@ std::set<std::string> triggers(const Cause& cause, std::initializer_list<Role> r
 std::set<int64_t> size_patterns(const Cause& cause) {
   std::set<int64_t> patterns;
   for (const auto& condition : cause.rule) {
-    const Role role = cause.space().options[condition.options[0]].role;
+    const Role role = cause.option_of(condition).role;
     if (role != Role::size && role != Role::bandwidth && role != Role::derived_size) continue;
     patterns.insert(condition.other || condition.options.size() > 1 ? -1 : condition.modulus);
   }
@@ -51,7 +52,7 @@ std::set<int64_t> size_patterns(const Cause& cause) {
 
 bool holds_for_roles(const Cause& cause, const Point& point, std::initializer_list<Role> roles) {
   return std::ranges::all_of(cause.rule, [&](const Condition& condition) {
-    return std::ranges::count(roles, cause.space().options[condition.options[0]].role) == 0 || condition.holds(point);
+    return std::ranges::count(roles, cause.option_of(condition).role) == 0 || condition.holds(point);
   });
 }
 
@@ -83,7 +84,7 @@ bool have_like_sizes(const Cause& left, const Cause& right) {
 bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
   const auto others = texts_of(right.rule, right.space());
   return std::ranges::any_of(left.rule, [&](const Condition& condition) {
-    return left.space().options[condition.options[0]].role == Role::size &&
+    return left.option_of(condition).role == Role::size &&
            std::ranges::count(others, texts_of({condition}, left.space())[0]) > 0;
   });
 }
@@ -94,7 +95,7 @@ bool are_one_fault_with_two_symptoms(const Cause& left, const Cause& right) {
     return cause.symptom() != Symptom::hang && cause.symptom() != Symptom::refusal && !is_in_heap;
   };
   if (!is_about_memory(left) || !is_about_memory(right)) return false;
-  const auto roles = {Role::scalar, Role::increment, Role::backend};
+  const auto roles = {Role::scalar, Role::increment, Role::backend, Role::condition};
   if (triggers(left, roles) != triggers(right, roles)) return false;
   const auto& operand = left.smallest.outcome.operand;
   if (!operand.empty() && operand == right.smallest.outcome.operand) return true;
@@ -121,9 +122,13 @@ bool Failure::is_slight() const {
   return outcome.error && *outcome.error > 1 && *outcome.error < std::ldexp(1.0, point.digits() - 9);
 }
 
+bool Cause::rule_names(Role role) const {
+  return std::ranges::any_of(rule, [&](const Condition& condition) { return option_of(condition).role == role; });
+}
+
 bool Cause::needs_special_values() const {
   return std::ranges::any_of(rule, [&](const Condition& condition) {
-    const Option& option = space().options[condition.options[0]];
+    const Option& option = option_of(condition);
     if (!option.picks_values) return false;
     const auto plain = smallest.point.with(condition.options[0], plain_value(option));
     return !plain || !condition.holds(*plain);
@@ -178,13 +183,11 @@ bool are_one_fault(const Cause& left, const Cause& right) {
   }
   // Where the guard matters to a value, it is for the operands' alignment, which sizes and offsets decide together.
   const auto needs_alignment = [](const Cause& cause) {
-    return cause.symptom() == Symptom::wrong_value && std::ranges::any_of(cause.rule, [&](const Condition& condition) {
-             return cause.space().options[condition.options[0]].role == Role::guard;
-           });
+    return cause.symptom() == Symptom::wrong_value && cause.rule_names(Role::guard);
   };
   if (needs_alignment(left) && needs_alignment(right)) return true;
-  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset,          Role::increment, Role::extra,
-                      Role::data,   Role::backend,           Role::derived_property};
+  const auto roles = {Role::scalar, Role::leading_dimension, Role::offset,           Role::increment, Role::extra,
+                      Role::data,   Role::backend,           Role::derived_property, Role::condition};
   auto fewer = triggers(left, roles);
   auto more = triggers(right, roles);
   if (fewer.size() > more.size()) std::swap(fewer, more);

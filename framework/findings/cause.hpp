@@ -21,6 +21,7 @@ struct Failure {
 struct Sample {
   Point point;
   bool fails = false;
+  int draws = 0;  // if it passes: with how many different inputs
 };
 
 enum class Repeats {
@@ -37,9 +38,9 @@ struct Cause {
   Failure smallest;
   Rule rule{};
   Repeats repeats = Repeats::alone;
-  std::vector<Case> prelude{};
+  std::vector<Case> prelude{};  // the calls that must come first
   std::vector<Sample> evidence{};
-  SeenValues seen_values{};        // of its failures, if they were only counted
+  SeenValues seen_values{};        // of its failures, if it has no rule
   bool depends_on_values = false;  // other draws of the smallest case pass
   bool is_first_use = false;       // the same case passes when it is run again in that process
   bool is_slight = false;          // the results are near the right ones
@@ -63,6 +64,8 @@ struct Cause {
 
   Symptom symptom() const { return smallest.outcome.symptom; }
   const OptionSpace& space() const { return smallest.point.function().space; }
+  const Option& option_of(const Condition& condition) const { return space().options[condition.options[0]]; }
+  bool rule_names(Role role) const;
   bool has_rule() const { return repeats == Repeats::alone; }
   bool is_only_counted() const { return repeats == Repeats::untried || repeats == Repeats::rarely; }
   // Whether the rule leaves out the plain kind of data or matrix.

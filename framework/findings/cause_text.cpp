@@ -1,6 +1,7 @@
 #include "findings/cause_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -36,17 +37,23 @@ std::string symptom_text(const Cause& cause) {
 }
 
 bool names_values(const Rule& rule, const Cause& cause) {
-  return std::ranges::any_of(
-      rule, [&](const Condition& condition) { return cause.space().options[condition.options[0]].picks_values; });
+  return std::ranges::any_of(rule, [&](const Condition& condition) { return cause.option_of(condition).picks_values; });
 }
 
-// Whether a small error crosses the bound is partly luck, which a rule is fitted to as well. So a condition stays only
-// if several cases that break it alone were seen to pass, and hardly any to fail.
-Rule without_luck(Rule rule, std::span<const Sample> evidence) {
+// Chance decides whether a small error crosses the bound, and whether a library's own threads collide.
+bool fails_by_luck(const Cause& cause) {
+  return cause.depends_on_values && (cause.is_slight || cause.rule_names(Role::condition));
+}
+
+// A rule is fitted to luck as well. So a condition stays only if several cases that break it alone were seen to pass,
+// and hardly any to fail.
+Rule without_luck(const Cause& cause) {
+  Rule rule = cause.rule;
   const auto is_luck = [&](const Condition& condition) {
+    if (cause.option_of(condition).role == Role::condition) return false;
     int passing = 0;
     int failing = 0;
-    for (const auto& sample : evidence) {
+    for (const auto& sample : cause.evidence) {
       const auto breaks_it_alone = [&](const Condition& other) {
         return other.holds(sample.point) != (&other == &condition);
       };
@@ -60,10 +67,8 @@ Rule without_luck(Rule rule, std::span<const Sample> evidence) {
   return rule;
 }
 
-bool loses_precision_by_luck(const Cause& cause) { return cause.is_slight && cause.depends_on_values; }
-
 bool admits_real_data(const Condition& condition, const Cause& cause) {
-  const Option& option = cause.space().options[condition.options[0]];
+  const Option& option = cause.option_of(condition);
   return option.role == Role::data && std::ranges::any_of(option.walk, [&](const Value& kind) {
            const auto point = cause.smallest.point.with(condition.options[0], kind);
            return kind != plain_value(option) && !is_extreme(option, kind) && point && condition.holds(*point);
@@ -74,11 +79,11 @@ bool admits_real_data(const Condition& condition, const Cause& cause) {
 // and the kinds of data that show an access or a small error, if ordinary data shows it too.
 Rule shown_rule(const Cause& cause) {
   const bool is_access = !cause.smallest.outcome.operand.empty();
-  if (!is_access && !loses_precision_by_luck(cause)) return cause.rule;
-  Rule rule = is_access ? cause.rule : without_luck(cause.rule, cause.evidence);
+  if (!is_access && !fails_by_luck(cause)) return cause.rule;
+  Rule rule = is_access ? cause.rule : without_luck(cause);
   const bool shows_with_plain_values = !cause.needs_special_values();
   std::erase_if(rule, [&](const Condition& condition) {
-    const Option& option = cause.space().options[condition.options[0]];
+    const Option& option = cause.option_of(condition);
     if (option.picks_values && shows_with_plain_values) return true;
     return is_access ? option.role == Role::guard : admits_real_data(condition, cause);
   });
@@ -87,14 +92,16 @@ Rule shown_rule(const Cause& cause) {
 
 // Whether the second's text would add nothing to the first's.
 bool includes_text_of(const Cause& wide, const Cause& narrow) {
-  if (!wide.is_slight || !wide.has_rule() || !narrow.has_rule() || narrow.symptom() != wide.symptom()) return false;
+  if (!(wide.is_slight || fails_by_luck(wide)) || !wide.has_rule() || !narrow.has_rule() ||
+      narrow.symptom() != wide.symptom())
+    return false;
   // A rule that was fitted to luck has odd conditions, but its failures lie inside the true rule.
   const Rule rule = shown_rule(wide);
   const auto is_outside = [&](const Sample& sample) {
     return sample.fails && holds(narrow.rule, sample.point) && !holds(rule, sample.point);
   };
   if (!narrow.evidence.empty() && std::ranges::none_of(narrow.evidence, is_outside)) return true;
-  if (!loses_precision_by_luck(wide) || !loses_precision_by_luck(narrow)) return false;
+  if (!fails_by_luck(wide) || !fails_by_luck(narrow)) return false;
   const auto conditions = texts_of(shown_rule(narrow), narrow.space());
   return std::ranges::all_of(texts_of(shown_rule(wide), wide.space()),
                              [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });
@@ -110,13 +117,22 @@ std::vector<const Cause*> without_repeats(const std::vector<const Cause*>& cause
   return kept;
 }
 
+// For a cause without a rule: how all its failing calls were made, as in ", when threads >= 3".
+std::string shared_conditions(const Cause& cause) {
+  Rule rule = cause.seen_values.rule(cause.space());
+  std::erase_if(rule, [&](const Condition& condition) { return cause.option_of(condition).role != Role::condition; });
+  return rule.empty() ? "" : fmt::format(", when {}", fmt::join(texts_of(rule, cause.space()), " and "));
+}
+
 std::string circumstances(const Cause& cause) {
+  const auto how = shared_conditions(cause);
   switch (cause.repeats) {
-    case Repeats::rarely: return "for a few inputs";
-    case Repeats::after_others: return "that depends on earlier calls";
-    case Repeats::in_a_race: return "while another thread calls the library";
-    case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
-    case Repeats::untried: return cause.known != nullptr ? "under some options" : "whose cause was not looked for";
+    case Repeats::rarely: return "for a few inputs" + how;
+    case Repeats::after_others: return "that depends on earlier calls" + how;
+    case Repeats::in_a_race: return "while another thread calls the library" + how;
+    case Repeats::sometimes: return "that is intermittent, or depends on earlier calls" + how;
+    case Repeats::untried:
+      return cause.known != nullptr ? "under some options" : "whose cause was not looked for" + how;
     case Repeats::alone: break;
   }
   const Rule rule = shown_rule(cause);

@@ -89,7 +89,7 @@ void Experiment::try_point(const std::optional<Point>& point) {
   constexpr int draws_before_passing = 3;
   const auto result = prober_->test(*point, draws_before_passing);
   if (result == Prober::Result::unknown) return;
-  evidence.push_back({*point, result == Prober::Result::fails});
+  evidence.push_back({*point, result == Prober::Result::fails, std::max(draws_before_passing, prober_->draws())});
   if (result == Prober::Result::passes || !prober_->failure().outcome.error) return;
   ++bounded_failures_;
   slight_failures_ += prober_->failure().is_slight() ? 1 : 0;
@@ -102,6 +102,9 @@ void Experiment::make_each_plain() {
     const Option& described = anchor_.options()[option];
     if (!is_size(described) && is_informative(option, plain_value(described)))
       try_point(anchor_.with(option, plain_value(described)));
+    // A condition may matter even at its default, as when the library uses threads unless it is told not to.
+    if (described.role != Role::condition) continue;
+    for (const auto& value : random_[option].values()) try_point(anchor_.with(option, value));
   }
 }
 
@@ -171,9 +174,21 @@ std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition*
   return std::nullopt;
 }
 
+// A case that passed before the failure was known to be so rare may only have been lucky, so it is tried again.
+Rule Experiment::fit(std::span<const Point> anchors) {
+  std::vector<Point> doubtful;
+  std::erase_if(cause_->evidence, [&](const Sample& sample) {
+    const bool is_doubtful = !sample.fails && 2 * sample.draws < prober_->draws() && prober_->has_budget();
+    if (is_doubtful) doubtful.push_back(sample.point);
+    return is_doubtful;
+  });
+  for (const auto& point : doubtful) try_point(point);
+  return fit_rule(anchors, cause_->evidence);
+}
+
 Rule Experiment::fit_and_test(std::span<const Point> anchors) {
   auto& evidence = cause_->evidence;
-  Rule rule = fit_rule(anchors, evidence);
+  Rule rule = fit(anchors);
   constexpr int most_rounds = 5;
   for (int round = 0; round < most_rounds && prober_->has_budget(); ++round) {
     const size_t old_count = evidence.size();
@@ -185,7 +200,7 @@ Rule Experiment::fit_and_test(std::span<const Point> anchors) {
     if (std::ranges::all_of(fresh, [&](const Sample& sample) { return sample.fails == holds(rule, sample.point); }))
       break;
     const auto refuted = texts_of(rule, cause_->space());
-    rule = fit_rule(anchors, evidence);
+    rule = fit(anchors);
     if (texts_of(rule, cause_->space()) == refuted) break;
   }
   return rule;

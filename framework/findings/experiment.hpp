@@ -26,13 +26,14 @@ class Experiment {
   void vary_at_random();
   // A random case that meets the rule, except perhaps for the condition `broken`.
   std::optional<Point> draw_meeting(const Rule& rule, const Condition* broken);
+  Rule fit(std::span<const Point> anchors);
   // Fits a rule, and tests it inside and just outside, until it stands.
   Rule fit_and_test(std::span<const Point> anchors);
   size_t scaled(double count) const;
 
   Prober* prober_;
   Cause* cause_;
-  Point anchor_;
+  Point anchor_;  // the smallest case, which every rule must include
   Point origin_;
   RandomStream rng_;
   std::vector<RandomValues> random_;  // by option

@@ -167,7 +167,7 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
                                                         : account_for_race(failure, history.causes);
   history.seconds += runner_->seconds() - start;
   ++cause.count;
-  if (cause.is_only_counted()) cause.seen_values.add(*point);
+  if (!cause.has_rule()) cause.seen_values.add(*point);
   const Severity severity = severity_of(failure);
   cause.severity.merge(severity);
   // The finding must show a case that is worse than its entry, if there is one.

@@ -43,27 +43,27 @@ std::optional<size_t> draw_option(const Point& point) {
 
 }  // namespace
 
-Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others)
+Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& original, std::span<const Cause> others)
     : runner_(&runner),
-      patient_(settings),
-      quick_(settings),
-      symptom_(way.symptom),
-      operand_(way.operand),
+      full_limit_(settings),
+      short_limit_(settings),
+      symptom_(original.symptom),
+      operand_(original.operand),
       others_(others) {
   const double quick_seconds = symptom_ == Symptom::hang ? hang_probe_seconds : other_probe_seconds;
   if (settings.limit.seconds > quick_seconds)
-    quick_.limit = {.seconds = quick_seconds, .allows_compiling = settings.limit.allows_compiling};
+    short_limit_.limit = {.seconds = quick_seconds, .allows_compiling = settings.limit.allows_compiling};
   // Repeating a call can be what makes it fail.
-  quick_.timing_seconds = patient_.timing_seconds = 0;
-  quick_.cold_caches = patient_.cold_caches = false;
-  if (way.other_callers.empty()) quick_.callers = patient_.callers = 1;
+  short_limit_.timing_seconds = full_limit_.timing_seconds = 0;
+  short_limit_.cold_caches = full_limit_.cold_caches = false;
+  if (original.other_callers.empty()) short_limit_.callers = full_limit_.callers = 1;
   // Far less than a replay has, so that what is reported shows there for certain.
-  quick_.concurrent_seconds = 0.003;
-  patient_.concurrent_seconds = 0.2;
+  short_limit_.concurrent_seconds = 0.003;
+  full_limit_.concurrent_seconds = 0.2;
 }
 
-bool Prober::is_same_way(const Outcome& outcome) const {
-  return outcome.symptom == symptom_ && outcome.other_callers.empty() == (patient_.callers == 1) &&
+bool Prober::is_same_failure(const Outcome& outcome) const {
+  return outcome.symptom == symptom_ && outcome.other_callers.empty() == (full_limit_.callers == 1) &&
          (operand_.empty() || outcome.operand == operand_);
 }
 
@@ -96,13 +96,13 @@ std::vector<Outcome> Prober::run_draws(const Point& point, size_t option, std::s
   std::erase_if(undrawn.settings, [&](const auto& setting) { return setting.option == option; });
   std::vector cases(draws.size(), undrawn);
   for (size_t i = 0; i < draws.size(); ++i) cases[i].settings.push_back({option, draws[i]});
-  if (!prelude_) return run_and_charge(cases, point, quick_);
-  auto outcome = run(*point.with(option, draws[0]), quick_);
+  if (!prelude_) return run_and_charge(cases, point, short_limit_);
+  auto outcome = run(*point.with(option, draws[0]), short_limit_);
   return outcome ? std::vector{std::move(*outcome)} : std::vector<Outcome>{};
 }
 
 std::optional<Prober::Result> Prober::judge(std::optional<Outcome> outcome, const std::function<Point()>& point) {
-  if (outcome && is_same_way(*outcome)) {
+  if (outcome && is_same_failure(*outcome)) {
     failure_ = Failure{point(), std::move(*outcome)};
     return Result::fails;
   }
@@ -113,13 +113,13 @@ std::optional<Prober::Result> Prober::judge(std::optional<Outcome> outcome, cons
 std::optional<Failure> Prober::confirm(const Point& point) {
   runner_->restart();
   const double start = runner_->seconds();
-  auto outcome = run(point, patient_);
+  auto outcome = run(point, full_limit_);
   if (!restart_seconds_ && symptom_ != Symptom::hang) {
     restart_seconds_ = runner_->seconds() - start;
     // A probe must not be taken for a hang because the library is slow.
-    quick_.limit.seconds = std::min(patient_.limit.seconds, other_probe_seconds + 10 * *restart_seconds_);
+    short_limit_.limit.seconds = std::min(full_limit_.limit.seconds, other_probe_seconds + 10 * *restart_seconds_);
   }
-  if (!outcome || !is_same_way(*outcome)) return std::nullopt;
+  if (!outcome || !is_same_failure(*outcome)) return std::nullopt;
   ends_worker_ = runner_->is_fresh();
   return Failure{point, std::move(*outcome)};
 }
@@ -129,7 +129,7 @@ bool Prober::fails_only_at_first(const Point& point) {
   constexpr int processes = 3;
   for (int i = 0; i < processes; ++i) {
     if (i > 0 && !confirm(point)) return false;
-    const auto again = run(point, patient_);
+    const auto again = run(point, full_limit_);
     if (!again || again->status != Status::pass) return false;
   }
   return true;
@@ -138,12 +138,12 @@ bool Prober::fails_only_at_first(const Point& point) {
 Prober::Result Prober::test(const Point& point, int least_draws) {
   const bool has_other_cause = std::ranges::any_of(others_, [&](const Cause& other) {
     const bool is_costly = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
-    return other.is_confirmed && (is_costly || is_same_way(other.smallest.outcome)) &&
+    return other.is_confirmed && (is_costly || is_same_failure(other.smallest.outcome)) &&
            other.explains(point, other.symptom());
   });
   if (has_other_cause || !has_budget()) return Result::unknown;
 
-  if (const auto result = judge(run(point, quick_), [&] { return point; })) return *result;
+  if (const auto result = judge(run(point, short_limit_), [&] { return point; })) return *result;
   const auto draw = draw_option(point);
   if (!draw) return Result::passes;
 
@@ -158,11 +158,14 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
     auto outcomes = run_draws(point, *draw, std::span(draws).subspan(tried, together));
     for (size_t i = 0; i < together; ++i, ++tried) {
       if (i == outcomes.size()) return Result::unknown;
-      if (const auto result = judge(std::move(outcomes[i]), [&] { return *point.with(*draw, draws[tried]); }))
-        return *result;
+      const auto result = judge(std::move(outcomes[i]), [&] { return *point.with(*draw, draws[tried]); });
+      // A failure that came this late is rarer here than in the case that was calibrated.
+      if (result == Result::fails && tried > 0)
+        draws_ = std::max(draws_, std::min(usual_draws, 4 * static_cast<int>(tried + 1)));
+      if (result) return *result;
     }
   }
-  return can_clear(point) ? Result::passes : Result::unknown;
+  return can_tell_pass(point) ? Result::passes : Result::unknown;
 }
 
 int Prober::affordable_draws(const Point& point) const {
@@ -173,11 +176,11 @@ int Prober::affordable_draws(const Point& point) const {
   return std::clamp(static_cast<int>(draws), usual_draws, most_draws);
 }
 
-// `draws_` miss a failing case once in 1,000 times, so two thirds of them miss it once in 100. With fewer, a rule would
-// be fitted to chance.
-bool Prober::can_clear(const Point& point) const { return 3 * affordable_draws(point) >= 2 * draws_; }
+// Whether enough draws are affordable to say that the case passes. `draws_` miss a failure once in 1,000 times, so two
+// thirds of them miss it once in 100.
+bool Prober::can_tell_pass(const Point& point) const { return 3 * affordable_draws(point) >= 2 * draws_; }
 
-bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_draws && !can_clear(point); }
+bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_draws && !can_tell_pass(point); }
 
 bool Prober::calibrate(const Point& failing) {
   const auto draw = draw_option(failing);
@@ -187,8 +190,8 @@ bool Prober::calibrate(const Point& failing) {
   int failures = 0;
   int tried = 0;
   for (; failures < enough_failures && tried < usual_draws && has_budget(); ++tried) {
-    const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), quick_);
-    failures += outcome && is_same_way(*outcome) ? 1 : 0;
+    const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), short_limit_);
+    failures += outcome && is_same_failure(*outcome) ? 1 : 0;
   }
   // A rare failure takes many more draws to measure.
   while (failures < enough_failures && tried < affordable_draws(failing) && has_budget()) {
@@ -197,7 +200,8 @@ bool Prober::calibrate(const Point& failing) {
     const auto outcomes = run_draws(failing, *draw, draws);
     if (outcomes.empty()) break;
     tried += static_cast<int>(outcomes.size());
-    failures += static_cast<int>(std::ranges::count_if(outcomes, [&](const Outcome& one) { return is_same_way(one); }));
+    failures +=
+        static_cast<int>(std::ranges::count_if(outcomes, [&](const Outcome& one) { return is_same_failure(one); }));
   }
   // Enough draws to miss a failing case less than once in a thousand, even if the true rate is a fifth lower.
   const double rate = std::max(0.5, static_cast<double>(failures)) / std::max(1, tried);

@@ -19,7 +19,7 @@ class Prober {
   static constexpr double least_effort = 0.05;
 
   // `others` are the function's causes so far. What they explain is `unknown`, and is not run.
-  Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& way, std::span<const Cause> others);
+  Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& original, std::span<const Cause> others);
 
   // Runs the case in a new process, after the prelude, with the run's own time limit.
   std::optional<Failure> confirm(const Point& point);
@@ -29,6 +29,7 @@ class Prober {
   // is `unknown`. On `fails`, see `failure`.
   Result test(const Point& point, int least_draws = 1);
   const Failure& failure() const { return *failure_; }
+  int draws() const { return draws_; }
   // Learns how often other draws of a failing case fail. Returns whether some do not.
   bool calibrate(const Point& failing);
   // Whether the failure is so rare that even this case cannot be given enough draws to say that it passes.
@@ -46,8 +47,8 @@ class Prober {
 
  private:
   int affordable_draws(const Point& point) const;
-  bool can_clear(const Point& point) const;
-  bool is_same_way(const Outcome& outcome) const;
+  bool can_tell_pass(const Point& point) const;
+  bool is_same_failure(const Outcome& outcome) const;
   bool restarts_slowly() const;
   // The cases are all of the point's size, or else are a prelude and the point.
   std::vector<Outcome> run_and_charge(std::span<const Case> cases, const Point& point, const CaseSettings& settings);
@@ -58,8 +59,8 @@ class Prober {
   std::optional<Result> judge(std::optional<Outcome> outcome, const std::function<Point()>& point);
 
   CaseRunner* runner_;
-  CaseSettings patient_;  // with the run's own time limit
-  CaseSettings quick_;    // with a short one
+  CaseSettings full_limit_;  // the run's own
+  CaseSettings short_limit_;
   Symptom symptom_;
   std::string operand_;  // if any, a failure elsewhere is another fault
   std::span<const Cause> others_;

@@ -17,12 +17,13 @@ using Bits = boost::dynamic_bitset<>;
 // "transA is t", costs 1. The other costs only put conditions in the order in which a reader would believe them, so
 // that the simplest wins among those that fit alike. All were set by hand on
 // tests/families/blas/planted_faults_test.cpp.
-constexpr double worth_of_all_failures = 40;  // so a condition that loses a tenth of them must remove two mistakes
-constexpr double cost_of_a_mistake = 3;       // more than any one condition
-constexpr double cost_of_a_remainder = 1.1;   // K % 4 = 1
-constexpr double cost_of_a_list = 1.5;        // incx is 2 or 3
-constexpr double cost_of_a_comparison = 1.8;  // M > N
-constexpr double cost_of_a_product = 2.5;     // M * N >= 4096
+constexpr double worth_of_all_failures = 40;      // so a condition that loses a tenth of them must remove two mistakes
+constexpr double cost_of_a_mistake = 3;           // more than any one condition
+constexpr double cost_of_a_call_condition = 0.6;  // threads >= 3
+constexpr double cost_of_a_remainder = 1.1;       // K % 4 = 1
+constexpr double cost_of_a_list = 1.5;            // incx is 2 or 3
+constexpr double cost_of_a_comparison = 1.8;      // M > N
+constexpr double cost_of_a_product = 2.5;         // M * N >= 4096
 
 struct Candidate {
   Condition condition;
@@ -157,6 +158,11 @@ class CandidateList {
   void add_for_option(size_t index, const Option& option) {
     const Condition quantity{{index}};
     if (option.role == Role::draw || option.role == Role::shape) return;
+    if (option.role == Role::condition) {
+      add_sets(quantity, option.choices, true, cost_of_a_call_condition + 0.05);
+      if (option.kind == Kind::integer) add_limits(quantity, cost_of_a_call_condition);
+      return;
+    }
     if (option.kind != Kind::integer) {
       add_sets(quantity, option.choices, option.kind == Kind::choice, option.role == Role::flag ? 1 : 1.1);
       if (option.role != Role::scalar) return;

@@ -33,7 +33,14 @@ Rule SeenValues::rule(const OptionSpace& space) const {
     const auto& seen = seen_[i].values;
     const Option& option = space.options[i];
     if (seen.empty() || seen.size() == option.choices.size()) continue;
-    if (option.kind != Kind::integer) {
+    if (option.role == Role::condition) {
+      // Most cases have the default, so a condition matters only if several failures all lack it.
+      const Value& plain = option.default_value;
+      const bool is_above = option.kind == Kind::integer && std::get<int64_t>(seen[0]) > std::get<int64_t>(plain);
+      if (count_ >= 4 && is_above) conditions.push_back({{i}, Relation::at_least, {seen[0]}});
+      if (count_ >= 4 && option.kind != Kind::integer && std::ranges::count(seen, plain) == 0)
+        conditions.push_back({{i}, Relation::one_of, seen});
+    } else if (option.kind != Kind::integer) {
       conditions.push_back({{i}, Relation::one_of, seen});
     } else if (seen[0] == seen[1]) {
       conditions.push_back({{i}, Relation::one_of, {seen[0]}});

@@ -36,6 +36,9 @@ class Shrinker {
         sizes_(options_in(function_->space, {Role::size, Role::bandwidth})) {}
 
   Failure run() {
+    // A condition can make every probe slow, so it is the first to go.
+    for (const size_t option : options_in(function_->space, {Role::condition}))
+      take_first(option, simpler_values(option));
     shrink_sizes(true);
     do {
       for (bool changed = true; changed && prober_->has_budget();) {

@@ -66,7 +66,12 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
       }
     }
     const bool is_flag = option.role == Role::flag || (option.role == Role::backend && option.kind == Kind::choice);
-    if (is_flag && combinations * values.size() <= most_flag_combinations) {
+    if (option.role == Role::condition && !is_named_[i]) {
+      conditions_.push_back({Axis(i, values), RandomValues(option, values)});
+      for (const auto& value : values) {
+        if (value != plain_value(option)) unusual_conditions_.push_back({i, value});
+      }
+    } else if (is_flag && combinations * values.size() <= most_flag_combinations) {
       combinations *= values.size();
       flags.push_back(i);
       flag_lists.push_back(std::move(values));
@@ -134,10 +139,10 @@ void FunctionSweep::count_cases() {
   const uint64_t options =
       std::ranges::count_if(dimensions_, stands_alone) + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(2500, 9 * options * options * sizes_.size() * sizes_.size());
-  size_ =
-      pair_count_ + large_count_ + (function_->sweep.random_cases > 0 ? function_->sweep.random_cases : random_count);
+  size_ = pair_count_ + large_count_ + unusual_conditions_.size() +
+          (function_->sweep.random_cases > 0 ? function_->sweep.random_cases : random_count);
 
-  // Values matter as well as options, so a small product is still followed by further draws.
+  // A small product is walked whole, unless further cases would still differ in their input values.
   if (settings_.is_full || (product <= static_cast<long double>(size_) && !free_draw_)) {
     settings_.is_full = true;
     size_ = static_cast<uint64_t>(product);
@@ -186,13 +191,26 @@ void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
 }
 
 void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values) const {
-  if (flags_) take_row(dimensions_[*flags_], index, values);
+  const bool is_for_condition = index >= large_count_;
+  if (is_for_condition) {
+    for (const auto& condition : conditions_) values[condition.axis.options[0]] = {};
+    const auto& [option, value] = unusual_conditions_[index - large_count_];
+    values[option] = value;
+  } else if (flags_) {
+    take_row(dimensions_[*flags_], index, values);
+  }
   // The largest cases cost the most, so only a few combinations get one.
-  const bool is_largest = index % (large_count_ / 3 + 1) == key_ % (large_count_ / 3 + 1);
+  const bool is_largest = is_for_condition || index % (large_count_ / 3 + 1) == key_ % (large_count_ / 3 + 1);
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
     const uint64_t count = dimension.axis.size();
     take_row(dimension, count - 1 - std::min(count - 1, is_largest ? 0 : 2 + rng.below(6)), values);
+  }
+}
+
+void FunctionSweep::draw_conditions(RandomStream rng, Values& values) const {
+  for (const auto& condition : conditions_) {
+    if (rng.below(conditions_.size() + 1) == 0) values[condition.axis.options[0]] = condition.random->draw(rng);
   }
 }
 
@@ -261,8 +279,10 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   planned = values;
   RandomStream rng{key_, index};
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
-  const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_);
+  const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_ + unusual_conditions_.size());
   draw_all(rng, !is_planned, values);
+  // From a stream of their own, so that the other options do not depend on which conditions a backend has.
+  draw_conditions({key_, index, conditions_.size()}, values);
 
   if (!is_planned) {
     draw_unlisted_size(rng, values);

@@ -16,7 +16,9 @@ struct SweepSettings {
 // The cases that `sweep` runs for one function, shuffled so that sizes mix:
 //  - every pair of values of any two options, where all the flags together count as one option;
 //  - for each combination of flags, a case whose sizes are all large;
+//  - for each value of a condition, such as a number of threads, one more such case;
 //  - random cases, mostly small.
+// The conditions that are not named add no other cases: most keep the defaults, and the rest share the other values.
 // Indices from size() on give further random cases.
 class FunctionSweep : public Walk {
  public:
@@ -33,7 +35,7 @@ class FunctionSweep : public Walk {
     std::optional<RandomValues> random;
     bool is_named = false;
   };
-  // Cases in which each value of one dimension meets every value of some shorter ones.
+  // Cases in which each value of one dimension, the lead, meets every value of some shorter ones, its followers.
   struct Block {
     size_t lead;
     std::vector<size_t> followers;  // the longest first
@@ -47,6 +49,7 @@ class FunctionSweep : public Walk {
   uint64_t cases_in(const Block& block) const;
   void cover_pairs(uint64_t index, Values& values) const;
   void make_large(uint64_t index, RandomStream& rng, Values& values) const;
+  void draw_conditions(RandomStream rng, Values& values) const;
   void draw_unlisted_size(RandomStream& rng, Values& values) const;
   void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
@@ -56,7 +59,9 @@ class FunctionSweep : public Walk {
   SweepSettings settings_;
   uint64_t key_;
   std::vector<Dimension> dimensions_;  // the longest first
-  std::vector<bool> is_named_;         // by option
+  std::vector<Dimension> conditions_;
+  std::vector<Setting> unusual_conditions_;  // each of their values but the defaults
+  std::vector<bool> is_named_;               // by option
   std::vector<size_t> sizes_;
   std::vector<Block> blocks_;
   std::optional<size_t> flags_;  // their place among the dimensions

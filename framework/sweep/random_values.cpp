@@ -29,6 +29,7 @@ uint64_t weight_of(const Option& option, const Value& value, uint64_t count) {
       if (option.kind != Kind::integer) return is_plain ? 2 * count : 1;
       // A batch costs as much as all its members, so each size of batch gets about the same share of the time.
       return is_plain ? 64 * std::min<uint64_t>(2 * count, 8) : 128 / std::max<int64_t>(2, std::get<int64_t>(value));
+    case Role::condition: return is_plain ? 16 * count : std::ranges::count(option.costly_values, value) > 0 ? 1 : 32;
     case Role::guard: return value == option.choices.back() ? 1 : 2;  // the last is no guard
     default: return 1;
   }

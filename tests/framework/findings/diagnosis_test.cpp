@@ -12,7 +12,10 @@ namespace ksweep::test {
 namespace {
 
 Point point_of(const std::string& text) {
-  static const OfferedFunctions offering;
+  static const OfferedFunctions offering(
+      {{.name = "saxpy",
+        .options = {{"cores", KSWEEP_OPTION_INTEGER, "0:", "0,1,2,3,6", "0", "", "", true},
+                    {"via", KSWEEP_OPTION_CHOICE, "c,fortran", "", "c", "", "", true}}}});
   const Case subject = case_from({"--function " + text}, offering.names());
   return Point::of(*offering.entry_of(*subject.space).function, subject).value();
 }
@@ -121,6 +124,35 @@ TEST_CASE("a failure at values that no sweep has is diagnosed too") {
     return to_text(subject.get(subject.space->find("data").value())) == "real";
   });
   CHECK(picky.cause_at("gemm_i8ii --data real --M 4 --N 4 --K 4") == "wrong value when data is real");
+}
+
+TEST_CASE("a condition of the call is named if it matters, and reset if it does not") {
+  PretendLibrary library(Symptom::crash, [](const Case& subject, const auto& /*earlier*/) {
+    return number_in(subject, "cores") >= 3 && number_in(subject, "N") >= 20;
+  });
+  const std::string start = "saxpy --N 300 --cores 6 --via fortran";
+  CHECK(library.cause_at(start) == "crash when N >= 20 and cores >= 3");
+  Prober prober(library, {}, library.failure_at(start).outcome, {});
+  CHECK(to_text(shrink(prober, library.failure_at(start)).point.to_case()) == "--function saxpy --N 20 --cores 3");
+}
+
+TEST_CASE("a race among a library's own threads gets no rule that is fitted to chance") {
+  for (const uint64_t seed : {1, 2, 3}) {
+    RandomStream rng{seed};
+    int failures = 0;
+    PretendLibrary library(Symptom::wrong_value, [&](const Case& subject, const auto& /*earlier*/) {
+      return number_in(subject, "cores") != 1 && number_in(subject, "N") >= 20 && (failures++ == 0 || rng.one_in(3));
+    });
+    CHECK(library.cause_at("saxpy --N 300 --offBX 4") == "wrong value for some inputs when N >= 20 and cores != 1");
+  }
+}
+
+TEST_CASE("a fault that is certain at its smallest case, and only likely elsewhere, gets its true rule") {
+  RandomStream rng{1};
+  PretendLibrary library(Symptom::wrong_value, [&](const Case& subject, const auto& /*earlier*/) {
+    return number_in(subject, "N") == 32 || (number_in(subject, "N") > 32 && rng.one_in(2));
+  });
+  CHECK(library.cause_at("daxpy --N 32") == "wrong value when N >= 32");
 }
 
 TEST_CASE("the earlier call that a failure needs is found among many") {

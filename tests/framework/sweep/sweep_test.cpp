@@ -2,9 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "function/catalogue.hpp"
+#include "function/common_options.hpp"
 #include "function/point.hpp"
 #include "results/condition.hpp"
 #include "support/program.hpp"
@@ -80,6 +82,27 @@ TEST_CASE("a sweep is legal, and has every combination of flags and every pair o
     }
     CHECK(combinations.size() == (name == std::string("sgemm") ? 18 : 24));
   }
+}
+
+TEST_CASE("a sweep shares its cases among the conditions of a call, and the largest meet each of them") {
+  Function function = function_named("sgemv");
+  auto& options = function.space.options;
+  const size_t plain_count = FunctionSweep(function, {}, {}).size();
+  const size_t option = options.size();
+  options.push_back(make_option("how", Kind::choice, Role::condition, "plain", "plain,cheap,costly", ""));
+  options.back().costly_values = {Word("costly")};
+  const auto points = points_of(function);
+  std::map<std::string, size_t> counts;
+  std::set<std::string> on_large;
+  for (const auto& point : points) {
+    ++counts[to_text(point[option])];
+    if (point.operations() > 5e5) on_large.insert(to_text(point[option]));
+  }
+  CHECK(points.size() < plain_count + 20);
+  CHECK(counts["plain"] > points.size() * 2 / 3);
+  CHECK(counts["cheap"] > points.size() / 10);
+  CHECK(counts["costly"] < points.size() / 50);
+  CHECK(on_large.size() == 3);
 }
 
 TEST_CASE("the cases of a sweep depend on the seed alone") {

@@ -51,7 +51,8 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
                   .printed = outcome.printed,
                   .map = outcome.map,
                   .is_known = main.is_expected(),
-                  .backtrace = outcome.backtrace};
+                  .backtrace = outcome.backtrace,
+                  .composed = outcome.composed};
   for (const Cause* cause : causes) {
     finding.count += cause->count;
     finding.skipped += cause->skipped;

@@ -49,6 +49,7 @@ Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& 
       short_limit_(settings),
       symptom_(original.symptom),
       operand_(original.operand),
+      is_race_(!original.other_callers.empty()),
       others_(others) {
   const double quick_seconds = symptom_ == Symptom::hang ? hang_probe_seconds : other_probe_seconds;
   if (settings.limit.seconds > quick_seconds)
@@ -56,14 +57,14 @@ Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& 
   // Repeating a call can be what makes it fail.
   short_limit_.timing_seconds = full_limit_.timing_seconds = 0;
   short_limit_.cold_caches = full_limit_.cold_caches = false;
-  if (original.other_callers.empty()) short_limit_.callers = full_limit_.callers = 1;
+  if (!is_race_) short_limit_.callers = full_limit_.callers = 1;
   // Far less than a replay has, so that what is reported shows there for certain.
   short_limit_.concurrent_seconds = 0.003;
   full_limit_.concurrent_seconds = 0.2;
 }
 
 bool Prober::is_same_failure(const Outcome& outcome) const {
-  return outcome.symptom == symptom_ && outcome.other_callers.empty() == (full_limit_.callers == 1) &&
+  return outcome.symptom == symptom_ && outcome.other_callers.empty() != is_race_ &&
          (operand_.empty() || outcome.operand == operand_);
 }
 
@@ -75,7 +76,7 @@ std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const P
   const double work =
       (point.elements() * element_cost + point.operations() * operation_cost) / point.function().sweep.probing;
   cost_ += count * case_cost + (prelude_ ? 1 : count) * work;
-  if (settings.callers > 1) cost_ += count * settings.concurrent_seconds;
+  if (is_race_) cost_ += count * settings.concurrent_seconds;
   if (!outcomes.empty() && outcomes.back().status == Status::timeout)
     cost_ += symptom_ == Symptom::hang ? hang_cost : other_probe_seconds;
   return outcomes;

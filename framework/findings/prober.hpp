@@ -63,6 +63,7 @@ class Prober {
   CaseSettings short_limit_;
   Symptom symptom_;
   std::string operand_;  // if any, a failure elsewhere is another fault
+  bool is_race_;
   std::span<const Cause> others_;
   std::optional<std::vector<Case>> prelude_;
   std::optional<Failure> failure_;

@@ -54,7 +54,11 @@ std::optional<Failure> Diagnosis::shrink_and_confirm() {
     // At small sizes a fault may need luckier values than it did at first.
     if (prober_.calibrate(smallest.point)) smallest = shrink(prober_, smallest);
     if (smallest.point == failure_.point && !is_hang) break;
-    if (auto confirmed = prober_.confirm(smallest.point); confirmed || is_hang) return confirmed;
+    // A race among the library's own threads is not lost every time, even with the same inputs.
+    constexpr int most_tries = 16;
+    for (int i = 0; i < std::min(prober_.draws(), most_tries); ++i) {
+      if (auto confirmed = prober_.confirm(smallest.point); confirmed || is_hang) return confirmed;
+    }
   }
   return failure_;
 }

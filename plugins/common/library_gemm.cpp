@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "common/blas_batch.hpp"
-#include "common/element_size.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -62,7 +62,7 @@ class HostCopy {
 void conjugate(DeviceMemory& memory, const LibraryGemm::Matrix& matrix) {
   if (!matrix.needs_conjugating) return;
   HostCopy(memory, *matrix.operand).rewrite([](std::span<std::byte> element, auto...) {
-    element.back() ^= std::byte{0x80};
+    element.back() ^= std::byte{0x80};  // the sign of the imaginary part
   });
 }
 

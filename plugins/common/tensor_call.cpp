@@ -1,22 +1,12 @@
 #include "common/tensor_call.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
-#include "common/half.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
-
-double rounded_to(ksweep_type type, double value) {
-  if (type == KSWEEP_TYPE_F64 || type == KSWEEP_TYPE_C64) return value;
-  const auto single = static_cast<float>(value);
-  if (type == KSWEEP_TYPE_F16) return rounded_to_half(single);
-  if (type != KSWEEP_TYPE_BF16) return single;
-  const auto bits = std::bit_cast<uint32_t>(single);
-  return std::bit_cast<float>((bits + 0x7FFFU + (bits >> 16U & 1U)) & 0xFFFF0000U);
-}
 
 // By tensor. Inputs that "ab,bc->ac" leaves out have the first one's labels, or else the output's.
 std::array<std::string_view, 4> labels_in(std::string_view modes, TensorOperation operation) {
@@ -37,8 +27,8 @@ void read_terms(const Call& call, TensorCall& into) {
   };
   const auto scalar = [&](const char* option) {
     const auto value = call.has(option) ? call.scalar(option) : 0;
-    const ksweep_type type = call.abi().compute_type;
-    return std::complex(rounded_to(type, value.real()), rounded_to(type, value.imag()));
+    const ElementType& type = element_type(call.abi().compute_type);
+    return std::complex(type.round(value.real()), type.round(value.imag()));
   };
   const auto operand = [&](const char* name) { return ksweep_find_operand(&call.abi(), name); };
   const bool has_gamma = call.has("gamma");
@@ -59,7 +49,7 @@ int64_t size_of(const Modes& modes) {
 }
 
 Modes in_order_of(Tensor tensor, Modes modes) {
-  // A stride of 0 goes nowhere, so it is no reason to come first.
+  // Modes of stride 0 come last, since they do not move through this tensor.
   std::ranges::stable_sort(modes, {}, [&](const Mode& mode) {
     return std::pair(mode.strides.at(tensor) == 0, std::abs(mode.strides.at(tensor)));
   });
@@ -95,7 +85,13 @@ TensorCall::TensorCall(const Call& call)
     if (entry.second.extent == 1) continue;
     const auto is_in = [&](Tensor tensor) { return labels.at(tensor).find(entry.first) != std::string_view::npos; };
     const bool is_in_b = operation == TensorOperation::contraction && is_in(tensor_b);
-    (!is_in(tensor_d) ? k : !is_in_b ? m : is_in(tensor_a) ? batch : n).push_back(entry.second);
+    if (!is_in(tensor_d)) {
+      k.push_back(entry.second);
+    } else if (!is_in_b) {
+      m.push_back(entry.second);
+    } else {
+      (is_in(tensor_a) ? batch : n).push_back(entry.second);
+    }
   }
 }
 

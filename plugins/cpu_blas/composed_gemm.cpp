@@ -1,48 +1,31 @@
 #include "cpu_blas/composed_gemm.hpp"
 
-#include <Eigen/Core>
+#include <algorithm>
 
-#include "common/element_size.hpp"
 #include "common/library_gemm.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
-// Calls visit with a pointer of the element's own type.
-template <class Visit>
-void with_element(const ksweep_operand& matrix, int64_t row, int64_t column, Visit visit) {
-  void* element = static_cast<std::byte*>(matrix.data) +
-                  (row * matrix.strides[0] + column * matrix.strides[1]) * element_size(matrix.type);
-  switch (matrix.type) {
-    case KSWEEP_TYPE_F32: return visit(static_cast<float*>(element));
-    case KSWEEP_TYPE_F64: return visit(static_cast<double*>(element));
-    case KSWEEP_TYPE_C32: return visit(static_cast<std::complex<float>*>(element));
-    case KSWEEP_TYPE_C64: return visit(static_cast<std::complex<double>*>(element));
-    case KSWEEP_TYPE_F16: return visit(static_cast<Eigen::half*>(element));
-    case KSWEEP_TYPE_BF16: return visit(static_cast<Eigen::bfloat16*>(element));
-    case KSWEEP_TYPE_I8: return visit(static_cast<int8_t*>(element));
-    default: return visit(static_cast<int32_t*>(element));
-  }
+std::byte* element_at(const ksweep_operand& matrix, int64_t row, int64_t column) {
+  return static_cast<std::byte*>(matrix.data) +
+         (row * matrix.strides[0] + column * matrix.strides[1]) * element_size(matrix.type);
 }
 
 void convert(const ksweep_operand& from, const ksweep_operand& to, bool conjugates) {
-  for (int64_t row = 0; row < from.extents[0]; ++row) {
-    for (int64_t column = 0; column < from.extents[1]; ++column) {
-      std::complex<double> value;
-      with_element(from, row, column, [&]<class Element>(const Element* element) {
-        if constexpr (Eigen::NumTraits<Element>::IsComplex) {
-          value = conjugates ? std::conj(*element) : *element;
-        } else {
-          value = static_cast<double>(*element);
-        }
-      });
-      with_element(to, row, column, [&]<class Element>(Element* element) {
-        if constexpr (Eigen::NumTraits<Element>::IsComplex) {
-          *element = Element(value);
-        } else {
-          *element = static_cast<Element>(value.real());
-        }
-      });
+  const ElementType& from_type = element_type(from.type);
+  const ElementType& to_type = element_type(to.type);
+  // A whole column or row is converted at once, if its elements are adjacent in both.
+  const size_t along = from.strides[0] == 1 && to.strides[0] == 1 && from.extents[0] > 1 ? 0 : 1;
+  const int64_t length =
+      from.strides[along] == 1 && to.strides[along] == 1 ? std::max<int64_t>(1, from.extents[along]) : 1;
+  std::vector<double> parts(length * from_type.parts);
+  for (int64_t row = 0; row < from.extents[0]; row += along == 0 ? length : 1) {
+    for (int64_t column = 0; column < from.extents[1]; column += along == 1 ? length : 1) {
+      from_type.load(element_at(from, row, column), parts.size(), parts.data());
+      for (size_t i = 1; conjugates && from_type.is_complex() && i < parts.size(); i += 2) parts[i] = -parts[i];
+      to_type.store(parts.data(), parts.size(), element_at(to, row, column));
     }
   }
 }
@@ -109,9 +92,12 @@ void pass_input(const Call& call, const std::string& name, ksweep_type type, Mem
 }  // namespace
 
 std::vector<std::string> gemms_composed_of(const BlasRoutine& routine) {
-  if (routine.name == "sgemm") return {"hgemm", "gemm_hhs", "gemm_hss", "gemm_bbs", "gemm_bss"};
-  if (routine.name == "dgemm") return {"gemm_i8ii"};
-  return {};
+  std::vector<std::string> names;
+  for (const auto& gemm : gemm_types) {
+    if (routine.facts.has_gemm_extras && !gemm.is_standard() && widened_for_blas(gemm.compute) == routine.type)
+      names.emplace_back(gemm.name);
+  }
+  return names;
 }
 
 bool needs_composing(const BlasRoutine& routine, const Call& call) {
@@ -128,9 +114,8 @@ std::string composed_gemm_text(const BlasRoutine& routine, const Call& call) {
 void run_composed_gemm(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call) {
   const bool by_rows = call.text("order") == "row";
   Arguments arguments(call.abi());
-  for (const char* scalar : {"alpha", "beta"}) {
-    if (call.abi().compute_type == KSWEEP_TYPE_F16)
-      arguments[scalar].real = static_cast<double>(static_cast<Eigen::half>(call.real(scalar)));
+  if (const ElementType& type = element_type(call.abi().compute_type); type.part_bytes < sizeof(float)) {
+    for (const char* scalar : {"alpha", "beta"}) arguments[scalar].real = type.round(call.real(scalar));
   }
   RoutineCall plain;
   for (int64_t index = 0; index < call.integer("batch"); ++index) {

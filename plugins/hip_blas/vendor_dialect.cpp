@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "hip_blas/vendor_library.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 
@@ -31,11 +32,12 @@ int Dialect::code_of(BlasFlag flag) const {
 // cudaDataType, which hipDataType copies.
 int Dialect::data_code_of(ksweep_type type) {
   switch (type) {
+    case KSWEEP_TYPE_F32: return 0;
     case KSWEEP_TYPE_F16: return 2;
     case KSWEEP_TYPE_I8: return 3;
     case KSWEEP_TYPE_I32: return 10;
     case KSWEEP_TYPE_BF16: return 14;
-    default: return 0;
+    default: throw UnsupportedType(element_type(type), "gemmEx");
   }
 }
 
@@ -43,7 +45,8 @@ int Dialect::compute_code_of(ksweep_type type) const {
   switch (type) {
     case KSWEEP_TYPE_F16: return is_cublas_ ? 64 : 0;
     case KSWEEP_TYPE_I32: return is_cublas_ ? 72 : 9;
-    default: return is_cublas_ ? 68 : 2;
+    case KSWEEP_TYPE_F32: return is_cublas_ ? 68 : 2;
+    default: throw UnsupportedType(element_type(type), "gemmEx");
   }
 }
 

@@ -1,19 +1,11 @@
 #include "hip_blas/vendor_gemm.hpp"
 
-#include "common/element_size.hpp"
-#include "common/half.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
 bool is_mixed(const Call& call) { return element_size(call.operand("A").type) < sizeof(float); }
-
-void store(ksweep_type type, std::complex<double> value, void* to) {
-  const auto put = [&](auto number) { std::memcpy(to, &number, sizeof number); };
-  if (type == KSWEEP_TYPE_F16) return put(half_bits(value.real()));
-  if (type == KSWEEP_TYPE_I32) return put(static_cast<int32_t>(value.real()));
-  real_type(type) == KSWEEP_TYPE_F32 ? put(std::complex<float>(value)) : put(value);
-}
 
 }  // namespace
 
@@ -61,7 +53,7 @@ VendorGemm::VendorGemm(const Call& call, const Dialect& dialect, DeviceTable& po
 
   const ksweep_type compute_type = call.abi().compute_type;
   const auto add_scalar = [&](size_t index, const char* name) {
-    store(compute_type, call.scalar(name), scalars_.at(index).data());
+    element_type(compute_type).write(call.scalar(name), scalars_.at(index).data());
     into.add_pointer(scalars_.at(index).data());
   };
   const auto add_matrix = [&](int64_t index) {

@@ -4,10 +4,18 @@
 #include "common/library_gemm.hpp"
 #include "hip_blas/hip_device.hpp"
 #include "hip_blas/vendor_dialect.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep::plugin {
 
-inline constexpr std::array mixed_gemms{"hgemm", "gemm_hhs", "gemm_hss", "gemm_bbs", "gemm_bss", "gemm_i8ii"};
+// The gemms that go through gemmEx.
+inline const auto mixed_gemms = [] {
+  std::vector<const char*> names;
+  for (const auto& gemm : gemm_types) {
+    if (!gemm.is_standard()) names.push_back(gemm.name.data());
+  }
+  return names;
+}();
 
 // Throws Error for what cuBLAS's manual rules out.
 void require_cublas_alignment(const Call& call);

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "ksweep/plugin.h"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 
@@ -54,11 +54,12 @@ struct Plan {
 // A scalar of a call as the kernel takes it, in F32, F64, C32, C64 or I32.
 inline KernelArgument scalar_argument(ksweep_type type, std::complex<double> value) {
   switch (type) {
+    case KSWEEP_TYPE_F32: return static_cast<float>(value.real());
     case KSWEEP_TYPE_F64: return value.real();
     case KSWEEP_TYPE_C32: return std::complex<float>(value);
     case KSWEEP_TYPE_C64: return value;
     case KSWEEP_TYPE_I32: return static_cast<int32_t>(value.real());
-    default: return static_cast<float>(value.real());
+    default: throw UnsupportedType(element_type(type), "a kernel's scalar argument");
   }
 }
 

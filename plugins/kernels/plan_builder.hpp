@@ -3,8 +3,8 @@
 #include <limits>
 #include <tuple>
 
-#include "common/element_size.hpp"
 #include "kernels/plan.hpp"
+#include "ksweep/element_type.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {

@@ -1,9 +1,10 @@
 // A model of DRAM with processing in memory, after AMD's GeniePIM and the PIMnast paper (arXiv 2403.20297).
-#include <array>
+#include <vector>
 
 #include "pim_model/execution/product.hpp"
 #include "pim_model/figures.hpp"
 #include "pim_model/studies/crossover.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep::pim {
 namespace {
@@ -11,8 +12,14 @@ namespace {
 // The first functions, in the order in which they are advertised.
 enum OwnFunction : size_t { gemv_function, token_function };
 
-constexpr std::array executed_functions{"sgemv",    "sgemm",    "hgemm",    "gemm_hhs",
-                                        "gemm_hss", "gemm_bbs", "gemm_bss", "gemm_i8ii"};
+// The functions that it computes too. A bank's image holds floats, so their inputs are real and no wider.
+std::vector<const char*> executed_functions() {
+  std::vector<const char*> names{"sgemv"};
+  for (const auto& gemm : gemm_types) {
+    if (element_size(gemm.input) <= sizeof(float)) names.push_back(gemm.name.data());
+  }
+  return names;
+}
 
 // These only name a row of results.
 struct Labels {
@@ -40,7 +47,7 @@ class PimModel : public plugin::Backend, public plugin::Model {
           machine_.formats(), machine_);
     offer("pim_token", "the figures for one token of a language model", labels_, decoder_, crossover_,
           machine_.formats(), machine_);
-    for (const char* name : executed_functions) offer(name, "computed from bank images by PIM commands", machine_);
+    for (const char* name : executed_functions()) offer(name, "computed from bank images by PIM commands", machine_);
     machine_options_ = description.functions.back().options.size();
     return description;
   }

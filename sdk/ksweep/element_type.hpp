@@ -70,14 +70,14 @@ struct SmallFloat {
     const uint32_t magnitude = single & 0x7FFF'FFFFU;
     const uint32_t below_half = (1U << (dropped_bits - 1)) - 1;
     uint32_t code = (magnitude - bias_difference + below_half + (magnitude >> dropped_bits & 1U)) >> dropped_bits;
-    if constexpr (exponent_bits < 8) {
+    if (exponent_bits < 8 && magnitude < bias_difference + (1U << 23U)) {
       // The last place of `large` is the smallest subnormal number, so the addition rounds to a multiple of that.
       constexpr float large = smallest_subnormal * 0x1p23F;
-      if (magnitude < bias_difference + (1U << 23U))
-        code = std::bit_cast<uint32_t>(std::bit_cast<float>(magnitude) + large) - std::bit_cast<uint32_t>(large);
-      code = std::min(code, overflow);
+      code = std::bit_cast<uint32_t>(std::bit_cast<float>(magnitude) + large) - std::bit_cast<uint32_t>(large);
+    } else if (magnitude > bias_difference + (overflow << dropped_bits)) {
+      code = magnitude > single_infinity ? quiet_nan : overflow;
     }
-    bits = static_cast<Bits>((magnitude > single_infinity ? quiet_nan : code) | (single >> 31U) * sign);
+    bits = static_cast<Bits>(code | (single >> (31 - exponent_bits - fraction_bits) & sign));
   }
   // Exact. A NaN keeps its payload.
   constexpr explicit operator double() const {

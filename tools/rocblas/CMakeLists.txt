@@ -1,1 +1,4 @@
 ksweep_add_part(rocblas USES tools_common blas)
+if(TARGET ksweep_rocblas)
+  target_link_libraries(ksweep_rocblas PRIVATE ksweep_signatures)
+endif()

@@ -7,39 +7,82 @@
 
 #include "base/usage_error.hpp"
 #include "function/catalogue.hpp"
+#include "signatures/gemm_types.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::rocblas {
 namespace {
 
-// Each type is its letter, as in the names of functions; or its name, if it has none.
+// Each is 0 if ksweep has no such type.
 struct Types {
-  std::string_view a, b, c, d, compute;
+  ksweep_type a, b, c, d, compute;
 };
 
-Types types_of(const Arguments& arguments) {
-  static const std::map<std::string_view, std::string_view> letters{{"f32_r", "s"}, {"f64_r", "d"}, {"f32_c", "c"},
-                                                                    {"f64_c", "z"}, {"f16_r", "h"}, {"bf16_r", "b"},
-                                                                    {"i8_r", "i8"}, {"i32_r", "i"}};
-  const auto type = [&](std::string_view flag) {
-    const auto name = arguments.get(flag, arguments.get("r", arguments.get("a_type", "s")));
-    return letters.contains(name) ? letters.at(name) : name;
-  };
-  return {type("a_type"), type("b_type"), type("c_type"), type("d_type"),
-          arguments.has("composite_compute_type") ? "composite" : type("compute_type")};
+// rocBLAS writes "f32_r" and "f32_c", or the letters s and c.
+ksweep_type type_named(std::string_view name) {
+  for (const auto& type : element_types) {
+    if (name == fmt::format("{}_{}", type.real().name, type.is_complex() ? 'c' : 'r')) return type.abi;
+    if (!type.is_integer && name == std::string_view(&type.letter, 1)) return type.abi;
+  }
+  return 0;
 }
 
-// Empty if the operation in this mix of types has no name in ksweep.
-std::string name_of_mixed(std::string_view family, const Types& types) {
+Types types_of(const Arguments& arguments) {
+  const auto type = [&](std::string_view flag) {
+    return type_named(arguments.get(flag, arguments.get("r", arguments.get("a_type", "s"))));
+  };
+  return {type("a_type"), type("b_type"), type("c_type"), type("d_type"),
+          arguments.has("composite_compute_type") ? 0 : type("compute_type")};
+}
+
+// How a routine of rocBLAS departs from the rule that it has ksweep's name, and the same type throughout.
+struct Routine {
+  std::string_view name;
+  std::string_view real_family = name;
+  std::string_view complex_family = name;
+  // If complex vectors may have real scalars: the second type. Releases disagree on whether it or `a` is the scalars'.
+  ksweep_type Types::*second_type = nullptr;
+  // Its other types are those of a real result, or of a real cosine.
+  bool only_first_type_counts = false;
+  bool has_gemm_types = false;
+};
+
+Routine routine_named(std::string_view name) {
+  static constexpr auto irregular = std::to_array<Routine>({{.name = "gemm", .has_gemm_types = true},
+                                                            {.name = "dot", .complex_family = "dotu"},
+                                                            {.name = "dotc", .real_family = "dot"},
+                                                            {.name = "scal", .second_type = &Types::b},
+                                                            {.name = "rot", .second_type = &Types::c},
+                                                            {.name = "nrm2", .only_first_type_counts = true},
+                                                            {.name = "rotg", .only_first_type_counts = true}});
+  const auto* found = std::ranges::find(irregular, name, &Routine::name);
+  return found != irregular.end() ? *found : Routine{name};
+}
+
+bool has_real_scalars(const Signature& signature) {
+  return is_complex(signature.type) && std::ranges::any_of(signature.parameters, [](const Parameter& parameter) {
+           return parameter.kind == Parameter::Kind::scalar && parameter.element == Parameter::Element::real;
+         });
+}
+
+// Empty if ksweep does not have the routine in these types.
+std::string_view name_in(const Types& types, const Routine& routine, std::string_view family) {
   const auto [a, b, c, d, compute] = types;
-  if (family == "gemm") {
-    if (a != b || c != d) return "";
-    return a == c && a == compute ? fmt::format("{}gemm", a) : fmt::format("gemm_{}{}{}", a, c, compute);
+  if (routine.has_gemm_types) {
+    const GemmTypes* gemm = a == b && c == d ? find_gemm(a, c, compute) : nullptr;
+    return gemm != nullptr ? gemm->name : "";
   }
-  // Complex vectors with real scalars. Releases disagree on which of scal's two types is the scalar's.
-  const auto [first, second] = std::minmax({a, family == "rot" ? c : b}, std::less{});
-  if (family != "scal" && family != "rot") return "";
-  if (first == "c" && second == "s") return fmt::format("cs{}", family);
-  return first == "d" && second == "z" ? fmt::format("zd{}", family) : "";
+  const bool is_one_type = routine.only_first_type_counts || (a == b && a == c && a == compute);
+  for (const Signature* signature : signatures_of(family)) {
+    if (routine.second_type != nullptr && has_real_scalars(*signature)) {
+      const std::array given{a, types.*routine.second_type};
+      if (std::ranges::is_permutation(given, std::array{signature->type, real_type(signature->type)}))
+        return signature->name;
+    } else if (is_one_type && signature->type == a) {
+      return signature->name;
+    }
+  }
+  return "";
 }
 
 }  // namespace
@@ -47,31 +90,20 @@ std::string name_of_mixed(std::string_view family, const Types& types) {
 const Function& function_of(const Arguments& arguments) {
   const auto name = arguments.get("f");
   if (name.empty()) throw UsageError("the command has no -f");
-  std::string_view family = name;
+  std::string_view stem = name;
   for (const std::string_view ending : {"_64", "_ex", "_batched", "_strided"}) {
-    if (family.ends_with(ending)) family.remove_suffix(ending.size());
+    if (stem.ends_with(ending)) stem.remove_suffix(ending.size());
   }
   const Types types = types_of(arguments);
-  const auto a = types.a;
-  const bool is_complex = a == "c" || a == "z";
-  if (family == "dot" && is_complex) family = "dotu";
-  if (family == "dotc" && !is_complex) family = "dot";
-
-  const auto mixed = name_of_mixed(family, types);
-  // The second type of these is that of a real result, or of a real cosine.
-  const bool is_plain =
-      family != "gemm" && (is_listed("nrm2 rotg", family) || (a == types.b && a == types.c && a == types.compute));
-  const size_t precision = a.size() == 1 ? std::string_view("sdcz").find(a) : std::string_view::npos;
-  constexpr std::array<ksweep_type, 4> abi_types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64, KSWEEP_TYPE_C32, KSWEEP_TYPE_C64};
-  // rocBLAS's crot and zrot have a complex sine.
-  const bool has_twin = is_plain && precision < abi_types.size() && !(family == "rot" && is_complex);
+  const Routine routine = routine_named(stem);
+  const auto family = types.a != 0 && is_complex(types.a) ? routine.complex_family : routine.real_family;
+  const auto our_name = name_in(types, routine, family);
+  bool is_known = false;
   for (const auto& function : catalogue()) {
     if (function.group != "blas") continue;
-    if (function.space.function == mixed || function.space.function == family) return function;
-    if (has_twin && function.family == family && function.type->abi == abi_types.at(precision)) return function;
+    if (function.space.function == our_name || function.space.function == family) return function;
+    is_known = is_known || function.family == family;
   }
-  const bool is_known = std::ranges::any_of(
-      catalogue(), [&](const Function& function) { return function.group == "blas" && function.family == family; });
   refuse_call(fmt::format("{}{}", name, is_known ? " in these types" : ""));
 }
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "signatures/gemm_types.hpp"
 #include "tools/tensile/sizes.hpp"
 
 namespace ksweep::tensile {
@@ -57,29 +59,44 @@ void check_keys(const YamlNode& type) {
   }
 }
 
-// The letter of a type, which may also be given by its name or its number.
-std::string type_letter(const YamlNode* entry, const std::string& otherwise) {
-  static const std::vector<Names> spellings{
-      {"s", "single", "0"}, {"d", "double", "1"}, {"c", "complexsingle", "2"}, {"z", "complexdouble", "3"},
-      {"h", "half", "4"},   {"i", "int32", "6"},  {"b", "bfloat16", "7"},      {"i8", "int8", "8"}};
-  if (entry == nullptr) return otherwise;
-  for (const auto& names : spellings) {
-    if (has(names, lower_case(entry->word()))) return std::string(names[0]);
+// Tensile's three names for a type: its letter, its word and its number.
+struct TypeNames {
+  ksweep_type type;
+  std::array<std::string_view, 3> names;
+};
+
+constexpr auto type_names = std::to_array<TypeNames>({{KSWEEP_TYPE_F32, {"s", "single", "0"}},
+                                                      {KSWEEP_TYPE_F64, {"d", "double", "1"}},
+                                                      {KSWEEP_TYPE_C32, {"c", "complexsingle", "2"}},
+                                                      {KSWEEP_TYPE_C64, {"z", "complexdouble", "3"}},
+                                                      {KSWEEP_TYPE_F16, {"h", "half", "4"}},
+                                                      {KSWEEP_TYPE_I32, {"i", "int32", "6"}},
+                                                      {KSWEEP_TYPE_BF16, {"b", "bfloat16", "7"}},
+                                                      {KSWEEP_TYPE_I8, {"i8", "int8", "8"}}});
+
+const TypeNames& type_in(const YamlNode& entry) {
+  for (const auto& type : type_names) {
+    if (std::ranges::count(type.names, lower_case(entry.word())) > 0) return type;
   }
-  refuse(*entry, "the types are s, d, c, z, h, b, i8 and i");
+  refuse(entry, "the types are s, d, c, z, h, b, i8 and i");
 }
 
-std::string function_of(const YamlNode& type) {
+const GemmTypes& gemm_of(const YamlNode& type) {
   const YamlNode* given = type.find("DataType");
   if (given == nullptr) throw UsageError(type.place, "the problem type has no DataType");
-  const auto input = type_letter(given, "");
-  const auto output = type_letter(type.find("DestDataType"), input);
-  auto compute = type_letter(type.find("ComputeDataType"), output);
-  if (type.flag_at("HighPrecisionAccumulate", false) && has({"h", "b"}, compute)) compute = "s";
-  const auto letters = input + output + compute;
-  if (has({"sss", "ddd", "ccc", "zzz", "hhh"}, letters)) return input + "gemm";
-  if (has({"hhs", "hss", "bbs", "bss", "i8ii"}, letters)) return "gemm_" + letters;
-  refuse(*given, fmt::format("no gemm has it with DestDataType {} and ComputeDataType {}", output, compute));
+  const auto type_at = [&](std::string_view key, const TypeNames& otherwise) {
+    const YamlNode* entry = type.find(key);
+    return entry != nullptr ? type_in(*entry) : otherwise;
+  };
+  const TypeNames input = type_in(*given);
+  const TypeNames output = type_at("DestDataType", input);
+  TypeNames compute = type_at("ComputeDataType", output);
+  const bool is_narrow = !element_type(compute.type).is_integer && element_size(compute.type) < sizeof(float);
+  if (type.flag_at("HighPrecisionAccumulate", false) && is_narrow)
+    compute = *std::ranges::find(type_names, KSWEEP_TYPE_F32, &TypeNames::type);
+  if (const GemmTypes* gemm = find_gemm(input.type, output.type, compute.type)) return *gemm;
+  refuse(*given,
+         fmt::format("no gemm has it with DestDataType {} and ComputeDataType {}", output.names[0], compute.names[0]));
 }
 
 // The codes of the DataInitType keys.
@@ -106,7 +123,7 @@ class ProblemType {
  public:
   ProblemType(const YamlNode& type, const YamlNode& globals) : type_(&type), globals_(&globals) {
     check_keys(type);
-    function_ = function_of(type);
+    gemm_ = &gemm_of(type);
     is_transposed_ = {type.flag_at("TransposeA", false), type.flag_at("TransposeB", true)};
     separate_d_ = !globals.flag_at("CEqualD", false);
     is_batched_ = type.flag_at("Batched", false);
@@ -116,7 +133,7 @@ class ProblemType {
 
   // A walk for all that the problems share.
   WalkText start_walk() const {
-    WalkText walk{{{function_, type_->place}}};
+    WalkText walk{{{std::string(gemm_->name), type_->place}}};
     for (const auto& [option, value] : shared_settings())
       walk.axes.push_back({{{option, type_->place}}, {{value, type_->place}}});
     return walk;
@@ -148,7 +165,7 @@ class ProblemType {
   }
 
  private:
-  bool is_complex() const { return has({"cgemm", "zgemm"}, function_); }
+  bool is_complex() const { return element_type(gemm_->input).is_complex(); }
 
   Settings shared_settings() const {
     Settings settings{{"order", "column"}};
@@ -189,14 +206,14 @@ class ProblemType {
     const int64_t c = fill_code(*globals_, "DataInitTypeC", fill::random);
     const std::array codes{fill_code(*globals_, "DataInitTypeA", both), fill_code(*globals_, "DataInitTypeB", both),
                            reads_c ? c : fill::random};
-    if (function_ == "gemm_i8ii") return "exact";
+    if (element_type(gemm_->input).is_integer) return "exact";
     if (std::ranges::any_of(codes, fill::is_extreme)) return "extreme";
     return std::ranges::any_of(codes, fill::is_fraction) ? "real" : "exact";
   }
 
   const YamlNode* type_;
   const YamlNode* globals_;
-  std::string function_;
+  const GemmTypes* gemm_ = nullptr;
   std::array<bool, 2> is_transposed_{};
   bool separate_d_ = true;
   bool is_batched_ = false;

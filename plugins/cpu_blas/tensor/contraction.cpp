@@ -1,11 +1,10 @@
 #include "cpu_blas/tensor/contraction.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "common/element_size.hpp"
 #include "cpu_blas/routine_call.hpp"
 #include "cpu_blas/tensor/loops.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -62,10 +61,9 @@ class PackedGemm {
 }  // namespace
 
 const BlasRoutine& gemm_for(ksweep_type type) {
-  static const std::map<ksweep_type, std::string> names{{KSWEEP_TYPE_F16, "sgemm"}, {KSWEEP_TYPE_BF16, "sgemm"},
-                                                        {KSWEEP_TYPE_F32, "sgemm"}, {KSWEEP_TYPE_F64, "dgemm"},
-                                                        {KSWEEP_TYPE_C32, "cgemm"}, {KSWEEP_TYPE_C64, "zgemm"}};
-  return *std::ranges::find(blas_routines(), names.at(type), &BlasRoutine::name);
+  const ksweep_type wide = widened_for_blas(type);
+  return *std::ranges::find_if(
+      blas_routines(), [&](const auto& routine) { return routine.facts.has_gemm_extras && routine.type == wide; });
 }
 
 size_t contraction_workspace(const TensorCall& call) {

@@ -1,10 +1,9 @@
 #include "cpu_blas/tensor/loops.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
-#include "common/element_size.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -62,7 +61,7 @@ class Joiner {
 class Stream {
  public:
   Stream(TensorView view, std::string_view op)
-      : view_(view), parts_(is_complex(view.type) ? 2 : 1), function_(function_named(op)), conjugates_(op == "conj") {}
+      : view_(view), parts_(element_type(view.type).parts), function_(function_named(op)), conjugates_(op == "conj") {}
   explicit Stream(const TensorTerm& term) : Stream(view_of(*term.operand), term.op) {}
 
   void read(int64_t place, int64_t stride, int64_t count, Run& run) const {
@@ -82,17 +81,12 @@ class Stream {
 
   template <class Visit>
   void for_each_part(int64_t place, int64_t stride, int64_t count, Visit visit) const {
-    const auto walk = [&](auto* parts) {
+    with_part_type(view_.type, [&]<class Part>(Part) {
+      auto* parts = static_cast<Part*>(view_.first);
       for (int64_t part = 0; part < parts_; ++part) {
         for (int64_t i = 0; i < count; ++i) visit(parts[(place + i * stride) * parts_ + part], i * parts_ + part);
       }
-    };
-    switch (real_type(view_.type)) {
-      case KSWEEP_TYPE_F16: return walk(static_cast<Eigen::half*>(view_.first));
-      case KSWEEP_TYPE_BF16: return walk(static_cast<Eigen::bfloat16*>(view_.first));
-      case KSWEEP_TYPE_F32: return walk(static_cast<float*>(view_.first));
-      default: return walk(static_cast<double*>(view_.first));
-    }
+    });
   }
 
   TensorView view_;

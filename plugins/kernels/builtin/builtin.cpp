@@ -1,8 +1,10 @@
 #include "kernels/builtin/builtin.hpp"
 
+#include <algorithm>
 #include <deque>
 
 #include "kernels/builtin/routines.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -14,13 +16,20 @@ class Builtin : public KernelProvider {
         name_(tuning_path ? "builtin kernels, tuned by " + *tuning_path : "builtin kernels"),
         tuning_(tuning_path ? Tuning(*tuning_path, target()) : Tuning()) {
     for (const auto& precision : precisions) {
+      if (!KernelSet::can_compute(precision)) continue;
       if (precision.real_bytes() <= 4 || target().has_double_precision) kernel_sets_.emplace_back(precision);
     }
     for (const auto& routine : builtin_routines()) {
+      const auto signatures = signatures_of(routine.family);
+      const bool is_gemm = signatures.at(0)->facts.has_gemm_extras;
       for (auto& kernels : kernel_sets_) {
         const Precision& precision = kernels.precision();
-        if (routine.family == "gemm" || (precision.is_standard() && (routine.has_complex || precision.parts() == 1)))
-          offered_.push_back({&routine, &kernels});
+        const auto standard = std::ranges::find(signatures, precision.input, &Signature::type);
+        if (is_gemm) {
+          offered_.push_back({std::string(precision.gemm), true, &routine, &kernels});
+        } else if (standard != signatures.end() && (routine.has_complex || precision.parts() == 1)) {
+          offered_.push_back({(*standard)->name, false, &routine, &kernels});
+        }
       }
     }
   }
@@ -29,28 +38,29 @@ class Builtin : public KernelProvider {
     Description description = description_of(name_);
     for (const auto& offer : offered_) {
       const Precision& precision = offer.kernels->precision();
-      if (!offer.is_gemm()) {
-        description.functions.push_back({precision.gemm[0] + std::string(offer.routine->family)});
+      if (!offer.is_gemm) {
+        description.functions.push_back({offer.name});
         continue;
       }
       auto options = tiling_options(precision, target());
       for (const char* name : {"batch", "batching", "conjA", "conjB", "separateD"}) options.push_back({name});
-      description.functions.push_back({std::string(precision.gemm), "", std::move(options)});
+      description.functions.push_back({offer.name, "", std::move(options)});
     }
     return description;
   }
 
  private:
   struct Offer {
+    std::string name;
+    bool is_gemm;  // only gemm has mixed precisions, batches and options for tiling
     const BuiltinRoutine* routine;
     KernelSet* kernels;
-    bool is_gemm() const { return routine->family == "gemm"; }
   };
 
   Plan plan_for(const Call& call) override {
     const Offer& offer = offered_[call.function_index()];
     const Precision& precision = offer.kernels->precision();
-    const Tiling chosen = offer.is_gemm() ? Tiling::of(call) : Tiling{};
+    const Tiling chosen = offer.is_gemm ? Tiling::of(call) : Tiling{};
     Planner planner(*offer.kernels, [&](const ProductSizes& sizes) {
       const Tiling tiling =
           chosen.completed_by(tuning_.nearest(precision, sizes).value_or(default_tiling(precision, target())));

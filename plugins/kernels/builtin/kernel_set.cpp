@@ -33,19 +33,32 @@ constexpr const char* multiply_vector_code =
 
 std::string define(const char* name, const auto& value) { return fmt::format("#define {} {}\n", name, value); }
 
-const char* storage_of(ksweep_type type) {
+// The suffix of the functions in numbers.cl that load and store the type. Null if it has none.
+const char* storage_of(ksweep_type type, const Precision& precision) {
+  if (type == precision.sums) return "number";
   switch (type) {
     case KSWEEP_TYPE_F16: return "f16";
     case KSWEEP_TYPE_BF16: return "bf16";
     case KSWEEP_TYPE_I8: return "i8";
-    default: return "number";
+    default: return nullptr;
+  }
+}
+
+// The device's type for one part of a sum. Null if there is none.
+const char* real_of(const Precision& precision) {
+  switch (real_type(precision.sums)) {
+    case KSWEEP_TYPE_F32: return "float";
+    case KSWEEP_TYPE_F64: return "double";
+    case KSWEEP_TYPE_I32: return "int";
+    default: return nullptr;
   }
 }
 
 std::string prelude_of(const Precision& precision) {
-  const char* real = precision.sums == KSWEEP_TYPE_I32 ? "int" : precision.real_bytes() == 4 ? "float" : "double";
-  return define("REAL", real) + define("PARTS", precision.parts()) + define("INPUT", storage_of(precision.input)) +
-         define("OUTPUT", storage_of(precision.output)) + define("GROUP_ITEMS", KernelSet::group_items) +
+  if (!KernelSet::can_compute(precision)) throw UnsupportedType(element_type(precision.input), "the builtin kernels");
+  return define("REAL", real_of(precision)) + define("PARTS", precision.parts()) +
+         define("INPUT", storage_of(precision.input, precision)) +
+         define("OUTPUT", storage_of(precision.output, precision)) + define("GROUP_ITEMS", KernelSet::group_items) +
          define("LOWER", View::lower) + define("UPPER", View::upper) + define("UNIT", View::unit) +
          define("MIRRORED", View::mirrored) + define("CONJUGATED", View::conjugated) + "\n" + shared_code;
 }
@@ -57,6 +70,11 @@ int64_t resident_groups(const Tiling& tiling, const Precision& precision) {
 }
 
 }  // namespace
+
+bool KernelSet::can_compute(const Precision& precision) {
+  return real_of(precision) != nullptr && storage_of(precision.input, precision) != nullptr &&
+         storage_of(precision.output, precision) != nullptr;
+}
 
 KernelSet::KernelSet(const Precision& precision, const std::string& more_prelude)
     : precision_(&precision),

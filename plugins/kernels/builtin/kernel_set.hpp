@@ -14,6 +14,8 @@ class KernelSet {
   static constexpr int64_t solved_at_once = 32;
   static constexpr int64_t rows_in_group = 8;
 
+  // Whether the device code has its types. If not, the constructor throws UnsupportedType.
+  static bool can_compute(const Precision& precision);
   // `more_prelude` may change how `multiply` finds the elements of C and D.
   explicit KernelSet(const Precision& precision, const std::string& more_prelude = "");
 

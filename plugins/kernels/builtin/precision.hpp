@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
-#include "common/element_size.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep::plugin {
 
@@ -14,22 +15,19 @@ struct Precision {
   ksweep_type output;
   ksweep_type sums;
 
-  constexpr int64_t parts() const { return is_complex(sums) ? 2 : 1; }
-  constexpr int64_t real_bytes() const { return static_cast<int64_t>(element_size(real_type(sums))); }
+  constexpr int64_t parts() const { return element_type(sums).parts; }
+  constexpr int64_t real_bytes() const { return static_cast<int64_t>(element_type(sums).part_bytes); }
   constexpr bool is_standard() const { return input == sums; }
 };
 
-inline constexpr std::array<Precision, 10> precisions{{
-    {"sgemm", KSWEEP_TYPE_F32, KSWEEP_TYPE_F32, KSWEEP_TYPE_F32},
-    {"dgemm", KSWEEP_TYPE_F64, KSWEEP_TYPE_F64, KSWEEP_TYPE_F64},
-    {"cgemm", KSWEEP_TYPE_C32, KSWEEP_TYPE_C32, KSWEEP_TYPE_C32},
-    {"zgemm", KSWEEP_TYPE_C64, KSWEEP_TYPE_C64, KSWEEP_TYPE_C64},
-    {"hgemm", KSWEEP_TYPE_F16, KSWEEP_TYPE_F16, KSWEEP_TYPE_F32},
-    {"gemm_hhs", KSWEEP_TYPE_F16, KSWEEP_TYPE_F16, KSWEEP_TYPE_F32},
-    {"gemm_hss", KSWEEP_TYPE_F16, KSWEEP_TYPE_F32, KSWEEP_TYPE_F32},
-    {"gemm_bbs", KSWEEP_TYPE_BF16, KSWEEP_TYPE_BF16, KSWEEP_TYPE_F32},
-    {"gemm_bss", KSWEEP_TYPE_BF16, KSWEEP_TYPE_F32, KSWEEP_TYPE_F32},
-    {"gemm_i8ii", KSWEEP_TYPE_I8, KSWEEP_TYPE_I32, KSWEEP_TYPE_I32},
-}};
+// The kernels sum in single precision at least, even for hgemm.
+inline constexpr auto precisions = [] {
+  std::array<Precision, gemm_types.size()> all{};
+  std::ranges::transform(gemm_types, all.begin(), [](const GemmTypes& gemm) {
+    const ksweep_type sums = element_type(gemm.compute).is_integer ? gemm.compute : widened_for_blas(gemm.compute);
+    return Precision{gemm.name, gemm.input, gemm.output, sums};
+  });
+  return all;
+}();
 
 }  // namespace ksweep::plugin

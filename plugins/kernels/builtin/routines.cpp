@@ -1,6 +1,6 @@
 #include "kernels/builtin/routines.hpp"
 
-#include "common/half.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -11,7 +11,8 @@ bool is(const Call& call, const char* option, std::string_view word) {
 
 // hgemm's scalars are halves, though the kernels take them as floats.
 Planner::Scalar scalar(const Call& call, const char* name) {
-  return call.abi().compute_type == KSWEEP_TYPE_F16 ? rounded_to_half(call.real(name)) : call.scalar(name);
+  const ElementType& type = element_type(call.abi().compute_type);
+  return type.part_bytes < sizeof(float) ? type.round(call.real(name)) : call.scalar(name);
 }
 
 View view(const Call& call, const char* operand) { return View(call.operand(operand)); }

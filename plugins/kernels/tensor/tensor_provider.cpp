@@ -25,8 +25,10 @@ class TensorKernelProvider : public KernelProvider {
  private:
   Plan plan_for(const Call& call) override {
     const TensorCall tensors(call);
-    const Precision& precision = *std::ranges::find_if(
+    const auto* found = std::ranges::find_if(
         precisions, [&](const Precision& one) { return one.input == tensors.type && one.output == tensors.type; });
+    if (found == precisions.end()) throw UnsupportedType(element_type(tensors.type), "the builtin kernels");
+    const Precision& precision = *found;
     if (precision.real_bytes() > 4 && !target().has_double_precision)
       throw Error(KSWEEP_UNSUPPORTED, "the device has no double precision");
     TensorPlanner planner(kernels_.try_emplace(tensors.type, precision, target()).first->second);

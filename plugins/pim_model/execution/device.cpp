@@ -29,11 +29,13 @@ Device::Device(const Machine& machine, const Schedule& schedule, const MatrixVie
                ksweep_type compute_type)
     : machine_(&machine), schedule_(schedule), sums_per_block_(std::max(machine.lanes, schedule.tile_rows)) {
   if (compute_type == KSWEEP_TYPE_F16) {
-    round_ = Half::round;
-    mac_ = &Device::mac<Half::round>;
+    round_ = round_to_half;
+    mac_ = &Device::mac<round_to_half>;
   } else if (compute_type == KSWEEP_TYPE_I32) {
     round_ = wrap_to_int32;
     mac_ = &Device::mac<wrap_to_int32>;
+  } else if (compute_type != KSWEEP_TYPE_F32) {
+    throw UnsupportedType(element_type(compute_type), "the model's accumulators");
   }
   for (int64_t slice = 0; slice < schedule.slices; ++slice) {
     for (int64_t bank = 0; bank < schedule.used_banks; ++bank)

@@ -1,6 +1,6 @@
 #include "pim_model/execution/product.hpp"
 
-#include "common/element_size.hpp"
+#include "ksweep/element_type.hpp"
 #include "pim_model/execution/device.hpp"
 
 namespace ksweep::pim {
@@ -34,9 +34,10 @@ class Update {
     const ksweep_argument& argument = call.argument(name);
     const double value = argument.kind == KSWEEP_OPTION_INTEGER ? real(argument.integer) : argument.real;
     switch (call.abi().compute_type) {
-      case KSWEEP_TYPE_F16: return Half::round(value);
+      case KSWEEP_TYPE_F16: return round_to_half(value);
       case KSWEEP_TYPE_I32: return std::nearbyint(value);
-      default: return round_to_single(value);
+      case KSWEEP_TYPE_F32: return round_to_single(value);
+      default: throw UnsupportedType(element_type(call.abi().compute_type), "the model's accumulators");
     }
   }
 

@@ -114,18 +114,21 @@ TEST_CASE("the widths follow the function's types, and times stay modelled") {
   }
 }
 
-TEST_CASE_TEMPLATE("16-bit numbers survive a round trip, and ties go to even", Format, pim::Half, pim::BrainFloat) {
+TEST_CASE_TEMPLATE("16-bit numbers are rounded in one step, and ties go to even", Format, Float16, BFloat16) {
+  const ElementType& type = element_type(std::is_same_v<Format, Float16> ? KSWEEP_TYPE_F16 : KSWEEP_TYPE_BF16);
+  const auto value_of = [&](uint16_t bits) { return type.read(&bits).real(); };
   size_t wrong = 0;
-  for (uint16_t bits = 0; std::isfinite(Format::decode(bits)); ++bits) {
-    const double value = Format::decode(bits);
-    const double next = Format::decode(bits + 1);
-    wrong +=
-        Format::encode(value) != bits || Format::encode(-value) != bits + 0x8000 || Format::encode(next) != bits + 1;
-    if (std::isfinite(next)) wrong += Format::encode((value + next) / 2) != bits + bits % 2;
+  for (uint16_t bits = 0; std::isfinite(value_of(bits + 1)); ++bits) {
+    const double value = value_of(bits);
+    const double next = value_of(bits + 1);
+    const double tie = (value + next) / 2;
+    wrong += pim::round_once(type, -value) != -value || pim::round_once(type, tie) != (bits % 2 == 0 ? value : next);
+    wrong += pim::round_once(type, std::nextafter(tie, value)) != value;
+    wrong += pim::round_once(type, std::nextafter(tie, next)) != next;
   }
   CHECK(wrong == 0);
-  CHECK(std::isnan(Format::decode(Format::encode(std::nan("")))));
-  CHECK(std::isinf(Format::round(1e300)));
+  CHECK(std::isnan(pim::round_once(type, std::nan(""))));
+  CHECK(std::isinf(pim::round_once(type, 1e300)));
 }
 
 }  // namespace

@@ -5,8 +5,4 @@ cd "$(dirname "$0")/.."
 
 scripts/install.sh build plugins test
 scripts/build.sh -DKSWEEP_BUILD_TESTS=ON "$@"
-
-status=0
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure || status=$?
-grep -h '^SKIPPED' build/Testing/Temporary/LastTest.log | sort -u || true
-exit $status
+scripts/run-tests.sh build

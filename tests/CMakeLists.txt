@@ -10,7 +10,15 @@ target_compile_definitions(ksweep_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_
 # Tests spend their time in the program, so they are compiled for a quick build.
 target_compile_options(ksweep_test_support PUBLIC -O0)
 
-# add_test_program([PART...]) builds the current folder's *_test.cpp, with one CTest test for each file. For the folder
+# add_test_cases(PREFIX PROGRAM STEM) makes a CTest test of each case that the target PROGRAM has from STEM.cpp.
+function(add_test_cases prefix program stem)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${program}-${stem}.cmake)
+  file(GENERATE OUTPUT ${script} CONTENT "include([[${PROJECT_SOURCE_DIR}/tests/list_cases.cmake]])
+add_cases(${prefix} [[$<TARGET_FILE:${program}>]] ${stem})\n")
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${script})
+endfunction()
+
+# add_test_program([PART...]) builds the current folder's *_test.cpp, with one CTest test for each case. For the folder
 # tools/ktest the program is ktest_tests. It links the named parts of ksweep.
 function(add_test_program)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
@@ -22,8 +30,7 @@ function(add_test_program)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
-    add_test(NAME ${folder}/${stem} COMMAND ${name}_tests --source-file=*/${stem}.cpp)
-    set_tests_properties(${folder}/${stem} PROPERTIES TIMEOUT 900)
+    add_test_cases(${folder}/${stem} ${name}_tests ${stem})
   endforeach()
 endfunction()
 

@@ -13,9 +13,10 @@ namespace ksweep::test {
 
 std::filesystem::path source_path(const std::string& relative);
 std::filesystem::path build_path(const std::string& relative);
-// "-b ..." for the library in core/planted, with these faults or variants, joined with '+'.
+// "-b ..." for the library in families/blas/planted, with these faults or variants, joined with '+'.
 std::string backend_with(const std::string& planted);
-// These say that the test was skipped if they return nothing.
+// If these return nothing or false, they print a line that starts with "SKIPPED: ". CTest then reports the case as
+// skipped, unless it fails.
 std::optional<std::filesystem::path> shared_path(const std::string& relative);
 // "blas/libblas.so.3", in the system's library folder.
 std::optional<std::string> system_library(const std::string& relative);

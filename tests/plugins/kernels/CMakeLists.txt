@@ -10,7 +10,7 @@ function(add_hip_compiler_test platform architecture)
   target_link_libraries(${name} PRIVATE ksweep_test_support ksweep_base ksweep_hip_compiler_${platform})
   target_compile_definitions(${name} PRIVATE ARCHITECTURE="${architecture}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME plugins/kernels/hip_compiler_${architecture} COMMAND ${name})
+  add_test_cases(plugins/kernels/hip_compiler_${architecture} ${name} compiler_test)
 endfunction()
 
 add_hip_compiler_test(amd gfx90a)

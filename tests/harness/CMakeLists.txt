@@ -1,0 +1,5 @@
+add_test_program()
+add_executable(sample_cases sample_cases.cpp)
+target_link_libraries(sample_cases PRIVATE ksweep_test_support ksweep_base)
+set_target_properties(sample_cases PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(harness_tests sample_cases)

@@ -1,6 +1,7 @@
 #include "kernels/toml_input.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include "tools/hiptensor/shapes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

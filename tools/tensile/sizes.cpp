@@ -1,6 +1,7 @@
 #include "tools/tensile/sizes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

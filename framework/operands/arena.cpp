@@ -42,7 +42,8 @@ std::span<std::byte> Arena::reserve(size_t bytes) {
   size_t room = size + huge_page;
   std::align(huge_page, size, start, room);
   if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
-  if (size >= huge_page) madvise(start, size, MADV_HUGEPAGE);  // only a hint: page faults dominate large cases
+  if (size >= huge_page)
+    madvise(start, size, MADV_HUGEPAGE);  // only a hint; without it, page faults take most of a large case's time
   mapping_ = std::move(mapping);
   usable_ = {static_cast<std::byte*>(start), size};
   return usable_;
@@ -66,7 +67,7 @@ size_t available_memory() {
   while (std::getline(groups, group) && !group.starts_with("0::")) {
   }
   if (!group.starts_with("0::")) return available;
-  // A batch system limits a job's group, which is above the one that the process is in.
+  // A batch system sets its limit on the job's control group, which may be a parent of this process's.
   for (group.erase(0, 3);; group.resize(group.rfind('/'))) {
     const auto folder = "/sys/fs/cgroup" + group;
     const size_t limit = read_figure(folder + "/memory.max", "", no_limit);

@@ -16,7 +16,7 @@ using Mapping = std::unique_ptr<std::byte, Unmap>;
 // call does.
 class Arena {
  public:
-  // Wide enough that a stride past the end lands in it.
+  // The size of each inaccessible region: enough that an access one stride past the end still hits it.
   static constexpr size_t guard_bytes = size_t{16} << 20U;
 
   // All of the usable memory, at least `bytes` of it, with unspecified contents. Throws std::bad_alloc.

@@ -14,7 +14,7 @@
 namespace ksweep {
 namespace {
 
-// On the bits, since a digest cannot be shared among threads, and takes much of the time of a huge case.
+// Works on the bits, with no conversion: a digest runs on one thread, and takes much of the time of a huge case.
 template <class Bits>
 void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte> bytes, Bits negative_zero) {
   std::array<Bits, 2048> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use

@@ -23,8 +23,8 @@ struct Elements {
   const ElementType* type = nullptr;
   Shape shape;
   std::byte* data = nullptr;
-  int64_t members = 1;  // of a batch, one after another; everything else here is about the first
-  // If this is a tensor's compact form, or the part of it from `first_in_tensor` on.
+  int64_t members = 1;  // of a batch, stored one after another; the functions below act on the first
+  // Set if this is a tensor's compact form, or the part of it from `first_in_tensor` on.
   const TensorLayout* tensor = nullptr;
   int64_t first_in_tensor = 0;
 
@@ -85,7 +85,7 @@ struct Elements {
 
   // "C(3,2)", "y(4)", "D(1,0,2)" or "result", counting from 0.
   std::string name_of(int64_t row, int64_t column) const;
-  // The same for a place in the compact form of a shape that has all its elements.
+  // The same, from an index into the compact form. The shape must be full: no band or triangle.
   std::string name_at(int64_t at) const {
     const auto [line, position] = std::div(at, shape.line_length());
     return shape.by_rows ? name_of(line, position) : name_of(position, line);

@@ -8,7 +8,7 @@ __extension__ using Wide = __int128;
 int64_t saturate(Wide count) { return static_cast<int64_t>(std::min<Wide>(count, unbounded)); }
 Wide triangle(Wide side) { return side > 0 ? side * (side + 1) / 2 : 0; }
 
-// Of `lines` lines of `length`, the elements that lie `distance` or more after the diagonal.
+// Counts the elements that lie `distance` or more after the diagonal, in `lines` lines of `length` each.
 Wide beyond(Wide lines, Wide length, Wide distance) {
   return triangle(length - distance) - triangle(length - distance - lines);
 }

@@ -71,7 +71,7 @@ bool is_made_in_buffer(const OperandSpec& spec) {
              fewest_bytes / static_cast<int64_t>(spec.type->bytes());
 }
 
-// It depends on how many threads share the work.
+// The hash depends on the number of threads, so it can only be compared within one process.
 uint64_t quick_hash_of(const Elements& operand) {
   const std::span bytes(operand.data, static_cast<size_t>(operand.count() * operand.members) * operand.type->bytes());
   std::atomic<uint64_t> sum = 0;
@@ -165,7 +165,7 @@ std::optional<std::string> Operand::collect() {
     change = poison_->first_change(region_.data(), 0, front_margin_ + layout.offset * element_bytes);
     if (!change) change = poison_->first_change(region_.data(), front_margin_ + buffer_bytes_, region_.size());
   } else {
-    // With the elements poisoned again, whatever is not poison was written where it should not have been.
+    // Once the elements are poisoned again, any byte that is not poison shows a stray write.
     for_each_piece(spec_, layout, [&](size_t place, size_t /*at*/, size_t bytes) {
       if (bytes > element_bytes)
         return poison_->fill(region_.data(), front_margin_ + place, front_margin_ + place + bytes);
@@ -244,7 +244,7 @@ bool Operand::holds_element_at(size_t region_byte) const {
 }
 
 std::optional<std::string> Operand::source_of(double nan) const {
-  // The poison repeats, so the far end of a long margin would make every place ambiguous.
+  // The pattern of poison repeats. Only memory near the buffer is searched, so that a payload matches one place.
   constexpr size_t reach = 1024;
   const auto places = poison_->places_of(nan, front_margin_ - std::min(front_margin_, reach),
                                          std::min(region_.size(), front_margin_ + buffer_bytes_ + reach));

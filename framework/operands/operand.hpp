@@ -14,15 +14,15 @@ namespace ksweep {
 
 enum class Access : ksweep_access { read = KSWEEP_READ, write = KSWEEP_WRITE, read_write = KSWEEP_READ_WRITE };
 
-// Which side of a host operand touches an inaccessible page. In the order of the words of --guard.
+// Which side of a host operand touches an inaccessible page. In the order of the values of --guard.
 enum class Guard { end, start, none };
 
-// Copies of a layout in one buffer.
+// The members of a batch, which have one layout and share one buffer.
 struct Batch {
   int64_t count = 1;
   int64_t stride = 0;
-  bool is_shuffled = false;  // as a batch of pointers may be
-  int64_t sharers = 1;       // if `count` is 1: how many members of the call all take this one copy
+  bool is_shuffled = false;  // the members lie in another order, which a batch of pointers allows
+  int64_t sharers = 1;       // if `count` is 1: how many members of the call share this operand
 
   // How far each member lies from the first place.
   std::vector<int64_t> offsets() const;
@@ -33,12 +33,12 @@ struct OperandSpec {
   const ElementType* type;
   Layout layout;
   Access access = Access::read;
-  bool returned_by_value = false;  // so it is in host memory on every backend
+  bool returned_by_value = false;  // if so, it is in host memory on every backend
   // Set if the call rearranges the operand in place. The whole span of both layouts is then its to use.
   std::optional<Layout> rearranged{};
   Batch batch{};
   const char* second_name = nullptr;  // if the call takes this one operand as two of its inputs
-  // Set for a tensor. `layout` is then only the matrix, stored by columns, that its compact form is seen as.
+  // Set for a tensor. `layout` then only describes the compact form, as a matrix stored by columns.
   std::shared_ptr<const TensorLayout> tensor{};
 
   const Layout& result_layout() const { return rearranged ? *rearranged : layout; }
@@ -88,14 +88,14 @@ class Operand {
   // These two are for a compact operand that the call only writes.
   // For each element, whether it still holds its poison, or a NaN that was computed from that.
   std::vector<uint8_t> still_poisoned() const;
-  // Any integer is a possible result, so only a second call on the opposite bits shows that one was not written.
+  // An integer result may equal its poison by chance. A second call with the poison inverted shows if it was written.
   void invert_poison() { is_inverted_ = !is_inverted_; }
 
  private:
   std::optional<std::string> find_changed_input() const;
   bool holds_element_at(size_t region_byte) const;
   std::string describe_change(size_t region_byte) const;
-  // Of a place that holds no element.
+  // Says where a byte lies that belongs to no element, such as in the padding or past the end.
   std::string describe_place(size_t region_byte, const Layout& layout, std::string_view preposition) const;
 
   OperandSpec spec_{};
@@ -108,7 +108,7 @@ class Operand {
   size_t buffer_bytes_ = 0;
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
-  bool is_in_buffer_ = false;  // the input is, and has no copy
+  bool is_in_buffer_ = false;  // whether the input was made in the buffer, and so has no copy
   bool is_inverted_ = false;
   std::optional<uint64_t> hash_before_;
 };

@@ -14,7 +14,7 @@
 
 namespace ksweep {
 
-// For the imaginary parts of a Hermitian diagonal. Its payload fits in single precision, and is no poison's.
+// For the imaginary parts of a Hermitian diagonal. Its payload fits in single precision, and no poison has it.
 inline constexpr auto imaginary_diagonal_nan = std::bit_cast<double>(uint64_t{0x7FFA'AAAA'8000'0000});
 
 // Whether both are NaN with one payload, whatever their signs and quiet bits.
@@ -27,7 +27,7 @@ class Poison {
   // Each acts on bytes [begin, end) of a region that starts at `base`.
   void fill(std::byte* base, size_t begin, size_t end) const;
   std::optional<size_t> first_change(const std::byte* base, size_t begin, size_t end) const;
-  // The first bytes of the elements in that range whose poison is this NaN.
+  // The byte offsets of the elements in that range whose poison is this NaN.
   std::vector<size_t> places_of(double nan, size_t begin, size_t end) const;
   // The poison for one element, `at` bytes into a region.
   const std::byte* element(size_t at) const { return &pattern_[at % period]; }

@@ -17,7 +17,7 @@ class TensorLayout {
 
   const std::vector<int64_t>& extents() const { return extents_; }
   const std::vector<int64_t>& strides() const { return strides_; }
-  // These two stop growing at `unbounded`, and nothing else is meaningful then.
+  // These two are capped at `unbounded`. If either reaches it, the other functions must not be used.
   int64_t count() const { return count_; }
   int64_t span() const { return span_; }
   // The place of the element whose indices are all 0.
@@ -65,7 +65,8 @@ class TensorLayout {
     int64_t stride = 1;
     int64_t step = 1;  // in the compact form
   };
-  // The whole first run, a tile's width of the second from `first` on, and one index of each further one.
+  // One unit of work: all of the first run, a tile's width of the second from `first` on, and one index of each other
+  // run.
   struct Strip {
     Strip(const TensorLayout& layout, int64_t number);
     void advance();

@@ -12,10 +12,10 @@ bool is_set(const Call& call, const char* option);
 // Adds conjA, conjB and separateD if the routine has them. They are accepted but not swept, since they would test the
 // plugin rather than the library.
 std::vector<Option> with_gemm_extras(const BlasRoutine& routine, std::vector<Option> options);
-// Those, and both kinds of batch.
+// conjA, conjB and separateD, and the options of strided and pointer batches.
 std::vector<Option> library_gemm_options();
 
-// Whether the call uses one of the three.
+// Whether the call sets conjA, conjB or separateD.
 bool has_gemm_extras(const Call& call);
 // Whether the call is more than the plain gemm of BLAS.
 bool is_extended_gemm(const Call& call);
@@ -35,7 +35,7 @@ class LibraryGemm {
     BlasFlag transposition = BlasFlag::as_is;
     bool needs_conjugating = false;
 
-    // In a strided batch, from `prepare` on.
+    // The distance between the members of a strided batch. It is not known before `prepare`.
     int64_t stride() const { return operand->batch_count > 1 ? operand->batch_offsets[1] : 0; }
   };
 
@@ -44,7 +44,7 @@ class LibraryGemm {
   // In the order of Fortran's gemm.
   std::vector<BlasArgument> arguments(const Call& call) const;
 
-  // Calls `library` between the changes that stand in for what it lacks. It must have ended when `wait` returns.
+  // Copies and conjugates operands as needed, calls `library`, and restores them. `wait` must wait for the device.
   void run(DeviceMemory& memory, const std::function<void()>& library, const std::function<void()>& wait) const;
 
   Matrix a;

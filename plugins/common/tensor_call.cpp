@@ -8,7 +8,7 @@
 namespace ksweep::plugin {
 namespace {
 
-// By tensor. Inputs that "ab,bc->ac" leaves out have the first one's labels, or else the output's.
+// The labels of A, B, C and D. An input that "ab,bc->ac" does not list has A's labels, or D's if it is added to D.
 std::array<std::string_view, 4> labels_in(std::string_view modes, TensorOperation operation) {
   const size_t arrow = modes.find("->");
   const auto inputs = modes.substr(0, arrow);

@@ -11,7 +11,7 @@ enum class TensorOperation { contraction, permutation, reduction, binary, trinar
 inline constexpr std::array<const char*, 5> tensor_function_names{"contraction", "permutation", "reduction", "binary",
                                                                   "trinary"};
 
-// Places in the arrays below.
+// Indices into the arrays below.
 enum Tensor : size_t { tensor_a, tensor_b, tensor_c, tensor_d };
 
 struct Mode {
@@ -21,7 +21,7 @@ struct Mode {
 using Modes = std::vector<Mode>;
 
 int64_t size_of(const Modes& modes);
-// With the least stride in that tensor first, and modes that follow each other in every tensor made one.
+// Sorts the modes by their strides in that tensor, and merges those that are contiguous in every tensor.
 Modes in_order_of(Tensor tensor, Modes modes);
 
 // How a tensor takes part: scalar * op(tensor), joined to the terms before it. D has only its `op`.

@@ -22,7 +22,7 @@ class KernelProvider : public Provider {
   virtual Plan plan_for(const Call& call) = 0;
   // Whether the option reaches the kernels as an argument, rather than in their source.
   virtual bool is_run_time(const std::string& option) const = 0;
-  // With the compiler and the traits, but no functions yet.
+  // A description that has the compiler and the traits, but no functions yet.
   Description description_of(const std::string& kernels) const;
   KernelRunner& runner() const { return *runner_; }
   const KernelTarget& target() const { return runner_->target(); }

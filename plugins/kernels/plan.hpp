@@ -21,7 +21,7 @@ struct Kernel {
 
 enum class PlanBuffer { workspace, table };
 
-// An operand stands for the start of its buffer, before its offset.
+// An operand is passed as the start of its buffer, without its offset.
 using KernelArgument = std::variant<int32_t, int64_t, float, double, std::complex<float>, std::complex<double>,
                                     const ksweep_operand*, PlanBuffer>;
 

@@ -20,10 +20,10 @@ class PlanBuilder {
   // Scalars are passed as two parts of this type.
   explicit PlanBuilder(ksweep_type scalar_type) : part_type_(real_type(scalar_type)) {}
 
-  // A tuple stands for its members. Throws Error if the plan grows too large.
+  // A tuple among the arguments is passed as its members. Throws Error if the plan grows too large.
   template <class... Arguments>
   void launch(const Kernel& kernel, int64_t groups, int64_t members, int64_t items, const Arguments&... arguments) {
-    constexpr size_t most_launches = 250'000;  // planning comes before the check for memory
+    constexpr size_t most_launches = 250'000;  // a huge case is planned before it is refused for its memory
     if (plan_.launches.size() == most_launches) throw Error(KSWEEP_UNSUPPORTED, "it needs too many launches");
     plan_.launches.push_back({&kernel, {narrowed(groups), members, 1}, {items, 1, 1}});
     (add(arguments), ...);

@@ -54,7 +54,7 @@ class ArgumentReader {
   [[gnu::always_inline]] void operator()(int64_t& member, const Parameter& /*about*/) { set(member, take().integer); }
   [[gnu::always_inline]] void operator()(double& member, const Parameter& /*about*/) { set(member, take().real); }
   [[gnu::always_inline]] void operator()(bool& member, const Parameter& about) {
-    // The two words never start alike.
+    // The two words have different first letters, so one letter tells them apart.
     set(member, take().text[0] != (*about.accepts != '\0' ? *about.accepts : 'f'));
   }
   [[gnu::always_inline]] void operator()(std::string& member, const Parameter& /*about*/) {
@@ -76,7 +76,7 @@ class ArgumentReader {
   bool has_changed_ = false;
 };
 
-// The host holds integers and words to what their options accept, but not reals.
+// ksweep checks integers and words against what their options accept. Reals must be checked here.
 struct RealChecker {
   void operator()(double value, const Parameter& about) const {
     const bool may_be_zero = *about.accepts != '\0';

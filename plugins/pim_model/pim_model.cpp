@@ -21,7 +21,7 @@ std::vector<const char*> executed_functions() {
   return names;
 }
 
-// These only name a row of results.
+// Options that only label a row of results.
 struct Labels {
   std::string model;
   std::string source;
@@ -52,7 +52,7 @@ class PimModel : public plugin::Backend, public plugin::Model {
     return description;
   }
 
-  // All the figures are found here, since only that shows whether the machine can run the call.
+  // The whole estimate is computed here, since that is the only way to know whether the machine can run the call.
   void supports(const plugin::Call& call) override {
     figures_.gemv.reset();
     figures_.token.reset();

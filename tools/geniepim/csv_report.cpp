@@ -61,7 +61,7 @@ class CsvWriter : public Sink {
   struct Field {
     const Column* column;
     size_t metric;
-    // The text of a setting, which many rows in turn share, and the machine that it was made for.
+    // Many rows in turn share a machine, so each setting's text is cached, with the machine that it was made for.
     std::string text{};
     std::optional<uint64_t> machine{};
   };

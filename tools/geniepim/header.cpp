@@ -32,11 +32,11 @@ size_t Header::names_in(std::span<const WorkloadColumn> columns, const std::vect
 }
 
 Header::Header(std::span<const WorkloadColumn> columns, const std::vector<std::string>& cells) : width_(cells.size()) {
-  // One word of a title, or a header that is only there to be skipped, says nothing of the order.
+  // A line with fewer than two known names is a title or a placeholder, so the columns keep their usual order.
   if (names_in(columns, cells) < 2 && cells.size() != columns.size()) return;
   std::vector<size_t> unnamed;
   for (const WorkloadColumn& column : columns) {
-    // Beside a column `model`, one called `name` is something else.
+    // A column's own name wins over its aliases: if there is a column `model`, one called `name` is not the model.
     const auto has_own_name = [&](const std::string& cell) {
       return letters_of_name(cell) == letters_of_name(column.name);
     };

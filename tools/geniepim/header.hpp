@@ -19,7 +19,7 @@ class Header {
   // Throws UsageError if the names leave the order open.
   Header(std::span<const WorkloadColumn> columns, const std::vector<std::string>& cells);
 
-  // How many columns the cells name. Of a title, a header and a row of units, the header names the most.
+  // How many columns the cells name. This tells the header from a title or a row of units.
   static size_t names_in(std::span<const WorkloadColumn> columns, const std::vector<std::string>& cells);
 
   // A line's cells in the usual order.

@@ -19,7 +19,7 @@ class Study : public Walk {
   void write_case(uint64_t index, Case& into) const override;
 
   bool is_trial(uint64_t index) const { return index < trials_.size(); }
-  // The rest but the last take the index of a row.
+  // All but explain_trial take the index of a row, and not of a trial.
   uint64_t machine_of(uint64_t index) const { return (index - trials_.size()) / workload_.size(); }
   NamedGemv gemv_of(uint64_t index) const { return workload_.at((index - trials_.size()) % workload_.size()); }
   // The plugin's reason for refusing a row, in the files' terms: the GEMV, the rule, and the values that it concerns.

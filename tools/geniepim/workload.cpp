@@ -51,7 +51,7 @@ bool is_numeric(const std::string& cell) {
   return !cell.empty() && cell.find_first_not_of("0123456789/+-., ") == std::string::npos;
 }
 
-// What a spreadsheet makes of 1/2/4.
+// A spreadsheet turns a list such as 1/2/4 into a date.
 bool looks_like_date(const std::vector<int64_t>& items, std::string_view text) {
   return items.size() == 3 && items[0] <= 31 && items[1] <= 31 &&
          ((items[2] >= 1930 && items[2] <= 2029) || text.starts_with('0') || text.find("/0") != std::string::npos);

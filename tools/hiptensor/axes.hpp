@@ -8,7 +8,7 @@ namespace ksweep::hiptensor {
 
 void check_log_levels(const File& file);
 
-// Its rows are the type, the compute type and, for a contraction, the form.
+// Each row has the type, the compute type and, for a contraction, the form.
 AxisText types_axis(const File& file);
 AxisText operators_axis(const File& file);
 AxisText algorithms_axis(const File& file);

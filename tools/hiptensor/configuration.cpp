@@ -14,7 +14,7 @@ namespace {
 
 using tensor::Operation;
 
-// Walks hold their own copies of the lists.
+// Each walk copies its lists, so their total size must be limited.
 constexpr size_t most_copied_values = 8 * most_shapes;
 
 size_t rows_of(const AxisText& axis) { return axis.values.size() / axis.options.size(); }

@@ -14,7 +14,7 @@ using tensor::Operation;
 
 struct Key {
   std::string_view name;
-  std::string_view kinds;  // that may have it: contraction, element-wise or permutation, reduction
+  std::string_view kinds;  // the kinds of file that may have it: contraction, element-wise or permutation, reduction
 };
 
 constexpr std::array<Key, 16> all_keys{{{"Log Level", "cer"},

@@ -57,7 +57,8 @@ struct Labels : Lists {
       if (std::set(labels.begin(), labels.end()).size() != labels.size()) entry.refuse("a tensor has one label twice");
       for (const int64_t label : labels) letters[label];
     }
-    if (tensors.size() != contraction_tensors.size()) return;  // refused once it meets its lengths
+    if (tensors.size() != contraction_tensors.size())
+      return;  // an error is given later, when the modes are paired with lengths
     size_t count = 0;
     for (auto& letter : letters) letter.second = all_labels[count++];
     for (size_t i = 0; i < tensors.size(); ++i) {

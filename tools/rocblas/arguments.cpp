@@ -11,7 +11,7 @@
 namespace ksweep::rocblas {
 namespace {
 
-// A negative number is none, and neither is -nan or -inf.
+// A negative number is not a flag, and neither is -nan or -inf.
 bool is_bench_flag(const std::string& word) {
   return word.starts_with("--") ||
          (word.size() == 2 && word[0] == '-' && std::isalpha(static_cast<unsigned char>(word[1])) != 0);

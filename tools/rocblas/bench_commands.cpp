@@ -42,7 +42,7 @@ LoggedCall read_hipblaslt_command(std::string_view /*line*/, std::string_view re
       refuse_call(fmt::format("a gemm with --{}", extra));
     arguments.erase(flag);
   }
-  // No real batch has one D for all, so this line counts on hipblaslt-bench to replace each 0.
+  // The members of a batch cannot share D, so a stride of 0 for D means that each 0 asks for the default.
   const bool packs_zeros = arguments.get("stride_d") == "0";
   for (const auto flag : split("stride_a stride_b stride_c stride_d", ' ')) {
     if (packs_zeros && arguments.get(flag) == "0") arguments.erase(flag);

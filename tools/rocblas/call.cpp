@@ -12,7 +12,7 @@
 namespace ksweep::rocblas {
 namespace {
 
-// In lower case, these are the flags too.
+// rocblas-bench's flags for these options are their names in lower case.
 constexpr std::string_view shared_options = "transA transB side uplo diag M N K KL KU lda ldb ldc incx incy";
 constexpr std::string_view translated_flags =
     "f r a_type b_type c_type d_type compute_type composite_compute_type alpha alphai beta betai ldd batch_count "
@@ -110,7 +110,7 @@ class CaseWriter {
     if (!space_->find(option) || !arguments_->has(flag)) return;
     const int64_t stride = arguments_->integer(flag, "");
     if (stride < 0) refuse_call("a negative stride");
-    // No real call has results that overlap, so this line counts on the bench program to pack them.
+    // Results cannot overlap, so a stride that is too small asks the bench program for its default.
     if (!is_result || stride >= least_leading("ldc")) add(option, fmt::to_string(stride));
   }
 

@@ -94,7 +94,7 @@ class VariantReporter : public Sink {
   ReplayOf replay_of_;
   RunRecord run_;
   std::string heading_;
-  std::map<uint64_t, std::pair<Case, Outcome>> early_;  // finished by one worker before another's earlier cases
+  std::map<uint64_t, std::pair<Case, Outcome>> early_;  // records that arrived before those of earlier cases
   uint64_t next_index_ = 0;
   size_t variant_ = 0;    // counted through all the files
   uint64_t problem_ = 0;  // within the variant

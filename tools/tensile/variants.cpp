@@ -52,7 +52,7 @@ std::string Variants::name(size_t variant) const {
 }
 
 YamlNode Variants::configuration(size_t variant) const {
-  // What has the wrong shape is left as it is, for the reader to explain.
+  // A node of the wrong shape is left as it is; suite_of reports it later.
   YamlNode copy = original_;
   if (copy.find("BenchmarkProblems") == nullptr) return copy;
   set_keys(copy["GlobalParameters"], true, variant);

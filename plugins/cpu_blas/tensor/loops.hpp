@@ -5,7 +5,7 @@
 
 namespace ksweep::plugin {
 
-// Each element of `to` becomes op(that of `from`). The modes have the strides of the two as those of A and D.
+// Each element of `to` becomes op(that of `from`). The modes give the strides of `from` as A's, and of `to` as D's.
 struct TensorView {
   ksweep_type type;
   void* first;  // the element whose indices are all 0

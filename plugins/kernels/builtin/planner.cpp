@@ -46,7 +46,7 @@ void Planner::multiply(Scalar alpha, std::vector<Product> products, Scalar beta,
   }
 }
 
-// By halves, so that nearly all of the work is in products.
+// Splits the triangle in two and recurses, so that nearly all of the work is in matrix products.
 void Planner::solve(Scalar alpha, const View& triangle, const View& b) {
   if (alpha == 0.0 || b.rows == 0 || b.columns == 0) return multiply(0, {}, 0, b, b);
   if (triangle.triangle() == View::upper) return solve(alpha, triangle.reversed(), b.reversed());

@@ -36,7 +36,7 @@ int64_t staging_of(std::string_view word) {
   return found - staging_words.begin();
 }
 
-// A sweep walks the product of these and the defaults. Each combination is a compilation, so only four sizes differ.
+// A sweep tries every combination of these and the defaults. Each needs compiling, so only four sizes vary.
 Tiling alternative_to(Tiling tiling) {
   tiling.tile_m /= 2;
   tiling.tile_k *= tiling.is_staged() ? 1 : 2;

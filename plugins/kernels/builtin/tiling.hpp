@@ -29,7 +29,7 @@ struct Tiling {
   static Tiling of(const Call& call);
   // Sets the member for one option. Throws Error if there is no such option or value.
   void set(std::string_view option, const std::string& value);
-  // Takes from `other` what has not been chosen, as far as it fits what has.
+  // Fills the members that are 0 from `other`, adjusted to fit the members that were chosen.
   Tiling completed_by(const Tiling& other) const;
   // Throws Error if the members do not fit each other or the device.
   void check(const Precision& precision, const KernelTarget& target) const;

@@ -18,7 +18,7 @@ class Tuning {
   // Throws Error.
   Tuning(const std::string& path, const KernelTarget& target);
 
-  // That of the problem whose sizes are nearest in ratio; nothing if this gemm was not tuned.
+  // The tiling of the tuned problem whose sizes are nearest in ratio; nothing if this gemm was not tuned.
   std::optional<Tiling> nearest(const Precision& precision, const ProductSizes& sizes) const;
 
  private:

@@ -33,7 +33,7 @@ struct View {
         row_step(whole.strides[0]),
         column_step(whole.rank > 1 ? whole.strides[1] : 0) {}
 
-  // A kernel's MATRIX.
+  // The arguments for a kernel's MATRIX macro.
   auto arguments() const { return std::tuple(operand, first, row_step, column_step); }
 
   int32_t triangle() const { return structure & (lower | upper); }

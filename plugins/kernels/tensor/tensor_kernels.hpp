@@ -19,7 +19,7 @@ class TensorKernels {
 
   const Kernel& list_places() const { return list_places_; }
   const Kernel& multiply(const Tiling& tiling) { return product_.multiply(tiling); }
-  // These come in the variant that the terms' operators need.
+  // Each of these returns the linear or the general kernel, whichever the terms' operators need.
   const Kernel& pack(const TensorTerm& factor) const { return variant_for(pack_, {&factor, 1}); }
   const Kernel& combine(std::span<const TensorTerm> terms) const { return variant_for(combine_, terms); }
   const Kernel& fold(std::span<const TensorTerm> terms) const { return variant_for(fold_, terms); }

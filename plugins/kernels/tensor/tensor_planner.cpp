@@ -8,7 +8,7 @@ namespace {
 
 int64_t first_of(const ksweep_operand& operand) { return operand.offset + operand.origin; }
 
-// A kernel's TERM. One that is absent is given D's buffer, which it does not read.
+// The arguments for a kernel's TERM macro. An absent term gets D's buffer, and does not read it.
 auto term_arguments(const TensorPlanner::Terms& terms, Tensor tensor, int64_t start = 0) {
   const TensorTerm& term = terms.at(tensor);
   const ksweep_operand* operand = term.operand != nullptr ? term.operand : terms[tensor_d].operand;
@@ -73,7 +73,8 @@ void TensorPlanner::combine_part(const Terms& terms, Modes modes, const Offsets&
     const int64_t piece = ceil_div(side, size_of(along));
     move_fastest(tensor_a, modes, along);
     if (size_of(modes) >= side || along.back().extent < 2 * piece) continue;
-    // Too little is left for the tile's other side, so this mode is cut into pieces, and its remainder done apart.
+    // The other modes are too short for the tile's second side, so this mode is split. Its remainder gets its own
+    // launch.
     const Mode whole = along.back();
     Mode pieces{whole.extent / piece};
     Offsets later = start;

@@ -24,7 +24,7 @@ struct Schedule {
   int64_t slices;
   int64_t slice_columns;
   int64_t slice_banks;
-  // Of a set. The others hold only padding, whose results are dropped, so they are not simulated.
+  // The banks of a set that hold rows. The others hold only padding, so they are not simulated.
   int64_t used_banks;
   int64_t tile_rows;
   int64_t row_blocks;  // in one bank

@@ -46,7 +46,8 @@ void Machine::derive_geometry() {
   row_weights = row_bits / weight_bits;
   command_ns = real(banks_per_unit) * column_ns;
   vector_elements_per_register = register_bits(vector_registers) / vector_bits;
-  // Spare ALUs first make up for slowness, then serve further vectors. The brackets decide the ceilings.
+  // Spare ALUs first make up for a slow rate, then serve further vectors. Keep the parentheses: they affect the
+  // ceilings.
   const double slowness = real(compute_bits) / (real(weight_bits) * alu_rate);
   slots_per_mac = round_up(slowness / real(alus_per_unit));
   most_vectors_per_pass = round_up(real(alus_per_unit) / slowness);

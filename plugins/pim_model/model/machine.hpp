@@ -39,7 +39,7 @@ struct Machine : Parameters {
     require(divides(split_k, channels), "--split_k must divide --stacks times --channels_per_stack");
   }
 
-  int64_t register_bits(const Allotment& stream) const {
+  int64_t register_bits(const StreamRegisters& stream) const {
     return stream.in_input_file ? input_register_bits : output_register_bits;
   }
 

@@ -9,12 +9,12 @@
 namespace ksweep::pim {
 
 // The registers that one input stream may use.
-struct Allotment {
+struct StreamRegisters {
   int64_t count = 0;
   bool in_input_file = false;
 };
 
-// What a standard function settles by its types, which have no scale factors.
+// The number formats. A BLAS function takes the widths from its types, and has no scale factors.
 struct Formats {
   int64_t weight_bits = 0;
   int64_t vector_bits = 0;
@@ -29,8 +29,8 @@ struct Formats {
   bool packed_scales = false;
   int64_t scale_commands = 0;
   int64_t scaling_register_factor = 1;
-  Allotment vector_scale_registers{1};
-  Allotment weight_scale_registers{1};
+  StreamRegisters vector_scale_registers{1};
+  StreamRegisters weight_scale_registers{1};
 
   // clang-format off
   template <class Visit>
@@ -83,7 +83,7 @@ struct Parameters : Formats {
   int64_t output_register_bits = 0;
   int64_t input_registers = 0;
   int64_t input_register_bits = 0;
-  Allotment vector_registers;
+  StreamRegisters vector_registers;
   bool unlimited_output_registers = false;
   bool unlimited_input_registers = false;
   bool streams_vector = false;

@@ -127,7 +127,7 @@ class PassModel {
     pass_.other_commands += registers * extras;
   }
 
-  // Scales that lie apart get one multiplication for free as they are loaded.
+  // Scale factors that are not packed with the weights get one multiplication for free as they are loaded.
   void apply_scales() {
     const int64_t multiplications = machine_.multiplications_per_block - (machine_.packed_scales ? 0 : 1);
     const int64_t commands =

@@ -9,7 +9,7 @@ namespace ksweep::pim {
 struct Pass {
   MemoryTimes times;
   Commands commands;
-  // What else takes energy.
+  // Further counts, which only the estimate of energy uses.
   double rows_opened = 0;  // for weights, scales and results
   double scale_writes = 0;
   double store_commands = 0;

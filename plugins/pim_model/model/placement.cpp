@@ -16,7 +16,7 @@ struct FileUse {
 
 FileUse use_of_file(const Machine& machine, const Placement& placement, bool input_file) {
   FileUse use;
-  const auto add = [&](bool is_active, const Allotment& stream, int64_t registers) {
+  const auto add = [&](bool is_active, const StreamRegisters& stream, int64_t registers) {
     if (is_active && stream.in_input_file == input_file) use = {use.streams + 1, sum(use.registers, registers)};
   };
   add(true, machine.vector_registers, placement.vector_registers);

@@ -1,4 +1,5 @@
-// Refusals, and the integer arithmetic that can cause one. A message names options as they are typed.
+// Errors for parameters that break a rule, and integer arithmetic that reports overflow. Messages name options as
+// typed.
 #pragma once
 
 #include <cstdint>

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
+#include "cli/operand_list.hpp"
 #include "cli/selection.hpp"
 #include "family/added_families.hpp"
 #include "reports/console.hpp"
@@ -76,9 +77,16 @@ Json to_json(const OfferedFunctions::Entry& entry) {
          {"unit", option.unit},
          {"help", option.help}});
   }
-  return {{"name", function.space.function}, {"family", function.family},
-          {"summary", function.summary},     {"note", entry.note},
-          {"composed", entry.is_composed},   {"options", options}};
+  Json operands = Json::array();
+  for (const auto& [name, type, access, shape] : listed_operands(function))
+    operands.push_back({{"name", name}, {"type", type}, {"access", access}, {"shape", shape}});
+  return {{"name", function.space.function},
+          {"family", function.family},
+          {"summary", function.summary},
+          {"note", entry.note},
+          {"composed", entry.is_composed},
+          {"options", options},
+          {"operands", operands}};
 }
 
 Json to_json(const Backend& backend) {
@@ -159,6 +167,20 @@ void print_options(const OfferedFunctions::Entry& entry, Terminal& terminal) {
   terminal.print_table(table, 3);
 }
 
+void print_operands(const Function& function, Terminal& terminal) {
+  Table table{{{"operand", Tone::strong}, {"type", Tone::strong}, {"access", Tone::strong}, {"shape", Tone::strong}}};
+  for (const auto& [name, type, access, shape] : listed_operands(function)) {
+    const auto accesses = split(access, ';');
+    const auto shapes = split(shape, ';');
+    const auto line = [](const auto& lines, size_t i) { return std::string(i < lines.size() ? lines[i] : ""); };
+    for (size_t i = 0; i < std::max(accesses.size(), shapes.size()); ++i)
+      table.push_back({{i == 0 ? name : ""}, {i == 0 ? type : ""}, {line(accesses, i)}, {line(shapes, i)}});
+  }
+  if (table.size() == 1) return;
+  terminal.print_line("");
+  terminal.print_table(table, 4);
+}
+
 ExitStatus list_command(const Invocation& invocation) {
   std::string backend_text;
   std::string function;
@@ -166,7 +188,7 @@ ExitStatus list_command(const Invocation& invocation) {
   std::vector<std::string> families;
   bool as_json = false;
   invocation.parse(
-      "Shows the backends, one backend's functions, or one function's options.",
+      "Shows the backends, one backend's functions, or one function's options and operands.",
       {{"backend", "NAME[:KEY=VALUE,...]", "a backend", &backend_text},
        {"function", "NAME", "a function, with or without its precision", &function},
        {"-b,--backend", "NAME[:KEY=VALUE,...]", "the backend, as other commands take it", &flagged_backend},
@@ -193,7 +215,11 @@ ExitStatus list_command(const Invocation& invocation) {
   } else if (function.empty()) {
     print_functions(backend, terminal);
   } else {
-    for (const auto* entry : entries) print_options(*entry, terminal);
+    for (const auto* entry : entries) {
+      if (entry != entries.front()) terminal.print_line("");
+      print_options(*entry, terminal);
+      print_operands(*entry->function, terminal);
+    }
   }
   return ExitStatus::ok;
 }

@@ -33,8 +33,8 @@ void gemm(Problem& problem) {
   const Shape shape = general(problem, problem.integer("M"), problem.integer("N"));
   const Factor a = gemm_input(problem, matrix_a, shape.rows, problem.integer("K"));
   const Factor b = second_input(problem, a, gemm_input(problem, matrix_b, problem.integer("K"), shape.columns));
-  const OperandId c = problem.add({"C", &output, problem.matrix_layout(matrix_c, shape)});
-  const Layout d_layout = problem.matrix_layout(matrix_d, shape);
+  const OperandId c = problem.add({"C", &output, matrix_layout(problem, matrix_c, shape)});
+  const Layout d_layout = matrix_layout(problem, matrix_d, shape);
   const OperandId d = problem.is("separateD", "true") ? problem.add({"D", &output, d_layout}) : c;
 
   Equations equations{{{d, {{problem.scalar("alpha"), a, b}}}}};
@@ -43,28 +43,29 @@ void gemm(Problem& problem) {
   } else if (d != c) {
     equations.unread = c;
   }
-  mean_equations(problem, std::move(equations));
+  expect_equations(problem, std::move(equations));
 }
-
-constexpr std::string_view gemm_options =
-    "order transA transB M N K alpha beta A B C conjA:extra conjB:extra separateD D sameInputs";
 
 }  // namespace
 
 void add_gemms(std::vector<Function>& functions) {
-  add_precisions({"gemm", "s d c z", gemm_options, gemm<>, "C = alpha op(A) op(B) + beta C"}, functions);
+  add_precisions({"gemm", gemm<>, "C = alpha op(A) op(B) + beta C"}, functions);
   constexpr ksweep_type half = KSWEEP_TYPE_F16;
-  constexpr ksweep_type brain = KSWEEP_TYPE_BF16;
+  constexpr ksweep_type bfloat16 = KSWEEP_TYPE_BF16;
   constexpr ksweep_type single = KSWEEP_TYPE_F32;
-  const auto add = [&](std::string_view precision, void (*describe)(Problem&), std::string_view summary) {
-    add_precisions({"gemm_mixed", precision, gemm_options, describe, summary}, functions);
+  // These have sgemm's signature, with inputs of another type.
+  const auto add = [&](const char* name, ksweep_type inputs, void (*describe)(Problem&), std::string_view summary) {
+    Signature signature = *find_signature("sgemm");
+    signature.name = name;
+    signature.type = inputs;
+    functions.push_back(function_of({"gemm_mixed", describe, summary}, signature));
   };
-  add("h=hgemm", gemm<half, half>, "gemm in half precision");
-  add("h=gemm_hhs", gemm<half, single>, "gemm on half-precision matrices, summed in single");
-  add("h=gemm_hss", gemm<single, single>, "gemm from half precision into single");
-  add("b=gemm_bbs", gemm<brain, single>, "gemm on bfloat16 matrices, summed in single precision");
-  add("b=gemm_bss", gemm<single, single>, "gemm from bfloat16 into single precision");
-  add("i=gemm_i8ii", gemm<KSWEEP_TYPE_I32, KSWEEP_TYPE_I32>, "gemm from 8-bit integers into 32-bit ones");
+  add("hgemm", half, gemm<half, half>, "gemm in half precision");
+  add("gemm_hhs", half, gemm<half, single>, "gemm on half-precision matrices, summed in single");
+  add("gemm_hss", half, gemm<single, single>, "gemm from half precision into single");
+  add("gemm_bbs", bfloat16, gemm<bfloat16, single>, "gemm on bfloat16 matrices, summed in single precision");
+  add("gemm_bss", bfloat16, gemm<single, single>, "gemm from bfloat16 into single precision");
+  add("gemm_i8ii", KSWEEP_TYPE_I8, gemm<KSWEEP_TYPE_I32, KSWEEP_TYPE_I32>, "gemm from 8-bit integers into 32-bit ones");
   for (auto& option : functions.back().space.options) {
     if (option.role == Role::data) option.walk.resize(1);
     if (option.role == Role::scalar) option.walk = parse_values(option, "1,0,-1,2,-3");

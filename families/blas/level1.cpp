@@ -3,16 +3,17 @@
 #include "families/blas/reduction.hpp"
 #include "families/blas/rotation.hpp"
 #include "families/blas/routine.hpp"
+#include "families/common/traits.hpp"
 
 namespace ksweep::blas {
 namespace {
 
 // An input of a routine with two vectors may have the increment 0.
 Factor input(Problem& problem, const Placement& placement) {
-  return {problem.vector(placement, problem.integer("N"), true)};
+  return {add_vector(problem, placement, problem.integer("N"), true)};
 }
 Factor output(Problem& problem, const Placement& placement) {
-  return {problem.vector(placement, problem.integer("N"))};
+  return {add_vector(problem, placement, problem.integer("N"))};
 }
 
 Term multiplied(Scalar scalar, Factor vector) { return {.scalar = scalar, .left = vector, .multiplies_by_zero = true}; }
@@ -20,26 +21,26 @@ Term multiplied(Scalar scalar, Factor vector) { return {.scalar = scalar, .left 
 void scal(Problem& problem) {
   const Factor x = output(problem, vector_x);
   const Equation scaled{x.operand, {multiplied(problem.scalar("alpha"), x)}};
-  if (problem.integer("incx") > 0) return mean_equations(problem, {{scaled}});
-  mean_equations(problem, {{{x.operand, {{1, x}}}}, Alternative{trait::negative_increment, scaled}});
+  if (problem.integer("incx") > 0) return expect_equations(problem, {{scaled}});
+  expect_equations(problem, {{{x.operand, {{1, x}}}}, Alternative{trait::negative_increment, scaled}});
 }
 
 void copy(Problem& problem) {
   const Factor x = input(problem, vector_x);
-  mean_equation(problem, output(problem, vector_y).operand, {{1, x}});
+  expect_equation(problem, output(problem, vector_y).operand, {{1, x}});
 }
 
 void exchange(Problem& problem) {
   const Factor x = output(problem, vector_x);
   const Factor y = output(problem, vector_y);
-  mean_equations(problem, {{{x.operand, {{1, y}}}, {y.operand, {{1, x}}}}});
+  expect_equations(problem, {{{x.operand, {{1, y}}}, {y.operand, {{1, x}}}}});
 }
 
 void axpby(Problem& problem) {
   const Factor x = input(problem, vector_x);
   const Factor y = output(problem, vector_y);
-  mean_equation(problem, y.operand,
-                {{problem.scalar("alpha"), x}, {problem.has("beta") ? problem.scalar("beta") : 1, y}});
+  expect_equation(problem, y.operand,
+                  {{problem.scalar("alpha"), x}, {problem.has("beta") ? problem.scalar("beta") : 1, y}});
 }
 
 Term inner_product(Problem& problem, bool conjugates) {
@@ -50,19 +51,19 @@ Term inner_product(Problem& problem, bool conjugates) {
 template <bool conjugates>
 void dot(Problem& problem) {
   const Term product = inner_product(problem, conjugates);
-  mean_equation(problem, problem.result(problem.type()), {product});
+  expect_equation(problem, add_result(problem, problem.type()), {product});
 }
 
 void dsdot(Problem& problem) {
   const Term product = inner_product(problem, false);
   problem.compute_in(element_type(KSWEEP_TYPE_F64));
-  mean_equation(problem, problem.result(problem.compute_type()), {product});
+  expect_equation(problem, add_result(problem, problem.compute_type()), {product});
 }
 
 void sdsdot(Problem& problem) {
   const std::vector<Term> terms{inner_product(problem, false), {problem.scalar("alpha")}};
   problem.compute_in(element_type(KSWEEP_TYPE_F64));
-  mean_equation(problem, problem.result(problem.type()), terms);
+  expect_equation(problem, add_result(problem, problem.type()), terms);
 }
 
 void rot(Problem& problem) {
@@ -70,14 +71,14 @@ void rot(Problem& problem) {
   const Factor y = output(problem, vector_y);
   const Scalar c = problem.scalar("c");
   const Scalar s = problem.scalar("s");
-  mean_equations(problem, {{{x.operand, {multiplied(c, x), multiplied(s, y)}},
-                            {y.operand, {multiplied(-s, x), multiplied(c, y)}}}});
+  expect_equations(problem, {{{x.operand, {multiplied(c, x), multiplied(s, y)}},
+                              {y.operand, {multiplied(-s, x), multiplied(c, y)}}}});
 }
 
 void rotm(Problem& problem) {
   const Factor x = output(problem, vector_x);
   const Factor y = output(problem, vector_y);
-  const OperandId param = problem.values("param", problem.type(), Access::read, 5);
+  const OperandId param = add_numbers(problem, "param", problem.type(), Access::read, 5);
   const int flag = problem.is("flag", "-1") ? -1 : problem.is("flag", "0") ? 0 : problem.is("flag", "1") ? 1 : -2;
   std::vector<double> stored{static_cast<double>(flag)};
   std::array<double, 4> h{};
@@ -94,33 +95,31 @@ void rotm(Problem& problem) {
     equations.equations = {{x.operand, {multiplied(h[0], x), multiplied(h[2], y)}},
                            {y.operand, {multiplied(h[1], x), multiplied(h[3], y)}}};
   }
-  mean_equations(problem, std::move(equations));
+  expect_equations(problem, std::move(equations));
 }
 
 }  // namespace
 
 std::vector<Routine> level1() {
   return {
-      {"axpy", "s d c z", "N:long alpha x y", axpby, "y = alpha x + y"},
-      {"axpby", "s d c z", "N:long alpha beta x y", axpby, "y = alpha x + beta y"},
-      {"scal", "s d c z", "N:long alpha x", scal, "x = alpha x"},
-      {"scal", "c=csscal z=zdscal", "N:long alpha:real x", scal, "x = alpha x, alpha real"},
-      {"copy", "s d c z", "N:long x y", copy, "y = x"},
-      {"swap", "s d c z", "N:long x y", exchange, "exchanges x and y"},
-      {"dot", "s d", "N:long x y sameInputs", dot<false>, "the sum of x times y"},
-      {"dotu", "c z", "N:long x y sameInputs", dot<false>, "the sum of x times y"},
-      {"dotc", "c z", "N:long x y sameInputs", dot<true>, "dotu with x conjugated"},
-      {"dsdot", "s=dsdot", "N:long x y sameInputs", dsdot, "sdot, summed and returned in double precision"},
-      {"sdsdot", "s=sdsdot", "N:long alpha x y sameInputs", sdsdot, "alpha plus sdot, summed in double precision"},
-      {"nrm2", "s d c=scnrm2 z=dznrm2", "N:long x", nrm2, "the Euclidean norm"},
-      {"asum", "s d c=scasum z=dzasum", "N:long x", asum, "the sum of |re| + |im|"},
-      {"iamax", "s=isamax d=idamax c=icamax z=izamax", "N:long x", iamax, "the index of the first largest |re| + |im|"},
-      {"iamin", "s=isamin d=idamin c=icamin z=izamin", "N:long x", iamin,
-       "the index of the first smallest |re| + |im|"},
-      {"rot", "s d c=csrot z=zdrot", "N:long c:real s:real x y", rot, "applies a plane rotation"},
-      {"rotm", "s d", "flag N:long h11 h21 h12 h22 x y", rotm, "applies a modified plane rotation"},
-      {"rotg", "s d c z", "", rotg, "makes a plane rotation"},
-      {"rotmg", "s d", "", rotmg, "makes a modified plane rotation"},
+      {"axpy", axpby, "y = alpha x + y"},
+      {"axpby", axpby, "y = alpha x + beta y"},
+      {"scal", scal, "x = alpha x; in csscal and zdscal, alpha is real"},
+      {"copy", copy, "y = x"},
+      {"swap", exchange, "exchanges x and y"},
+      {"dot", dot<false>, "the sum of x times y"},
+      {"dotu", dot<false>, "the sum of x times y"},
+      {"dotc", dot<true>, "dotu with x conjugated"},
+      {"dsdot", dsdot, "sdot, summed and returned in double precision"},
+      {"sdsdot", sdsdot, "alpha plus sdot, summed in double precision"},
+      {"nrm2", nrm2, "the Euclidean norm"},
+      {"asum", asum, "the sum of |re| + |im|"},
+      {"iamax", iamax, "the index of the first largest |re| + |im|"},
+      {"iamin", iamin, "the index of the first smallest |re| + |im|"},
+      {"rot", rot, "applies a plane rotation"},
+      {"rotm", rotm, "applies a modified plane rotation"},
+      {"rotg", rotg, "makes a plane rotation"},
+      {"rotmg", rotmg, "makes a modified plane rotation"},
   };
 }
 

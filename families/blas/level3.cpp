@@ -10,8 +10,8 @@ void gemmt(Problem& problem) {
   const int64_t n = problem.integer("N");
   const Factor a = op_matrix(problem, matrix_a, "transA", n, problem.integer("K"));
   const Factor b = second_input(problem, a, op_matrix(problem, matrix_b, "transB", problem.integer("K"), n));
-  const OperandId c = problem.matrix(matrix_c, triangle(problem, n, Symmetry::none));
-  mean_equation(problem, c, {{problem.scalar("alpha"), a, b}, old_value(problem, c)});
+  const OperandId c = add_matrix(problem, matrix_c, triangle(problem, n, Symmetry::none));
+  expect_equation(problem, c, {{problem.scalar("alpha"), a, b}, old_value(problem, c)});
 }
 
 // A square A beside an M x N matrix B.
@@ -24,8 +24,8 @@ struct Sided {
   Sided(Problem& problem, Symmetry symmetry)
       : on_right(problem.is("side", "right")),
         b_shape(general(problem, problem.integer("M"), problem.integer("N"))),
-        a(problem.matrix(matrix_a, triangle(problem, on_right ? b_shape.columns : b_shape.rows, symmetry))),
-        b(problem.matrix(matrix_b, b_shape)) {}
+        a(add_matrix(problem, matrix_a, triangle(problem, on_right ? b_shape.columns : b_shape.rows, symmetry))),
+        b(add_matrix(problem, matrix_b, b_shape)) {}
 
   Term product(Scalar alpha, Factor square) const {
     return on_right ? Term{alpha, Factor{b}, square} : Term{alpha, square, Factor{b}};
@@ -35,18 +35,18 @@ struct Sided {
 template <Symmetry symmetry>
 void symm(Problem& problem) {
   const Sided sided(problem, symmetry);
-  const OperandId c = problem.matrix(matrix_c, sided.b_shape);
-  mean_equation(problem, c, {sided.product(problem.scalar("alpha"), {sided.a}), old_value(problem, c)});
+  const OperandId c = add_matrix(problem, matrix_c, sided.b_shape);
+  expect_equation(problem, c, {sided.product(problem.scalar("alpha"), {sided.a}), old_value(problem, c)});
 }
 
 void trmm(Problem& problem) {
   const Sided sided(problem, Symmetry::none);
-  mean_equation(problem, sided.b, {sided.product(problem.scalar("alpha"), op(problem, sided.a, "transA"))});
+  expect_equation(problem, sided.b, {sided.product(problem.scalar("alpha"), op(problem, sided.a, "transA"))});
 }
 
 void trsm(Problem& problem) {
   const Sided sided(problem, Symmetry::none);
-  mean_triangular_solve(problem, op(problem, sided.a, "transA"), sided.b, problem.scalar("alpha"), sided.on_right);
+  expect_triangular_solve(problem, op(problem, sided.a, "transA"), sided.b, problem.scalar("alpha"), sided.on_right);
 }
 
 template <Symmetry symmetry, int rank_factor>
@@ -61,11 +61,11 @@ void rank_update(Problem& problem) {
   const Scalar alpha = problem.scalar("alpha");
   const Factor a = op_matrix(problem, matrix_a, "transA", n, k);
   const Factor b = rank_factor == 2 ? second_input(problem, a, op_matrix(problem, matrix_b, "transA", n, k)) : a;
-  const OperandId c = problem.matrix(matrix_c, triangle(problem, n, symmetry));
+  const OperandId c = add_matrix(problem, matrix_c, triangle(problem, n, symmetry));
   std::vector<Term> terms{{alpha, a, mirrored(b, symmetry)}, old_value(problem, c)};
   if (rank_factor == 2)
     terms.push_back({symmetry == Symmetry::hermitian ? std::conj(alpha) : alpha, b, mirrored(a, symmetry)});
-  mean_equation(problem, c, std::move(terms));
+  expect_equation(problem, c, std::move(terms));
 }
 
 Factor op_with_conjugate(const Problem& problem, OperandId a) {
@@ -80,16 +80,16 @@ Shape copied_shape(const Problem& problem) {
 }
 
 void omatcopy(Problem& problem) {
-  const OperandId a = problem.matrix(matrix_a, general(problem, problem.integer("M"), problem.integer("N")));
-  const OperandId b = problem.matrix(matrix_b, copied_shape(problem));
-  mean_equation(problem, b, {{problem.scalar("alpha"), op_with_conjugate(problem, a)}});
+  const OperandId a = add_matrix(problem, matrix_a, general(problem, problem.integer("M"), problem.integer("N")));
+  const OperandId b = add_matrix(problem, matrix_b, copied_shape(problem));
+  expect_equation(problem, b, {{problem.scalar("alpha"), op_with_conjugate(problem, a)}});
 }
 
 void imatcopy(Problem& problem) {
-  const OperandId a = problem.matrix(matrix_a, general(problem, problem.integer("M"), problem.integer("N")));
-  const Layout result = problem.matrix_layout({"A", "ldb", "offA"}, copied_shape(problem));
+  const OperandId a = add_matrix(problem, matrix_a, general(problem, problem.integer("M"), problem.integer("N")));
+  const Layout result = matrix_layout(problem, {"A", "ldb", "offA"}, copied_shape(problem));
   if (result != problem.operand(a).layout) problem.operand(a).rearranged = result;
-  mean_equation(
+  expect_equation(
       problem, a,
       {{.scalar = problem.scalar("alpha"), .left = op_with_conjugate(problem, a), .multiplies_by_zero = true}});
 }
@@ -99,21 +99,17 @@ void imatcopy(Problem& problem) {
 std::vector<Routine> level3() {
   using enum Symmetry;
   return {
-      {"gemmt", "s d c z", "order uplo transA transB N K alpha beta A B C sameInputs", gemmt, "one triangle of gemm"},
-      {"symm", "s d c z", "order side uplo M N alpha beta A B C", symm<symmetric>, "gemm with a symmetric A"},
-      {"hemm", "c z", "order side uplo M N alpha beta A B C", symm<hermitian>, "gemm with a Hermitian A"},
-      {"trmm", "s d c z", "order transA side uplo diag M N alpha A B", trmm, "B = alpha op(A) B, A triangular"},
-      {"trsm", "s d c z", "order transA side uplo diag M N alpha A B", trsm,
-       "B = alpha inverse(op(A)) B, A triangular"},
-      {"syrk", "s d c z", "order transA uplo N K alpha beta A C", rank_update<symmetric, 1>, "symmetric rank-k update"},
-      {"herk", "c z", "order transA uplo N K alpha:real beta:real A C", rank_update<hermitian, 1>,
-       "Hermitian rank-k update"},
-      {"syr2k", "s d c z", "order transA uplo N K alpha beta A B C sameInputs", rank_update<symmetric, 2>,
-       "symmetric rank-2k update"},
-      {"her2k", "c z", "order transA uplo N K alpha beta:real A B C sameInputs", rank_update<hermitian, 2>,
-       "Hermitian rank-2k update"},
-      {"omatcopy", "s d c z", "order transA conjA M N alpha A B", omatcopy, "B = alpha op(A)"},
-      {"imatcopy", "s d c z", "order transA conjA M N alpha A ldb", imatcopy, "A = alpha op(A), in place"},
+      {"gemmt", gemmt, "one triangle of gemm"},
+      {"symm", symm<symmetric>, "gemm with a symmetric A"},
+      {"hemm", symm<hermitian>, "gemm with a Hermitian A"},
+      {"trmm", trmm, "B = alpha op(A) B, A triangular"},
+      {"trsm", trsm, "B = alpha inverse(op(A)) B, A triangular"},
+      {"syrk", rank_update<symmetric, 1>, "symmetric rank-k update"},
+      {"herk", rank_update<hermitian, 1>, "Hermitian rank-k update"},
+      {"syr2k", rank_update<symmetric, 2>, "symmetric rank-2k update"},
+      {"her2k", rank_update<hermitian, 2>, "Hermitian rank-2k update"},
+      {"omatcopy", omatcopy, "B = alpha op(A)"},
+      {"imatcopy", imatcopy, "A = alpha op(A), in place"},
   };
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
+#include "signatures/signature.hpp"
 #include "space/option.hpp"
 
 namespace ksweep::blas {
 
-// The options for Routine::options.
-std::vector<Option> options_named(std::string_view names, bool is_complex);
+// All the options of a function that has this signature. Their order is part of each problem's key.
+std::vector<Option> options_of(const Signature& signature);
 
 }  // namespace ksweep::blas

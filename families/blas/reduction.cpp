@@ -8,6 +8,7 @@
 #include "families/blas/routine.hpp"
 #include "families/common/flushing.hpp"
 #include "families/common/product/inputs.hpp"
+#include "families/common/traits.hpp"
 #include "function/error_bound.hpp"
 
 namespace ksweep::blas {
@@ -35,7 +36,7 @@ class Reduction : public Meaning {
       verdict.trait = trait::negative_increment;
       verdict.error = verdict.error.value_or(0);  // there are two right answers, so no digest
     }
-    if (!verdict.holds() && runs_backwards_ && is_zero && allowances.forward_norm)
+    if (!verdict.holds() && runs_backwards_ && is_zero && allowances.has(KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT))
       return {.error = 0, .trait = trait::forward_norm};
     return verdict;
   }
@@ -109,7 +110,7 @@ class Norm : public Reduction {
       tally.compare(0, 0, result.get(0), expected, is_exact_ || size == 0 ? 0 : rounding + underflow * (parts + 1));
       return tally.verdict();
     });
-    if (verdict.holds() || !is_euclidean_ || !allowances.unscaled_norm) return verdict;
+    if (verdict.holds() || !is_euclidean_ || !allowances.has(KSWEEP_TRAIT_UNSCALED_NRM2)) return verdict;
     // The sum of the squares may overflow, and each may be rounded or flushed below the smallest normal number.
     const long double got = result.get(0).real();
     const long double squares = expected * expected;
@@ -191,7 +192,7 @@ class Search : public Reduction {
     if (is_best(x, chosen, expected, 0)) {
       if (is_first_as_good(x, chosen) || runs_backwards()) return verdict;
       verdict.trait = trait::any_tie;
-      if (allowances.any_tie) return verdict;
+      if (allowances.has(KSWEEP_TRAIT_ANY_TIE)) return verdict;
     } else if (allowances.flushes_subnormals && is_best(x, chosen, expected, 2 * x.type->smallest_normal())) {
       verdict.trait = trait::flushes_subnormals;
       return verdict;
@@ -226,8 +227,8 @@ class Search : public Reduction {
 template <class Kind>
 void reduce(Problem& problem, bool variant, const ElementType& result_type) {
   const int64_t n = problem.integer("N");
-  problem.vector(vector_x, n);
-  problem.result(result_type);
+  add_vector(problem, vector_x, n);
+  add_result(problem, result_type);
   problem.set_meaning(std::make_unique<Kind>(variant, problem.integer("incx") < 0),
                       2.0 * static_cast<double>(n) * problem.type().parts);
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "families/common/operands.hpp"
 #include "families/common/product/inputs.hpp"
 
 namespace ksweep::blas {
@@ -166,17 +167,17 @@ class ModifiedGivens : public Meaning {
 
 void rotg(Problem& problem) {
   const ElementType& type = problem.type();
-  problem.values("a", type, Access::read_write);
-  problem.values("b", type, type.is_complex() ? Access::read : Access::read_write);
-  problem.values("c", type.real(), Access::write);
-  problem.values("s", type, Access::write);
+  add_numbers(problem, "a", type, Access::read_write);
+  add_numbers(problem, "b", type, type.is_complex() ? Access::read : Access::read_write);
+  add_numbers(problem, "c", type.real(), Access::write);
+  add_numbers(problem, "s", type, Access::write);
   problem.set_meaning(std::make_unique<Givens>(), 0);
 }
 
 void rotmg(Problem& problem) {
-  for (const auto* name : {"d1", "d2", "x1"}) problem.values(name, problem.type(), Access::read_write);
-  problem.values("y1", problem.type(), Access::read);
-  problem.values("param", problem.type(), Access::write, 5);
+  for (const auto* name : {"d1", "d2", "x1"}) add_numbers(problem, name, problem.type(), Access::read_write);
+  add_numbers(problem, "y1", problem.type(), Access::read);
+  add_numbers(problem, "param", problem.type(), Access::write, 5);
   problem.set_meaning(std::make_unique<ModifiedGivens>(), 0);
 }
 

@@ -3,18 +3,15 @@
 #include <string_view>
 #include <vector>
 
+#include "families/common/operands.hpp"
 #include "families/common/product/product.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::blas {
 
-// A BLAS routine in all its precisions.
+// A BLAS routine. Its precisions, names and options follow from its row in sdk/signatures/blas.cpp.
 struct Routine {
   std::string_view family;
-  // The precisions "s d c z", each a letter to put before the family, or "letter=name".
-  std::string_view precisions;
-  // Names from options.cpp, in walk order. An operand (A, AP, B, C, x, y) stands for the options that place it, and
-  // "alpha:real" is an alpha that is real in complex precisions too.
-  std::string_view options;
   void (*describe)(Problem&);
   std::string_view summary;
 };
@@ -23,6 +20,7 @@ std::vector<Routine> level1();
 std::vector<Routine> level2();
 std::vector<Routine> level3();
 
+Function function_of(const Routine& routine, const Signature& signature);
 void add_precisions(const Routine& routine, std::vector<Function>& functions);
 
 // What the routines' descriptions share.
@@ -34,7 +32,7 @@ inline constexpr Placement vector_x{"x", "incx", "offBX"};
 inline constexpr Placement vector_y{"y", "incy", "offCY"};
 
 Shape general(const Problem& problem, int64_t rows, int64_t columns);
-// The `uplo` triangle, with the `diag` option if there is one. A band has K diagonals beside the main one.
+// A square matrix of which the `uplo` triangle is stored. A band has K diagonals beside the main one.
 Shape triangle(const Problem& problem, int64_t order, Symmetry symmetry, Storage storage = Storage::full);
 // The operand as the option `trans` (n, t or c) says.
 Factor op(const Problem& problem, OperandId operand, std::string_view trans);

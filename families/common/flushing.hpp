@@ -1,6 +1,7 @@
 #pragma once
 
-#include "function/verdict.hpp"
+#include "families/common/traits.hpp"
+#include "function/meaning.hpp"
 
 namespace ksweep {
 

@@ -6,6 +6,7 @@
 #include "families/common/product/dense_rows.hpp"
 #include "families/common/product/inputs.hpp"
 #include "families/common/product/product.hpp"
+#include "families/common/traits.hpp"
 #include "function/error_bound.hpp"
 
 namespace ksweep {
@@ -222,10 +223,10 @@ class TriangularSolve : public Meaning {
 
 }  // namespace
 
-void mean_triangular_solve(Problem& problem, Factor triangle, OperandId b, Scalar alpha, bool on_right) {
+void expect_triangular_solve(Problem& problem, Factor triangle, OperandId b, Scalar alpha, bool on_right) {
   // With alpha = 0 the triangle is not used, and B becomes 0 whatever it held.
   if (alpha == 0.0) {
-    return mean_equation(problem, b, {on_right ? Term{0, Factor{b}, triangle} : Term{0, triangle, Factor{b}}});
+    return expect_equation(problem, b, {on_right ? Term{0, Factor{b}, triangle} : Term{0, triangle, Factor{b}}});
   }
   problem.operand(b).access = Access::read_write;
   const Shape& sides = problem.operand(b).layout.shape;

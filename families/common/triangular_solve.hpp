@@ -5,6 +5,6 @@
 namespace ksweep {
 
 // The problem replaces B by the X for which triangle * X = alpha * B or, `on_right`, X * triangle = alpha * B.
-void mean_triangular_solve(Problem& problem, Factor triangle, OperandId b, Scalar alpha, bool on_right);
+void expect_triangular_solve(Problem& problem, Factor triangle, OperandId b, Scalar alpha, bool on_right);
 
 }  // namespace ksweep

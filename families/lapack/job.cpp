@@ -1,61 +1,54 @@
 #include "families/lapack/job.hpp"
 
-#include <stdexcept>
-
 #include "base/text.hpp"
+#include "families/common/batch.hpp"
+#include "families/common/operands.hpp"
 
 namespace ksweep::lapack {
 namespace {
 
-constexpr int64_t packed_members = -1;
+// What the members of a batch have in common.
+struct SolverParts {
+  MatrixKind kind;
+  const ElementType* type;
+  std::optional<Threshold> threshold;  // none if the outputs are exact
+  Job::Fill fill;
+  Job::Check check;
+};
 
-class SolverMeaning : public Meaning {
+class SolverMember : public Meaning {
  public:
-  struct Parts {
-    MatrixKind kind;
-    const ElementType* type;
-    std::optional<Threshold> threshold;  // none if the outputs are exact
-    Job::Fill fill;
-    Job::Check check;
-  };
+  SolverMember(const SolverParts& parts, MatrixKind kind) : parts_(&parts), kind_(kind) {}
 
-  explicit SolverMeaning(Parts parts) : parts_(std::move(parts)) {}
-
-  // Beside a member that fails or needs scaling stand ordinary ones, so that its info or scale cannot serve for all.
   void fill(OperandValues inputs, DataSource& source) override {
-    facts_.clear();
-    const int64_t members = inputs[0].members;
-    using enum MatrixKind;
-    const bool mixes = MatrixKinds{singular, indefinite, huge, tiny}.has(parts_.kind);
-    const int64_t sure_member = source.rng().between(0, members - 1);
-    for (int64_t member = 0; member < members; ++member) {
-      const bool is_ordinary = mixes && member != sure_member && source.rng().one_in(2);
-      Inputs made({is_ordinary ? well_conditioned : parts_.kind, *parts_.type, source.rng()}, inputs, member);
-      parts_.fill(made);
-      facts_.push_back(std::move(made.facts));
-    }
+    Inputs made({kind_, *parts_->type, source.rng()}, inputs);
+    parts_->fill(made);
+    facts_ = std::move(made.facts);
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
-    const Judge::Terms terms{parts_.type, parts_.threshold.value_or(linear_threshold), allowances};
+    Judge judge(inputs, outputs, facts_, {parts_->type, parts_->threshold.value_or(linear_threshold), allowances});
     Verdict verdict;
-    double error = 0;
-    for (int64_t member = 0; member < std::ssize(facts_) && verdict.holds(); ++member) {
-      Judge judge(inputs, outputs, member, facts_[member], terms);
-      try {
-        parts_.check(judge);
-        error = std::max(error, judge.largest_error());
-        if (verdict.trait.empty()) verdict.trait = judge.trait();
-      } catch (const Judge::Wrong& wrong) {
-        const auto place = facts_.size() > 1 ? fmt::format("in member {} of the batch, ", member) : "";
-        verdict.wrong = place + wrong.description;
-        verdict.got = wrong.got;
-        error = wrong.error;
-      }
+    try {
+      parts_->check(judge);
+      verdict = {.error = judge.largest_error(), .trait = judge.trait()};
+    } catch (const Judge::Wrong& wrong) {
+      verdict = {.wrong = wrong.description, .error = wrong.error, .got = wrong.got};
     }
-    if (parts_.threshold) verdict.error = error;
+    if (!parts_->threshold) verdict.error.reset();
     return verdict;
   }
+
+ private:
+  const SolverParts* parts_;
+  MatrixKind kind_;
+  Facts facts_;
+};
+
+// A single call is a batch of one.
+class SolverBatch : public BatchMeaning {
+ public:
+  SolverBatch(SolverParts parts, int64_t count) : BatchMeaning(count), parts_(std::move(parts)) {}
 
   // One member is worked on at a time, but the facts of all are kept.
   double memory_needed(std::span<const OperandSpec> operands, DataKind /*kind*/) const override {
@@ -67,64 +60,44 @@ class SolverMeaning : public Meaning {
       bytes += copies * sizeof(Scalar) * volume(shape.rows, shape.columns, 1);
     }
     const Shape& first = operands[0].layout.shape;
-    return bytes + facts_per_line * volume(first.rows + first.columns, operands[0].batch.count, 1);
+    return bytes + facts_per_line * volume(first.rows + first.columns, count(), 1);
   }
 
  private:
-  Parts parts_;
-  std::vector<Facts> facts_;  // by member
+  // Some members of a batch that fails or needs scaling are ordinary, so that one info or scale cannot serve for all.
+  std::unique_ptr<Meaning> make_member(int64_t index, RandomStream& rng) override {
+    using enum MatrixKind;
+    if (index == 0) never_ordinary_ = rng.between(0, count() - 1);
+    const bool mixes = MatrixKinds{singular, indefinite, huge, tiny}.has(parts_.kind);
+    const bool is_ordinary = mixes && index != never_ordinary_ && rng.one_in(2);
+    return std::make_unique<SolverMember>(parts_, is_ordinary ? well_conditioned : parts_.kind);
+  }
+
+  SolverParts parts_;
+  int64_t never_ordinary_ = 0;
 };
 
-// As rocSOLVER names them.
-std::string stride_option(std::string_view operand) {
-  if (operand == "ipiv" || operand == "tau" || operand == "taup") return "strideP";
-  return operand == "tauq" ? "strideQ" : fmt::format("stride{}", operand);
+void place_solver_members(Problem& problem, OperandSpec& operand) {
+  const std::string_view name = operand.name;
+  const bool is_matrix = name == "A" || name == "B" || name == "C";
+  const bool by_pointers =
+      is_matrix ? !problem.is("batching", "strided") : name == "tau" && problem.is("batching", "all-pointers");
+  place_members(problem, operand, {.stride_option = stride_option_name(name), .by_pointers = by_pointers});
 }
 
 }  // namespace
 
-void Inputs::put(std::string_view name, const Matrix& values) const {
-  const auto found = std::ranges::find_if(operands_, [&](const Elements& operand) { return operand.name == name; });
-  if (found == operands_.end()) throw std::logic_error(fmt::format("there is no operand {}", name));
-  values.store(found->member(member_));
+std::string stride_option_name(std::string_view operand) {
+  if (operand == "ipiv" || operand == "tau" || operand == "taup") return "strideP";
+  return operand == "tauq" ? "strideQ" : fmt::format("stride{}", operand);
 }
 
-Batch Job::batch_of(std::string_view name, const Layout& layout) const {
-  const int64_t count = (*this)["batch"];
-  if (count <= 1) return {};
-  const bool is_matrix = name == "A" || name == "B" || name == "C";
-  const bool by_pointers = is_matrix ? !is("batching", "strided") : name == "tau" && is("batching", "all-pointers");
-  const auto option = stride_option(name);
-  const bool has_option = problem_->has(option);
-  int64_t stride = has_option ? (*this)[option] : packed_members;
-  if (stride == packed_members) {
-    constexpr int64_t pointer_gap = 8;  // so that members which are taken to be adjacent are not
-    const int64_t whole =
-        layout.shape.is_vector ? layout.span() : saturating_product(layout.leading, layout.shape.columns);
-    stride = whole + (has_option ? std::min((*this)["gap"], unbounded) : 0) + (by_pointers ? pointer_gap : 0);
-  }
-  if (stride < layout.span())
-    require(false, fmt::format("{} must keep the members of {} from overlapping", option, name));
-  return {count, stride, by_pointers};
-}
-
-void Job::add(const char* name, const ElementType& type, const Layout& layout, Access access) {
-  problem_->add({.name = name, .type = &type, .layout = layout, .access = access, .batch = batch_of(name, layout)});
-}
+void Inputs::put(std::string_view name, const Matrix& values) const { values.store(operand_named(operands_, name)); }
 
 void Job::shaped(const char* name, const Shape& shape, Access access) {
   const auto leading = "ld" + lower_case(name);
-  Layout layout{.shape = shape};
-  layout.leading = layout.least_leading();
-  if (problem_->has(leading)) {
-    const Value& given = problem_->argument(leading);
-    if (!has_value(given)) problem_->settle(leading, layout.leading);
-    if ((*this)[leading] < layout.leading)
-      require(false, fmt::format("{} must be at least {} (the rows of {}, and 1)", leading, layout.leading, name));
-    layout.leading = std::max(layout.leading, (*this)[leading]);
-  }
-  if (name == std::string_view("A")) layout.offset = (*this)["offA"];
-  add(name, problem_->type(), layout, access);
+  const Placement placement{name, leading, name == std::string_view("A") ? "offA" : ""};
+  problem_->add({name, &problem_->type(), matrix_layout(*problem_, placement, shape), access});
 }
 
 void Job::matrix(const char* name, int64_t rows, int64_t columns, Access access) {
@@ -132,19 +105,12 @@ void Job::matrix(const char* name, int64_t rows, int64_t columns, Access access)
 }
 
 void Job::triangle(const char* name, int64_t order, Symmetry symmetry, Access access) {
-  shaped(name,
-         {.rows = order,
-          .columns = order,
-          .below = is_upper() ? 0 : unbounded,
-          .above = is_upper() ? unbounded : 0,
-          .symmetry = symmetry,
-          .unit_diagonal = problem_->has("diag") && is("diag", "unit")},
-         access);
+  shaped(name, stored_triangle(*problem_, {.rows = order, .columns = order}, symmetry), access);
 }
 
 void Job::add_vector(const char* name, const ElementType& type, int64_t length, Access access, int64_t step) {
   const Shape shape{.rows = std::max<int64_t>(0, length), .columns = 1, .is_vector = true};
-  add(name, type, {.shape = shape, .step = step}, access);
+  problem_->add({name, &type, {.shape = shape, .step = step}, access});
 }
 
 void Job::vector(const char* name, int64_t length, Access access, int64_t step) {
@@ -160,14 +126,18 @@ void Job::integers(const char* name, int64_t length, Access access) {
 }
 
 void Job::set_meaning(double operations, Threshold threshold, Fill fill, Check check) {
-  const SolverMeaning::Parts parts{kind_, &problem_->type(), threshold, std::move(fill), std::move(check)};
-  problem_->set_meaning(std::make_unique<SolverMeaning>(parts),
-                        operations * volume(is_complex() ? 4 : 1, (*this)["batch"], 1));
+  finish(operations, threshold, std::move(fill), std::move(check));
 }
 
-void Job::mean_exactly(Fill fill, Check check) {
-  const SolverMeaning::Parts parts{kind_, &problem_->type(), std::nullopt, std::move(fill), std::move(check)};
-  problem_->set_meaning(std::make_unique<SolverMeaning>(parts), 0);
+void Job::set_exact_meaning(Fill fill, Check check) { finish(0, std::nullopt, std::move(fill), std::move(check)); }
+
+void Job::finish(double operations, std::optional<Threshold> threshold, Fill fill, Check check) {
+  const int64_t count = (*this)["batch"];
+  for (OperandId id = 0; count > 1 && id < problem_->operands().size(); ++id)
+    place_solver_members(*problem_, problem_->operand(id));
+  SolverParts parts{kind_, &problem_->type(), threshold, std::move(fill), std::move(check)};
+  problem_->set_meaning(std::make_unique<SolverBatch>(std::move(parts), count),
+                        operations * volume(is_complex() ? 4 : 1, count, 1));
 }
 
 }  // namespace ksweep::lapack

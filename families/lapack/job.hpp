@@ -10,16 +10,17 @@ namespace ksweep::lapack {
 // The inputs of one call, or of one member of a batch, while they are being made.
 class Inputs : public Recipe {
  public:
-  Inputs(const Recipe& recipe, OperandValues operands, int64_t member)
-      : Recipe(recipe), operands_(operands), member_(member) {}
+  Inputs(const Recipe& recipe, OperandValues operands) : Recipe(recipe), operands_(operands) {}
 
   // Takes the elements that the operand stores, such as one triangle.
   void put(std::string_view name, const Matrix& values) const;
 
  private:
   OperandValues operands_;
-  int64_t member_;
 };
+
+// The option that gives the stride between the members of an operand in a batch, named as in rocSOLVER.
+std::string stride_option_name(std::string_view operand);
 
 // What a routine describes a case with. Operands are stored by columns. Each is placed by the options that are named
 // after it, if the routine has them: A by lda, offA and strideA.
@@ -48,12 +49,11 @@ class Job {
   // `operations` are those of a real precision.
   void set_meaning(double operations, Threshold threshold, Fill fill, Check check);
   // The same where the outputs must be exact, so that backends are compared by their digests.
-  void mean_exactly(Fill fill, Check check);
+  void set_exact_meaning(Fill fill, Check check);
 
  private:
-  void add(const char* name, const ElementType& type, const Layout& layout, Access access);
   void add_vector(const char* name, const ElementType& type, int64_t length, Access access, int64_t step);
-  Batch batch_of(std::string_view name, const Layout& layout) const;
+  void finish(double operations, std::optional<Threshold> threshold, Fill fill, Check check);
 
   Problem* problem_;
   MatrixKind kind_;

@@ -9,18 +9,20 @@ namespace ksweep::lapack {
 
 double solution_length(int64_t order) { return std::max(1.0, std::sqrt(static_cast<double>(order) / 16)); }
 
-Elements Judge::find(OperandValues operands, std::string_view name) const {
+const Elements& operand_named(OperandValues operands, std::string_view name) {
   const auto found = std::ranges::find_if(operands, [&](const Elements& operand) { return operand.name == name; });
   if (found == operands.end()) throw std::logic_error(fmt::format("there is no operand {}", name));
-  return found->member(member_);
+  return *found;
 }
 
-Matrix Judge::input(std::string_view name) const { return Matrix::of(find(inputs_, name)); }
-Matrix Judge::partial_output(std::string_view name) const { return Matrix::of(find(outputs_, name)); }
-Matrix Judge::output(std::string_view name) const { return output_rows(name, find(outputs_, name).shape.rows); }
+Matrix Judge::input(std::string_view name) const { return Matrix::of(operand_named(inputs_, name)); }
+Matrix Judge::partial_output(std::string_view name) const { return Matrix::of(operand_named(outputs_, name)); }
+Matrix Judge::output(std::string_view name) const {
+  return output_rows(name, operand_named(outputs_, name).shape.rows);
+}
 
 Matrix Judge::output_rows(std::string_view name, int64_t rows) const {
-  const Elements operand = find(outputs_, name);
+  const Elements& operand = operand_named(outputs_, name);
   operand.for_each([&](int64_t i, int64_t j, Scalar value) {
     if (i < rows && !is_finite(value))
       fail(fmt::format("{}: got {}, expected a finite value", operand.name_of(i, j), operand.text_of(value)), value);
@@ -31,7 +33,9 @@ Matrix Judge::output_rows(std::string_view name, int64_t rows) const {
 
 std::vector<int64_t> Judge::integers(std::string_view name) const {
   std::vector<int64_t> values;
-  find(outputs_, name).for_each([&](int64_t, int64_t, Scalar value) { values.push_back(std::llround(value.real())); });
+  operand_named(outputs_, name).for_each([&](int64_t, int64_t, Scalar value) {
+    values.push_back(std::llround(value.real()));
+  });
   return values;
 }
 
@@ -93,7 +97,7 @@ void Judge::inverts(const LinearMap& a, const Matrix& inverse) {
 // Real routines have complex eigenvalues, and complex ones real.
 std::string Judge::text_of(Scalar value) const {
   if (value.imag() == 0) return type().real().text_of(value);
-  return element_type(type().part_bytes == sizeof(float) ? KSWEEP_TYPE_C32 : KSWEEP_TYPE_C64).text_of(value);
+  return type().complex().text_of(value);
 }
 
 void Judge::sorted(std::string_view name, const Matrix& values, Order order) const {

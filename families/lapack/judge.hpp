@@ -20,6 +20,9 @@ inline constexpr Threshold svd_threshold{50, 2};
 inline constexpr Threshold symmetric_threshold{60, 2};
 inline constexpr Threshold general_eigen_threshold{20, 2};
 
+// Throws std::logic_error if there is none of that name.
+const Elements& operand_named(OperandValues operands, std::string_view name);
+
 // Judges one call, or one member of a batch. The first check that fails throws Wrong.
 class Judge {
  public:
@@ -35,8 +38,8 @@ class Judge {
     Allowances allowances;
   };
 
-  Judge(OperandValues inputs, OperandValues outputs, int64_t member, const Facts& facts, const Terms& terms)
-      : inputs_(inputs), outputs_(outputs), member_(member), facts_(&facts), terms_(terms) {}
+  Judge(OperandValues inputs, OperandValues outputs, const Facts& facts, const Terms& terms)
+      : inputs_(inputs), outputs_(outputs), facts_(&facts), terms_(terms) {}
 
   const Facts& facts() const { return *facts_; }
   const ElementType& type() const { return *terms_.type; }
@@ -91,12 +94,10 @@ class Judge {
   long double value_limit(int64_t dense_order, long double largest_value) const;
 
  private:
-  Elements find(OperandValues operands, std::string_view name) const;
   std::string text_of(Scalar value) const;
 
   OperandValues inputs_;
   OperandValues outputs_;
-  int64_t member_;
   const Facts* facts_;
   Terms terms_;
   double largest_error_ = 0;

@@ -4,8 +4,7 @@
 
 #include <map>
 
-#include "base/text.hpp"
-#include "function/common_options.hpp"
+#include "families/common/options.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -19,78 +18,69 @@ using OptionTable = std::map<std::string, Option, std::less<>>;
 
 OptionTable make_options() {
   OptionTable table;
-  const auto add = [&](const std::string& name, Kind kind, Role role, std::string_view default_value,
-                       std::string_view walk, const std::string& help) -> Option& {
-    return table[name] = make_option(name, kind, role, default_value, walk, help);
-  };
-  const auto flag = [&](const std::string& name, std::string_view words, const std::string& help) -> Option& {
-    return add(name, Kind::choice, Role::flag, split(words, ',')[0], words, help);
-  };
-  const auto size = [&](const std::string& name, std::string_view walk, const std::string& help) -> Option& {
-    return add(name, Kind::integer, Role::size, "", walk, help);
-  };
+  const auto put = [&](const Option& option) -> Option& { return table[option.name] = option; };
 
   // Each word starts with LAPACK's letter for it.
-  flag("trans", "n,t,c", "the matrix as it is, transposed, or transposed and conjugated");
-  flag("uplo", "upper,lower", "the triangle that is stored");
-  flag("side", "left,right", "the side on which the reflectors stand");
-  flag("diag", "nonunit,unit", "whether the diagonal of A is taken as ones");
-  flag("direct", "forward,backward", "the order in which the reflectors are multiplied");
-  flag("storev", "column,row", "how the reflectors are stored");
-  flag("left_svect", "none,all,some,overwrite", "the left singular vectors: all M, the first min(M, N), or those in A");
-  flag("right_svect", "none,all,some,overwrite", "the right singular vectors, likewise");
-  flag("svect", "none,all,some,overwrite", "the singular vectors: all, the first min(M, N), or the longer ones in A");
-  flag("fast_alg", "out-of-place,in-place", "rocSOLVER's choice between speed and memory");
-  flag("evect", "none,vectors,identity", "the eigenvectors: of the original matrix, or of the tridiagonal one");
-  flag("left_evect", "none,vectors", "whether the left eigenvectors are computed");
-  flag("right_evect", "none,vectors", "whether the right eigenvectors are computed");
-  flag("erange", "all,values,indices", "the eigenvalues: all, those in (vl, vu], or numbers il to iu");
-  flag("eorder", "entire,block", "whether the eigenvalues are sorted as a whole, or within each block");
-  flag("itype", "1,2,3", "A x = l B x, A B x = l x, or B A x = l x");
-  flag("factors", "kept,discarded", "whether A and ipiv must hold the factorisation afterwards").is_opt_in = true;
+  put(flag_option("trans", "n,t,c", "the matrix as it is, transposed, or transposed and conjugated"));
+  put(flag_option("uplo", "upper,lower", "the triangle that is stored"));
+  put(flag_option("side", "left,right", "the side on which the reflectors stand"));
+  put(flag_option("diag", "nonunit,unit", "whether the diagonal of A is taken as ones"));
+  put(flag_option("direct", "forward,backward", "the order in which the reflectors are multiplied"));
+  put(flag_option("storev", "column,row", "how the reflectors are stored"));
+  put(flag_option("left_svect", "none,all,some,overwrite",
+                  "the left singular vectors: all M, the first min(M, N), or those in A"));
+  put(flag_option("right_svect", "none,all,some,overwrite", "the right singular vectors, likewise"));
+  put(flag_option("svect", "none,all,some,overwrite",
+                  "the singular vectors: all, the first min(M, N), or the longer ones in A"));
+  put(flag_option("evect", "none,vectors,identity",
+                  "the eigenvectors: of the original matrix, or of the tridiagonal one"));
+  put(flag_option("left_evect", "none,vectors", "whether the left eigenvectors are computed"));
+  put(flag_option("right_evect", "none,vectors", "whether the right eigenvectors are computed"));
+  put(flag_option("erange", "all,values,indices", "the eigenvalues: all, those in (vl, vu], or numbers il to iu"));
+  put(flag_option("eorder", "entire,block", "whether the eigenvalues are sorted as a whole, or within each block"));
+  put(flag_option("itype", "1,2,3", "A x = l B x, A B x = l x, or B A x = l x"));
+  put(opt_in(flag_option("factors", "kept,discarded", "whether A and ipiv must hold the factorisation afterwards")));
 
-  size("M", orders, "rows");
-  size("N", orders, "columns, or the order of a square matrix");
-  size("K", orders, "reflectors");
-  size("nb", "1:10,12,15:17,31:33,64", "the most columns that are factored");
-  size("nev", orders, "eigenvectors");
-  size("nrhs", widths, "right-hand sides");
-  size("nv", widths, "columns of V").trivial = {};
-  size("nu", widths, "rows of U").trivial = {};
-  size("nc", widths, "columns of C").trivial = {};
-  add("k1", Kind::integer, Role::bandwidth, "1", "1:4,9", "the first row that is exchanged, from 1");
-  add("k2", Kind::integer, Role::bandwidth, "8", "1:10,16,17,33,64,65", "the last row that is exchanged");
-  add("il", Kind::integer, Role::bandwidth, "1", "1:4,9", "the first eigenvalue, from 1");
-  add("iu", Kind::integer, Role::bandwidth, "1", "1:6,9,17,33", "the last eigenvalue");
-  add("vl", Kind::real, Role::scalar, "0", "0,-0.5,-4,0.25", "the bound below the eigenvalues");
-  add("vu", Kind::real, Role::scalar, "1", "1,0.5,4", "the bound above the eigenvalues");
-  add("abstol", Kind::real, Role::scalar, "0", "0,1e-30,0.001", "how closely they are found; 0: to roundoff");
-  add("incx", Kind::integer, Role::increment, "1", "1,2,3,7,-1,-2", "the step between the elements of x or ipiv");
-  add("offA", Kind::integer, Role::offset, "0", "0,1,2,3,5", "elements before A in its buffer");
-  for (const std::string name : {"A", "B", "C", "T", "U", "V", "W", "X", "Y", "Z", "VL", "VR"})
-    add("ld" + lower_case(name), Kind::integer, Role::leading_dimension, "", "0,1,2,3,7",
-        "leading dimension of " + name);
+  put(size_option("M", "", orders, "rows"));
+  put(size_option("N", "", orders, "columns, or the order of a square matrix"));
+  put(size_option("K", "", orders, "reflectors"));
+  put(size_option("nb", "", "1:10,12,15:17,31:33,64", "the most columns that are factored"));
+  put(size_option("nev", "", orders, "eigenvectors"));
+  put(size_option("nrhs", "", widths, "right-hand sides"));
+  put(size_option("nv", "0", widths, "columns of V")).trivial = {};
+  put(size_option("nu", "0", widths, "rows of U")).trivial = {};
+  put(size_option("nc", "0", widths, "columns of C")).trivial = {};
+  put(listed_option("k1", Kind::integer, Role::bandwidth, "1:4,9", "the first row that is exchanged, from 1"));
+  put(make_option("k2", Kind::integer, Role::bandwidth, "8", "1:10,16,17,33,64,65", "the last row that is exchanged"));
+  put(listed_option("il", Kind::integer, Role::bandwidth, "1:4,9", "the first eigenvalue, from 1"));
+  put(listed_option("iu", Kind::integer, Role::bandwidth, "1:6,9,17,33", "the last eigenvalue"));
+  put(listed_option("vl", Kind::real, Role::scalar, "0,-0.5,-4,0.25", "the bound below the eigenvalues"));
+  put(listed_option("vu", Kind::real, Role::scalar, "1,0.5,4", "the bound above the eigenvalues"));
+  put(listed_option("abstol", Kind::real, Role::scalar, "0,1e-30,0.001", "how closely they are found; 0: to roundoff"));
+  put(listed_option("incx", Kind::integer, Role::increment, "1,2,3,7,-1,-2",
+                    "the step between the elements of x or ipiv"));
+  put(offset_option("offA", "A", "0,1,2,3,5"));
+  for (const auto* name : {"A", "B", "C", "T", "U", "V", "W", "X", "Y", "Z", "VL", "VR"})
+    put(leading_dimension_option(name, "0,1,2,3,7"));
 
-  add("batch", Kind::integer, Role::extra, "1", "1,2,5,9", "how many problems are solved in one call").is_opt_in = true;
-  add("batching", Kind::choice, Role::extra, "strided", "strided,pointers,all-pointers",
-      "whether the matrices of a batch are evenly spaced, or anywhere; with all-pointers, tau is anywhere too")
-      .is_opt_in = true;
-  add("gap", Kind::integer, Role::offset, "0", "0,1,6", "elements between the members of a batch, if a stride is -1")
-      .needs = "batch";
-  for (const std::string name : {"A", "B", "C", "D", "E", "P", "Q", "S", "U", "V"}) {
-    const auto operand = name == "P" ? "ipiv, tau or taup" : name == "Q" ? "tauq" : name;
-    add("stride" + name, Kind::integer, Role::extra, "-1", "-1",
-        "elements from one member of " + operand + " to the next; -1 packs them");
-  }
+  put(batch_option("1,2,5,9"));
+  put(batching_option("strided,pointers,all-pointers", "; with all-pointers, tau is anywhere too"));
+  put(gap_option("0,1,6"));
+  for (const std::string name : {"A", "B", "C", "D", "E", "S", "U", "V"}) put(stride_option("stride" + name, name));
+  put(stride_option("strideP", "ipiv, tau or taup"));
+  put(stride_option("strideQ", "tauq"));
+  return table;
+}
+
+const OptionTable& option_table() {
+  static const OptionTable table = make_options();
   return table;
 }
 
 }  // namespace
 
-const Option& option_named(std::string_view name) {
-  static const OptionTable table = make_options();
-  return table.at(std::string(name));
-}
+bool is_option_name(std::string_view name) { return option_table().contains(name); }
+const Option& option_named(std::string_view name) { return option_table().at(std::string(name)); }
 
 Option matrix_option(MatrixKinds kinds, bool is_complex) {
   static const Option all = make_option("matrix", Kind::choice, Role::extra, matrix_kind_names[0],
@@ -104,18 +94,6 @@ Option matrix_option(MatrixKinds kinds, bool is_complex) {
       option.walk.push_back(all.choices[i]);
   }
   return option;
-}
-
-std::string_view usual_stride(std::string_view name) {
-  switch (name.back()) {
-    case 'A': return "lda*N";
-    case 'B': return "ldb*nrhs";
-    case 'C': return "ldc*N";
-    case 'U': return "ldu*M";
-    case 'V': return "ldv*N";
-    case 'E': return "M-1,N-1";
-    default: return "M,N";
-  }
 }
 
 }  // namespace ksweep::lapack

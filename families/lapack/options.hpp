@@ -7,10 +7,9 @@
 
 namespace ksweep::lapack {
 
-// A size or a leading dimension has no default yet.
+bool is_option_name(std::string_view name);
+// Most sizes have no default yet.
 const Option& option_named(std::string_view name);
 Option matrix_option(MatrixKinds kinds, bool is_complex);
-// What rocsolver-bench takes for a stride that is not given.
-std::string_view usual_stride(std::string_view name);
 
 }  // namespace ksweep::lapack

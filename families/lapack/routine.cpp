@@ -1,13 +1,14 @@
 #include "families/lapack/routine.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <limits>
-#include <map>
 
 #include "base/text.hpp"
-#include "families/blas/options.hpp"
+#include "families/common/options.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/options.hpp"
-#include "function/common_options.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -17,76 +18,43 @@ constexpr int64_t default_order = 64;
 constexpr uint64_t random_cases = 600;
 constexpr int64_t largest_unlisted_size = 80;
 constexpr double probing = 0.3;
+constexpr double element_cost = 100;
 
-bool is_number(std::string_view text) { return text.find_first_not_of("0123456789") == std::string_view::npos; }
+constexpr std::array usual_size_defaults{SizeDefault{"nrhs", "N"}, SizeDefault{"K", "N"}, SizeDefault{"nb", "N"},
+                                         SizeDefault{"nev", "N,5"}};
 
-Parameter parse_parameter(std::string_view word) {
-  const auto cut = [&](char mark) {
-    const size_t place = word.find(mark);
-    const auto rest = place == std::string_view::npos ? "" : word.substr(place + 1);
-    word = word.substr(0, place);
-    return std::string(rest);
-  };
-  Parameter parameter;
-  parameter.default_value = cut('=');
-  parameter.needed_word = cut('?');
-  parameter.label = cut('@');
-  parameter.is_required = word.ends_with('!');
-  parameter.is_option = word[0] != '~';
-  parameter.is_in_bench = word[0] != '+';
-  parameter.is_printed = word[0] != '-' && parameter.is_in_bench;
-  cut('!');
-  if (word.starts_with("~-")) parameter.is_printed = false;
-  parameter.name = word.substr(word.find_first_not_of("-~+"));
-  if (parameter.label.empty())
-    parameter.label = parameter.name.size() == 1 ? lower_case(parameter.name) : parameter.name;
-  if (parameter.name.starts_with("stride") && parameter.default_value.empty())
-    parameter.default_value = usual_stride(parameter.name);
-  return parameter;
+// Empty for the size that the others follow: M if the matrix need not be square, and else N.
+std::string_view default_of(std::string_view size, const Routine& routine, bool has_m) {
+  const SizeDefault& own = routine.facts.size_default;
+  if (size == own.size) return own.least_of;
+  if (size == "N") return has_m && own.size != "M" ? "M" : "";
+  const auto* const usual = std::ranges::find(usual_size_defaults, size, &SizeDefault::size);
+  return usual != usual_size_defaults.end() ? usual->least_of : "";
 }
 
-struct Described {
-  Routine routine;
-  std::vector<Parameter> parameters{};
-};
-
-const std::vector<Described>& described_routines() {
-  static const auto all = [] {
-    std::vector<Described> described;
-    for (const auto& routines :
-         {lu_routines(), cholesky_routines(), indefinite_routines(), orthogonal_routines(), reflector_routines(),
-          least_squares_routines(), bidiagonal_routines(), svd_routines(), tridiagonal_routines(), eigen_routines()}) {
-      for (const Routine& routine : routines) {
-        described.push_back({routine});
-        for (const auto word : split(routine.parameters, ' '))
-          described.back().parameters.push_back(parse_parameter(word));
-      }
-    }
-    return described;
-  }();
-  return all;
-}
-
-const Described& described_as(const Function& function) {
-  static const auto by_family = [] {
-    std::map<std::string_view, const Described*> index;
-    for (const auto& described : described_routines()) index[described.routine.family] = &described;
-    return index;
-  }();
-  return *by_family.at(function.family);
-}
-
-void derive_sizes(const std::vector<Parameter>& parameters, Problem& problem) {
-  for (const Parameter& parameter : parameters) {
-    const auto index = problem.function().space.find(parameter.name);
-    if (!index || has_value(problem.arguments()[*index]) || problem.function().space.options[*index].role != Role::size)
+void derive_sizes(const Routine& routine, Problem& problem) {
+  const auto& options = problem.function().space.options;
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (options[i].role != Role::size || has_value(problem.arguments()[i])) continue;
+    const auto least_of = default_of(options[i].name, routine, problem.has("M"));
+    if (least_of.empty()) {  // so this is M, and the matrix is made square
+      problem.settle("M", has_value(problem.argument("N")) ? problem.integer("N") : default_order);
       continue;
-    // Only M has no rule. Like N when it is left out, it makes the matrix square.
-    if (!parameter.default_value.empty()) {
-      problem.settle(parameter.name, evaluate(parameter.default_value, problem));
-    } else {
-      problem.settle(parameter.name, has_value(problem.argument("N")) ? problem.integer("N") : default_order);
     }
+    int64_t least = std::numeric_limits<int64_t>::max();
+    for (const auto bound : split(least_of, ','))
+      least = std::min(least, std::isdigit(bound[0]) != 0 ? parse_integer(bound) : problem.integer(bound));
+    problem.settle(options[i].name, least);
+  }
+}
+
+void state_default(Option& size, std::string_view least_of) {
+  if (!least_of.empty()) {
+    size.help += fmt::format(" (default: {}{})", split(least_of, ',').size() > 1 ? "the least of " : "", least_of);
+  } else if (size.name == "M") {
+    size.help += fmt::format(" (default: N if that is given, or else {})", default_order);
+  } else {
+    size.default_value = default_order;
   }
 }
 
@@ -100,83 +68,79 @@ bool takes_kind(const Routine& routine, MatrixKind kind, bool is_complex) {
   return routine.kinds.has(kind) || (kind == indefinite && has_spectrum && !is_definite);
 }
 
-void describe_solver(Problem& problem) {
-  const Described& described = described_as(problem.function());
-  derive_sizes(described.parameters, problem);
+void describe_solver(const Routine& routine, Problem& problem) {
+  derive_sizes(routine, problem);
   const auto& word = std::get<Word>(problem.argument("matrix")).text();
   const auto kind = static_cast<MatrixKind>(std::ranges::find(matrix_kind_names, word) - matrix_kind_names.begin());
-  if (!takes_kind(described.routine, kind, problem.type().is_complex()))
+  if (!takes_kind(routine, kind, problem.type().is_complex()))
     problem.require(false, fmt::format("{} takes no {} matrix", problem.function().space.function, word));
   problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
   Job job(problem, kind);
-  described.routine.describe(job);
+  routine.describe(job);
 }
 
-std::vector<Option> options_of(const Described& described, bool is_complex) {
-  OptionSpace space;
-  std::vector<Option> strides;
-  for (const Parameter& parameter : described.parameters) {
-    if (!parameter.is_option) continue;
-    Option option = option_named(parameter.name);
-    if (option.role == Role::size && parameter.default_value.empty()) {
-      if (option.name != "M") option.default_value = default_order;
-      if (option.name == "M") option.help += fmt::format(" (default: N if that is given, or else {})", default_order);
-    } else if (option.role == Role::size && is_number(parameter.default_value)) {
-      option.default_value = parse_integer(parameter.default_value);
-    } else if (option.role == Role::size) {
-      option.help +=
-          fmt::format(" (default: {}{})", parameter.default_value.find(',') == std::string::npos ? "" : "the least of ",
-                      parameter.default_value);
-    }
-    (option.name.starts_with("stride") ? strides : space.options).push_back(std::move(option));
+void add_batch_options(const Routine& routine, const Signature& signature, std::vector<Option>& options) {
+  options.push_back(option_named("batch"));
+  options.push_back(option_named("batching"));
+  if (!routine.facts.takes_tau_by_pointers) options.back().walk.pop_back();
+  if (!routine.facts.has_strides) return;
+  options.push_back(option_named("gap"));
+  for (const Parameter& parameter : signature.parameters) {
+    const auto stride = stride_option_name(parameter.name);
+    if (parameter.is_operand() && is_option_name(stride)) options.push_back(option_named(stride));
   }
-  if (space.find("lda")) space.options.push_back(option_named("offA"));
-  space.options.push_back(matrix_option(described.routine.kinds, is_complex));
-  space.options.push_back(option_named("batch"));
-  space.options.push_back(option_named("batching"));
-  if (!described.routine.takes_tau_by_pointers) space.options.back().walk.pop_back();
-  if (!strides.empty()) space.options.push_back(option_named("gap"));
-  space.options.insert(space.options.end(), strides.begin(), strides.end());
+}
+
+// Their order is part of each problem's key.
+OptionSpace space_of(const Routine& routine, const Signature& signature) {
+  OptionSpace space{signature.name, {}};
+  auto& options = space.options;
+  for (const Parameter& parameter : signature.parameters) {
+    if (parameter.is_option()) options.push_back(option_named(parameter.name));
+  }
+  if (!routine.facts.own_option.empty()) {
+    const Option& own = option_named(routine.facts.own_option);
+    options.insert(own.role == Role::flag ? options.begin() : options.end(), own);
+  }
+  for (Option& option : options) {
+    if (option.role == Role::size && !has_value(option.default_value))
+      state_default(option, default_of(option.name, routine, space.find("M").has_value()));
+  }
+  if (space.find("lda")) options.push_back(option_named("offA"));
+  options.push_back(matrix_option(routine.kinds, element_type(signature.type).is_complex()));
+  add_batch_options(routine, signature, options);
   add_common_options(space);
-  std::erase_if(space.options,
-                [](const Option& option) { return option.role == Role::data; });  // --matrix stands for it
-  space.options.push_back(blas::options_named("calls", false)[0]);
-  return std::move(space.options);
+  std::erase_if(options, [](const Option& option) { return option.role == Role::data; });  // --matrix stands for it
+  options.push_back(calls_option());
+  return space;
+}
+
+void add_precisions(const Routine& routine, std::vector<Function>& functions) {
+  auto signatures = signatures_of(routine.family);
+  if (const char* complex_family = signatures.at(0)->facts.complex_family)
+    std::ranges::copy(signatures_of(complex_family), std::back_inserter(signatures));
+  for (const Signature* signature : signatures) {
+    functions.push_back({.space = space_of(routine, *signature),
+                         .family = std::string(signature->family),
+                         .summary = std::string(routine.summary),
+                         .type = &element_type(signature->type),
+                         .describe = [routine](Problem& problem) { describe_solver(routine, problem); },
+                         .sweep = {.random_cases = random_cases,
+                                   .largest_unlisted_size = largest_unlisted_size,
+                                   .sizes_bound_each_other = routine.facts.sizes_bound_each_other,
+                                   .probing = probing,
+                                   .element_cost = element_cost}});
+  }
 }
 
 }  // namespace
 
 void add_solvers(std::vector<Function>& functions) {
-  constexpr std::array<ksweep_type, 4> types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64, KSWEEP_TYPE_C32, KSWEEP_TYPE_C64};
-  for (const Described& described : described_routines()) {
-    const Routine& routine = described.routine;
-    for (const char letter : routine.precisions) {
-      const ElementType& type = element_type(types.at(std::string_view("sdcz").find(letter)));
-      functions.push_back({.space = {letter + std::string(routine.family), options_of(described, type.is_complex())},
-                           .family = std::string(routine.family),
-                           .summary = std::string(routine.summary),
-                           .type = &type,
-                           .describe = describe_solver,
-                           .sweep = {random_cases, largest_unlisted_size, routine.sizes_bound_each_other, probing}});
-    }
+  for (const auto& routines :
+       {lu_routines(), cholesky_routines(), indefinite_routines(), orthogonal_routines(), reflector_routines(),
+        least_squares_routines(), bidiagonal_routines(), svd_routines(), tridiagonal_routines(), eigen_routines()}) {
+    for (const Routine& routine : routines) add_precisions(routine, functions);
   }
-}
-
-const std::vector<Parameter>& parameters_of(const Function& function) { return described_as(function).parameters; }
-
-// A square matrix has no M, which then bounds nothing.
-int64_t evaluate(std::string_view expression, const Problem& problem) {
-  int64_t least = std::numeric_limits<int64_t>::max();
-  for (auto product : split(expression, ',')) {
-    const bool is_one_less = product.ends_with("-1");
-    if (is_one_less) product.remove_suffix(2);
-    if (product == "M" && !problem.has("M")) continue;
-    int64_t value = 1;
-    for (const auto factor : split(product, '*'))
-      value = saturating_product(value, is_number(factor) ? parse_integer(factor) : problem.integer(factor));
-    least = std::min(least, value - (is_one_less ? 1 : 0));
-  }
-  return least;
 }
 
 }  // namespace ksweep::lapack

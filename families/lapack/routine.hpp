@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,37 +10,31 @@ namespace ksweep::lapack {
 
 class Job;
 
-// One word of a routine's `parameters`: [-~+]NAME[!][@LABEL][?WORD][=DEFAULT]. NAME is an option from options.cpp.
-//
-//   !   rocsolver-bench requires it            -   that program takes it, but does not print it
-//   @   that program's name for its column     ~   only that program takes it, and it has no effect
-//   ?   there it is 0 unless a flag is WORD    +   that program lacks it
-//
-// DEFAULT is the least of some products, as in "lda*N" or "M-1,N-1". For a leading dimension or a stride it is only
-// rocsolver-bench's, as ksweep's own is the least that is legal.
-struct Parameter {
-  std::string name;
-  std::string label;
-  std::string default_value{};
-  std::string needed_word{};
-  bool is_required = false;
-  bool is_printed = true;
-  bool is_option = true;
-  bool is_in_bench = true;
+// What a size is if it is not given: the least of some other sizes and numbers, as in "M,N".
+struct SizeDefault {
+  std::string_view size{};
+  std::string_view least_of{};
 };
 
-// A LAPACK routine in all its precisions.
+// What neither a routine's signature nor its description tells.
+struct SolverFacts {
+  bool has_strides = false;             // options such as strideA place the members of a batch
+  bool sizes_bound_each_other = false;  // as K <= N does
+  bool takes_tau_by_pointers = false;   // so a sweep walks --batching all-pointers
+  std::string_view own_option{};        // one that the routine has no argument for
+  SizeDefault size_default{};           // in place of the usual one
+};
+
+inline constexpr SolverFacts strided{.has_strides = true};
+inline constexpr SolverFacts bounded_sizes{.sizes_bound_each_other = true};
+
+// A LAPACK routine. Its precisions, names and options follow from its row in sdk/signatures/lapack.cpp.
 struct Routine {
-  std::string_view family;
-  // In the order in which rocsolver-bench prints them.
-  std::string_view parameters;
+  std::string_view family;  // in the real precisions
   void (*describe)(Job&);
-  // What a sweep takes for --matrix.
-  MatrixKinds kinds;
+  MatrixKinds kinds;  // what a sweep takes for --matrix
   std::string_view summary;
-  std::string_view precisions = "sdcz";
-  bool sizes_bound_each_other = false;
-  bool takes_tau_by_pointers = false;  // so a sweep walks --batching all-pointers
+  SolverFacts facts{};
 };
 
 std::vector<Routine> lu_routines();
@@ -56,11 +49,6 @@ std::vector<Routine> tridiagonal_routines();
 std::vector<Routine> eigen_routines();
 
 void add_solvers(std::vector<Function>& functions);
-
-// Of a function from add_solvers.
-const std::vector<Parameter>& parameters_of(const Function& function);
-// A Parameter's default, from the values that the problem has so far.
-int64_t evaluate(std::string_view expression, const Problem& problem);
 
 // The kinds of matrix that routines share.
 namespace kinds {

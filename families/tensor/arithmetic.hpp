@@ -7,7 +7,7 @@
 #include <span>
 
 #include "families/tensor/operators.hpp"
-#include "function/verdict.hpp"
+#include "function/meaning.hpp"
 
 namespace ksweep::tensor {
 

@@ -10,11 +10,7 @@ namespace {
 
 constexpr std::array<const char*, 4> tensor_names{"A", "B", "C", "D"};
 
-const ElementType& type_named(std::string_view name) {
-  ksweep_type abi = KSWEEP_TYPE_F32;
-  while (element_type(abi).name != name) ++abi;
-  return element_type(abi);
-}
+const ElementType& type_named(std::string_view name) { return *find_element_type(name); }
 
 bool is_packed(const TensorLayout& layout, bool by_rows) {
   const size_t rank = layout.extents().size();

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "base/text.hpp"
+#include "families/common/options.hpp"
 #include "families/tensor/contraction.hpp"
 #include "families/tensor/elementwise.hpp"
 #include "families/tensor/reduction.hpp"
@@ -36,8 +37,7 @@ class SpaceBuilder {
   }
 
   SpaceBuilder& add(const std::string& name, Kind kind, Role role, std::string_view values, std::string help = "") {
-    Option& option =
-        space_.options.emplace_back(make_option(name, kind, role, split(values, ',')[0], values, std::move(help)));
+    Option& option = space_.options.emplace_back(listed_option(name, kind, role, values, std::move(help)));
     if (option.is_derived()) option.walk.resize(1);
     return *this;
   }
@@ -74,6 +74,7 @@ class SpaceBuilder {
     Function function{std::move(space_), std::string(signature_->name), std::move(summary),
                       &element_type(KSWEEP_TYPE_F32), describe};
     function.sweep.random_cases = is_contraction() ? 12'000 : 6'000;
+    function.sweep.element_cost = 4;
     return function;
   }
 

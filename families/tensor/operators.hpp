@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "operands/element_type.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::tensor {
 

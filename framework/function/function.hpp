@@ -5,12 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "operands/element_type.hpp"
+#include "ksweep/element_type.hpp"
 #include "space/option.hpp"
 
 namespace ksweep {
 
 class Problem;
+class RandomStream;
 
 // How a sweep should treat a function that is unlike BLAS. Zero leaves a number to the sweep.
 struct SweepHints {
@@ -19,6 +20,10 @@ struct SweepHints {
   bool sizes_bound_each_other = false;  // so that many draws are illegal, and are made again
   // Between 0 and 1: the share of the usual probes that go into finding a cause, for a function whose calls are slow.
   double probing = 1;
+  // How many times as long as for BLAS it takes to make and check an element, which limits the longest shapes.
+  double element_cost = 1;
+  // Now and then changes a random case into one that the options' walks do not give, as where options must go together.
+  void (*vary_random_case)(const OptionSpace&, RandomStream&, std::vector<Value>& values) = nullptr;
 };
 
 // One function in one precision.
@@ -35,8 +40,6 @@ struct Function {
   std::string group{};  // the part of the catalogue, which --function takes too: "blas"
   SweepHints sweep{};
   std::string family_path{};  // of the shared library that describes it, unless it is built in
-  // Set if `describe` knows of one member only, and a batch is formed of that: the place of --batch.
-  std::optional<size_t> batch_option{};
 };
 
 }  // namespace ksweep

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "function/verdict.hpp"
@@ -10,6 +11,19 @@ namespace ksweep {
 
 // The operands of a call, in the order in which they were declared.
 using OperandValues = std::span<const Elements>;
+
+// The traits that a backend has declared: ways in which it differs from others, and which a check may excuse.
+struct Allowances {
+  std::span<const std::string> declared{};
+  bool flushes_subnormals = false;  // in the call at hand
+
+  static Allowances of(const auto& backend) { return {backend.traits}; }
+  bool has(std::string_view trait) const { return std::ranges::count(declared, trait) > 0; }
+  Allowances for_inputs_of(const ElementType& type) const {
+    return {declared, (type.part_bytes <= sizeof(float) && has(KSWEEP_TRAIT_FLUSHES_SUBNORMALS)) ||
+                          (type.part_bytes < sizeof(float) && has(KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS))};
+  }
+};
 
 // What one problem means: how its inputs are made, and how its outputs are judged.
 class Meaning {

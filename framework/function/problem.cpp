@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "function/batch.hpp"
-
 namespace ksweep {
 
 void Problem::resolve(const Function& function, const Case& subject) {
@@ -15,6 +13,7 @@ void Problem::resolve(const Function& function, const Case& subject) {
   operands_.clear();
   meaning_.reset();
   operations_ = 0;
+  has_undefined_result_ = false;
   broken_rule_.clear();
 
   const auto& options = function.space.options;
@@ -29,8 +28,6 @@ void Problem::resolve(const Function& function, const Case& subject) {
     if (options[option].role != Role::backend) check_value(options[option], value);
   }
   if (broken_rule_.empty() && function.describe != nullptr) function.describe(*this);
-  if (broken_rule_.empty() && function.batch_option && std::get<int64_t>(arguments_[*function.batch_option]) != 1)
-    form_batch(*this);
   if (function.describe != nullptr && data_kind() == DataKind::extreme) {
     const auto data = static_cast<size_t>(std::ranges::find(options, Role::data, &Option::role) - options.begin());
     const int64_t kind =
@@ -54,7 +51,9 @@ size_t Problem::choice_index(Role role) const {
   return std::ranges::find(option->choices, arguments_[option - options.begin()]) - option->choices.begin();
 }
 
-DataKind Problem::data_kind() const { return static_cast<DataKind>(choice_index(Role::data)); }
+DataKind Problem::data_kind() const {
+  return has_undefined_result_ ? DataKind::nonfinite : static_cast<DataKind>(choice_index(Role::data));
+}
 Guard Problem::guard() const { return static_cast<Guard>(choice_index(Role::guard)); }
 
 // Options at their default are left out, so that adding an option to a function changes no earlier problem's key.
@@ -108,52 +107,13 @@ int64_t Problem::leading_dimension(std::string_view option, int64_t least) {
   return std::get<int64_t>(leading);
 }
 
-Layout Problem::matrix_layout(const Placement& placement, const Shape& shape, Storage storage) {
-  Layout layout{shape, storage, integer(placement.offset)};
-  if (storage == Storage::packed) return layout;
-  const int64_t least = layout.least_leading();
-  layout.leading = leading_dimension(placement.stride, least);
-  if (layout.leading < least) {
-    const char* what = storage == Storage::band ? "stored diagonals" : shape.by_rows ? "stored columns" : "stored rows";
-    require(false, fmt::format("{} must be at least {} (the {} of {}, and 1)", placement.stride, least, what,
-                               placement.operand));
-    layout.leading = least;
-  }
-  return layout;
-}
-
-OperandId Problem::matrix(const Placement& placement, const Shape& shape, Storage storage) {
-  return add({placement.operand, &type(), matrix_layout(placement, shape, storage)});
-}
-
-OperandId Problem::vector(const Placement& placement, int64_t length, bool may_repeat_one_element) {
-  const int64_t step = integer(placement.stride);
-  if (step == 0 && !may_repeat_one_element) require(false, fmt::format("{} must not be 0", placement.stride));
-  const Shape shape{.rows = length, .columns = 1, .is_vector = true};
-  return add({placement.operand, &type(), {shape, Storage::full, integer(placement.offset), 0, step}});
-}
-
-OperandId Problem::values(const char* name, const ElementType& value_type, Access access, int64_t count) {
-  return add(
-      {name,
-       &value_type,
-       {.shape = {.rows = count, .columns = 1, .is_vector = count > 1, .is_scalar = count == 1}, .leading = count},
-       access});
-}
-
-OperandId Problem::result(const ElementType& result_type) {
-  const OperandId id = values("result", result_type, Access::write);
-  operands_[id].returned_by_value = true;
-  return id;
-}
-
-std::unique_ptr<Meaning> Problem::meaning_of_one_member() const {
-  Problem member;
-  member.function_ = function_;
-  member.compute_type_ = function_->type;
-  member.arguments_ = arguments_;
-  function_->describe(member);
-  return std::move(member.meaning_);
+std::unique_ptr<Meaning> Problem::meaning_by(const std::function<void(Problem&)>& describe) const {
+  Problem other;
+  other.function_ = function_;
+  other.compute_type_ = function_->type;
+  other.arguments_ = arguments_;
+  describe(other);
+  return std::move(other.meaning_);
 }
 
 void Problem::set_meaning(std::unique_ptr<Meaning> what, double operation_count) {

@@ -14,13 +14,6 @@ namespace ksweep {
 // An operand's place among its problem's.
 using OperandId = size_t;
 
-// The options that place an operand in its buffer. An empty name means that there is no such option.
-struct Placement {
-  const char* operand;
-  std::string_view stride;  // its leading dimension or increment
-  std::string_view offset;
-};
-
 // A case made concrete: every option's value, the operands, and what the call must do to them.
 class Problem {
  public:
@@ -38,6 +31,8 @@ class Problem {
   const ElementType& compute_type() const { return *compute_type_; }
   DataKind data_kind() const;  // never plain `extreme`
   Guard guard() const;
+  // The inputs hold Inf or NaN, for which the function defines no result. The call must return, but may refuse.
+  bool has_undefined_result() const { return has_undefined_result_; }
   // Equal for two cases that pose the same problem, however they were spelt and whichever backend they are for.
   uint64_t key() const;
 
@@ -59,24 +54,17 @@ class Problem {
 
   void require(bool holds, std::string_view rule);
   OperandId add(OperandSpec operand);
-  // The operand that was added last is no longer one of its own, but this one under a second name.
+  // Removes the operand that was added last. The call gets operand `id` in its place, under the removed one's name.
   void merge_last_into(OperandId id);
   OperandSpec& operand(OperandId id) { return operands_[id]; }
   // Gives a leading dimension its least value if it was not set, and returns its value, which may be too small.
   int64_t leading_dimension(std::string_view option, int64_t least);
-  // Fills in a leading dimension that was not set, and checks one that was.
-  Layout matrix_layout(const Placement& placement, const Shape& shape, Storage storage = Storage::full);
-  OperandId matrix(const Placement& placement, const Shape& shape, Storage storage = Storage::full);
-  OperandId vector(const Placement& placement, int64_t length, bool may_repeat_one_element = false);
-  // A few numbers that are passed by address.
-  OperandId values(const char* name, const ElementType& value_type, Access access, int64_t count = 1);
-  // What the function returns.
-  OperandId result(const ElementType& result_type);
 
+  void leave_result_undefined() { has_undefined_result_ = true; }
   void compute_in(const ElementType& other) { compute_type_ = &other; }
   void set_meaning(std::unique_ptr<Meaning> what, double operation_count);
-  // A new one each time.
-  std::unique_ptr<Meaning> meaning_of_one_member() const;
+  // The meaning that `describe` gives to a new problem with the same arguments.
+  std::unique_ptr<Meaning> meaning_by(const std::function<void(Problem&)>& describe) const;
 
  private:
   size_t index_of(std::string_view option) const;
@@ -89,6 +77,7 @@ class Problem {
   std::unique_ptr<Meaning> meaning_;
   const ElementType* compute_type_ = nullptr;
   double operations_ = 0;
+  bool has_undefined_result_ = false;
   std::string broken_rule_;
 };
 

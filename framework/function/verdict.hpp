@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "function/traits.hpp"
 #include "operands/elements.hpp"
 
 namespace ksweep {

@@ -7,9 +7,8 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "families/lapack/options.hpp"
-#include "families/lapack/routine.hpp"
 #include "function/catalogue.hpp"
+#include "tools/rocsolver/parameters.hpp"
 
 namespace ksweep::rocsolver {
 namespace {
@@ -42,11 +41,10 @@ FlagForms make_flag_forms() {
              ' '))
     forms[std::string(name)] = {Takes::integer};
   for (const Function& function : catalogue()) {
-    if (function.group != "solvers") continue;
-    for (const auto& parameter : lapack::parameters_of(function)) {
+    for (const auto& parameter : parameters_of(function)) {
       // The program prints this stride, but has no flag for it.
-      if (!parameter.is_in_bench || parameter.name == "strideC") continue;
-      const Option& option = lapack::option_named(parameter.name);
+      if (parameter.name == "strideC") continue;
+      const Option& option = parameter.option;
       const Takes takes = option.kind == Kind::choice ? Takes::letter
                           : option.kind == Kind::real ? Takes::real
                                                       : Takes::integer;
@@ -111,10 +109,9 @@ void check_function(const std::vector<std::string>& words) {
 }  // namespace
 
 std::vector<std::string> bench_names(const Function& function) {
-  if (function.group != "solvers") return {};
+  if (parameters_of(function).empty()) return {};
   std::vector<std::string> names{function.family};
-  const auto is_stride = [](const lapack::Parameter& parameter) { return parameter.name.starts_with("stride"); };
-  if (std::ranges::none_of(lapack::parameters_of(function), is_stride)) return names;
+  if (std::ranges::none_of(parameters_of(function), &Parameter::is_stride)) return names;
   names.insert(names.end(), {function.family + "_batched", function.family + "_strided_batched"});
   const auto& batchings = function.space.options[*function.space.find("batching")].walk;
   if (std::ranges::count(batchings, Value(Word("all-pointers"))) > 0) names.push_back(function.family + "_ptr_batched");

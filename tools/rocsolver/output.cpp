@@ -4,9 +4,8 @@
 
 #include <utility>
 
-#include "families/lapack/options.hpp"
-#include "families/lapack/routine.hpp"
 #include "function/catalogue.hpp"
+#include "tools/rocsolver/parameters.hpp"
 
 namespace ksweep::rocsolver {
 namespace {
@@ -19,11 +18,11 @@ std::string row(const std::vector<Column>& columns, std::string Column::*part) {
 
 std::string usage_of(const Function& function) {
   std::string text;
-  for (const auto& parameter : lapack::parameters_of(function)) {
+  for (const auto& parameter : parameters_of(function)) {
     const std::string name = flag_name(parameter.name);
-    if (!parameter.is_in_bench || !is_flag(name)) continue;
+    if (!is_flag(name)) continue;
     std::string flag = with_dashes(name);
-    for (const Value& choice : lapack::option_named(parameter.name).choices)
+    for (const Value& choice : parameter.option.choices)
       flag += fmt::format("{}{:c}", flag == with_dashes(name) ? ' ' : '|', std::toupper(to_text(choice)[0]));
     text += parameter.is_required ? " " + flag : " [" + flag + "]";
   }

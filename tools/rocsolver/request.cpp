@@ -5,17 +5,12 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "families/lapack/options.hpp"
-#include "families/lapack/routine.hpp"
 #include "function/catalogue.hpp"
 #include "function/problem.hpp"
+#include "tools/rocsolver/parameters.hpp"
 
 namespace ksweep::rocsolver {
 namespace {
-
-using lapack::Parameter;
-
-bool is_stride(const Parameter& parameter) { return parameter.name.starts_with("stride"); }
 
 // Reads one function's flags. Each step fills in more of the case, from which the next one derives its defaults.
 class RequestReader {
@@ -24,9 +19,8 @@ class RequestReader {
       : line_(&line),
         function_(&function),
         form_(line.function.substr(function.family.size())),
-        subject_{&function.space} {
-    std::ranges::copy_if(lapack::parameters_of(function), std::back_inserter(parameters_), &Parameter::is_in_bench);
-  }
+        parameters_(parameters_of(function)),
+        subject_{&function.space} {}
 
   Request read() {
     for (const Parameter& parameter : parameters_) {
@@ -50,7 +44,6 @@ class RequestReader {
     const auto found = line_->given.find(flag_name(parameter.name));
     return found == line_->given.end() ? Value() : found->second;
   }
-  static const Option& option_of(const Parameter& parameter) { return lapack::option_named(parameter.name); }
   void set(std::string_view option, const Value& value) { subject_.set(*function_->space.find(option), value); }
 
   bool is_legal() {
@@ -61,7 +54,7 @@ class RequestReader {
   // The sizes are still the catalogue's defaults, so only a letter can break a rule.
   bool read_letters() {
     for (const Parameter& parameter : parameters_) {
-      const Option& option = option_of(parameter);
+      const Option& option = parameter.option;
       if (option.kind != Kind::choice) continue;
       const auto initial = [](const Value& word) { return static_cast<char>(std::toupper(to_text(word)[0])); };
       const char letter = initial(has_value(given(parameter)) ? given(parameter) : option.default_value);
@@ -79,8 +72,8 @@ class RequestReader {
       return std::ranges::count(subject_.settings, Value(Word(word)), &Setting::value) > 0;
     };
     for (const Parameter& parameter : parameters_) {
-      const Option& option = option_of(parameter);
-      if (option.kind == Kind::choice || option.role == Role::leading_dimension || is_stride(parameter)) continue;
+      const Option& option = parameter.option;
+      if (option.kind == Kind::choice || option.role == Role::leading_dimension || parameter.is_stride()) continue;
       const Value value = given(parameter);
       const bool is_unused = !parameter.needed_word.empty() && !is_chosen(parameter.needed_word);
       if (is_unused) {
@@ -104,7 +97,7 @@ class RequestReader {
         if (std::get<int64_t>(given(*parameter)) < leading) return false;
         leading = std::get<int64_t>(given(*parameter));
       } else if (!parameter->default_value.empty()) {
-        leading = std::max(leading, lapack::evaluate(parameter->default_value, problem_));
+        leading = std::max(leading, evaluate(parameter->default_value, problem_));
       }
       set(parameter->name, std::max<int64_t>(1, leading));
     }
@@ -114,7 +107,7 @@ class RequestReader {
 
   bool has_empty_size() const {
     return std::ranges::any_of(parameters_, [&](const Parameter& parameter) {
-      const Option& option = option_of(parameter);
+      const Option& option = parameter.option;
       return option.role == Role::size && problem_.argument(option.name) == option.trivial;
     });
   }
@@ -130,9 +123,9 @@ class RequestReader {
     set("batch", line_->batch_count);
     set("batching", Word(form_ == "_batched" ? "pointers" : form_ == "_ptr_batched" ? "all-pointers" : "strided"));
     for (const Parameter& parameter : parameters_) {
-      if (!is_stride(parameter) || !has_stride(parameter)) continue;
+      if (!parameter.is_stride() || !has_stride(parameter)) continue;
       const int64_t stride = has_value(given(parameter)) ? std::get<int64_t>(given(parameter))
-                                                         : lapack::evaluate(parameter.default_value, problem_);
+                                                         : evaluate(parameter.default_value, problem_);
       if (stride < 0 && line_->batch_count > 1) return false;
       if (parameter.is_option) set(parameter.name, stride);
       shown_[parameter.name] = std::to_string(stride);
@@ -143,7 +136,7 @@ class RequestReader {
   std::vector<Column> columns() const {
     std::vector<Column> printed;
     for (const Parameter& parameter : parameters_) {
-      if (!parameter.is_printed || (is_stride(parameter) && !has_stride(parameter))) continue;
+      if (!parameter.is_printed || (parameter.is_stride() && !has_stride(parameter))) continue;
       const auto shown = shown_.find(parameter.name);
       printed.push_back(
           {parameter.label, shown != shown_.end() ? shown->second : to_text(problem_.argument(parameter.name))});
@@ -171,7 +164,7 @@ class RequestReader {
 };
 
 // Later releases choose the left and the right vectors apart. LAPACK's gesdd has one choice, so the larger is taken.
-Request read_gesdd(CommandLine line, const Function& function) {
+Request read_with_one_svect(CommandLine line, const Function& function) {
   if (!line.given.contains("left_svect") && !line.given.contains("right_svect"))
     return RequestReader(line, function).read();
   const auto take = [&](const std::string& flag) {
@@ -195,7 +188,7 @@ Request read_gesdd(CommandLine line, const Function& function) {
   request.arguments[0] = {"right_svect", right};
   request.arguments.insert(request.arguments.begin(), {"left_svect", left});
   if (amount(left) != amount(right))
-    request.substitute = fmt::format("gesdd with {} for the vectors of both sides", both);
+    request.substitute = fmt::format("{} with {} for the vectors of both sides", function.family, both);
   return request;
 }
 
@@ -204,7 +197,7 @@ Request read_gesdd(CommandLine line, const Function& function) {
 Request make_request(const CommandLine& line) {
   for (const Function& function : catalogue()) {
     if (function.space.function[0] == line.precision && std::ranges::count(bench_names(function), line.function) > 0)
-      return function.family == "gesdd" ? read_gesdd(line, function) : RequestReader(line, function).read();
+      return function.space.find("svect") ? read_with_one_svect(line, function) : RequestReader(line, function).read();
   }
   throw Refusal(fmt::format("Invalid combination --function {} --precision {}", line.function, line.precision));
 }

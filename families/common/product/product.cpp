@@ -105,7 +105,7 @@ class Product : public Meaning {
       return verdict;
     };
     Verdict verdict = grain_ ? check_exactly(equation, *grain_, inputs, output) : compare();
-    if (verdict.holds() || !is_hermitian || !allowances.reads_imaginary_diagonal) return verdict;
+    if (verdict.holds() || !is_hermitian || !allowances.has(KSWEEP_TRAIT_READS_IMAGINARY_DIAGONAL)) return verdict;
     tolerance.reads_imaginary_diagonal = inputs[equation.output].data != nullptr;
     return compare();
   }
@@ -150,7 +150,7 @@ double operation_count(const Equation& equation, Problem& problem) {
 
 }  // namespace
 
-void mean_equations(Problem& problem, Equations equations) {
+void expect_equations(Problem& problem, Equations equations) {
   const auto reads = [&](OperandId operand) {
     const auto is_operand = [&](const std::optional<Factor>& factor) { return factor && factor->operand == operand; };
     return std::ranges::any_of(equations.equations, [&](const Equation& equation) {

@@ -27,12 +27,12 @@ struct Equations {
 
 // Gives a problem this meaning. It also works out how the outputs are accessed, and the operation count: an output
 // that no term reads is only written, and so holds NaN beforehand.
-void mean_equations(Problem& problem, Equations equations);
+void expect_equations(Problem& problem, Equations equations);
 
-inline void mean_equation(Problem& problem, OperandId output, std::vector<Term> terms) {
+inline void expect_equation(Problem& problem, OperandId output, std::vector<Term> terms) {
   Equations one;
   one.equations.push_back({output, std::move(terms)});
-  mean_equations(problem, std::move(one));
+  expect_equations(problem, std::move(one));
 }
 
 }  // namespace ksweep

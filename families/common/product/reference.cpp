@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "families/common/product/dense_rows.hpp"
+#include "families/common/traits.hpp"
 #include "function/error_bound.hpp"
 
 namespace ksweep {

@@ -7,7 +7,7 @@
 
 #include "base/random_stream.hpp"
 #include "families/lapack/algebra/linear_map.hpp"
-#include "operands/element_type.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::lapack {
 

@@ -141,14 +141,12 @@ void bdsqr(Job& job) {
 }  // namespace
 
 std::vector<Routine> bidiagonal_routines() {
-  constexpr std::string_view reduced = "M! N=M lda strideA -strideD -strideE -strideQ strideP";
+  constexpr SolverFacts partial{.sizes_bound_each_other = true, .size_default = {"K", "M,N"}};
   return {
-      {"gebrd", reduced, gebrd, kinds::factorable, "A = Q B P^H with B bidiagonal"},
-      {"gebd2", reduced, gebrd, kinds::factorable, "A = Q B P^H with B bidiagonal, unblocked"},
-      {"labrd", "M! N=M K@nb=M,N lda ldx ldy", labrd, kinds::factorable, "the first steps of A = Q B P^H", "sdcz",
-       true},
-      {"bdsqr", "uplo N! nv=0 nu=0 nc=0 ldv ldu ldc", bdsqr, kinds::banded,
-       "the singular values of a bidiagonal matrix"},
+      {"gebrd", gebrd, kinds::factorable, "A = Q B P^H with B bidiagonal", strided},
+      {"gebd2", gebrd, kinds::factorable, "A = Q B P^H with B bidiagonal, unblocked", strided},
+      {"labrd", labrd, kinds::factorable, "the first steps of A = Q B P^H", partial},
+      {"bdsqr", bdsqr, kinds::banded, "the singular values of a bidiagonal matrix"},
   };
 }
 

@@ -92,14 +92,12 @@ std::vector<Routine> cholesky_routines() {
   using enum MatrixKind;
   constexpr auto definite = kinds::structures.with({ill_conditioned, huge, tiny});
   constexpr auto doubtful = definite.with({singular, indefinite});
-  constexpr std::string_view square = "uplo N! lda strideA";
-  constexpr std::string_view system = "uplo N! nrhs=N lda ldb strideA strideB";
   return {
-      {"potrf", square, potrf, doubtful.with({subnormal}), "A = L L^H"},
-      {"potf2", square, potrf, doubtful.with({subnormal}), "A = L L^H, unblocked"},
-      {"potrs", system, potrs, definite, "solves A X = B, from L L^H"},
-      {"posv", system, posv, doubtful, "solves A X = B for a positive definite A"},
-      {"potri", square, potri, definite.with({singular}), "the inverse, from L L^H"},
+      {"potrf", potrf, doubtful.with({subnormal}), "A = L L^H", strided},
+      {"potf2", potrf, doubtful.with({subnormal}), "A = L L^H, unblocked", strided},
+      {"potrs", potrs, definite, "solves A X = B, from L L^H", strided},
+      {"posv", posv, doubtful, "solves A X = B for a positive definite A", strided},
+      {"potri", potri, definite.with({singular}), "the inverse, from L L^H", strided},
   };
 }
 

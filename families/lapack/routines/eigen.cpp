@@ -182,20 +182,12 @@ void geev(Job& job) {
 
 std::vector<Routine> eigen_routines() {
   using enum MatrixKind;
-  constexpr std::string_view standard = "evect uplo N! lda strideA strideD ~strideE=N";
-  constexpr std::string_view generalised = "itype evect uplo N! lda ldb strideA strideB=ldb*N strideD ~strideE=N";
   constexpr auto pencils = kinds::invertible.with({zero, graded, low_rank, indefinite, clustered, repeated});
-  constexpr std::string_view divided = "A = Z D Z^H, by divide and conquer";
-  constexpr std::string_view of_pencil = "the eigenvalues of a Hermitian A and a positive definite B";
   return {
-      {"syev", standard, syev, kinds::spectral, "A = Z D Z^H for a symmetric A", "sd"},
-      {"heev", standard, syev, kinds::spectral, "A = Z D Z^H for a Hermitian A", "cz"},
-      {"syevd", standard, syev, kinds::spectral, divided, "sd"},
-      {"heevd", standard, syev, kinds::spectral, divided, "cz"},
-      {"sygv", generalised, sygv, pencils, of_pencil, "sd"},
-      {"hegv", generalised, sygv, pencils, of_pencil, "cz"},
-      {"geev", "left_evect right_evect N! lda strideA ldvl ldvr", geev, kinds::spectral,
-       "the eigenvalues of a general matrix"},
+      {"syev", syev, kinds::spectral, "A = Z D Z^H for a symmetric or Hermitian A", strided},
+      {"syevd", syev, kinds::spectral, "A = Z D Z^H, by divide and conquer", strided},
+      {"sygv", sygv, pencils, "the eigenvalues of a Hermitian A and a positive definite B", strided},
+      {"geev", geev, kinds::spectral, "the eigenvalues of a general matrix", strided},
   };
 }
 

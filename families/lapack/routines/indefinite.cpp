@@ -116,9 +116,9 @@ std::vector<Routine> indefinite_routines() {
   // The method multiplies by the inverse of D, so it is not for subnormal matrices.
   constexpr auto symmetric = kinds::invertible.with({zero, low_rank, indefinite, ties});
   return {
-      {"sytrf", "uplo N! lda strideA strideP", sytrf, symmetric, "A = L D L^T for a symmetric A"},
-      {"sytf2", "uplo N! lda strideA strideP", sytrf, symmetric, "A = L D L^T for a symmetric A, unblocked"},
-      {"lasyf", "uplo N! nb=N lda", lasyf, symmetric, "the first columns of A = L D L^T", "sdcz", true},
+      {"sytrf", sytrf, symmetric, "A = L D L^T for a symmetric A", strided},
+      {"sytf2", sytrf, symmetric, "A = L D L^T for a symmetric A, unblocked", strided},
+      {"lasyf", lasyf, symmetric, "the first columns of A = L D L^T", bounded_sizes},
   };
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "families/common/traits.hpp"
 #include "families/lapack/inputs/dense.hpp"
 #include "families/lapack/inputs/structured.hpp"
 #include "families/lapack/job.hpp"
@@ -81,7 +82,8 @@ void gels(Job& job) {
         if (nonzero_singular_values(judge.facts()).count == 0 && judge.integer("info") == 0)
           return check_least_squares(judge, is_plain);
         const bool hides_low_rank = judge.facts().bad_column && judge.integer("info") <= 0;
-        if (hides_low_rank && judge.allowances().assumes_full_rank) return judge.excuse(trait::assumes_full_rank);
+        if (hides_low_rank && judge.allowances().has(KSWEEP_TRAIT_GELS_ASSUMES_FULL_RANK))
+          return judge.excuse(trait::assumes_full_rank);
         if (judge.succeeded()) check_least_squares(judge, is_plain);
       });
 }
@@ -118,11 +120,10 @@ void gelsd(Job& job) {
 std::vector<Routine> least_squares_routines() {
   using enum MatrixKind;
   constexpr auto full_rank = kinds::invertible.with({subnormal});
+  constexpr auto any_rank = full_rank.with({zero, low_rank, clustered, repeated});
   return {
-      {"gels", "trans M! N=M nrhs=N lda ldb strideA strideB", gels, full_rank,
-       "the least-squares or least-norm solution, for a full rank"},
-      {"gelsd", "M! N=M nrhs=N lda ldb strideA strideB strideS", gelsd,
-       full_rank.with({zero, low_rank, clustered, repeated}), "the least-squares solution of least norm, for any rank"},
+      {"gels", gels, full_rank, "the least-squares or least-norm solution, for a full rank", strided},
+      {"gelsd", gelsd, any_rank, "the least-squares solution of least norm, for any rank", strided},
   };
 }
 

@@ -163,7 +163,7 @@ void laswp(Job& job) {
   const int64_t length = std::min(first, unbounded) + saturating_product(std::max<int64_t>(0, count - 1), step) + 1;
   job.matrix("A", m, n, Access::read_write);
   job.integers("ipiv", length, Access::read);
-  job.mean_exactly(
+  job.set_exact_meaning(
       [=](Inputs& in) {
         in.put("A", random_matrix(in, m, n));
         Matrix pivots(length, 1, 1);
@@ -193,30 +193,20 @@ void laswp(Job& job) {
 std::vector<Routine> lu_routines() {
   constexpr auto dominant =
       kinds::structures.with({MatrixKind::singular, MatrixKind::imaginary, MatrixKind::huge, MatrixKind::tiny});
-  constexpr std::string_view pivoted = "M! N=M lda strideA strideP";
-  constexpr std::string_view unpivoted = "M! N=M lda strideA ~-strideP";
+  constexpr SolverFacts exchanging{.sizes_bound_each_other = true, .own_option = "M", .size_default = {"M", "k2"}};
   return {
-      {"getrf", pivoted, getrf<true>, kinds::factorable, "A = P L U"},
-      {"getf2", pivoted, getrf<true>, kinds::factorable, "A = P L U, unblocked"},
-      {"getrf_npvt", unpivoted, getrf<false>, dominant, "A = L U, with no pivoting"},
-      {"getf2_npvt", unpivoted, getrf<false>, dominant, "A = L U, with no pivoting, unblocked"},
-      {"getrs", "trans N! nrhs=N lda ldb strideA strideP strideB", getrs, kinds::solvable,
-       "solves op(A) X = B, from P L U"},
-      {"gesv", "+factors N! nrhs=N lda ldb strideA strideP strideB", gesv, kinds::invertible, "solves A X = B"},
-      {"getri", "N! lda strideA strideP", getri<true, true>, kinds::invertible, "the inverse, from P L U"},
-      {"getri_npvt", "N! lda strideA ~-strideP", getri<false, true>, kinds::invertible, "the inverse, from L U"},
-      {"getri_outofplace", "N! lda strideA strideP ldc strideC", getri<true, false>, kinds::invertible,
-       "C = the inverse, from P L U"},
-      {"getri_npvt_outofplace", "N! lda strideA ~-strideP ldc strideC", getri<false, false>, kinds::invertible,
-       "C = the inverse, from L U"},
-      {"trtri", "uplo diag N! lda strideA", trtri, kinds::invertible, "the inverse of a triangular matrix"},
-      {"laswp",
-       "N! lda k1! k2! incx@inc +M=k2",
-       laswp,
-       {MatrixKind::well_conditioned, MatrixKind::identity},
-       "exchanges rows",
-       "sdcz",
-       true},
+      {"getrf", getrf<true>, kinds::factorable, "A = P L U", strided},
+      {"getf2", getrf<true>, kinds::factorable, "A = P L U, unblocked", strided},
+      {"getrf_npvt", getrf<false>, dominant, "A = L U, with no pivoting", strided},
+      {"getf2_npvt", getrf<false>, dominant, "A = L U, with no pivoting, unblocked", strided},
+      {"getrs", getrs, kinds::solvable, "solves op(A) X = B, from P L U", strided},
+      {"gesv", gesv, kinds::invertible, "solves A X = B", {.has_strides = true, .own_option = "factors"}},
+      {"getri", getri<true, true>, kinds::invertible, "the inverse, from P L U", strided},
+      {"getri_npvt", getri<false, true>, kinds::invertible, "the inverse, from L U", strided},
+      {"getri_outofplace", getri<true, false>, kinds::invertible, "C = the inverse, from P L U", strided},
+      {"getri_npvt_outofplace", getri<false, false>, kinds::invertible, "C = the inverse, from L U", strided},
+      {"trtri", trtri, kinds::invertible, "the inverse of a triangular matrix", strided},
+      {"laswp", laswp, {MatrixKind::well_conditioned, MatrixKind::identity}, "exchanges rows", exchanging},
   };
 }
 

@@ -54,25 +54,18 @@ void orgqr(Job& job) {
 }  // namespace
 
 std::vector<Routine> orthogonal_routines() {
-  constexpr std::string_view factored = "M! N=M lda strideA strideP";
-  constexpr std::string_view formed = "M=N N! K=N lda strideA strideP";
   constexpr auto reflected = kinds::structures.with({MatrixKind::low_rank, MatrixKind::imaginary});
+  constexpr SolverFacts formed{.has_strides = true, .sizes_bound_each_other = true, .size_default = {"M", "N"}};
   return {
-      {.family = "geqrf",
-       .parameters = factored,
-       .describe = geqrf,
-       .kinds = kinds::factorable,
-       .summary = "A = Q R",
-       .takes_tau_by_pointers = true},
-      {"geqr2", factored, geqrf, kinds::factorable, "A = Q R, unblocked"},
-      {"geqlf", factored, geqlf, kinds::factorable, "A = Q L"},
-      {"geql2", factored, geqlf, kinds::factorable, "A = Q L, unblocked"},
-      {"gelqf", factored, gelqf, kinds::factorable, "A = L Q"},
-      {"gelq2", factored, gelqf, kinds::factorable, "A = L Q, unblocked"},
-      {"gerqf", factored, gerqf, kinds::factorable, "A = R Q"},
-      {"gerq2", factored, gerqf, kinds::factorable, "A = R Q, unblocked"},
-      {"orgqr", formed, orgqr, reflected, "the first columns of Q, from its reflectors", "sd", true},
-      {"ungqr", formed, orgqr, reflected, "the first columns of Q, from its reflectors", "cz", true},
+      {"geqrf", geqrf, kinds::factorable, "A = Q R", {.has_strides = true, .takes_tau_by_pointers = true}},
+      {"geqr2", geqrf, kinds::factorable, "A = Q R, unblocked", strided},
+      {"geqlf", geqlf, kinds::factorable, "A = Q L", strided},
+      {"geql2", geqlf, kinds::factorable, "A = Q L, unblocked", strided},
+      {"gelqf", gelqf, kinds::factorable, "A = L Q", strided},
+      {"gelq2", gelqf, kinds::factorable, "A = L Q, unblocked", strided},
+      {"gerqf", gerqf, kinds::factorable, "A = R Q", strided},
+      {"gerq2", gerqf, kinds::factorable, "A = R Q, unblocked", strided},
+      {"orgqr", orgqr, reflected, "the first columns of Q, from its reflectors", formed},
   };
 }
 

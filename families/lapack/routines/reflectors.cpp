@@ -152,16 +152,14 @@ std::vector<Routine> reflector_routines() {
   using enum MatrixKind;
   constexpr auto formed = kinds::structures.with({low_rank, imaginary});
   constexpr auto applied = formed.with({huge, tiny});
+  constexpr MatrixKinds vectors{well_conditioned, diagonal, identity, zero,     ties, real,
+                                imaginary,        huge,     tiny,     subnormal};
+  constexpr SolverFacts either_side{.sizes_bound_each_other = true, .size_default = {"K", "M,N"}};
   return {
-      {"larfg",
-       "N! incx@inc",
-       larfg,
-       {well_conditioned, diagonal, identity, zero, ties, real, imaginary, huge, tiny, subnormal},
-       "makes a Householder reflector"},
-      {"larf", "side! M! N=M incx@inc lda", larf, applied, "applies a reflector"},
-      {"larft", "direct storev! N! K!=N ldv ldt", larft, formed, "the triangle T of a block reflector", "sdcz", true},
-      {"larfb", "side! trans direct storev! M! N=M K!=M,N ldv ldt lda", larfb, applied, "applies a block reflector",
-       "sdcz", true},
+      {"larfg", larfg, vectors, "makes a Householder reflector"},
+      {"larf", larf, applied, "applies a reflector"},
+      {"larft", larft, formed, "the triangle T of a block reflector", bounded_sizes},
+      {"larfb", larfb, applied, "applies a block reflector", either_side},
   };
 }
 

@@ -86,10 +86,8 @@ void gesdd(Job& job) {
 
 std::vector<Routine> svd_routines() {
   return {
-      {"gesvd", "left_svect right_svect ~-fast_alg M! N=M lda strideA strideS ldu=M strideU ldv=M,N strideV ~strideE",
-       gesvd, kinds::spectral, "A = U S V^H"},
-      {"gesdd", "svect M! N=M lda strideA strideS ldu=M strideU ldv=M,N strideV", gesdd, kinds::spectral,
-       "A = U S V^H, by divide and conquer"},
+      {"gesvd", gesvd, kinds::spectral, "A = U S V^H", strided},
+      {"gesdd", gesdd, kinds::spectral, "A = U S V^H, by divide and conquer", strided},
   };
 }
 

@@ -241,14 +241,11 @@ void stein(Job& job) {
 std::vector<Routine> tridiagonal_routines() {
   constexpr auto self_scaling = kinds::banded.with({MatrixKind::subnormal});
   return {
-      {"latrd", "uplo N! K=N lda ldw", latrd, kinds::spectral, "the first steps of A = Q T Q^H", "sdcz", true},
-      {"steqr", "evect N! ldc=N", steqr, self_scaling, "the eigenvalues of a tridiagonal matrix"},
-      {"stedc", "evect N! ldc=N", steqr, self_scaling,
-       "the eigenvalues of a tridiagonal matrix, by divide and conquer"},
-      {"stebz", "erange eorder N! vl vu?values il?indices iu?indices abstol", stebz, kinds::banded,
-       "chosen eigenvalues of a tridiagonal matrix, by bisection", "sd", true},
-      {"stein", "N! nev=N,5 ldz", stein, kinds::banded, "eigenvectors of a tridiagonal matrix, by inverse iteration",
-       "sdcz", true},
+      {"latrd", latrd, kinds::spectral, "the first steps of A = Q T Q^H", bounded_sizes},
+      {"steqr", steqr, self_scaling, "the eigenvalues of a tridiagonal matrix"},
+      {"stedc", steqr, self_scaling, "the eigenvalues of a tridiagonal matrix, by divide and conquer"},
+      {"stebz", stebz, kinds::banded, "chosen eigenvalues of a tridiagonal matrix, by bisection", bounded_sizes},
+      {"stein", stein, kinds::banded, "eigenvectors of a tridiagonal matrix, by inverse iteration", bounded_sizes},
   };
 }
 

@@ -1,10 +1,7 @@
 // The checks against plain, correct backends, in this process so that their outputs can be changed.
 #include <doctest/doctest.h>
-#include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cmath>
-#include <sstream>
 
 #include "backend/call_builder.hpp"
 #include "backend/loaded_backend.hpp"
@@ -41,9 +38,9 @@ class PlainBackend {
     for (size_t i = 0; i < inputs.size(); ++i) operands_.at(i).place();
     ksweep_error error{};
     const ksweep_backend& abi = backend_.abi();
-    RC_ASSERT(abi.prepare(abi.state, &builder.call(), &error) == KSWEEP_OK);
-    RC_ASSERT(abi.run(abi.state, &builder.call(), &error) == KSWEEP_OK);
-    for (size_t i = 0; i < inputs.size(); ++i) RC_ASSERT(operands_.at(i).collect().value_or("") == "");
+    REQUIRE(abi.prepare(abi.state, &builder.call(), &error) == KSWEEP_OK);
+    REQUIRE(abi.run(abi.state, &builder.call(), &error) == KSWEEP_OK);
+    for (size_t i = 0; i < inputs.size(); ++i) REQUIRE(operands_.at(i).collect().value_or("") == "");
   }
 
   std::vector<Elements> inputs;
@@ -79,18 +76,18 @@ Scalar disturbed(const PlainBackend& backend, const Problem& problem, const Elem
   return value + 16 * std::sqrt(type.unit_roundoff()) * scale;
 }
 
-void check_one_case(PlainBackend& backend, const OfferedFunctions::Entry& entry, const Function& function) {
-  RandomStream rng{*rc::gen::resize(100, rc::gen::arbitrary<uint64_t>())};
+void check_one_case(PlainBackend& backend, const OfferedFunctions::Entry& entry, const Function& function,
+                    RandomStream& rng) {
   Case subject;
   FunctionSweep(function, {}, {.seed = rng.next(), .max_size = 6}).write_case(rng.below(1U << 20U), subject);
-  RC_LOG(to_text(subject));
+  INFO(to_text(subject));
   Problem problem;
   problem.resolve(function, subject);
-  RC_ASSERT(problem.broken_rule() == "");
+  REQUIRE(problem.broken_rule() == "");
   backend.call(entry, problem, rng.next());
   const auto check = [&] { return problem.meaning()->check(backend.inputs, backend.outputs, {}); };
   const Verdict verdict = check();
-  RC_ASSERT(verdict.wrong == "");
+  REQUIRE(verdict.wrong == "");
 
   // Where NaN is excused, or a negative increment allows two answers, another value may be right too.
   const auto increment = function.space.find("incx");
@@ -105,8 +102,7 @@ void check_one_case(PlainBackend& backend, const OfferedFunctions::Entry& entry,
       const Scalar right = output.get(at);
       if (!is_finite(right)) continue;  // an element of rotmg's param that its flag implies
       output.set(at, disturbed(backend, problem, output, right, !verdict.error));
-      RC_LOG(std::string("\nchanged ") + output.name + " at " + std::to_string(at));
-      RC_ASSERT(!check().holds());
+      REQUIRE_MESSAGE(!check().holds(), "changed ", std::string(output.name), " at ", at);
       output.set(at, right);
     }
   }
@@ -120,21 +116,13 @@ TEST_CASE("a plain backend passes random cases of all BLAS, and fails them if an
   // Our own library has the extensions that netlib's lacks, and a rotmg without netlib's fault.
   PlainBackend own(build_path("tests/planted.so"));
   PlainBackend netlib(*reference);
-  rc::detail::TestParams parameters;
-  parameters.seed = 1;
-  parameters.maxSuccess = 40;
-  parameters.disableShrinking = true;
   for (size_t i = 0; i < catalogue().size(); ++i) {
     PlainBackend& backend = own.entry(i).place_in_plugin ? own : netlib;
     const Function& function = catalogue()[i];
     if (function.group != "blas") continue;
     REQUIRE_MESSAGE(backend.entry(i).place_in_plugin, function.space.function);
-    rc::detail::TestListenerAdapter quiet;
-    const auto result = rc::detail::checkTestable([&] { check_one_case(backend, backend.entry(i), function); },
-                                                  rc::detail::TestMetadata(), parameters, quiet);
-    std::ostringstream message;
-    rc::detail::printResultMessage(result, message);
-    CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), function.space.function, ": ", message.str());
+    RandomStream rng{i};
+    for (int draw = 0; draw < 40; ++draw) check_one_case(backend, backend.entry(i), function, rng);
   }
 }
 

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -74,10 +72,6 @@ void gemm(Flag order, Flag trans_a, Flag trans_b, int m, int n, int k, T alpha, 
   if (PLANTED("refuses-ldc-1") && ldc == 1) {
     std::fputs("Parameter 14 was incorrect\n", stderr);
     std::exit(255);
-  }
-  if (PLANTED("dies-slowly-on-one-input") && a_data == b_data) {
-    sleep(2);
-    std::abort();
   }
   if (PLANTED("ignores-ldb")) ldb = (order == row_major) == (trans_b == as_is) ? n : k;
   if (PLANTED("ldb-as-long-as-c") && ldb == (order == row_major ? n : m) && k > 0) alpha = -alpha;

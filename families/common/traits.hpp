@@ -3,12 +3,8 @@
 
 #include <string_view>
 
-#include "ksweep/plugin.h"
-#include "operands/element_type.hpp"
+namespace ksweep::trait {
 
-namespace ksweep {
-
-namespace trait {
 inline constexpr std::string_view zero_alpha = "alpha = 0 does not hide NaN or Inf in the inputs";
 inline constexpr std::string_view zero_scaling = "scaling NaN or Inf by zero gives zero";
 inline constexpr std::string_view zero_times_infinity = "NaN or Inf spreads through the zeros of a structured matrix";
@@ -23,36 +19,5 @@ inline constexpr std::string_view unscaled_norm = "nrm2 overflows or underflows 
 inline constexpr std::string_view forward_norm = "nrm2 is 0 if the increment is negative";
 inline constexpr std::string_view reads_imaginary_diagonal = "the imaginary parts of a Hermitian diagonal are read";
 inline constexpr std::string_view assumes_full_rank = "gels does not report a matrix that lacks full rank";
-}  // namespace trait
 
-// The traits that a backend has declared.
-struct Allowances {
-  bool any_tie = false;
-  bool flushes_subnormals = false;
-  bool flushes_16_bit_subnormals = false;
-  bool unscaled_norm = false;
-  bool forward_norm = false;
-  bool reads_imaginary_diagonal = false;
-  bool assumes_full_rank = false;
-
-  template <class Backend>
-  static Allowances of(const Backend& backend) {
-    return {backend.has_trait(KSWEEP_TRAIT_ANY_TIE),
-            backend.has_trait(KSWEEP_TRAIT_FLUSHES_SUBNORMALS),
-            backend.has_trait(KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS),
-            backend.has_trait(KSWEEP_TRAIT_UNSCALED_NRM2),
-            backend.has_trait(KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT),
-            backend.has_trait(KSWEEP_TRAIT_READS_IMAGINARY_DIAGONAL),
-            backend.has_trait(KSWEEP_TRAIT_GELS_ASSUMES_FULL_RANK)};
-  }
-
-  // The checks read only `flushes_subnormals`, which this sets for a call whose inputs have this type.
-  Allowances for_inputs_of(const ElementType& type) const {
-    Allowances narrowed = *this;
-    narrowed.flushes_subnormals = (flushes_subnormals && type.part_bytes <= sizeof(float)) ||
-                                  (flushes_16_bit_subnormals && type.part_bytes < sizeof(float));
-    return narrowed;
-  }
-};
-
-}  // namespace ksweep
+}  // namespace ksweep::trait

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "ksweep/element_type.hpp"

@@ -3,7 +3,7 @@
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "reports/comparison_console.hpp"
-#include "reports/results_files.hpp"
+#include "reports/merged_results.hpp"
 #include "reports/writers.hpp"
 
 namespace ksweep {
@@ -34,7 +34,7 @@ ExitStatus compare_command(const Invocation& invocation) {
        {"--out", "FILE", "also write a report, in any format of `report`; repeatable", &outputs},
        {"--max-slowdown", "PERCENT", "fail if a function is slower by more than this (10, 10% or 1.1x)", &slowdowns}});
   const auto limit = slowdowns.empty() ? std::nullopt : std::optional(time_ratio_from(slowdowns.back()));
-  ResultsFiles files(inputs, ResultsFiles::Twins::keep_apart);
+  MergedResults files(inputs, MergedResults::SameBackends::keep_apart);
   check_distinct(outputs, inputs);
 
   Writers writers(outputs, {.origins = files.origins(), .max_time_ratio = limit, .is_required = true});

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <iostream>
 
-#include "base/interruption.hpp"
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "worker/serve.hpp"
@@ -41,6 +41,12 @@ ExitStatus dispatch(Invocation invocation) {
     if (command->is_listed()) names.emplace_back(command->name);
   }
   throw UsageError(unknown_name("command", name, names));
+}
+
+// Makes a write beyond `ulimit -f` fail like one to a full disk, and lets the program wait for its children.
+void set_up_signals() {
+  std::signal(SIGXFSZ, [](int) {});  // not SIG_IGN, which a recorded program would inherit
+  std::signal(SIGCHLD, SIG_DFL);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "reports/comparison_console.hpp"
-#include "reports/results_files.hpp"
+#include "reports/merged_results.hpp"
 #include "reports/writers.hpp"
 
 namespace ksweep {
@@ -14,7 +14,7 @@ ExitStatus report_command(const Invocation& invocation) {
       "Turns results files into reports. The files of one backend, such as its shards, are merged.",
       {{"RESULTS", "FILE...", "results files (- for standard input)", &inputs},
        {"--out", "FILE", ".html, .xml (JUnit), .csv, .md, .jsonl (merged) or .dat (ktest); repeatable", &outputs}});
-  ResultsFiles files(inputs, ResultsFiles::Twins::merge);
+  MergedResults files(inputs, MergedResults::SameBackends::merge);
   if (outputs.empty()) throw UsageError("name the report to write, as in --out report.html");
   check_distinct(outputs, inputs);
 

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/launcher_rank.hpp"
+#include "cli/resumed_file.hpp"
 #include "cli/selection.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/suite_file.hpp"
@@ -17,7 +18,6 @@
 #include "reports/times_console.hpp"
 #include "reports/writers.hpp"
 #include "results/output_file.hpp"
-#include "session/earlier_run.hpp"
 #include "supervisor/identity.hpp"
 #include "supervisor/replay.hpp"
 
@@ -145,17 +145,17 @@ SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit
 
 Choices RunFlags::choices_for(const std::vector<const Backend*>& available) const {
   if (!tuning_.empty() && available.size() > 1) throw UsageError("--write-tuning takes one backend");
-  std::vector<const OfferedFunctions*> offerings;
+  std::vector<const OfferedFunctions*> all_offered;
   for (const auto* backend : available) {
     if (!backend->info().is_model && !time_)
       throw UsageError(fmt::format("--best needs --time, since {} is not a model", backend->spec().label));
-    offerings.push_back(&backend->offering());
+    all_offered.push_back(&backend->offering());
   }
   std::vector<std::string> named;
   for (const auto& list : best_of_) {
     for (const auto name : split(list, ',')) named.emplace_back(name);
   }
-  return {offerings, named};
+  return {all_offered, named};
 }
 
 ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const SessionSettings& settings,
@@ -186,7 +186,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   const ReplayOf replay_of = [&](size_t backend, const Case& subject) {
     return replay_arguments(available[backend]->spec(), settings.cases, subject);
   };
-  std::optional<EarlierRun> earlier;
+  std::optional<ResumedFile> earlier;
   if (resume_) {
     const auto resumed = std::ranges::find_if(files_out, is_results_file);
     earlier.emplace(*resumed);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "backend/plugin_search.hpp"
@@ -11,6 +12,31 @@
 #include "supervisor/family_loading.hpp"
 
 namespace ksweep {
+namespace {
+
+// Whether the name is that of a shared library, such as ./libopenblas.so, that is no plugin. Nothing of it is run.
+bool is_plain_library(const std::string& name) {
+  const bool is_bare = name.find('/') == std::string::npos;
+  if (is_bare && !name.ends_with(".so") && name.find(".so.") == std::string::npos) return false;
+  std::ifstream file(name, std::ios::binary);
+  if (is_family(name)) return false;
+  if (!file) return is_bare && name.starts_with("lib");  // for the loader to find
+  // A plugin that has hidden or mangled its entry still holds the name, and so gets the complaint about that.
+  constexpr std::string_view entry = "ksweep_plugin_entry";
+  std::string block(size_t{1} << 20U, '\0');
+  const auto read_from = [&](size_t start) {
+    file.read(&block[start], static_cast<std::streamsize>(block.size() - start));
+    return file.gcount() > 0;
+  };
+  if (!read_from(0) || !block.starts_with("\177ELF")) return false;
+  do {
+    if (block.find(entry) != std::string::npos) return false;
+    std::copy(block.end() - entry.size(), block.end(), block.begin());
+  } while (read_from(entry.size()));
+  return true;
+}
+
+}  // namespace
 
 Selection Selection::from(const std::vector<std::string>& words) {
   Selection selection;

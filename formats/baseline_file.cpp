@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "formats/baseline_entries.hpp"
 #include "formats/text_file.hpp"
 #include "formats/toml_editor.hpp"
 
@@ -244,7 +245,7 @@ Baseline baseline_to_update(const std::string& path, const Baseline& expected) {
   // An expected entry takes the place of its twin in the file, where it has one.
   for (KnownFault fault : expected.faults) {
     const auto twin = std::ranges::find_if(baseline.faults, [&](const KnownFault& own) {
-      return !own.excuses && own.scope == fault.scope && own.has_pattern_of(fault);
+      return !own.excuses && own.scope == fault.scope && have_same_pattern(own, fault);
     });
     if (twin != baseline.faults.end()) {
       fault.origin = twin->origin;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 
+#include "base/registry.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "formats/toml_file.hpp"
@@ -47,11 +48,12 @@ class SuiteReader {
  public:
   Suite read(const toml::table& file) {
     allow_keys(file, {"name", "description", "values", "walk", "pass"});
-    const auto shared = add_lists(file, {});
-    read_walks(file, shared);
+    const auto common_lists = add_lists(file, {});
+    read_walks(file, common_lists);
     for (const auto* pass : tables_at(file, "pass")) {
-      allow_keys(*pass, {"name", "values", "walk"});
-      read_walks(*pass, add_lists(*pass, shared));
+      allow_keys(*pass, {"name", "values", "walk", "derived"});
+      if (pass->contains("derived")) add_derived(as_text(*pass->get("derived"), "derived"));
+      read_walks(*pass, add_lists(*pass, common_lists));
     }
     // A list that no walk names is most likely misspelt, and that is the mistake to report first.
     WalkText unused{.is_unused = true};
@@ -79,6 +81,15 @@ class SuiteReader {
       scope.push_back(&lists_.emplace_back(List{name, std::move(axis)}));
     }
     return scope;
+  }
+
+  void add_derived(const Located& name) {
+    std::vector<std::string> known;
+    for (const auto& cases : Registered<DerivedCases>::all()) {
+      if (cases.name == name.text) return suite_.push_back({.lines = cases.make});
+      known.emplace_back(cases.name);
+    }
+    throw UsageError(name.place, unknown_name("derived cases", name.text, known));
   }
 
   void read_walks(const toml::table& owner, const Scope& outer) {

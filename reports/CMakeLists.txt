@@ -1,6 +1,7 @@
 ksweep_add_part(reports USES results backend)
 find_package(pugixml REQUIRED)
-target_link_libraries(ksweep_reports PRIVATE pugixml::pugixml)
+find_package(simdjson REQUIRED)
+target_link_libraries(ksweep_reports PUBLIC nlohmann_json::nlohmann_json PRIVATE pugixml::pugixml simdjson::simdjson)
 
 # The HTML report carries its chart library, which is Chart.js 3 from the system.
 find_file(KSWEEP_CHART_JS chart.min.js PATHS /usr/share /usr/local/share PATH_SUFFIXES javascript/chart.js REQUIRED

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "results/changed_library.hpp"
+#include "reports/changed_library.hpp"
 #include "results/findings.hpp"
 
 namespace ksweep {

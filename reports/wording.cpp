@@ -107,6 +107,7 @@ std::vector<Phrase> remarks_of(const Summary& summary) {
     remarks.push_back({"The host checked no case.", Tone::caution});
   if (!summary.compares()) return remarks;
   remarks.push_back(answers_remark(summary));
+  for (const auto& reason : reasons_to_rerun(summary)) remarks.push_back({"Note: " + reason + ".", Tone::caution});
   if (!summary.settings.is_required) {
     for (const auto& obstacle : summary.obstacles) remarks.push_back({"Note: " + obstacle + ".", Tone::caution});
   }

@@ -4,11 +4,12 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "reports/compare/case_text.hpp"
 #include "reports/csv_report.hpp"
 #include "reports/html/html_report.hpp"
+#include "reports/jsonl/results_writer.hpp"
 #include "reports/junit_report.hpp"
 #include "reports/markdown_report.hpp"
-#include "results/results_writer.hpp"
 
 namespace ksweep {
 namespace {
@@ -19,8 +20,8 @@ const Registered<OutputFormat> html_entry(10, {".html", make_html_report});
 const Registered<OutputFormat> junit_entry(11, {".xml", make_junit_report});
 const Registered<OutputFormat> csv_entry(12, {".csv", make_csv_report});
 const Registered<OutputFormat> markdown_entry(13, {".md", make_markdown_report});
-const Registered<OutputFormat> results_entry(14, {".jsonl", nullptr, [](const Path& path, const Summary& summary) {
-                                                    return make_results_writer(path, summary.settings.origins);
+const Registered<OutputFormat> results_entry(14, {".jsonl", nullptr, [](const Path& path, const Summary& /*summary*/) {
+                                                    return make_results_writer(path);
                                                   }});
 
 bool is_same_file(const std::filesystem::path& left, const std::filesystem::path& right) {
@@ -69,8 +70,10 @@ void Writers::add_output(const Path& path) {
 }
 
 void Writers::begin(const RunRecord& run) {
-  streams_.begin(run);
-  comparison_.begin(run);
+  RunRecord described = run;
+  described.sizes.merge(sizes_of_added_functions());
+  streams_.begin(described);
+  comparison_.begin(described);
 }
 
 void Writers::add_case(const CaseRecord& record) {

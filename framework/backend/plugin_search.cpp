@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <memory>
 
 #include "base/installation.hpp"
@@ -65,27 +64,6 @@ std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const 
 std::map<std::string, PluginBuilds> installed_plugins() {
   // A file that is neither is listed, so that it can say what is wrong with it.
   return installed_libraries([](const auto& path) { return exports(path, plugin_entry) || !is_family(path); });
-}
-
-bool is_plain_library(const std::string& name) {
-  const bool is_bare = name.find('/') == std::string::npos;
-  if (is_bare && !name.ends_with(".so") && name.find(".so.") == std::string::npos) return false;
-  std::ifstream file(name, std::ios::binary);
-  if (is_family(name)) return false;
-  if (!file) return is_bare && name.starts_with("lib");  // for the loader to find
-  // A plugin that has hidden or mangled its entry still holds the name, and so gets the complaint about that.
-  constexpr auto entry = plugin_entry;
-  std::string block(size_t{1} << 20U, '\0');
-  const auto read_from = [&](size_t start) {
-    file.read(&block[start], static_cast<std::streamsize>(block.size() - start));
-    return file.gcount() > 0;
-  };
-  if (!read_from(0) || !block.starts_with("\177ELF")) return false;
-  do {
-    if (block.find(entry) != std::string::npos) return false;
-    std::copy(block.end() - entry.size(), block.end(), block.begin());
-  } while (read_from(entry.size()));
-  return true;
 }
 
 PluginBuilds find_plugin(const std::string& name) {

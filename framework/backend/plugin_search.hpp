@@ -12,8 +12,6 @@ namespace ksweep {
 using PluginBuilds = std::vector<std::filesystem::path>;
 
 std::map<std::string, PluginBuilds> installed_plugins();
-// Whether the name is that of a shared library, such as ./libopenblas.so, that is no plugin. Nothing of it is run.
-bool is_plain_library(const std::string& name);
 // Takes a name or a path. Throws UsageError if there is no such plugin.
 PluginBuilds find_plugin(const std::string& name);
 

@@ -15,11 +15,6 @@ std::atomic<bool>& is_interrupted() {
 
 }  // namespace
 
-void set_up_signals() {
-  std::signal(SIGXFSZ, [](int) {});  // not SIG_IGN, which a recorded program would inherit
-  std::signal(SIGCHLD, SIG_DFL);
-}
-
 void catch_interruptions() {
   struct sigaction action {};
   action.sa_handler = [](int number) {

@@ -12,9 +12,6 @@ class Interrupted : public std::runtime_error {
 // How long ksweep may take to end in order after a SIGTERM.
 inline constexpr unsigned ending_seconds = 5;
 
-// Makes a write beyond `ulimit -f` fail like one to a full disk, and lets the program wait for its children.
-void set_up_signals();
-
 // From now on the first SIGINT or SIGTERM only sets a flag, so that the run can end in order. A second one kills, and
 // so does a SIGTERM after `ending_seconds`, since the host may be stuck, as in writing to a full pipe.
 void catch_interruptions();

@@ -42,7 +42,7 @@ struct Likeness {
   auto operator<=>(const Likeness&) const = default;
 };
 
-// A slip changes at most a third of a word.
+// A typing error changes at most a third of a word.
 Likeness likeness(std::string_view given, std::string_view choice) {
   const auto without_dashes = [](std::string_view text) {
     return lower_case(text.substr(std::min(text.size(), text.find_first_not_of('-')), longest_shown));
@@ -62,13 +62,9 @@ Likeness likeness(std::string_view given, std::string_view choice) {
 UsageError::UsageError(std::string_view place, std::string_view message)
     : std::runtime_error(place.empty() ? std::string(message) : fmt::format("{}: {}", place, message)) {}
 
-std::string nearest_name(std::string_view given, const std::vector<std::string>& choices) {
-  return *std::ranges::min_element(choices, {}, [&](const std::string& choice) { return likeness(given, choice); });
-}
-
 std::optional<std::string> close_name(std::string_view given, const std::vector<std::string>& choices) {
   if (choices.empty()) return std::nullopt;
-  auto nearest = nearest_name(given, choices);
+  auto nearest = *std::ranges::min_element(choices, {}, [&](const auto& choice) { return likeness(given, choice); });
   return likeness(given, nearest).is_far ? std::nullopt : std::optional(std::move(nearest));
 }
 

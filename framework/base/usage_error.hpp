@@ -16,9 +16,7 @@ class UsageError : public std::runtime_error {
   UsageError(std::string_view place, std::string_view message);
 };
 
-// There must be a choice.
-std::string nearest_name(std::string_view given, const std::vector<std::string>& choices);
-// The nearest, if `given` may be a slip for it.
+// The choice that is nearest to `given`, if that may be a typing error for it.
 std::optional<std::string> close_name(std::string_view given, const std::vector<std::string>& choices);
 // "unknown <what> '<given>'", with a close choice if there is one, and all of them if they are few.
 std::string unknown_name(std::string_view what, std::string_view given, const std::vector<std::string>& choices);

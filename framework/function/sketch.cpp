@@ -10,15 +10,8 @@
 namespace ksweep {
 namespace {
 
-constexpr size_t first_sum = 2;
-constexpr size_t sum_count = 4;
-constexpr size_t first_interval = first_sum + sum_count;
-
-// Unchecked answers must share half their digits, and in any type lie this close. It is five roundings to bfloat16 at
-// their worst, and leaves an error of 3% outside even after two such roundings.
-constexpr double widest_tolerance = 0.02;
 // Errors of a given norm move a sum with random signs by about that norm, and often by more.
-constexpr double widest_sum_tolerance = 2 * widest_tolerance;
+constexpr double widest_sum_tolerance = 2 * widest_sketch_tolerance;
 
 int64_t elements_in(const Elements& output) { return output.count() * output.members; }
 
@@ -33,7 +26,7 @@ void for_each_part(const Elements& output, int64_t begin, int64_t end, Visit vis
 }
 
 struct SignedSums {
-  std::array<double, sum_count> sums{};
+  std::array<double, sketch_sum_count> sums{};
   double squares = 0;
   double terms = 0;
   RandomStream signs{0};
@@ -109,31 +102,8 @@ std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<d
   std::vector<double> sketch{norm, tolerance};
   sketch.insert(sketch.end(), all.sums.begin(), all.sums.end());
   if (squared_bounds) return sketch;
-  for (const auto& output : outputs) add_intervals(output, std::min(half_the_digits, widest_tolerance), sketch);
+  for (const auto& output : outputs) add_intervals(output, std::min(half_the_digits, widest_sketch_tolerance), sketch);
   return sketch;
-}
-
-std::optional<bool> sketches_agree(std::span<const double> left, std::span<const double> right, bool are_checked) {
-  if (left.size() < first_interval || right.size() < first_interval) return std::nullopt;
-  const double norm = std::max(left[0], right[0]);
-  const double tolerance = std::max(left[1], right[1]);
-  const auto are_close = [&](size_t place, double relative) {
-    const double a = left[place];
-    const double b = right[place];
-    // A norm that overflowed must not excuse every difference.
-    return a == b || (std::isnan(a) && std::isnan(b)) ||
-           (std::isfinite(relative * norm) && std::abs(a - b) <= relative * norm);
-  };
-  if (!are_checked && !are_close(0, std::min(tolerance, widest_tolerance))) return false;
-  for (size_t i = first_sum; i < first_interval; ++i) {
-    if (!are_close(i, tolerance)) return false;
-  }
-  // Earlier versions wrote no intervals.
-  for (size_t i = first_interval; left.size() == right.size() && i + 1 < left.size(); i += 2) {
-    if (left[i] > right[i + 1] || right[i] > left[i + 1]) return false;
-  }
-  // One NaN or Inf in the outputs hides all the rest from the sums.
-  return std::isfinite(left[first_sum]) ? std::optional(true) : std::nullopt;
 }
 
 }  // namespace ksweep

@@ -8,6 +8,11 @@
 
 namespace ksweep {
 
+inline constexpr size_t sketch_sum_count = 4;
+// Unchecked answers must share half their digits, and in any type lie this close. It is five roundings to bfloat16 at
+// their worst, and leaves an error of 3% outside even after two such roundings.
+inline constexpr double widest_sketch_tolerance = 0.02;
+
 // A few numbers that stand for inexact outputs: their norm, a relative tolerance, and four sums with random signs. Two
 // honest backends' sums differ by less than the tolerance times the norm.
 //
@@ -15,8 +20,5 @@ namespace ksweep {
 // and a fault in a few would vanish in those sums. So pairs of numbers follow, each an interval for some measure of a
 // part of one output. Two honest backends' intervals overlap.
 std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<double> squared_bounds);
-
-// None if the sketches show neither. `are_checked`: both answers passed a check.
-std::optional<bool> sketches_agree(std::span<const double> left, std::span<const double> right, bool are_checked);
 
 }  // namespace ksweep

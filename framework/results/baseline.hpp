@@ -71,15 +71,12 @@ struct KnownFault {
 
   std::optional<size_t> origin{};  // its place among the entries of the file that is being updated
   bool excuses = true;             // false if only --write-baseline names its file
-
-  // Whether the two describe the same failures, wherever they apply and whatever their figures and notes.
-  bool has_pattern_of(const KnownFault& other) const;
 };
 
 // The functions that a backend is expected to run, and how much of each.
 struct Coverage {
   Scope scope{};
-  std::string library{};  // for the reader alone
+  std::string library{};  // only for people who read the file
   std::vector<std::string> functions{};
   // In percent: of a fixed sample of cases, which no flag changes, and of the cases of `selection`.
   std::optional<double> accepts{};
@@ -98,8 +95,5 @@ struct Baseline {
   std::string advice{};                        // for the user, if its file has an older format
   std::shared_ptr<const BaselineFile> file{};  // null unless the run is to write it
 };
-
-// Entries that differ only in their kernels and figures become one, with the worst of the figures.
-std::vector<KnownFault> join_entries(std::vector<KnownFault> faults);
 
 }  // namespace ksweep

@@ -23,7 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// As /dev/stdout leads to. Opening such a name anew would lose the position that the shell gave it.
+// Whether it is /proc/self/fd/N, to which /dev/stdout leads.
+// Opening such a name anew would lose the position that the shell gave it.
 bool names_descriptor(const fs::path& path) {
   std::error_code absent;
   return equivalent(path.parent_path(), "/proc/self/fd", absent);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "function/input_revision.hpp"
 #include "function/verdict.hpp"
 #include "results/shard.hpp"
 #include "results/status.hpp"
@@ -17,6 +18,9 @@ inline constexpr int results_format = 1;
 
 // Shared libraries, by path, with a key of each one's contents.
 using LibraryKeys = std::map<std::string, std::string>;
+
+// By function, its options that are sizes, with their defaults.
+using SizeOptions = std::map<std::string, CountsByName, std::less<>>;
 
 struct BackendRecord {
   std::string label;
@@ -31,6 +35,10 @@ struct BackendRecord {
   uint64_t files = 0;
   std::string fallback{};  // what computed in place of the plugin's first choice, and why
   LibraryKeys loaded{};    // what a worker had loaded once the backend was open
+  CountsByName input_revisions = current_input_revisions();
+  // In a merged file, where they differ from the run's.
+  std::optional<uint64_t> seed{};
+  std::optional<std::vector<std::string>> command{};
 };
 
 struct RunRecord {
@@ -40,6 +48,7 @@ struct RunRecord {
   std::vector<BackendRecord> backends{};
   Shard shard{};
   std::vector<std::string> modes{};  // the flags that change what a case's record says, such as --strict
+  SizeOptions sizes{};               // of the functions that families from outside have added
 };
 
 enum class Clock : uint8_t { measured, modelled };
@@ -83,7 +92,7 @@ struct Outcome {
   std::string composed{};
   LibraryKeys loaded{};  // what its worker has loaded since its previous case
 
-  // An access to a guard is the one crash that a worker survives.
+  // A worker survives only one kind of crash: an access to the guard pages of an operand.
   bool ends_worker() const { return status == Status::crash && operand.empty(); }
 
   static Outcome of(Status status, std::string reason) { return {.status = status, .reason = std::move(reason)}; }

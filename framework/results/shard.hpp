@@ -7,8 +7,8 @@
 
 namespace ksweep {
 
-// One of several parts of a walk. The walk is dealt in rounds of `count` cases, and each round starts at a random
-// shard, so that no shard is left with the largest value of an option.
+// One of several parts of a walk. Each round of `count` cases gives one to every shard, and starts at a random shard,
+// so that no shard always gets the largest value of an option.
 struct Shard {
   static constexpr uint64_t most = 1'000'000;
 

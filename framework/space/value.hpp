@@ -13,7 +13,7 @@ namespace ksweep {
 using Scalar = std::complex<double>;
 
 // An immutable item that is cheap to copy and compare. The first few thousand distinct ones are kept for the life of
-// the process, and are then just a pointer. A sweep of tensors makes new ones without end, so later ones are counted.
+// the process, and are then just a pointer. A sweep of tensors makes new ones without end, so later ones are freed.
 template <class Item>
 class Interned {
  public:

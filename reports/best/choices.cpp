@@ -9,9 +9,9 @@ namespace {
 
 // Every option of a function that only the plugin knows is the plugin's own, its sizes too. Those that the plugin also
 // adds to a standard function cannot be part of the problem.
-std::set<std::string> options_added_to_standard_functions(const OfferedFunctions& offering) {
+std::set<std::string> options_added_to_standard_functions(const OfferedFunctions& offered) {
   std::set<std::string> names;
-  for (const auto& entry : offering.entries()) {
+  for (const auto& entry : offered.entries()) {
     for (const auto& option : entry.function->space.options) {
       if (option.role == Role::backend && entry.function->describe != nullptr) names.insert(option.name);
     }
@@ -21,11 +21,11 @@ std::set<std::string> options_added_to_standard_functions(const OfferedFunctions
 
 }  // namespace
 
-Choices::Choices(const std::vector<const OfferedFunctions*>& offerings, const std::vector<std::string>& named) {
+Choices::Choices(const std::vector<const OfferedFunctions*>& all_offered, const std::vector<std::string>& named) {
   std::set<std::string> own;
-  for (const auto* offering : offerings) {
-    const auto added = options_added_to_standard_functions(*offering);
-    for (const auto& entry : offering->entries()) {
+  for (const auto* offered : all_offered) {
+    const auto added = options_added_to_standard_functions(*offered);
+    for (const auto& entry : offered->entries()) {
       const OptionSpace& space = entry.function->space;
       auto& uses = uses_[&space];
       uses.assign(space.options.size(), Use::problem);

@@ -12,7 +12,7 @@ namespace ksweep {
 class Choices {
  public:
   // `named` limits the choice to these options. Throws UsageError if no backend has one of them as its own.
-  Choices(const std::vector<const OfferedFunctions*>& offerings, const std::vector<std::string>& named);
+  Choices(const std::vector<const OfferedFunctions*>& all_offered, const std::vector<std::string>& named);
 
   // Whether the option says how the backend works, rather than what it works on.
   bool is_backends(const OptionSpace& space, size_t option) const { return uses_.at(&space)[option] != Use::problem; }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "function/sketch.hpp"
+#include "reports/compare/sketches.hpp"
 
 namespace ksweep {
 namespace {
@@ -20,56 +20,80 @@ Agreement compare_answers(const Outcome& left, const Outcome& right) {
 }
 
 // The first answer of each backend. Every entry is set against these alone, since a problem may have millions.
-std::vector<const Entry*> witnesses_of(const JoinedProblem& problem) {
-  std::vector<const Entry*> witnesses;
+std::vector<const Entry*> first_answers_of(const JoinedProblem& problem) {
+  std::vector<const Entry*> answers;
   for (const Entry& entry : problem.entries) {
-    if (has_answer(entry) && (witnesses.empty() || witnesses.back()->backend != entry.backend))
-      witnesses.push_back(&entry);
+    if (has_answer(entry) && (answers.empty() || answers.back()->backend != entry.backend)) answers.push_back(&entry);
   }
-  return witnesses;
+  return answers;
 }
 
-class Jury {
+class AnswerComparer {
  public:
-  Jury(const JoinedProblem& problem, std::span<const Origin> origins)
-      : witnesses_(witnesses_of(problem)), origins_(origins) {}
+  AnswerComparer(JoinedProblem& problem, const Summary& summary)
+      : problem_(&problem), summary_(&summary), first_answers_(first_answers_of(problem)) {}
 
   bool saw_uncompared() const { return saw_uncompared_; }
 
-  void judge(Entry& entry) {
-    for (const Entry* witness : witnesses_) {
-      const Agreement agreement = compare(entry, *witness);
-      saw_uncompared_ |= agreement == Agreement::uncompared;
+  void mark(Entry& entry) {
+    for (const Entry* first : first_answers_) {
+      const Agreement agreement = compare(entry, *first);
+      if (agreement == Agreement::uncompared) note_uncompared(entry, *first);
       if (agreement != Agreement::differ) continue;
       entry.is_disputed = true;
       const Status own = entry.outcome->status;
-      const Status other = witness->outcome->status;
-      entry.is_wrong |= own == other ? has_majority(*witness) && !has_majority(entry) : other == Status::pass;
+      const Status other = first->outcome->status;
+      entry.is_wrong |= own == other ? has_majority(*first) && !has_majority(entry) : other == Status::pass;
     }
   }
 
  private:
+  uint64_t revision_of(const Entry& entry) const {
+    const auto& revisions = summary_->run.backends[entry.backend].input_revisions;
+    const auto found = revisions.find(problem_->function);
+    return found == revisions.end() ? 0 : found->second;
+  }
+
+  // A family from outside makes other inputs than the host does for a plugin's own function of that name.
+  bool has_family(const Entry& entry) const {
+    return entry.outcome->status == Status::pass && summary_->run.sizes.contains(problem_->function);
+  }
+
+  bool may_have_other_inputs(const Entry& left, const Entry& right) const {
+    return revision_of(left) != revision_of(right) || has_family(left) != has_family(right);
+  }
+
   Agreement compare(const Entry& left, const Entry& right) const {
     if (&left == &right) return Agreement::agree;
-    if (origins_[left.backend].seed != origins_[right.backend].seed) return Agreement::uncompared;
-    return compare_answers(*left.outcome, *right.outcome);
+    const auto& origins = summary_->settings.origins;
+    if (origins[left.backend].seed != origins[right.backend].seed) return Agreement::uncompared;
+    // A revision changes only some of a function's cases, and the others can still agree.
+    const Agreement agreement = compare_answers(*left.outcome, *right.outcome);
+    return agreement == Agreement::differ && may_have_other_inputs(left, right) ? Agreement::uncompared : agreement;
+  }
+
+  void note_uncompared(const Entry& left, const Entry& right) {
+    saw_uncompared_ = true;
+    problem_->has_other_inputs |= may_have_other_inputs(left, right);
+    problem_->has_coarse_sketch |= is_coarse_sketch(left.outcome->sketch) && left.outcome->status == Status::unchecked;
   }
 
   bool has_majority(const Entry& entry) const {
-    const auto supports = [&](const Entry* witness) { return compare(entry, *witness) == Agreement::agree; };
-    const auto support = static_cast<size_t>(std::ranges::count_if(witnesses_, supports));
-    return support > 1 && 2 * support > witnesses_.size();
+    const auto supports = [&](const Entry* first) { return compare(entry, *first) == Agreement::agree; };
+    const auto support = static_cast<size_t>(std::ranges::count_if(first_answers_, supports));
+    return support > 1 && 2 * support > first_answers_.size();
   }
 
-  std::vector<const Entry*> witnesses_;
-  std::span<const Origin> origins_;
+  JoinedProblem* problem_;
+  const Summary* summary_;
+  std::vector<const Entry*> first_answers_;
   bool saw_uncompared_ = false;
 };
 
 }  // namespace
 
-void judge_answers(JoinedProblem& problem, std::span<const Origin> origins) {
-  Jury jury(problem, origins);
+void judge_answers(JoinedProblem& problem, const Summary& summary) {
+  AnswerComparer comparer(problem, summary);
   const Entry* first_computed = nullptr;
   bool are_several = false;
   bool any_failed = false;
@@ -80,12 +104,12 @@ void judge_answers(JoinedProblem& problem, std::span<const Origin> origins) {
     if (first_computed == nullptr) first_computed = &entry;
     are_several |= entry.backend != first_computed->backend;
     any_failed |= entry.is_wrong;
-    if (has_answer(entry)) jury.judge(entry);
+    if (has_answer(entry)) comparer.mark(entry);
     any_disputed |= entry.is_disputed;
   }
   problem.agreement = any_disputed || (are_several && any_failed) ? Agreement::differ
                       : !are_several                              ? Agreement::alone
-                      : jury.saw_uncompared()                     ? Agreement::uncompared
+                      : comparer.saw_uncompared()                 ? Agreement::uncompared
                                                                   : Agreement::agree;
 }
 

@@ -54,15 +54,20 @@ std::vector<int64_t> dimensions_of(const Problem& problem) {
   return dimensions;
 }
 
-// For a plugin's own function: the integers that are named like --M, --n, --size or --length.
-std::vector<int64_t> guess_dimensions(std::string_view text) {
-  std::vector<int64_t> dimensions;
+// For a function that is not loaded. A plugin's own options have no roles, so there the sizes are taken to be the
+// integers that are named like --M, --n, --size or --length.
+std::vector<int64_t> dimensions_in_text(std::string_view function, std::string_view text, const SizeOptions& sizes) {
+  const auto known = sizes.find(function);
+  CountsByName values = known != sizes.end() ? known->second : CountsByName{};
   for (const auto& [name, value] : options_in_text(text)) {
-    int64_t number = 0;
+    const bool is_size =
+        known != sizes.end() ? values.contains(name) : name.size() == 1 || name == "size" || name == "length";
+    uint64_t number = 0;
     const char* end = value.data() + value.size();
-    const bool is_integer = std::from_chars(value.data(), end, number).ptr == end;
-    if (is_integer && (name.size() == 1 || name == "size" || name == "length")) dimensions.push_back(number);
+    if (is_size && std::from_chars(value.data(), end, number).ptr == end) values[name] = number;
   }
+  std::vector<int64_t> dimensions;
+  for (const auto& [name, value] : values) dimensions.push_back(static_cast<int64_t>(value));
   return dimensions;
 }
 
@@ -93,13 +98,26 @@ uint64_t spelling_key_of(std::string_view function, std::string_view text) {
   return hash_of(std::as_bytes(std::span(joined)), 0);
 }
 
-CaseScale scale_of(std::string_view function, std::string_view text) {
+CaseScale scale_of(std::string_view function, std::string_view text, const SizeOptions& sizes) {
   const Problem* problem = resolve(function, text);
-  const auto dimensions = problem != nullptr ? dimensions_of(*problem) : guess_dimensions(text);
+  const auto dimensions = problem != nullptr ? dimensions_of(*problem) : dimensions_in_text(function, text, sizes);
   double logarithms = 0;
   for (const int64_t dimension : dimensions) logarithms += std::log(std::max(0.0, static_cast<double>(dimension)));
   return {dimensions.empty() ? 0 : std::exp(logarithms / static_cast<double>(dimensions.size())),
           problem != nullptr ? problem->operations() : 0};
+}
+
+SizeOptions sizes_of_added_functions() {
+  SizeOptions sizes;
+  for (const auto& function : catalogue()) {
+    if (function.family_path.empty()) continue;
+    auto& own = sizes[function.space.function];
+    for (const auto& option : function.space.options) {
+      const auto* usual = std::get_if<int64_t>(&option.default_value);
+      if (option.role == Role::size && usual != nullptr && *usual >= 0) own[option.name] = *usual;
+    }
+  }
+  return sizes;
 }
 
 }  // namespace ksweep

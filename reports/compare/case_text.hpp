@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/records.hpp"
+
 namespace ksweep {
 
 struct NamedValue {
@@ -27,6 +29,8 @@ struct CaseScale {
   double size = 0;        // the geometric mean of the dimensions; 0 if one is 0, or there is none
   double operations = 0;  // 0 if not known
 };
-CaseScale scale_of(std::string_view function, std::string_view text);
+CaseScale scale_of(std::string_view function, std::string_view text, const SizeOptions& sizes);
+// For RunRecord::sizes, since a later report will not have those families loaded.
+SizeOptions sizes_of_added_functions();
 
 }  // namespace ksweep

@@ -25,16 +25,6 @@ void note_composition(BackendTally& tally, const Outcome& outcome) {
   if (outcome.composed.empty()) return;
   // The least, so that it does not depend on the order of arrival.
   if (tally.composed++ == 0 || outcome.composed < tally.composition) tally.composition = outcome.composed;
-  if (is_failure(outcome.status)) ++tally.composed_failures;
-}
-
-// The fault of a composed case lies in other calls than the function that the finding names.
-void mark_composed(Finding& finding, const BackendTally& tally) {
-  if (tally.composed_failures == 0) return;
-  const auto mark = fmt::format(" ({}composed: {})",
-                                tally.composed_failures < tally.totals.failures() ? "perhaps " : "", tally.composition);
-  finding.summary += mark;
-  if (!finding.cause.empty()) finding.cause += mark;
 }
 
 // Each backend that has such an entry, once.
@@ -96,9 +86,20 @@ void Comparison::add_case(const CaseRecord& record) {
   }
 }
 
+// The fault of a composed case lies in other calls than the function that the finding names.
+void Comparison::add_finding(const Finding& finding) {
+  Finding& kept = summary_.findings.emplace_back(finding);
+  if (finding.composed.empty()) return;
+  const auto mark = fmt::format(" (composed: {})", finding.composed);
+  kept.summary += mark;
+  if (!kept.cause.empty()) kept.cause += mark;
+}
+
 void Comparison::judge(JoinedProblem& problem) {
   FunctionSummary& function = function_named(problem.function);
-  judge_answers(problem, summary_.settings.origins);
+  judge_answers(problem, summary_);
+  function.has_other_inputs |= problem.has_other_inputs;
+  function.has_coarse_sketch |= problem.has_coarse_sketch;
   if (function.reference) judge_speeds(problem, *function.reference, summary_.settings.max_time_ratio.has_value());
 
   const auto ran = backends_where(problem, [](const Entry& entry) { return is_executed(entry.outcome->status); });
@@ -135,12 +136,6 @@ void Comparison::end(const EndRecord& end) {
   for (auto& function : summary_.functions) {
     for (size_t i = 0; i < function.backends.size(); ++i)
       function.backends[i].coverage_lost_against = coverage_lost_against(function, i, summary_);
-  }
-  for (auto& finding : summary_.findings) {
-    const auto& backends = summary_.run.backends;
-    const auto backend = std::ranges::find(backends, finding.backend, &BackendRecord::label);
-    if (backend != backends.end() && places_.contains(finding.function))
-      mark_composed(finding, function_named(finding.function).backends[backend - backends.begin()]);
   }
   std::ranges::stable_sort(summary_.functions, {}, &FunctionSummary::first_index);
   summary_.obstacles = obstacles_in(summary_, has_overlap_);

@@ -19,7 +19,7 @@ class Comparison : public Sink {
 
   void begin(const RunRecord& run) override;
   void add_case(const CaseRecord& record) override;
-  void add_finding(const Finding& finding) override { summary_.findings.push_back(finding); }
+  void add_finding(const Finding& finding) override;
   void end(const EndRecord& end) override;
 
   // Its run and settings are there after `begin`, and the rest after `end`.

@@ -56,6 +56,23 @@ std::string labels_of(const std::vector<size_t>& backends, const Summary& summar
   return prose_list(labels, "and");
 }
 
+std::vector<std::string> reasons_to_rerun(const Summary& summary) {
+  std::vector<std::string> reasons;
+  const auto add = [&](bool FunctionSummary::*holds, std::string_view reason) {
+    std::vector<std::string> names;
+    for (const auto& function : summary.functions) {
+      if (function.*holds) names.push_back(function.name);
+    }
+    if (!names.empty())
+      reasons.push_back(fmt::format("answers of {} were not compared, since {}", prose_list(names, "and"), reason));
+  };
+  add(&FunctionSummary::has_other_inputs,
+      "the runs gave them different inputs; rerun with one version of ksweep and the same families");
+  add(&FunctionSummary::has_coarse_sketch,
+      "an earlier version of ksweep recorded too little of them to show that they agree; rerun with this one");
+  return reasons;
+}
+
 std::vector<std::string> obstacles_in(const Summary& summary, const std::vector<bool>& has_overlap) {
   if (!summary.compares()) return {"there is only one backend to compare; name a second results file"};
   std::vector<std::string> obstacles;
@@ -75,7 +92,9 @@ std::vector<std::string> obstacles_in(const Summary& summary, const std::vector<
                                     apart.size() == 1 ? "has" : "have",
                                     apart.size() < has_overlap.size() ? " with the others" : ""));
   } else if (summary.count(Agreement::agree) + summary.count(Agreement::differ) == 0 && !seeds) {
-    if (summary.count(Agreement::uncompared) > 0) {
+    if (!reasons_to_rerun(summary).empty()) {
+      if (!has_ratio) obstacles.emplace_back("no answer and no time could be compared");
+    } else if (summary.count(Agreement::uncompared) > 0) {
       obstacles.emplace_back("the cases in common have neither a check, a digest nor a sketch to compare");
     } else if (!has_ratio) {
       obstacles.emplace_back("the backends computed no case in common");

@@ -4,6 +4,8 @@
 
 namespace ksweep {
 
+// Why the answers of some functions were not compared, where another run would mend that.
+std::vector<std::string> reasons_to_rerun(const Summary& summary);
 // The sentences for Summary::obstacles. `has_overlap` says which backends share a problem with another.
 std::vector<std::string> obstacles_in(const Summary& summary, const std::vector<bool>& has_overlap);
 // The sentences for Summary::objections.

@@ -74,7 +74,7 @@ void visit_fields(auto& visit, auto& function, auto& entry, auto& outcome) {
        outcome.metrics, outcome.backtrace, outcome.composed);
 }
 
-// Keys are hashes, so their top bits deal them evenly.
+// Keys are hashes, so their top bits spread them evenly over the buckets.
 Spool::Bucket bucket_of(uint64_t key) { return {0, key >> 56U}; }
 
 }  // namespace

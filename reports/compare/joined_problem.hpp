@@ -53,6 +53,9 @@ struct JoinedProblem {
   std::string_view function;
   std::span<Entry> entries;
   Agreement agreement = Agreement::alone;
+  // Why answers were not compared, where a rerun would help.
+  bool has_other_inputs = false;
+  bool has_coarse_sketch = false;
 };
 
 }  // namespace ksweep

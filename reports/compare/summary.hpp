@@ -3,7 +3,7 @@
 
 #include "reports/compare/application.hpp"
 #include "reports/compare/speed.hpp"
-#include "results/origin.hpp"
+#include "reports/origin.hpp"
 
 namespace ksweep {
 
@@ -23,8 +23,7 @@ struct BackendTally {
   uint64_t problems_wrong = 0;
   uint64_t problems_declined = 0;  // that it was given, and that only others ran
   uint64_t problems_timed = 0;
-  uint64_t composed = 0;  // cases
-  uint64_t composed_failures = 0;
+  uint64_t composed = 0;                          // cases
   std::string composition{};                      // how; one of the ways, if there are several
   std::optional<double> worst_error{};            // among the cases that passed; none if all were exact
   std::optional<Clock> clock{};                   // if any case was timed
@@ -51,6 +50,8 @@ struct FunctionSummary {
   std::array<uint64_t, agreement_names.size()> agreements{};
   uint64_t disputed = 0;
   std::optional<Dispute> smallest_dispute{};
+  bool has_other_inputs = false;  // in some problem, as is the next
+  bool has_coarse_sketch = false;
 
   uint64_t count(Agreement agreement) const { return agreements.at(static_cast<size_t>(agreement)); }
   bool has_lost_coverage() const;

@@ -107,7 +107,7 @@ class HtmlReport : public Report {
   // A problem is one row, unless a backend ran it in several spellings, as with options of its own. Then each
   // spelling is a row, in which the other backends show that spelling or their first.
   void add_problem(const JoinedProblem& problem) override {
-    bins_.add(problem);
+    bins_.add(problem, summary().run.sizes);
     Cells firsts(summary().run.backends.size());
     std::map<std::string_view, Cells> rows;
     for (const Entry& entry : problem.entries) {

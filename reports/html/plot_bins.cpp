@@ -14,12 +14,12 @@ void Spread::add(double value) {
   most_ = std::max(most_, value);
 }
 
-void PlotBins::add(const JoinedProblem& problem) {
+void PlotBins::add(const JoinedProblem& problem, const SizeOptions& sizes) {
   std::optional<CaseScale> scale;
   for (const Entry& entry : problem.entries) {
     const Outcome& outcome = *entry.outcome;
     if (!entry.is_ranked() && !outcome.error) continue;
-    if (!scale) scale = scale_of(problem.function, entry.text);
+    if (!scale) scale = scale_of(problem.function, entry.text, sizes);
     if (!(scale->size > 0)) return;
     constexpr double bins_in_an_octave = 4;
     const auto place = static_cast<int>(std::lround(std::log2(scale->size) * bins_in_an_octave));

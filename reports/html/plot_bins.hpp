@@ -36,7 +36,7 @@ class PlotBins {
   };
   using Series = std::map<int, Bin>;
 
-  void add(const JoinedProblem& problem);
+  void add(const JoinedProblem& problem, const SizeOptions& sizes);
   const Series& series(const std::string& function, size_t backend) { return series_[{function, backend}]; }
 
  private:

@@ -59,6 +59,16 @@ TEST_CASE("composed cases are marked in every report") {
   CHECK_CONTAINS(read_file(folder / "t.toml"), "# composed: ");
 }
 
+TEST_CASE("a finding whose smallest case is one plain call is not marked as composed") {
+  const Folder folder;
+  const auto result = folder.results(copy_run("env.COMPOSES_FROM=3,env.WRONG=1"));
+  REQUIRE(result.of_type("finding").size() == 1);
+  CHECK_LACKS(result.out.substr(result.out.find("Findings")), "composed: ");
+
+  folder.ksweep(copy_run("env.COMPOSES_FROM=0,env.WRONG=1") + " --out all.jsonl");
+  CHECK_CONTAINS(folder.ksweep("report all.jsonl --out all.md").out, "(composed: a loop over moves)");
+}
+
 TEST_CASE("a composed case is not the reference for speed") {
   const auto with = [](const char* label, const std::vector<std::pair<double, const char*>>& cases) {
     ResultsText text(label);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/random_stream.hpp"
+#include "reports/compare/sketches.hpp"
 #include "reports/results_text.hpp"
 
 namespace ksweep::test {
@@ -99,7 +100,7 @@ TEST_CASE("outputs that are rounded in other places agree") {
   }
 }
 
-TEST_CASE("a sketch without intervals, as earlier versions wrote it, is still compared") {
+TEST_CASE("a sketch without intervals, as earlier versions wrote it, shows a difference but in 16 bits no agreement") {
   RandomStream rng{3};
   const ElementType& type = element_type(KSWEEP_TYPE_BF16);
   const Values right = uniform_values(1000, rng);
@@ -109,7 +110,11 @@ TEST_CASE("a sketch without intervals, as earlier versions wrote it, is still co
   const auto file_of = [](const char* label, const Values& sketch) {
     return ResultsText(label).add("f", "unchecked", fmt::format(R"("sketch":[{}])", fmt::join(sketch, ",")));
   };
-  CHECK(compare({file_of("a", earlier), file_of("b", unchecked_sketch(right, type))}).status == 0);
+  const auto alike = compare({file_of("a", earlier), file_of("b", unchecked_sketch(right, type))});
+  CHECK(alike.status == 2);
+  CHECK_CONTAINS(alike.out, "answers of f were not compared, since an earlier version");
+  const Values single = unchecked_sketch(right, element_type(KSWEEP_TYPE_F32));
+  CHECK(compare({file_of("a", {single.begin(), single.begin() + 6}), file_of("b", single)}).status == 0);
   CHECK(compare({file_of("a", earlier), file_of("b", unchecked_sketch(scaled(right, 0, 1000, 1.03), type))}).status ==
         1);
 }

@@ -10,7 +10,7 @@
 #include "cli/selection.hpp"
 #include "reports/terminal.hpp"
 #include "supervisor/family_loading.hpp"
-#include "tools/check_plugin/conformance.hpp"
+#include "tools/check_plugin/checks.hpp"
 
 namespace ksweep {
 namespace {
@@ -61,29 +61,29 @@ std::vector<std::string> flags_beside_options() {
 }
 
 // Of a plugin's builds, the first that opens or breaks a rule.
-Inspection inspect_builds(const BackendSpec& spec) {
-  Inspection chosen;
+CheckedPlugin check_builds(const BackendSpec& spec) {
+  CheckedPlugin chosen;
   for (const auto& build : find_plugin(spec.name)) {
-    Inspection inspection = inspect_structs(build, spec);
-    if (inspection.info.is_misused) throw UsageError("-b " + spec.text, inspection.info.unavailable);
-    if (!inspection.complaints.empty() || inspection.info.unavailable.empty()) return inspection;
-    if (chosen.version.empty()) chosen = std::move(inspection);
+    CheckedPlugin checked_plugin = check_structs(build, spec);
+    if (checked_plugin.info.is_misused) throw UsageError("-b " + spec.text, checked_plugin.info.unavailable);
+    if (!checked_plugin.complaints.empty() || checked_plugin.info.unavailable.empty()) return checked_plugin;
+    if (chosen.version.empty()) chosen = std::move(checked_plugin);
   }
   return chosen;
 }
 
-std::vector<const OfferedFunctions::Entry*> entries_to_try(const OfferedFunctions& offering,
+std::vector<const OfferedFunctions::Entry*> entries_to_try(const OfferedFunctions& offered,
                                                            const std::vector<std::string>& lists) {
   std::set<const OptionSpace*> named;
   for (const auto& list : lists) {
     for (const auto name : split(list, ',')) {
-      const auto spaces = offering.names().find(std::string(name));
-      if (spaces.empty()) throw UsageError(unknown_name("function", name, offering.names().all_names()));
+      const auto spaces = offered.names().find(std::string(name));
+      if (spaces.empty()) throw UsageError(unknown_name("function", name, offered.names().all_names()));
       named.insert(spaces.begin(), spaces.end());
     }
   }
   std::vector<const OfferedFunctions::Entry*> entries;
-  for (const auto& entry : offering.entries()) {
+  for (const auto& entry : offered.entries()) {
     if (entry.place_in_plugin && (lists.empty() || named.contains(&entry.function->space))) entries.push_back(&entry);
   }
   if (entries.empty()) throw UsageError("the backend offers none of those functions");
@@ -106,15 +106,15 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   const BackendSpec spec = parse_backend_specs({text}, "")[0];
   load_families(families, {spec});
 
-  const Inspection inspection = inspect_builds(spec);
-  const BackendInfo& info = inspection.info;
+  const CheckedPlugin checked_plugin = check_builds(spec);
+  const BackendInfo& info = checked_plugin.info;
   const auto unavailable = [&] {
     return UsageError(spec.label + " is unavailable, so no more can be checked: " + info.unavailable);
   };
-  if (inspection.version.empty() && inspection.complaints.empty()) throw unavailable();
+  if (checked_plugin.version.empty() && checked_plugin.complaints.empty()) throw unavailable();
   Checklist list;
-  const auto version = inspection.version.empty() ? "" : fmt::format(" (ABI {})", inspection.version);
-  if (!list.add("versions, structs and extensions" + version, inspection.complaints) ||
+  const auto version = checked_plugin.version.empty() ? "" : fmt::format(" (ABI {})", checked_plugin.version);
+  if (!list.add("versions, structs and extensions" + version, checked_plugin.complaints) ||
       !list.add("names and options", check_description(info, flags_beside_options()))) {
     return list.conclude(spec.label);
   }
@@ -122,24 +122,23 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
 
   Backend backend(spec);
   if (!backend.is_available()) throw UsageError(backend.unavailability());
-  const Trials trials = try_functions(backend, entries_to_try(backend.offering(), functions));
-  list.add(fmt::format("calls and refusals ({} of {})", counted(trials.cases, "case"),
-                       counted(trials.functions, "function")),
-           trials.complaints);
+  const CallResults calls = check_calls(backend, entries_to_try(backend.offering(), functions));
+  list.add(
+      fmt::format("calls and refusals ({} of {})", counted(calls.cases, "case"), counted(calls.functions, "function")),
+      calls.complaints);
   if (!info.fallback.empty()) list.detail("it computes with " + info.fallback);
-  if (trials.composed > 0)
-    list.detail(fmt::format("it composes {} of those cases out of other calls", trials.composed));
-  for (const auto& reason : trials.untried) list.detail(reason);
-  auto faulty = trials.faulty;
+  if (calls.composed > 0) list.detail(fmt::format("it composes {} of those cases out of other calls", calls.composed));
+  for (const auto& reason : calls.untried) list.detail(reason);
+  auto faulty = calls.faulty;
   if (constexpr size_t most_named = 8; faulty.size() > most_named) {
     faulty.resize(most_named);
-    faulty.back() = fmt::format("{} more", trials.faulty.size() - most_named + 1);
+    faulty.back() = fmt::format("{} more", calls.faulty.size() - most_named + 1);
   }
   if (!faulty.empty())
     list.detail(fmt::format("some cases of {} fail; `ksweep sweep` finds out why", prose_list(faulty, "and")));
-  if (info.has_device_timer && trials.working) list.add("device timer", check_timer(backend, *trials.working));
+  if (info.has_device_timer && calls.working) list.add("device timer", check_timer(backend, *calls.working));
   list.add("bad settings", check_bad_settings(backend));
-  list.add("repeated opening and closing", check_reopening(backend, trials.working));
+  list.add("repeated opening and closing", check_reopening(backend, calls.working));
   return list.conclude(spec.label);
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/usage_error.hpp"
-#include "results/results_writer.hpp"
+#include "reports/jsonl/results_writer.hpp"
 #include "tools/common/stamp.hpp"
 
 namespace ksweep::tensile {

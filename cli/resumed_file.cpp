@@ -1,4 +1,4 @@
-#include "session/earlier_run.hpp"
+#include "cli/resumed_file.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,8 +7,8 @@
 #include <fstream>
 
 #include "base/usage_error.hpp"
-#include "results/changed_library.hpp"
-#include "results/results_writer.hpp"
+#include "reports/changed_library.hpp"
+#include "reports/jsonl/results_writer.hpp"
 #include "supervisor/identity.hpp"
 
 namespace ksweep {
@@ -86,15 +86,15 @@ void require_same_run(const RunRecord& earlier, const RunRecord& run) {
 
 }  // namespace
 
-EarlierRun::EarlierRun(const std::string& path) : file_(path), has_begun_(has_first_line(path)) {
+ResumedFile::ResumedFile(const std::string& path) : file_(path), has_begun_(has_first_line(path)) {
   if (has_begun_) file_.claim();
 }
 
-void EarlierRun::match(const RunRecord& run, const std::vector<const Walk*>& walks, std::vector<Share>& shares) {
+void ResumedFile::match(const RunRecord& run, const std::vector<const Walk*>& walks, std::vector<Share>& shares) {
   loaded_.resize(run.backends.size());
   if (!has_begun_) return;
   try {
-    ResultsReader reader(file_.path());
+    FinishedCases reader(file_.path());
     require_same_run(reader.run(), run);
     Case subject;
     finished_ = reader.read_finished([&](const CaseRecord& record) {
@@ -111,15 +111,15 @@ void EarlierRun::match(const RunRecord& run, const std::vector<const Walk*>& wal
   }
 }
 
-void EarlierRun::replay(size_t backend, const ResultsReader::TakeCase& take) const {
+void ResumedFile::replay(size_t backend, const TakeCase& take) const {
   if (finished_.totals.all() == 0) return;
   const auto take_own = [&](const CaseRecord& record) {
     if (record.backend == backend) take(record);
   };
-  ResultsReader(file_.path()).replay(finished_, take_own);
+  FinishedCases(file_.path()).replay(finished_, take_own);
 }
 
-std::unique_ptr<Sink> EarlierRun::make_writer() {
+std::unique_ptr<Sink> ResumedFile::make_writer() {
   auto sinks = std::make_unique<Sinks>();
   sinks->add(std::make_unique<LibraryCheck>(loaded_));
   sinks->add(make_results_appender(file_, finished_));

@@ -1,24 +1,25 @@
-// A fault in some cases is the library's, and for `sweep` to explain. A function that never works is the plugin's.
+// Calls each function. One that fails every case is blamed on the plugin. One that fails only some is taken for a fault
+// of the library, which `sweep` explains.
 #include <fmt/format.h>
 
 #include "backend/loaded_backend.hpp"
 #include "function/point.hpp"
 #include "supervisor/worker.hpp"
 #include "sweep/function_sweep.hpp"
-#include "tools/check_plugin/conformance.hpp"
+#include "tools/check_plugin/checks.hpp"
 
 namespace ksweep {
 namespace {
 
-class FunctionTrial {
+class CallCheck {
  public:
-  FunctionTrial(const Backend& backend, Worker& worker, const Function& function)
+  CallCheck(const Backend& backend, Worker& worker, const Function& function)
       : worker_(&worker),
         function_(&function),
         has_guards_(!backend.info().has_device_memory),
         wanted_(backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE) ? 1 : 24) {}
 
-  void run(Trials& trials) {
+  void run(CallResults& calls) {
     // A kernel may take nothing smaller than its tile, or nothing but the default.
     constexpr int64_t small = 33;
     constexpr size_t few_failures = 8;
@@ -35,13 +36,13 @@ class FunctionTrial {
       complaints_.push_back({fmt::format("{} declines every case: {}", name, declined_),
                              "state in `accepts` and `walk` what it takes, or do not list it"});
     } else if (failure_) {
-      trials.faulty.push_back(name);
+      calls.faulty.push_back(name);
     }
-    ++trials.functions;
-    trials.cases += cases_;
-    trials.composed += composed_;
-    if (!trials.working) trials.working = working_;
-    std::ranges::move(complaints_, std::back_inserter(trials.complaints));
+    ++calls.functions;
+    calls.cases += cases_;
+    calls.composed += composed_;
+    if (!calls.working) calls.working = working_;
+    std::ranges::move(complaints_, std::back_inserter(calls.complaints));
   }
 
  private:
@@ -81,22 +82,22 @@ class FunctionTrial {
     if (!outcome) return;
     ++cases_;
     composed_ += outcome->composed.empty() ? 0 : 1;
-    const auto told = fmt::format("{} ({})", outcome->reason, to_text(subject));
+    const auto description = fmt::format("{} ({})", outcome->reason, to_text(subject));
     const auto& name = function_->space.function;
-    // An error with a code is the library's own, and so a fault of that rather than of its plugin.
-    const bool is_librarys = outcome->reason.find(" (code ") != std::string::npos;
+    // An error with a code comes from the library, so it is not the plugin's fault.
+    const bool is_library_error = outcome->reason.find(" (code ") != std::string::npos;
     if (!is_executed(outcome->status)) {
-      declined_ = told;
+      declined_ = description;
       if (outcome->reason == message_of({}))
         complain_once({fmt::format("{} declines a case without a reason ({})", name, to_text(subject)),
                        "return ksweep_fail(error, KSWEEP_UNSUPPORTED, \"why\")"});
-    } else if (outcome->symptom == Symptom::refusal && !is_librarys) {
-      complain_once({fmt::format("{} accepts a case and then refuses it: {}", name, told),
+    } else if (outcome->symptom == Symptom::refusal && !is_library_error) {
+      complain_once({fmt::format("{} accepts a case and then refuses it: {}", name, description),
                      "decline it in `supports` with KSWEEP_UNSUPPORTED, or narrow the option's `accepts`"});
     } else if (is_failure(outcome->status)) {
       ++failures_;
       hangs_ += outcome->status == Status::timeout ? 1 : 0;
-      if (!failure_) failure_ = told;
+      if (!failure_) failure_ = description;
     } else {
       note_pass(*point, subject);
     }
@@ -125,17 +126,17 @@ class FunctionTrial {
 
 }  // namespace
 
-Trials try_functions(Backend& backend, const std::vector<const OfferedFunctions::Entry*>& entries) {
-  Trials trials;
+CallResults check_calls(Backend& backend, const std::vector<const OfferedFunctions::Entry*>& entries) {
+  CallResults calls;
   Worker worker(backend);
   for (const auto* entry : entries) {
     if (entry->unusable.empty()) {
-      FunctionTrial(backend, worker, *entry->function).run(trials);
+      CallCheck(backend, worker, *entry->function).run(calls);
     } else {
-      trials.untried.push_back(fmt::format("{} was not tried: {}", entry->function->space.function, entry->unusable));
+      calls.untried.push_back(fmt::format("{} was not tried: {}", entry->function->space.function, entry->unusable));
     }
   }
-  return trials;
+  return calls;
 }
 
 Complaints check_timer(Backend& backend, const Case& working) {

@@ -1,4 +1,4 @@
-// Reads a file of JSON objects, one on each line. Only results_reader.cpp includes this, since simdjson is heavy.
+// Reads a file of JSON objects, one on each line. Few files include this, since simdjson is slow to compile.
 #pragma once
 
 #include <fmt/format.h>

@@ -6,7 +6,7 @@
 
 namespace ksweep {
 
-// How code that calls a plugin reports to the host. What it has said survives its crash.
+// How code that calls a plugin reports to the host. The host keeps the messages even if the plugin then crashes.
 class Reporter {
  public:
   explicit Reporter(HostLink& host) : host_(&host) {}
@@ -19,13 +19,13 @@ class Reporter {
   void complain(const std::string& what, const std::string& fix) const {
     host_->reply(MessageKind::complaint, what, fix);
   }
-  void tell_version(const std::string& version) const { host_->reply(MessageKind::version, version); }
-  void tell(const BackendInfo& info) const { host_->reply(MessageKind::info, info); }
+  void send_version(const std::string& version) const { host_->reply(MessageKind::version, version); }
+  void send_info(const BackendInfo& info) const { host_->reply(MessageKind::info, info); }
 
  private:
   HostLink* host_;
 };
 
-void examine_structs(const Greeting& greeting, const Reporter& reporter);
+void report_on_structs(const Greeting& greeting, const Reporter& reporter);
 
 }  // namespace ksweep

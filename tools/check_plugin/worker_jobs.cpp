@@ -1,4 +1,4 @@
-#include "tools/check_plugin/examination.hpp"
+#include "tools/check_plugin/worker_jobs.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@ namespace ksweep {
 namespace {
 
 // The request names the setting whose value is nonsense.
-void open_badly(const Greeting& greeting, wire::Reader& request, const Reporter& reporter) {
+void open_with_bad_setting(const Greeting& greeting, wire::Reader& request, const Reporter& reporter) {
   constexpr const char* fix = "check the value, and return ksweep_fail(error, KSWEEP_INVALID, \"why\")";
   const auto key = request.next<std::string>();
   const auto doing = fmt::format("opening it with {}={}", key, greeting.settings.at(key));
@@ -23,9 +23,9 @@ void reopen(const Greeting& greeting, wire::Reader& request, const Reporter& rep
   constexpr const char* fix = "keep a backend's resources in `state`, and let `close` undo all that `open` did";
   constexpr int rounds = 3;
   const auto functions = request.next<std::vector<FunctionInfo>>();
-  const OfferedFunctions offering(functions);
+  const OfferedFunctions offered(functions);
   std::optional<Case> working;
-  if (request.remaining() > 0) read_case(request, offering, working.emplace());
+  if (request.remaining() > 0) read_case(request, offered, working.emplace());
   const FloatingPointState host_state;
   CallWatch watch{};
   for (int round = 1; round <= rounds; ++round) {
@@ -38,18 +38,18 @@ void reopen(const Greeting& greeting, wire::Reader& request, const Reporter& rep
       return reporter.complain(doing + " gave other functions", fix);
     if (!working) continue;
     Outcome outcome;
-    Executor(opened, offering, watch, host_state, {.memory_lock = -1}).run(*working, {}, outcome);
+    Executor(opened, offered, watch, host_state, {.memory_lock = -1}).run(*working, {}, outcome);
     if (is_failure(outcome.status) || !is_executed(outcome.status))
       return reporter.complain(fmt::format("{} failed: {} ({})", doing, outcome.reason, to_text(*working)), fix);
   }
 }
 
-void inspect(const Greeting& greeting, wire::Reader& /*request*/, const Reporter& reporter) {
-  examine_structs(greeting, reporter);
+void check_abi(const Greeting& greeting, wire::Reader& /*request*/, const Reporter& reporter) {
+  report_on_structs(greeting, reporter);
 }
 
 template <void (*stage)(const Greeting&, wire::Reader&, const Reporter&)>
-void examine(wire::Reader& request, HostLink& host) {
+void run_stage(wire::Reader& request, HostLink& host) {
   const Reporter reporter(host);
   const auto greeting = request.next<Greeting>();
   try {
@@ -60,9 +60,9 @@ void examine(wire::Reader& request, HostLink& host) {
   }
 }
 
-const Registered<WorkerJob> structs_entry(10, {structs_job, examine<inspect>});
-const Registered<WorkerJob> bad_setting_entry(11, {bad_setting_job, examine<open_badly>});
-const Registered<WorkerJob> reopening_entry(12, {reopening_job, examine<reopen>});
+const Registered<WorkerJob> structs_entry(10, {structs_job, run_stage<check_abi>});
+const Registered<WorkerJob> bad_setting_entry(11, {bad_setting_job, run_stage<open_with_bad_setting>});
+const Registered<WorkerJob> reopening_entry(12, {reopening_job, run_stage<reopen>});
 
 }  // namespace
 }  // namespace ksweep

@@ -1,4 +1,4 @@
-// Looks at the plugin's structs as they are, which LoadedBackend would repair or refuse.
+// Reads the plugin's structs directly, since LoadedBackend hides some mistakes and stops at the first of the others.
 #include <dlfcn.h>
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "backend/loaded_backend.hpp"
 #include "ksweep/reproducer.h"
-#include "tools/check_plugin/examination.hpp"
+#include "tools/check_plugin/worker_jobs.hpp"
 
 namespace ksweep {
 namespace {
@@ -14,22 +14,22 @@ namespace {
 constexpr const char* arrays_fix =
     "end every array of pointers with NULL, and keep what it points to in static or heap memory";
 
-class StructInspector {
+class StructChecker {
  public:
-  explicit StructInspector(const Reporter& reporter) : reporter_(&reporter) {}
+  explicit StructChecker(const Reporter& reporter) : reporter_(&reporter) {}
 
-  void inspect(const Greeting& greeting) {
+  void check_abi(const Greeting& greeting) {
     const ksweep_plugin* plugin = load(greeting.plugin_path);
-    if (plugin == nullptr || !has_sound_descriptor(*plugin)) return;
+    if (plugin == nullptr || !has_valid_descriptor(*plugin)) return;
     std::vector<const char*> values;
     for (const auto* const* setting = plugin->settings; setting != nullptr && *setting != nullptr; ++setting) {
       const auto given = greeting.settings.find((*setting)->key);
       values.push_back(given != greeting.settings.end() ? given->second.c_str() : nullptr);
     }
     values.push_back(nullptr);
-    if (!opens_soundly(*plugin, values)) return;
+    if (!opens_properly(*plugin, values)) return;
     reporter_->begin("opening it a second time", "let `close` undo all that `open` did, and free nothing static");
-    reporter_->tell(LoadedBackend(greeting.plugin_path, greeting.settings).info());
+    reporter_->send_info(LoadedBackend(greeting.plugin_path, greeting.settings).info());
   }
 
  private:
@@ -52,7 +52,7 @@ class StructInspector {
     if (library == nullptr) {
       const std::string reason = dlerror();
       require(reason.find("undefined symbol") == std::string::npos, reason, "link the library that defines it");
-      reporter_->tell({.unavailable = "cannot load it: " + reason});
+      reporter_->send_info({.unavailable = "cannot load it: " + reason});
       return nullptr;
     }
     const auto entry = reinterpret_cast<decltype(&ksweep_plugin_entry)>(dlsym(library, "ksweep_plugin_entry"));
@@ -69,10 +69,10 @@ class StructInspector {
                : nullptr;
   }
 
-  bool has_sound_descriptor(const ksweep_plugin& plugin) {
+  bool has_valid_descriptor(const ksweep_plugin& plugin) {
     reporter_->begin("reading its descriptor", arrays_fix);
     const auto version = fmt::format("{}.{}", plugin.abi_major, plugin.abi_minor);
-    reporter_->tell_version(version);
+    reporter_->send_version(version);
     is_newer_ = plugin.abi_minor > KSWEEP_ABI_MINOR;
     if (!require(
             plugin.abi_major == KSWEEP_ABI_MAJOR,
@@ -92,8 +92,8 @@ class StructInspector {
                    "point it at the function that fills the backend");
   }
 
-  // A backend that says why it is unavailable is sound.
-  bool opens_soundly(const ksweep_plugin& plugin, const std::vector<const char*>& values) const {
+  // A backend that says why it is unavailable breaks no rule.
+  bool opens_properly(const ksweep_plugin& plugin, const std::vector<const char*>& values) const {
     reporter_->begin("`open`", "allow for values that are NULL, and return a status where the device is missing");
     struct {
       ksweep_backend backend;
@@ -112,13 +112,13 @@ class StructInspector {
         !has_size(backend.struct_size, KSWEEP_BACKEND_SIZE, "ksweep_backend", "KSWEEP_BACKEND_SIZE"))
       return false;
     const bool runs = require(backend.run != nullptr, "ksweep_backend has no `run`", "set it in `open`");
-    const bool is_readable = has_sound_functions(backend) && has_sound_extensions(backend);
+    const bool is_readable = has_valid_functions(backend) && has_valid_extensions(backend);
     reporter_->begin("`close`", "free only what `open` allocated, and do it once");
     if (backend.close != nullptr) backend.close(backend.state);
     return runs && is_readable;
   }
 
-  bool has_sound_functions(const ksweep_backend& backend) const {
+  bool has_valid_functions(const ksweep_backend& backend) const {
     for (const auto* const* function = backend.functions; function != nullptr && *function != nullptr; ++function) {
       if (!has_size((*function)->struct_size, KSWEEP_FUNCTION_SIZE, "a ksweep_function", "KSWEEP_FUNCTION_SIZE"))
         return false;
@@ -131,7 +131,7 @@ class StructInspector {
   }
 
   template <class Extension, class... Members>
-  bool is_sound(const ksweep_backend& backend, const char* name, size_t size, std::string_view macro,
+  bool is_valid(const ksweep_backend& backend, const char* name, size_t size, std::string_view macro,
                 Members Extension::*... members) const {
     const auto* extension = static_cast<const Extension*>(backend.extension(backend.state, name));
     return extension == nullptr ||
@@ -140,7 +140,7 @@ class StructInspector {
                     "set every function pointer of an extension, or do not offer it"));
   }
 
-  bool has_sound_extensions(const ksweep_backend& backend) const {
+  bool has_valid_extensions(const ksweep_backend& backend) const {
     if (backend.extension == nullptr) return true;
     constexpr const char* fix = "compare the whole name, and return NULL for any that you do not know";
     reporter_->begin("`extension`", fix);
@@ -151,20 +151,20 @@ class StructInspector {
         return false;
     }
     using Memory = ksweep_device_memory;
-    return is_sound(backend, KSWEEP_DEVICE_MEMORY, KSWEEP_DEVICE_MEMORY_SIZE, "KSWEEP_DEVICE_MEMORY_SIZE",
+    return is_valid(backend, KSWEEP_DEVICE_MEMORY, KSWEEP_DEVICE_MEMORY_SIZE, "KSWEEP_DEVICE_MEMORY_SIZE",
                     &Memory::allocate, &Memory::release, &Memory::upload, &Memory::download) &&
-           is_sound(backend, KSWEEP_DEVICE_TIMER, KSWEEP_DEVICE_TIMER_SIZE, "KSWEEP_DEVICE_TIMER_SIZE",
+           is_valid(backend, KSWEEP_DEVICE_TIMER, KSWEEP_DEVICE_TIMER_SIZE, "KSWEEP_DEVICE_TIMER_SIZE",
                     &ksweep_device_timer::start, &ksweep_device_timer::stop) &&
-           is_sound(backend, KSWEEP_MODEL, KSWEEP_MODEL_SIZE, "KSWEEP_MODEL_SIZE", &ksweep_model::estimate) &&
-           is_sound(backend, KSWEEP_OWN_OPERANDS, KSWEEP_OWN_OPERANDS_SIZE, "KSWEEP_OWN_OPERANDS_SIZE",
+           is_valid(backend, KSWEEP_MODEL, KSWEEP_MODEL_SIZE, "KSWEEP_MODEL_SIZE", &ksweep_model::estimate) &&
+           is_valid(backend, KSWEEP_OWN_OPERANDS, KSWEEP_OWN_OPERANDS_SIZE, "KSWEEP_OWN_OPERANDS_SIZE",
                     &ksweep_own_operands::describe) &&
-           is_sound(backend, KSWEEP_REPRODUCER, KSWEEP_REPRODUCER_SIZE, "KSWEEP_REPRODUCER_SIZE",
+           is_valid(backend, KSWEEP_REPRODUCER, KSWEEP_REPRODUCER_SIZE, "KSWEEP_REPRODUCER_SIZE",
                     &ksweep_reproducer::write) &&
-           is_sound(backend, KSWEEP_COMPOSITION, KSWEEP_COMPOSITION_SIZE, "KSWEEP_COMPOSITION_SIZE",
+           is_valid(backend, KSWEEP_COMPOSITION, KSWEEP_COMPOSITION_SIZE, "KSWEEP_COMPOSITION_SIZE",
                     &ksweep_composition::describe) &&
-           is_sound(backend, KSWEEP_MISSING_FUNCTIONS, KSWEEP_MISSING_FUNCTIONS_SIZE, "KSWEEP_MISSING_FUNCTIONS_SIZE",
+           is_valid(backend, KSWEEP_MISSING_FUNCTIONS, KSWEEP_MISSING_FUNCTIONS_SIZE, "KSWEEP_MISSING_FUNCTIONS_SIZE",
                     &ksweep_missing_functions::advice) &&
-           is_sound<ksweep_traits>(backend, KSWEEP_TRAITS, KSWEEP_TRAITS_SIZE, "KSWEEP_TRAITS_SIZE");
+           is_valid<ksweep_traits>(backend, KSWEEP_TRAITS, KSWEEP_TRAITS_SIZE, "KSWEEP_TRAITS_SIZE");
   }
 
   const Reporter* reporter_;
@@ -173,8 +173,8 @@ class StructInspector {
 
 }  // namespace
 
-void examine_structs(const Greeting& greeting, const Reporter& reporter) {
-  StructInspector(reporter).inspect(greeting);
+void report_on_structs(const Greeting& greeting, const Reporter& reporter) {
+  StructChecker(reporter).check_abi(greeting);
 }
 
 }  // namespace ksweep

@@ -1,4 +1,4 @@
-#include "results/results_writer.hpp"
+#include "reports/jsonl/results_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,7 @@ void put_key(Json& record, const char* name, uint64_t key) {
   if (key != 0) record[name] = fmt::format("{:016x}", key);
 }
 
-Json to_json(const WrongMap& map) {
+Json stored_map(const WrongMap& map) {
   const auto used = std::min(map.rows, WrongMap::most_cells);
   return {{"rows", map.rows},
           {"columns", map.columns},
@@ -52,8 +52,7 @@ void put_timing(Json& line, const Timing& timing) {
 
 class ResultsWriter : public Sink {
  public:
-  ResultsWriter(const std::filesystem::path& path, std::vector<Origin> origins)
-      : own_file_(path), file_(&*own_file_), origins_(std::move(origins)) {}
+  explicit ResultsWriter(const std::filesystem::path& path) : own_file_(path), file_(&*own_file_) {}
   ResultsWriter(OutputFile& file, const FinishedPart& finished) : file_(&file), finished_(&finished) {}
 
   void begin(const RunRecord& run) override {
@@ -76,15 +75,15 @@ class ResultsWriter : public Sink {
       put_key(entry, "walk", backend.walk);
       put_key(entry, "files", backend.files);
       if (!backend.loaded.empty()) entry["loaded"] = backend.loaded;
-      if (origins_.empty()) continue;
-      const Origin& origin = origins_[backends.size() - 1];
-      if (origin.seed != run.seed) entry["seed"] = origin.seed;
-      if (origin.command != run.command) entry["command"] = origin.command;
+      if (!backend.input_revisions.empty()) entry["input_revisions"] = backend.input_revisions;
+      if (backend.seed) entry["seed"] = *backend.seed;
+      if (backend.command) entry["command"] = *backend.command;
     }
     Json line{{"type", "run"},    {"format", results_format}, {"version", run.version},
               {"seed", run.seed}, {"command", run.command},   {"backends", backends}};
     if (run.shard.count > 1) line["shard"] = run.shard.text();
     if (!run.modes.empty()) line["modes"] = run.modes;
+    if (!run.sizes.empty()) line["sizes"] = run.sizes;
     write(line);
     file_->checkpoint();
   }
@@ -113,7 +112,7 @@ class ResultsWriter : public Sink {
     put_key(line, "problem", outcome.problem);
     if (outcome.digest) line["digest"] = fmt::format("{:016x}", *outcome.digest);
     if (outcome.error) line["error"] = number(*outcome.error);
-    if (outcome.map) line["map"] = to_json(*outcome.map);
+    if (outcome.map) line["map"] = stored_map(*outcome.map);
     for (const double entry : outcome.sketch) line["sketch"].push_back(number(entry));
     if (outcome.timing) put_timing(line, *outcome.timing);
     for (size_t i = 0; i < outcome.metrics.size(); ++i) {
@@ -138,7 +137,8 @@ class ResultsWriter : public Sink {
               {"known", finding.is_known}};
     put_if_any(line, "printed", finding.printed);
     put_if_any(line, "backtrace", finding.backtrace);
-    if (finding.map) line["map"] = to_json(*finding.map);
+    put_if_any(line, "composed", finding.composed);
+    if (finding.map) line["map"] = stored_map(*finding.map);
     write(line);
   }
 
@@ -173,14 +173,13 @@ class ResultsWriter : public Sink {
   OutputFile* file_;
   const FinishedPart* finished_ = nullptr;
   Totals totals_;
-  std::vector<Origin> origins_;
   std::vector<BackendRecord> backends_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sink> make_results_writer(const std::filesystem::path& path, std::vector<Origin> origins) {
-  return std::make_unique<ResultsWriter>(path, std::move(origins));
+std::unique_ptr<Sink> make_results_writer(const std::filesystem::path& path) {
+  return std::make_unique<ResultsWriter>(path);
 }
 
 std::unique_ptr<Sink> make_results_appender(OutputFile& file, const FinishedPart& finished) {

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "function/catalogue.hpp"
-#include "tools/check_plugin/conformance.hpp"
+#include "tools/check_plugin/checks.hpp"
 
 namespace ksweep {
 namespace {
@@ -117,8 +117,8 @@ class DescriptionChecker {
 
   void check_values(const FunctionInfo& function) {
     try {
-      const OfferedFunctions offering({function});
-      const OptionSpace& space = *offering.names().find(function.name)[0];
+      const OfferedFunctions offered({function});
+      const OptionSpace& space = *offered.names().find(function.name)[0];
       for (const auto& info : function.options) {
         const auto place = space.find(info.name);
         if (!place) continue;

@@ -1,4 +1,4 @@
-#include "results/changed_library.hpp"
+#include "reports/changed_library.hpp"
 
 #include <string_view>
 

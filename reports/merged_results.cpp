@@ -1,4 +1,4 @@
-#include "reports/results_files.hpp"
+#include "reports/merged_results.hpp"
 
 #include <fmt/format.h>
 
@@ -22,27 +22,27 @@ bool includes(const std::string& cause, const std::string& other) {
 }
 
 // Adds a shard's finding to the one that has the same cause or the same smallest case, or else appends it.
-void join_finding(std::vector<Finding>& findings, Finding finding) {
-  const auto twin = std::ranges::find_if(findings, [&](const Finding& other) {
+void join_finding(std::vector<Finding>& findings, Finding finding, const SizeOptions& sizes) {
+  const auto same = std::ranges::find_if(findings, [&](const Finding& other) {
     return other.function == finding.function && other.backend == finding.backend && other.status == finding.status &&
            other.is_known == finding.is_known && !finding.cause.empty() &&
            (other.cause == finding.cause || other.smallest == finding.smallest);
   });
-  if (twin == findings.end()) return findings.push_back(std::move(finding));
+  if (same == findings.end()) return findings.push_back(std::move(finding));
 
-  const auto size_of = [](const Finding& one) {
-    return std::pair(scale_of(one.function, one.smallest).size, one.smallest.size());
+  const auto size_of = [&](const Finding& one) {
+    return std::pair(scale_of(one.function, one.smallest, sizes).size, one.smallest.size());
   };
-  if (size_of(finding) < size_of(*twin)) std::swap(finding, *twin);
-  if (includes(finding.cause, twin->cause)) {
-    twin->cause = finding.cause;
+  if (size_of(finding) < size_of(*same)) std::swap(finding, *same);
+  if (includes(finding.cause, same->cause)) {
+    same->cause = finding.cause;
   } else if (constexpr std::string_view more = ", and in other cases like those";
-             !includes(twin->cause, finding.cause) && twin->cause.find(more) == std::string::npos) {
-    twin->cause += more;
+             !includes(same->cause, finding.cause) && same->cause.find(more) == std::string::npos) {
+    same->cause += more;
   }
-  twin->count += finding.count;
-  twin->skipped += finding.skipped;
-  twin->summary = summary_of(*twin);
+  same->count += finding.count;
+  same->skipped += finding.skipped;
+  same->summary = summary_of(*same);
 }
 
 // Passes on one file's cases under the backends' places in the whole, and gathers its findings under their labels.
@@ -62,7 +62,7 @@ class Renumbering : public Sink {
   void add_finding(const Finding& finding) override {
     Finding relabelled = finding;
     relabelled.backend = label_for(finding.backend);
-    if (part_->shard.count > 1) return join_finding(*findings_, std::move(relabelled));
+    if (part_->shard.count > 1) return join_finding(*findings_, std::move(relabelled), whole_->sizes);
     findings_->push_back(std::move(relabelled));
   }
 
@@ -92,41 +92,48 @@ std::vector<std::string> without_shard(std::vector<std::string> command) {
 }
 
 void merge_trait(std::vector<TraitRecord>& traits, TraitRecord trait) {
-  const auto twin = std::ranges::find_if(
+  const auto same = std::ranges::find_if(
       traits, [&](const TraitRecord& other) { return other.backend == trait.backend && other.trait == trait.trait; });
-  if (twin == traits.end()) return traits.push_back(std::move(trait));
-  twin->count += trait.count;
+  if (same == traits.end()) return traits.push_back(std::move(trait));
+  same->count += trait.count;
   for (auto& function : trait.functions) {
-    if (std::ranges::count(twin->functions, function) == 0) twin->functions.push_back(std::move(function));
+    if (std::ranges::count(same->functions, function) == 0) same->functions.push_back(std::move(function));
   }
 }
 
 }  // namespace
 
-ResultsFiles::ResultsFiles(const std::vector<std::string>& paths, Twins twins) {
+MergedResults::MergedResults(const std::vector<std::string>& paths, SameBackends same_backends) {
   if (paths.empty()) throw UsageError("name a results file, such as `run --out FILE.jsonl` writes");
   for (const auto& path : paths) {
-    const ResultsReader& reader = readers_.emplace_back(path);
+    const ResultsFile& reader = readers_.emplace_back(path);
     std::error_code absent;
     if (const auto draft = OutputFile::draft_of(path); exists(draft, absent))
       std::cerr << fmt::format("ksweep: {} is older than the run in {}\n", path, draft.string());
+    run_.sizes.insert(reader.run().sizes.begin(), reader.run().sizes.end());
     auto& places = places_.emplace_back();
     for (size_t i = 0; i < reader.run().backends.size(); ++i)
-      places.push_back(place_backend(reader.run(), i, reader.origins()[i], twins));
+      places.push_back(place_backend(reader.run(), i, reader.origins()[i], same_backends));
   }
   const RunRecord& first = readers_.front().run();
   run_.version = first.version;
   run_.seed = first.seed;
   run_.command = without_shard(first.command);
   run_.modes = first.modes;
+  for (size_t i = 0; i < origins_.size(); ++i) {
+    BackendRecord& backend = run_.backends[i];
+    backend.seed = origins_[i].seed != run_.seed ? std::optional(origins_[i].seed) : std::nullopt;
+    backend.command = origins_[i].command != run_.command ? std::optional(origins_[i].command) : std::nullopt;
+  }
   make_labels_unique();
 }
 
-size_t ResultsFiles::place_backend(const RunRecord& part, size_t backend, const Origin& origin, Twins twins) {
+size_t MergedResults::place_backend(const RunRecord& part, size_t backend, const Origin& origin,
+                                    SameBackends same_backends) {
   const BackendRecord& record = part.backends[backend];
-  auto place = part.shard.count > 1    ? place_of_shard(part, record, origin, twins)
-               : twins == Twins::merge ? place_of_twin(record, origin)
-                                       : std::nullopt;
+  auto place = part.shard.count > 1                   ? place_of_shard(part, record, origin, same_backends)
+               : same_backends == SameBackends::merge ? place_of_same(record, origin)
+                                                      : std::nullopt;
   if (place) {
     BackendRecord& merged = run_.backends[*place];
     add_name(merged.device, record.device);
@@ -144,10 +151,10 @@ size_t ResultsFiles::place_backend(const RunRecord& part, size_t backend, const 
   return *place;
 }
 
-std::optional<size_t> ResultsFiles::place_of_twin(const BackendRecord& backend, const Origin& origin) const {
+std::optional<size_t> MergedResults::place_of_same(const BackendRecord& backend, const Origin& origin) const {
   const auto identity = [](const BackendRecord& record) {
     return std::tie(record.label, record.spec, record.device, record.library, record.kernels, record.metrics,
-                    record.files);
+                    record.files, record.input_revisions);
   };
   for (size_t i = 0; i < origins_.size(); ++i) {
     if (shards_[i].count() == 1 && identity(run_.backends[i]) == identity(backend) && origins_[i].seed == origin.seed)
@@ -158,10 +165,11 @@ std::optional<size_t> ResultsFiles::place_of_twin(const BackendRecord& backend, 
 
 // Several runs of one walk may be among the files. A shard goes to the one whose settings and command are most like its
 // own, and among equals to the latest.
-std::optional<size_t> ResultsFiles::place_of_shard(const RunRecord& part, const BackendRecord& backend,
-                                                   const Origin& origin, Twins twins) const {
+std::optional<size_t> MergedResults::place_of_shard(const RunRecord& part, const BackendRecord& backend,
+                                                    const Origin& origin, SameBackends same_backends) const {
   const auto identity = [](const BackendRecord& record) {
-    return std::tie(record.label, record.plugin, record.library, record.metrics, record.walk, record.files);
+    return std::tie(record.label, record.plugin, record.library, record.metrics, record.walk, record.files,
+                    record.input_revisions);
   };
   std::optional<size_t> best;
   std::tuple<bool, bool, bool> best_likeness{};
@@ -172,7 +180,7 @@ std::optional<size_t> ResultsFiles::place_of_shard(const RunRecord& part, const 
     }
     const bool is_wanted = !shards_[i].has(part.shard.number);
     const bool has_same_spec = run_.backends[i].spec == backend.spec;
-    if (!is_wanted && !(has_same_spec && twins == Twins::merge)) continue;
+    if (!is_wanted && !(has_same_spec && same_backends == SameBackends::merge)) continue;
     const std::tuple likeness(has_same_spec, origins_[i].command == without_shard(origin.command), is_wanted);
     if (likeness < best_likeness) continue;
     best = i;
@@ -181,7 +189,7 @@ std::optional<size_t> ResultsFiles::place_of_shard(const RunRecord& part, const 
   return best;
 }
 
-void ResultsFiles::check_shards(EndRecord& whole) const {
+void MergedResults::check_shards(EndRecord& whole) const {
   const size_t errors_before = whole.errors.size();
   for (size_t i = 0; i < shards_.size(); ++i) shards_[i].conclude(run_.backends[i].label, whole);
   const auto is_apart = [&](const std::vector<size_t>& places) { return places != places_.front(); };
@@ -189,7 +197,7 @@ void ResultsFiles::check_shards(EndRecord& whole) const {
     whole.errors.emplace_back("shards are merged only if their suite, seed, flags, library and number of shards agree");
 }
 
-void ResultsFiles::make_labels_unique() {
+void MergedResults::make_labels_unique() {
   const auto stem = [](const Origin& origin) { return std::filesystem::path(origin.file).stem().string(); };
   const auto given = run_.backends;
   std::set<std::string> taken;
@@ -207,7 +215,7 @@ void ResultsFiles::make_labels_unique() {
   }
 }
 
-void ResultsFiles::play(Sink& sink) {
+void MergedResults::play(Sink& sink) {
   sink.begin(run_);
   EndRecord whole;
   std::vector<Finding> findings;

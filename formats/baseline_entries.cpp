@@ -1,20 +1,20 @@
-#include "results/baseline.hpp"
+#include "formats/baseline_entries.hpp"
 
 #include <tuple>
 
 namespace ksweep {
 
-bool KnownFault::has_pattern_of(const KnownFault& other) const {
+bool have_same_pattern(const KnownFault& one, const KnownFault& other) {
   const auto pattern = [](const KnownFault& fault) {
     return std::tie(fault.function, fault.symptom, fault.operand, fault.repeats_alone, fault.smallest.text, fault.seed);
   };
-  return pattern(*this) == pattern(other) && std::ranges::equal(when, other.when, {}, &Located::text, &Located::text);
+  return pattern(one) == pattern(other) && std::ranges::equal(one.when, other.when, {}, &Located::text, &Located::text);
 }
 
 std::vector<KnownFault> join_entries(std::vector<KnownFault> faults) {
   std::vector<KnownFault> entries;
   for (auto& fault : faults) {
-    const auto twin = std::ranges::find_if(entries, [&](const KnownFault& entry) {
+    const auto same = std::ranges::find_if(entries, [&](const KnownFault& entry) {
       const auto rest = [](const KnownFault& one) {
         return std::tuple(one.scope.backend, one.scope.label, one.scope.device, one.scope.kernels.empty(),
                           one.selection);
@@ -23,20 +23,20 @@ std::vector<KnownFault> join_entries(std::vector<KnownFault> faults) {
       const auto details = [](const KnownFault& one) { return std::tie(one.note, one.severity, one.frequency); };
       const bool stay_apart = entry.origin && fault.origin && entry.origin != fault.origin &&
                               (entry.scope.kernels.empty() || details(entry) != details(fault));
-      return !stay_apart && entry.has_pattern_of(fault) && rest(entry) == rest(fault);
+      return !stay_apart && have_same_pattern(entry, fault) && rest(entry) == rest(fault);
     });
-    if (twin == entries.end()) {
+    if (same == entries.end()) {
       entries.push_back(std::move(fault));
       continue;
     }
     for (const auto& name : fault.scope.kernels) {
-      if (std::ranges::count(twin->scope.kernels, name) == 0) twin->scope.kernels.push_back(name);
+      if (std::ranges::count(same->scope.kernels, name) == 0) same->scope.kernels.push_back(name);
     }
-    twin->severity.merge(fault.severity);
-    twin->frequency = std::max(twin->frequency, fault.frequency);
-    if (!fault.origin || (twin->origin && twin->origin < fault.origin)) continue;
-    twin->origin = fault.origin;
-    twin->note = fault.note;
+    same->severity.merge(fault.severity);
+    same->frequency = std::max(same->frequency, fault.frequency);
+    if (!fault.origin || (same->origin && same->origin < fault.origin)) continue;
+    same->origin = fault.origin;
+    same->note = fault.note;
   }
   return entries;
 }

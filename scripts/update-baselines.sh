@@ -29,7 +29,7 @@ update() {
   # 1 says that something has changed.
   ((status <= 1)) || return "$status"
   # A library without kernel sets has the same faults on any device. Its path is this machine's alone.
-  sed -i '/^device = /d; s/^\(library = ".*\) \[.*\]"$/\1"/' "$file"
+  sed -i '/^device = /d; /^library = /{s/"\[[^]]*\]/"netlib BLAS/; s/ \[[^]]*\]//g}' "$file"
 }
 
 # The BLAS functions that the file covers, and the functions that have an entry for some kernels.

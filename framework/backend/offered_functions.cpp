@@ -34,6 +34,12 @@ Option own_option(const OptionInfo& info) {
   option.unit = info.unit;
   if (!info.accepts.empty() && kind != Kind::choice) option.accepted = parse_accepted(option, info.accepts);
   if (!info.walk.empty()) option.walk = parse_values(option, info.walk);
+  // A condition that counts something, such as threads, costs more above its default.
+  if (info.is_condition && kind == Kind::integer) {
+    std::ranges::copy_if(option.walk, std::back_inserter(option.costly_values), [&](const Value& value) {
+      return std::get<int64_t>(value) > std::get<int64_t>(option.default_value);
+    });
+  }
   return option;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/usage_error.hpp"
 #include "function/common_options.hpp"
+#include "operands/data_source.hpp"
 
 namespace ksweep {
 namespace {

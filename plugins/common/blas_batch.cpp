@@ -1,6 +1,6 @@
 #include "common/blas_batch.hpp"
 
-#include "common/element_size.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 
@@ -19,18 +19,6 @@ BatchForm BatchSupport::form_for(const Call& call) const {
 
 std::string BatchSupport::composition(const Call& call) const {
   return form_for(call) == BatchForm::loop ? "a loop over " + std::string(call.function()) : "";
-}
-
-std::vector<BlasArgument> with_strides(std::span<const BlasArgument> arguments) {
-  std::vector<BlasArgument> all;
-  for (size_t i = 0; i < arguments.size();) {
-    const auto* operand = std::get_if<const ksweep_operand*>(&all.emplace_back(arguments[i++]).value);
-    if (operand == nullptr) continue;
-    const int64_t stride = (*operand)->batch_offsets[1];
-    while (i < arguments.size() && std::holds_alternative<int64_t>(arguments[i].value)) all.push_back(arguments[i++]);
-    all.push_back({"a stride", stride});
-  }
-  return all;
 }
 
 // An operand that a plugin has made itself need not list its one member.

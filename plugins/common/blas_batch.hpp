@@ -1,8 +1,6 @@
 // Batches of any BLAS routine. Libraries all derive a batched function from the plain one in the same two ways.
 #pragma once
 
-#include <span>
-
 #include "common/blas_call.hpp"
 
 namespace ksweep::plugin {
@@ -32,9 +30,6 @@ struct BatchSupport {
 };
 
 // The rest needs the members' offsets, which are there from `prepare` on.
-
-// Each operand's stride follows its leading dimension or increment.
-std::vector<BlasArgument> with_strides(std::span<const BlasArgument> arguments);
 
 int64_t bytes_to_member(const ksweep_operand& operand, int64_t member);
 // 1 if the members share the operand.

@@ -3,37 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "common/blas_batch.hpp"
-#include "common/element_size.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
 using enum BlasFlag;
-
-struct Spelling {
-  BlasFlag flag;
-  std::string_view word;
-  char letter;
-};
-
-constexpr std::array<Spelling, 12> spellings{{{row_major, "row", 'R'},
-                                              {column_major, "column", 'C'},
-                                              {as_is, "n", 'N'},
-                                              {transposed, "t", 'T'},
-                                              {adjoint, "c", 'C'},
-                                              {conjugated, "", 'R'},
-                                              {upper, "upper", 'U'},
-                                              {lower, "lower", 'L'},
-                                              {non_unit, "nonunit", 'N'},
-                                              {unit, "unit", 'U'},
-                                              {left, "left", 'L'},
-                                              {right, "right", 'R'}}};
-
-BlasFlag flag_of(std::string_view word) { return std::ranges::find(spellings, word, &Spelling::word)->flag; }
 
 BlasFlag also_conjugated(BlasFlag transposition) {
   return transposition == as_is ? conjugated : transposition == transposed ? adjoint : transposed;
@@ -41,32 +19,31 @@ BlasFlag also_conjugated(BlasFlag transposition) {
 
 }  // namespace
 
-char letter_of(BlasFlag flag) { return std::ranges::find(spellings, flag, &Spelling::flag)->letter; }
-
-void BlasCall::read(const BlasRoutine& routine, const Call& call) {
+void BlasCall::read(const Signature& routine, const Call& call) {
   routine_ = &routine;
   order_ = routine.has_matrix ? flag_of(call.text("order")) : column_major;
-  result_ = ksweep_find_operand(&call.abi(), "result");
+  result_ = routine.facts.result != Returned::nothing ? &call.operand("result") : nullptr;
   arguments_.clear();
-  for (const auto& text : routine.arguments) {
-    const char* name = text.c_str();
-    if (const auto* operand = ksweep_find_operand(&call.abi(), name)) {
-      arguments_.push_back({name, operand});
-      continue;
-    }
-    const auto& given = call.argument(name);
-    if (given.kind == KSWEEP_OPTION_CHOICE) {
-      arguments_.push_back({name, flag_of(given.text)});
-    } else if (given.kind == KSWEEP_OPTION_INTEGER) {
-      arguments_.push_back({name, given.integer});
+  for (const Parameter& parameter : routine.parameters) {
+    const char* name = parameter.name;
+    if (parameter.is_operand()) {
+      arguments_.push_back({name, &call.operand(name)});
+    } else if (parameter.kind == Parameter::Kind::flag) {
+      arguments_.push_back({name, flag_of(call.text(name))});
+    } else if (parameter.kind == Parameter::Kind::integer) {
+      arguments_.push_back({name, call.integer(name)});
     } else {
-      const ksweep_type type = given.kind == KSWEEP_OPTION_COMPLEX ? routine.type : real_type(routine.type);
-      arguments_.push_back({name, BlasScalar{{given.real, given.imaginary}, type}});
+      arguments_.push_back({name, BlasScalar{call.scalar(name), routine.type_of(parameter)}});
     }
   }
   if (routine.facts.is_matrix_copy && is_complex(routine.type) && call.text("conjA") == "true") {
     *flag("transA") = also_conjugated(*flag("transA"));
   }
+}
+
+void BlasCall::replace_arguments(std::vector<BlasArgument> arguments) {
+  order_ = column_major;
+  arguments_ = std::move(arguments);
 }
 
 void BlasCall::require_32_bits(const Call& call) {
@@ -114,21 +91,20 @@ std::vector<const ksweep_operand*> BlasCall::conjugate(std::initializer_list<std
 std::vector<const ksweep_operand*> BlasCall::make_column_major() {
   if (order_ == column_major) return {};
   order_ = column_major;
-  const std::string& family = routine_->family;
   if (BlasFlag* triangle = flag("uplo")) *triangle = *triangle == upper ? lower : upper;
   if (BlasFlag* side = flag("side")) *side = *side == left ? right : left;
   swap_values({{"M", "N"}, {"KL", "KU"}});
-  if (flag("side") != nullptr || routine_->facts.is_matrix_copy) return {};
-
-  if (family.starts_with("gemm")) {
-    swap_values({{"transA", "transB"}, {"A", "B"}, {"lda", "ldb"}});
-    return {};
-  }
-  if (family.starts_with("ger")) {
+  const RowMajor rule = routine_->facts.row_major;
+  if (rule == RowMajor::swap_factors) swap_values({{"transA", "transB"}, {"A", "B"}, {"lda", "ldb"}});
+  if (rule == RowMajor::swap_vectors || rule == RowMajor::swap_conjugated_vectors)
     swap_values({{"x", "y"}, {"incx", "incy"}});
-    return family == "gerc" ? conjugate({"x", "y"}) : std::vector<const ksweep_operand*>{};
-  }
-  const bool is_hermitian = family.starts_with('h');
+  if (rule == RowMajor::swap_conjugated_vectors) return conjugate({"x", "y"});
+  if (rule == RowMajor::flip_transposition || rule == RowMajor::hermitian)
+    return flip_transposition(rule == RowMajor::hermitian);
+  return {};
+}
+
+std::vector<const ksweep_operand*> BlasCall::flip_transposition(bool is_hermitian) {
   bool conjugates = is_hermitian;
   if (BlasFlag* transposition = flag("transA")) {
     conjugates |= *transposition == adjoint;

@@ -3,29 +3,11 @@
 #include <variant>
 #include <vector>
 
+#include "common/blas_flags.hpp"
 #include "common/blas_routines.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {
-
-// The values are those of CBLAS, which CLBlast and hipBLAS share.
-enum class BlasFlag {
-  row_major = 101,
-  column_major = 102,
-  as_is = 111,
-  transposed = 112,
-  adjoint = 113,
-  conjugated = 114,
-  upper = 121,
-  lower = 122,
-  non_unit = 131,
-  unit = 132,
-  left = 141,
-  right = 142,
-};
-
-// Fortran's letter for a flag.
-char letter_of(BlasFlag flag);
 
 struct BlasScalar {
   std::complex<double> value;
@@ -40,9 +22,11 @@ struct BlasArgument {
 // The arguments of a call in Fortran's order, in a form that can be rewritten. It reuses its memory.
 class BlasCall {
  public:
-  void read(const BlasRoutine& routine, const Call& call);
+  void read(const Signature& routine, const Call& call);
+  // Makes it a column-major call of the same routine with other arguments.
+  void replace_arguments(std::vector<BlasArgument> arguments);
 
-  const BlasRoutine& routine() const { return *routine_; }
+  const Signature& routine() const { return *routine_; }
   BlasFlag order() const { return order_; }
   const std::vector<BlasArgument>& arguments() const { return arguments_; }
   // What the routine returns, or null.
@@ -58,9 +42,10 @@ class BlasCall {
   BlasArgument* find(std::string_view name);
   BlasFlag* flag(std::string_view name);
   void swap_values(std::initializer_list<std::pair<std::string_view, std::string_view>> pairs);
+  std::vector<const ksweep_operand*> flip_transposition(bool is_hermitian);
   std::vector<const ksweep_operand*> conjugate(std::initializer_list<std::string_view> names);
 
-  const BlasRoutine* routine_ = nullptr;
+  const Signature* routine_ = nullptr;
   BlasFlag order_ = BlasFlag::column_major;
   std::vector<BlasArgument> arguments_;
   const ksweep_operand* result_ = nullptr;

@@ -1,10 +1,11 @@
 #include "common/call_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "common/element_size.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 
@@ -54,25 +55,38 @@ std::string run_call_code(const Call& call, bool has_device, const std::string& 
       statements);
 }
 
-void CallText::declare(const char* name, const std::string& value, bool by_address, const char* alignment) {
-  declarations_ += fmt::format("  {}const auto {} = {};\n", alignment, name, value);
-  add(fmt::format("{}{}", by_address ? "&" : "", name));
+CallText::CallText(const ArgumentList& list) {
+  for (const PassedArgument& argument : list.arguments()) arguments_.push_back(expression_for(argument));
 }
 
-void CallText::add_integer(const char* name, int64_t value, bool by_address) {
-  declare(name, fmt::format("{}L", value), by_address);
+std::string CallText::expression_for(const PassedArgument& argument) {
+  using enum PassedArgument::Kind;
+  const ksweep_operand* given = argument.operand;
+  switch (argument.kind) {
+    case integer: return declare(argument, fmt::format("{}L", argument.integer));
+    case letter: return declare(argument, fmt::format("'{}'", static_cast<char>(argument.integer)));
+    case letter_length: return "1L";
+    case scalar:
+      // GPU libraries read a complex scalar as one aligned vector.
+      return declare(argument, number_literal(argument.scalar.type, argument.scalar.value),
+                     argument.by_address ? "alignas(16) " : "");
+    case operand:
+      if (given->offset == 0) return given->name;
+      return fmt::format("{} + {} * {}L", given->name, given->offset, element_size(given->type));
+    case buffer: return given->name;
+    case offset: return fmt::format("{}L", given->offset);
+    case handle: return "handle";
+    case queue: return "&device.queue";
+    case event: return "nullptr";
+    default: throw Error(KSWEEP_UNSUPPORTED, fmt::format("a stand-alone program cannot pass {}", argument.name));
+  }
 }
 
-void CallText::add_letter(const char* name, char letter) { declare(name, fmt::format("'{}'", letter), true); }
-
-void CallText::add_scalar(const char* name, const BlasScalar& scalar, bool by_address) {
-  // GPU libraries read a complex scalar as one aligned vector.
-  declare(name, number_literal(scalar.type, scalar.value), by_address, by_address ? "alignas(16) " : "");
-}
-
-void CallText::add_pointer(const ksweep_operand& operand) {
-  add(operand.offset == 0 ? operand.name
-                          : fmt::format("{} + {} * {}L", operand.name, operand.offset, element_size(operand.type)));
+// A leading dimension may be passed twice.
+std::string CallText::declare(const PassedArgument& argument, const std::string& value, const char* alignment) {
+  const auto line = fmt::format("  {}const auto {} = {};\n", alignment, argument.name, value);
+  if (declarations_.find(line) == std::string::npos) declarations_ += line;
+  return fmt::format("{}{}", argument.by_address ? "&" : "", argument.name);
 }
 
 std::string CallText::setup(const std::string& path, const std::string& symbol) const {

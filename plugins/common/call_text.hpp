@@ -1,7 +1,7 @@
 // Pieces of the C++ with which a stand-alone program makes a call; see reproducer.h.
 #pragma once
 
-#include "common/blas_call.hpp"
+#include "common/argument_list.hpp"
 #include "common/reproducer.hpp"
 
 namespace ksweep::plugin {
@@ -27,22 +27,19 @@ struct DeviceCode {
 std::string run_call_code(const Call& call, bool has_device, const std::string& setup, const std::string& statements,
                           const std::vector<const ksweep_operand*>& conjugated = {});
 
-// The arguments of a library's function, as named constants.
+// The call of a library's function for one problem, with its arguments as named constants. Its handle is the variable
+// `handle`, and its queue that of `device`.
 class CallText {
  public:
-  void add_integer(const char* name, int64_t value, bool by_address = false);
-  void add_letter(const char* name, char letter);
-  void add_scalar(const char* name, const BlasScalar& scalar, bool by_address);
-  // The pointer that BLAS takes.
-  void add_pointer(const ksweep_operand& operand);
-  void add(const std::string& expression) { arguments_.push_back(expression); }
+  explicit CallText(const ArgumentList& list);
 
   // Looks the function up as `routine`, in the library that KTEST_LIBRARY names or else in `path`.
   std::string setup(const std::string& path, const std::string& symbol) const;
   std::string call() const;
 
  private:
-  void declare(const char* name, const std::string& value, bool by_address, const char* alignment = "");
+  std::string expression_for(const PassedArgument& argument);
+  std::string declare(const PassedArgument& argument, const std::string& value, const char* alignment = "");
 
   std::string declarations_;
   std::vector<std::string> arguments_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "ksweep/element_type.hpp"
+
 namespace ksweep::plugin {
 namespace {
 
@@ -26,8 +28,12 @@ void ForeignCall::add_number(ksweep_type type, std::complex<double> value) {
     case KSWEEP_TYPE_F64: return add(foreign_type(type), value.real());
     case KSWEEP_TYPE_C32: return add(foreign_type(type), std::complex<float>(value));
     case KSWEEP_TYPE_C64: return add(foreign_type(type), value);
-    default: return add_integer(static_cast<int64_t>(value.real()));
+    default: break;
   }
+  // C takes any other type as an integer that holds its bits.
+  int64_t bits = 0;
+  element_type(type).write(value, &bits);
+  add_integer(bits);
 }
 
 void ForeignCall::pass_by_address() {

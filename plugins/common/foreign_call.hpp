@@ -30,7 +30,6 @@ class ForeignCall {
   // `result` is a type from plugin.h, or 0 for void.
   void finish(void* function, ksweep_type result);
   void invoke() { ffi_call(&interface_, reinterpret_cast<void (*)()>(function_), result_.data(), addresses_.data()); }
-  size_t count() const { return count_; }
   // The place of an argument that the function took by address, and has changed.
   std::optional<size_t> changed_argument() const;
   const void* result() const { return result_.data(); }

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <tuple>
 
-#include "common/blas_routines.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::plugin {
 
@@ -24,15 +24,15 @@ inline bool takes_result_first(void* function) {
 }
 
 // Of a dot product, norm or sum in single precision, which is 1 for vectors of one 1.
-inline bool returns_double(const BlasRoutine& routine, void* function) {
+inline bool returns_double(const Signature& routine, void* function) {
   const int64_t one = 1;
   const std::array<float, 16> vector{1};
   std::array<const void*, 6> arguments{};
-  for (size_t i = 0; i < routine.arguments.size(); ++i) {
-    const std::string& name = routine.arguments[i];
+  for (size_t i = 0; i < routine.parameters.size(); ++i) {
+    const Parameter::Kind kind = routine.parameters[i].kind;
     arguments.at(i) = &one;
-    if (name == "x" || name == "y") arguments.at(i) = vector.data();
-    if (name == "alpha") arguments.at(i) = &vector.back();
+    if (kind == Parameter::Kind::vector) arguments.at(i) = vector.data();
+    if (kind == Parameter::Kind::scalar) arguments.at(i) = &vector.back();
   }
   const auto call = [&](auto... all) { return reinterpret_cast<double (*)(decltype(all)...)>(function)(all...); };
   return std::apply(call, arguments) == 1;

@@ -34,7 +34,7 @@ bool has_plain_strides(const Call& call, int64_t largest_integer) {
 class BlasProvider : public Provider {
  public:
   explicit BlasProvider(const CpuLibrary& library) : library_(library) {
-    for (const auto& routine : blas_routines()) {
+    for (const auto& routine : blas_signatures()) {
       Offered offered{{routine.name}, &routine, library_.find(routine)};
       if (offered.plain.address == nullptr) continue;
       if (routine.facts.has_cpu_batches) {
@@ -43,7 +43,7 @@ class BlasProvider : public Provider {
         if (!is_in_place) offered.strided = library_.find(routine, "_batch_strided");
         offered.pointers = library_.find(routine, "_batch");
       }
-      if (offered.plain.is_fortran && library_.has_cblas()) offered.function.note = "through its Fortran symbol";
+      if (offered.plain.is_fortran() && library_.has_cblas()) offered.function.note = "through its Fortran symbol";
       offered.function.options = with_gemm_extras(routine, offered.batches().options());
       offered_.push_back(offered);
       for (const auto& name : gemms_composed_of(routine)) {
@@ -90,7 +90,7 @@ class BlasProvider : public Provider {
  private:
   struct Offered {
     Function function;
-    const BlasRoutine* routine;
+    const Signature* routine;
     CpuLibrary::Entry plain;
     CpuLibrary::Entry strided{};
     CpuLibrary::Entry pointers{};

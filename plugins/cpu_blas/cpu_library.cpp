@@ -43,10 +43,10 @@ void CpuLibrary::choose_names(const Settings& settings) {
   for (const auto& prefix : choices("prefix", SymbolStyle::usual_prefixes)) {
     for (const auto& suffix : choices("suffix", SymbolStyle::usual_suffixes)) {
       style_ = {prefix, suffix};
-      const auto& routines = blas_routines();
-      const auto is_there = [&](const BlasRoutine& routine) { return find(routine).address != nullptr; };
+      const auto& routines = blas_signatures();
+      const auto is_there = [&](const Signature& routine) { return find(routine).address != nullptr; };
       has_cblas_ = std::ranges::any_of(
-          routines, [&](const BlasRoutine& routine) { return is_there(routine) && !find(routine).is_fortran; });
+          routines, [&](const Signature& routine) { return is_there(routine) && !find(routine).is_fortran(); });
       if (has_cblas_ || std::ranges::any_of(routines, is_there)) return;
     }
   }
@@ -58,10 +58,11 @@ void CpuLibrary::choose_names(const Settings& settings) {
                           library_.own_symbol("dgetrf_") != nullptr ? "; to test a LAPACK, name it with lapack=" : ""));
 }
 
-CpuLibrary::Entry CpuLibrary::find(const BlasRoutine& routine, const std::string& variant) const {
-  for (const auto& [name, is_fortran, is_by_value] : style_.symbols_of(routine, variant)) {
-    void* address = (is_fortran ? may_use_fortran_ : may_use_cblas_) ? library_.own_symbol(name) : nullptr;
-    if (address != nullptr) return {address, is_fortran, is_by_value};
+CpuLibrary::Entry CpuLibrary::find(const Signature& routine, const std::string& variant) const {
+  for (const auto& [name, convention] : style_.symbols_of(routine, variant)) {
+    void* address =
+        (convention->is_fortran() ? may_use_fortran_ : may_use_cblas_) ? library_.own_symbol(name) : nullptr;
+    if (address != nullptr) return {address, convention};
   }
   return {};
 }
@@ -72,7 +73,7 @@ bool CpuLibrary::detect_wide_integers() const {
   if (auto* configuration = helpers().find<const char*()>("openblas_get_config")) {
     return std::string_view(configuration()).find("USE64BITINT") != std::string_view::npos;
   }
-  const Entry copy = find(*std::ranges::find(blas_routines(), "dcopy", &BlasRoutine::name));
+  const Entry copy = find(*find_signature("dcopy"));
   if (copy.address == nullptr) return false;
   constexpr size_t middle = 32;  // with room on both sides, as the library may be faulty
   std::array<double, 2 * middle> from{};
@@ -81,7 +82,7 @@ bool CpuLibrary::detect_wide_integers() const {
   ForeignCall call;
   const auto add_integer = [&](int64_t value) {
     call.add_integer(value);
-    if (copy.is_fortran) call.pass_by_address();
+    if (copy.is_fortran()) call.pass_by_address();
   };
   add_integer(1 - (int64_t{1} << 32));
   for (const double* vector : {&from[middle], &to[middle]}) {

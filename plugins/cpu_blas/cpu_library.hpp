@@ -12,11 +12,12 @@ class CpuLibrary {
 
   struct Entry {
     void* address = nullptr;  // null if the library lacks the routine
-    bool is_fortran = false;
-    bool is_by_value = false;  // as in BlasSymbol
+    const Convention* convention = &conventions::cblas;
+
+    bool is_fortran() const { return convention->is_fortran(); }
   };
   // Through CBLAS if the library has that, or else through the Fortran symbol. `variant` is as in "_batch".
-  Entry find(const BlasRoutine& routine, const std::string& variant = "") const;
+  Entry find(const Signature& routine, const std::string& variant = "") const;
 
   bool has_wide_integers() const { return has_wide_integers_; }
   bool has_cblas() const { return has_cblas_; }

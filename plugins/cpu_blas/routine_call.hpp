@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "common/blas_batch.hpp"
-#include "common/foreign_call.hpp"
+#include "common/library_call.hpp"
 #include "cpu_blas/cpu_library.hpp"
 
 namespace ksweep::plugin {
@@ -12,36 +11,32 @@ namespace ksweep::plugin {
 class RoutineCall {
  public:
   // For a strided batch or one of pointers, `entry` is the batched function.
-  void prepare(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call,
+  void prepare(const Signature& routine, const CpuLibrary::Entry& entry, const Call& call,
                BatchForm form = BatchForm::single);
   void run(const Call& call);
 
  private:
-  bool returns_unlike_c(const BlasRoutine& routine, void* function);
-  bool takes_order(const BlasRoutine& routine);
-  void set_arguments(const Call& call, int64_t member);
-  void add(const BlasArgument& argument, bool by_address);
-  void add(BlasFlag flag, bool by_address);
-  void add(int64_t integer, bool by_address);
-  void add(const BlasScalar& scalar, bool by_address);
-  void add(const ksweep_operand* operand, bool by_address);
-  void invoke(const Call& call);
+  // How a Fortran symbol differs from what gfortran makes of a BLAS routine.
+  struct Oddities {
+    bool takes_order = false;
+    bool takes_result_first = false;
+    bool returns_double = false;  // for a float
+  };
+
+  Oddities oddities_of(const Signature& routine);
+  const void* address_of(const PassedArgument& argument, int64_t member);
+  void bind(const Call& call, int64_t member);
+  void store_result(const Call& call) const;
 
   BlasCall blas_;
-  ForeignCall call_;
-  std::vector<const char*> names_;  // of its arguments
+  ArgumentList arguments_;
+  LibraryCall call_{[this](const PassedArgument& argument, int64_t member) { return address_of(argument, member); }};
   CpuLibrary::Entry entry_;
   BatchForm form_ = BatchForm::single;
-  int64_t members_ = 1;
-  int64_t member_ = 0;  // the one that the arguments are for
-  bool takes_order_ = false;
-  int flag_count_ = 0;
-  const ksweep_operand* returned_ = nullptr;
+  int64_t member_ = 0;  // the one that the call is bound to
+  bool returns_double_ = false;
   std::vector<std::vector<void*>> pointer_lists_;
-  bool is_widened_ = false;  // the routine returns a double for a float
-  std::map<void*, bool> is_unlike_c_;
-  std::map<void*, bool> takes_order_first_;
-  std::vector<const ksweep_operand*> conjugated_;
+  std::map<void*, Oddities> oddities_;
 };
 
 }  // namespace ksweep::plugin

@@ -5,6 +5,7 @@
 #include "common/shared_library.hpp"
 #include "hip_blas/hip_compiler.hpp"
 #include "hip_blas/hip_device.hpp"
+#include "hip_blas/vendor_routine.hpp"
 
 namespace ksweep::plugin {
 
@@ -34,22 +35,12 @@ DeviceCode hip_device_code() {
       "-ldl"};
 }
 
-Program vendor_program(const Dialect& dialect, const BlasRoutine& routine, const Call& call) {
+Program vendor_program(const Dialect& dialect, const Signature& routine, const Call& call) {
   BlasCall blas;
   blas.read(routine, call);
-  const auto conjugated = blas.make_column_major();
-  CallText text;
-  text.add("handle");
-  for (const auto& [name, value] : blas.arguments()) {
-    if (const auto* flag = std::get_if<BlasFlag>(&value)) text.add_integer(name, dialect.code_of(*flag));
-    if (const auto* integer = std::get_if<int64_t>(&value)) text.add_integer(name, *integer);
-    if (const auto* scalar = std::get_if<BlasScalar>(&value)) text.add_scalar(name, *scalar, true);
-    if (const auto* operand = std::get_if<const ksweep_operand*>(&value)) text.add_pointer(**operand);
-  }
-  if (routine.family == "trmm" && dialect.trmm_has_output()) {
-    text.add_pointer(call.operand("B"));
-    text.add("ldb");
-  }
+  ArgumentList arguments;
+  arguments.read(convention_of(dialect), blas);
+  const CallText text(arguments);
   const auto setup =
       fmt::format("  void* handle = nullptr;\n  check(function(library_or({0}), {1})(&handle), {1});\n{2}",
                   string_literal(dialect.path()), string_literal(dialect.name_of("create")),
@@ -57,7 +48,7 @@ Program vendor_program(const Dialect& dialect, const BlasRoutine& routine, const
   const auto statement =
       fmt::format("    check({}, {});\n", text.call(), string_literal(dialect.name_of(routine.name)));
   const DeviceCode device = hip_device_code();
-  return {device.code + run_call_code(call, true, setup, statement, conjugated), device.libraries};
+  return {device.code + run_call_code(call, true, setup, statement, arguments.conjugated()), device.libraries};
 }
 
 }  // namespace ksweep::plugin

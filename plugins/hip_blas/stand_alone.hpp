@@ -8,6 +8,6 @@ namespace ksweep::plugin {
 // For the current device.
 DeviceCode hip_device_code();
 
-Program vendor_program(const Dialect& dialect, const BlasRoutine& routine, const Call& call);
+Program vendor_program(const Dialect& dialect, const Signature& routine, const Call& call);
 
 }  // namespace ksweep::plugin

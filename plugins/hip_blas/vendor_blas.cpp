@@ -21,7 +21,7 @@ class VendorBlas : public Provider {
     constexpr int disallow_reduced_precision_reduction = 16;
     if (auto* set_mode = dialect_.is_cublas() ? dialect_.function<int(void*, int)>("setMathMode") : nullptr)
       require_success(set_mode(handle, disallow_reduced_precision_reduction), "setMathMode");
-    for (const auto& routine : blas_routines()) {
+    for (const auto& routine : blas_signatures()) {
       if (dialect_.symbol(routine.name) != nullptr) offered_.emplace_back(dialect_, routine);
     }
   }
@@ -35,7 +35,7 @@ class VendorBlas : public Provider {
       description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS);
     if (is_nvidia_platform) description.traits.emplace_back(KSWEEP_TRAIT_READS_IMAGINARY_DIAGONAL);
     for (const auto& offered : offered_) {
-      const BlasRoutine& routine = *offered.routine;
+      const Signature& routine = *offered.routine;
       description.functions.push_back({routine.name, "", with_gemm_extras(routine, offered.batches().options())});
     }
     for (const char* name : mixed_gemms) {

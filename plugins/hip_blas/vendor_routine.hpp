@@ -1,21 +1,22 @@
 #pragma once
 
-#include "common/blas_batch.hpp"
-#include "common/foreign_call.hpp"
+#include "common/library_call.hpp"
 #include "hip_blas/hip_device.hpp"
 #include "hip_blas/vendor_dialect.hpp"
 
 namespace ksweep::plugin {
 
+Convention convention_of(const Dialect& dialect);
+
 // A routine of hipBLAS or cuBLAS with its batched functions, each of which may be null.
 struct VendorRoutine {
-  VendorRoutine(const Dialect& dialect, const BlasRoutine& standard);
+  VendorRoutine(const Dialect& dialect, const Signature& standard);
 
   BatchSupport batches() const { return {strided != nullptr, pointers != nullptr}; }
   // For Backend::composition.
   std::string composition(const Call& call) const;
 
-  const BlasRoutine* routine;
+  const Signature* routine;
   void* plain;
   void* strided = nullptr;
   void* pointers = nullptr;
@@ -30,8 +31,8 @@ class VendorRoutineCall {
   void run(const Call& call);
 
  private:
-  void set_arguments(int64_t member);
-  void add(const BlasArgument& argument, int64_t member);
+  const void* address_of(const PassedArgument& argument, int64_t member);
+  void bind(int64_t member);
   void list_members();
   void invoke();
 
@@ -42,12 +43,11 @@ class VendorRoutineCall {
   BatchForm form_ = BatchForm::single;
   int64_t members_ = 1;
   BlasCall blas_;
-  std::vector<BlasArgument> arguments_;
-  std::vector<const ksweep_operand*> conjugated_;
+  ArgumentList arguments_;
   std::vector<int32_t> indices_;  // the results of iamax and iamin
   DeviceTable pointers_;          // to the members of each operand in turn
   int64_t lists_passed_ = 0;
-  ForeignCall call_;
+  LibraryCall call_{[this](const PassedArgument& argument, int64_t member) { return address_of(argument, member); }};
 };
 
 }  // namespace ksweep::plugin

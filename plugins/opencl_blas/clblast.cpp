@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 
-#include "common/element_size.hpp"
+#include "common/library_call.hpp"
 #include "common/library_gemm.hpp"
-#include "opencl_blas/clblast_arguments.hpp"
+#include "ksweep/element_type.hpp"
 #include "opencl_blas/stand_alone.hpp"
 
 namespace ksweep::plugin {
@@ -17,39 +18,37 @@ namespace {
 constexpr int not_implemented = -1024;
 
 // CLBlastSgemm, CLBlastiSamax
-std::string symbol_of(const BlasRoutine& routine) {
+std::string symbol_of(const Signature& routine) {
   std::string name = routine.name;
-  char& precision = name[name.starts_with('i') ? 1 : 0];
+  char& precision = name[routine.facts.result == Returned::index ? 1 : 0];
   precision = static_cast<char>(std::toupper(precision));
   return "CLBlast" + name;
 }
 
 // CLBlast has most routines in half precision, and of those ksweep has gemm.
-std::vector<BlasRoutine> routines_for(const OpenClDevice& device) {
-  std::vector<BlasRoutine> routines;
-  for (const auto& routine : blas_routines()) {
+std::vector<Signature> routines_for(const OpenClDevice& device) {
+  std::vector<Signature> routines;
+  for (const auto& routine : blas_signatures()) {
     if (real_type(routine.type) == KSWEEP_TYPE_F32 || device.has_double_precision()) routines.push_back(routine);
     if (routine.type != KSWEEP_TYPE_F32 || !routine.facts.has_gemm_extras || !device.has_half_precision()) continue;
-    BlasRoutine& half = routines.emplace_back(routine);
-    half.name[0] = 'h';
+    Signature& half = routines.emplace_back(routine);
+    half.name[0] = element_type(KSWEEP_TYPE_F16).letter;
     half.type = KSWEEP_TYPE_F16;
   }
   return routines;
 }
 
 // These are exported, but only return CLBlastNotImplemented.
-bool is_stub(const BlasRoutine& routine) {
-  return routine.family.starts_with("rot") || routine.family == "tbsv" || routine.family == "tpsv";
-}
+constexpr std::array<std::string_view, 6> stub_families{"rot", "rotm", "rotg", "rotmg", "tbsv", "tpsv"};
 
 // CLBlast refuses zero sizes, and its increments are unsigned.
-std::vector<Option> limits_of(const BlasRoutine& routine, BatchSupport batches) {
+std::vector<Option> limits_of(const Signature& routine, BatchSupport batches) {
   auto options = with_gemm_extras(routine, batches.options());
   for (const char* name : {"M", "N", "K", "incx", "incy"}) {
     const bool is_bandwidth = name == std::string_view("K") && routine.takes("x");
     if (routine.takes(name) && !is_bandwidth) options.push_back({.name = name, .accepts = "1:"});
   }
-  if (routine.family == "omatcopy") options.push_back({.name = "conjA", .accepts = "false"});
+  if (routine.facts.is_matrix_copy) options.push_back({.name = "conjA", .accepts = "false"});
   return options;
 }
 
@@ -80,7 +79,8 @@ class ClBlast : public Provider {
     for (const auto& routine : routines_for(device)) {
       const auto find = [&](BatchForm form) { return library.own_symbol(symbol_of(routine) + ending_of(form)); };
       Offered offered{routine, find(BatchForm::single), find(BatchForm::strided), find(BatchForm::pointers)};
-      if (offered.plain != nullptr && !is_stub(routine)) offered_.push_back(std::move(offered));
+      if (offered.plain != nullptr && std::ranges::count(stub_families, routine.family) == 0)
+        offered_.push_back(std::move(offered));
     }
     if (offered_.empty()) throw Error(KSWEEP_UNSUPPORTED, path_ + " is not CLBlast");
   }
@@ -111,22 +111,15 @@ class ClBlast : public Provider {
   void prepare(const Call& call) override {
     const Offered& offered = offered_[call.function_index()];
     form_ = offered.batches().form_for(call);
-    members_ = call.integer("batch");
     function_ = form_ == BatchForm::strided    ? offered.strided
                 : form_ == BatchForm::pointers ? offered.pointers
                                                : offered.plain;
     symbol_ = symbol_of(offered.routine) + ending_of(form_);
     blas_.read(offered.routine, call);
     gemm_.reset();
-    if (is_extended_gemm(call)) {
-      arguments_ = gemm_.emplace(call).arguments(call);
-      arguments_.insert(arguments_.begin(), {"order", BlasFlag::column_major});
-    } else {
-      arguments_ = blas_.arguments();
-      if (offered.routine.has_matrix) arguments_.insert(arguments_.begin(), {"order", blas_.order()});
-    }
-    if (form_ == BatchForm::strided) arguments_ = with_strides(arguments_);
-    set_arguments(0);
+    if (is_extended_gemm(call)) blas_.replace_arguments(gemm_.emplace(call).arguments(call));
+    arguments_.read(conventions::clblast, blas_, form_, call.integer("batch"));
+    bind(0);
   }
 
   void run(const Call& /*call*/) override {
@@ -154,7 +147,7 @@ class ClBlast : public Provider {
 
  private:
   struct Offered {
-    BlasRoutine routine;
+    Signature routine;
     void* plain;
     void* strided;
     void* pointers;
@@ -162,30 +155,28 @@ class ClBlast : public Provider {
     BatchSupport batches() const { return {strided != nullptr, pointers != nullptr}; }
   };
 
-  void set_arguments(int64_t member) {
+  const void* address_of(const PassedArgument& argument) {
+    if (argument.kind == PassedArgument::Kind::queue) return &queue_;
+    if (argument.kind == PassedArgument::Kind::event) return &done_();
+    if (argument.kind == PassedArgument::Kind::buffer)
+      return views_.emplace_back(OpenClDevice::view_of(*argument.operand))();
+    // The result goes to a buffer, which holds NaN until then.
+    std::array<unsigned char, sizeof(std::complex<double>)> poison{};
+    poison.fill(0xFF);
+    device_->upload(result_.get(), poison.data(), poison.size());
+    return result_->memory();
+  }
+
+  void bind(int64_t member) {
     member_ = member;
-    call_.clear();
-    ClBlastArguments& passed = passed_.emplace(call_, form_ == BatchForm::pointers ? members_ : 0, member);
-    for (const auto& argument : arguments_) {
-      passed.add(argument);
-      if (blas_.result() == nullptr || argument.name != std::string_view("N")) continue;
-      // The result goes to a buffer, which holds NaN until then.
-      std::array<unsigned char, sizeof(std::complex<double>)> poison{};
-      poison.fill(0xFF);
-      device_->upload(result_.get(), poison.data(), poison.size());
-      call_.add_pointer(result_->memory());
-      call_.add_integer(0);
-    }
-    if (form_ == BatchForm::strided || form_ == BatchForm::pointers) call_.add_integer(members_);
-    call_.add_pointer(&queue_);
-    call_.add_pointer(&done_());
-    call_.finish(function_, KSWEEP_TYPE_I32);
+    views_.clear();
+    call_.bind(arguments_, member, function_, KSWEEP_TYPE_I32);
   }
 
   void call_members() {
-    for (int64_t member = 0; member < (form_ == BatchForm::loop ? members_ : 1); ++member) {
+    for (int64_t member = 0; member < (form_ == BatchForm::loop ? arguments_.members() : 1); ++member) {
       if (member > 0) wait();
-      if (member != member_) set_arguments(member);
+      if (member != member_) bind(member);
       invoke();
     }
   }
@@ -203,18 +194,17 @@ class ClBlast : public Provider {
   std::unique_ptr<ksweep_buffer> result_;
   std::vector<Offered> offered_;
   BlasCall blas_;
-  ForeignCall call_;
+  ArgumentList arguments_;
+  LibraryCall call_{[this](const PassedArgument& argument, int64_t /*member*/) { return address_of(argument); }};
   void* function_ = nullptr;
   BatchForm form_ = BatchForm::single;
-  int64_t members_ = 1;
-  int64_t member_ = 0;  // the one that the arguments are for
-  std::vector<BlasArgument> arguments_;
-  std::optional<ClBlastArguments> passed_;
+  int64_t member_ = 0;             // the one that the call is bound to
+  std::vector<cl::Buffer> views_;  // of the operands
   cl::Event done_;
   std::string symbol_;
   std::optional<LibraryGemm> gemm_;
   Reproducer reproducer_{[this](const Call& call) {
-    const BlasRoutine& routine = offered_[call.function_index()].routine;
+    const Signature& routine = offered_[call.function_index()].routine;
     return clblast_program(*device_, path_, symbol_of(routine), routine, call);
   }};
 };

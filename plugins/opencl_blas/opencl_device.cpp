@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/element_size.hpp"
 #include "common/provider.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {

@@ -9,6 +9,6 @@ DeviceCode device_code_for(const OpenClDevice& device);
 
 // A call of `symbol` in the CLBlast at `path`.
 Program clblast_program(const OpenClDevice& device, const std::string& path, const std::string& symbol,
-                        const BlasRoutine& routine, const Call& call);
+                        const Signature& routine, const Call& call);
 
 }  // namespace ksweep::plugin

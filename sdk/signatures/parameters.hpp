@@ -14,6 +14,7 @@ constexpr Parameter integer(const char* name) { return {name, Kind::integer}; }
 constexpr Parameter real_scalar(const char* name) { return {name, Kind::scalar, Element::real}; }
 constexpr Parameter matrix(const char* name) { return {name, Kind::matrix}; }
 constexpr Parameter array(const char* name) { return {name, Kind::array}; }
+constexpr Parameter integer_array(const char* name) { return {name, Kind::array, Element::integer}; }
 constexpr Parameter number(const char* name) { return {name, Kind::number}; }
 constexpr Parameter second_half(const Parameter& whole) { return {whole.name, Kind::second_half}; }
 
@@ -60,9 +61,10 @@ inline constexpr Parameter y{"y", Kind::vector}, incy = integer("incy");
 
 inline constexpr Parameter D = array("D"), E = array("E"), S = array("S"), W = array("W");
 inline constexpr Parameter tau = array("tau"), tauq = array("tauq"), taup = array("taup");
-inline constexpr Parameter ipiv = array("ipiv"), iblock = array("iblock"), isplit = array("isplit");
+inline constexpr Parameter ipiv = integer_array("ipiv"), iblock = integer_array("iblock"),
+                           isplit = integer_array("isplit");
 
-inline constexpr Parameter info{"info", Kind::info};
+inline constexpr Parameter info{"info", Kind::info, Element::integer}, status{"info", Kind::status, Element::integer};
 inline constexpr Parameter work{"work", Kind::scratch}, lwork{"lwork", Kind::scratch_size};
 inline constexpr Parameter rwork{"rwork", Kind::scratch, Element::real};
 inline constexpr Parameter lrwork{"lrwork", Kind::scratch_size, Element::real};

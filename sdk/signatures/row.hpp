@@ -77,7 +77,7 @@ class Table {
   const std::vector<Signature>& signatures() const { return signatures_; }
 
  private:
-  std::span<const Parameter> parameters_in(const Row& row, bool is_complex);
+  std::span<const Parameter> parameters_in(const Row& row, bool for_complex);
 
   std::vector<Signature> signatures_;
   std::vector<std::vector<Parameter>> selections_;

@@ -1,42 +1,30 @@
 #include "signatures/signature.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 
+#include "ksweep/element_type.hpp"
 #include "signatures/row.hpp"
 
 namespace ksweep {
-namespace {
-
-// In the order of their letters.
-constexpr std::array<ksweep_type, 4> precision_types{KSWEEP_TYPE_F32, KSWEEP_TYPE_F64, KSWEEP_TYPE_C32,
-                                                     KSWEEP_TYPE_C64};
-
-ksweep_type type_of_parts(ksweep_type type) {
-  return type == KSWEEP_TYPE_C32 ? KSWEEP_TYPE_F32 : type == KSWEEP_TYPE_C64 ? KSWEEP_TYPE_F64 : type;
-}
-
-}  // namespace
-
 parameters::Table::Table(std::span<const Row> rows) {
-  signatures_.reserve(rows.size() * precision_types.size());
+  signatures_.reserve(rows.size() * precision_letters.size());
   for (const Row& row : rows) {
     const bool has_matrix = std::ranges::any_of(row.parameters, &Parameter::is_matrix);
     for (auto rest = row.precisions; !rest.empty();) {
       const auto precision = take_word(rest);
-      const ksweep_type type = precision_types.at(precision_letters.find(precision[0]));
-      const bool is_complex = type != type_of_parts(type);
-      const char* family = is_complex && row.facts.complex_family != nullptr ? row.facts.complex_family : row.family;
+      const ksweep_type type = element_type_of_letter(precision[0]).abi;
+      const char* family =
+          is_complex(type) && row.facts.complex_family != nullptr ? row.facts.complex_family : row.family;
       signatures_.push_back({precision.size() > 1 ? std::string(precision.substr(2)) : std::string(precision) + family,
-                             family, type, parameters_in(row, is_complex), has_matrix, row.facts});
+                             family, row.family, type, parameters_in(row, is_complex(type)), has_matrix, row.facts});
     }
   }
 }
 
-std::span<const Parameter> parameters::Table::parameters_in(const Row& row, bool is_complex) {
+std::span<const Parameter> parameters::Table::parameters_in(const Row& row, bool for_complex) {
   const auto is_present = [&](const Parameter& parameter) {
-    return parameter.presence != (is_complex ? Parameter::Presence::if_real : Parameter::Presence::if_complex);
+    return parameter.presence != (for_complex ? Parameter::Presence::if_real : Parameter::Presence::if_complex);
   };
   if (std::ranges::all_of(row.parameters, is_present)) return row.parameters;
   std::ranges::copy_if(row.parameters, std::back_inserter(selections_.emplace_back()), is_present);
@@ -52,28 +40,35 @@ bool Signature::takes(Parameter::Kind kind) const { return std::ranges::count(pa
 
 ksweep_type Signature::type_of(const Parameter& parameter) const {
   if (parameter.element == Parameter::Element::integer) return KSWEEP_TYPE_I32;
-  return parameter.element == Parameter::Element::real ? type_of_parts(type) : type;
+  return parameter.element == Parameter::Element::real ? real_type(type) : type;
 }
 
 ksweep_type Signature::result_type() const {
   switch (facts.result) {
     case Returned::nothing: break;
     case Returned::same_type: return type;
-    case Returned::real_type: return type_of_parts(type);
+    case Returned::real_type: return real_type(type);
     case Returned::double_precision: return KSWEEP_TYPE_F64;
     case Returned::index: return KSWEEP_TYPE_I64;
   }
   return 0;
 }
 
-char Signature::precision_letter() const {
-  return parameters::precision_letters.at(std::ranges::find(precision_types, type) - precision_types.begin());
-}
+bool Signature::returns_complex() const { return facts.result == Returned::same_type && is_complex(type); }
 
 const Signature* find_signature(std::string_view name) {
   for (const auto table : {blas_signatures, lapack_signatures}) {
     const auto found = std::ranges::find(table(), name, &Signature::name);
     if (found != table().end()) return &*found;
+  }
+  return nullptr;
+}
+
+const Signature* find_signature(std::string_view family, ksweep_type type) {
+  for (const auto table : {blas_signatures, lapack_signatures}) {
+    for (const Signature& signature : table()) {
+      if (signature.type == type && (signature.family == family || signature.real_family == family)) return &signature;
+    }
   }
   return nullptr;
 }

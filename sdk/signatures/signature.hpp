@@ -32,7 +32,8 @@ struct Parameter {
     rotation,       // rotm's array, which holds the options flag, h11, h21, h12 and h22
     second_half,    // the array of this name from element N on: the imaginary parts, in a real routine
     // The rest.
-    info,          // also an operand, unless a legal call always gives 0
+    info,          // the operand `info`
+    status,        // an info that is 0 for every legal call, and so is no operand
     scratch,       // workspace
     scratch_size,  // the length of the workspace that has the same `element`, unless it has a `size` of its own
   };
@@ -42,7 +43,7 @@ struct Parameter {
 
   const char* name;
   Kind kind;
-  Element element = Element::same;  // of a scalar or a workspace
+  Element element = Element::same;  // of a scalar or a workspace; `integer` also marks an array of integers
   Presence presence = Presence::always;
   // The elements of a workspace. Null if the library is asked, by a call with its scratch sizes set to -1.
   int64_t (*size)(const plugin::Call&) = nullptr;
@@ -92,8 +93,9 @@ struct RoutineFacts {
 
 // A routine in one precision.
 struct Signature {
-  std::string name;         // "sgemm", "isamax", "zheev"
-  std::string_view family;  // "gemm", "iamax", "heev"
+  std::string name;              // "sgemm", "isamax", "zheev"
+  std::string_view family;       // "gemm", "iamax", "heev"
+  std::string_view real_family;  // the same, but "syev" for heev
   ksweep_type type;
   // In Fortran's order, which CBLAS, LAPACKE, CLBlast, hipBLAS and cuBLAS keep. C interfaces put an order before them
   // if there is a matrix.
@@ -109,9 +111,7 @@ struct Signature {
   ksweep_type type_of(const Parameter& parameter) const;
   // 0 if it returns nothing.
   ksweep_type result_type() const;
-  bool returns_complex() const { return result_type() == KSWEEP_TYPE_C32 || result_type() == KSWEEP_TYPE_C64; }
-  // s, d, c or z, by its type.
-  char precision_letter() const;
+  bool returns_complex() const;
 };
 
 // Each is built at its first use. The precisions of a row are adjacent.
@@ -120,6 +120,8 @@ const std::vector<Signature>& lapack_signatures();
 
 // By its name, or null.
 const Signature* find_signature(std::string_view name);
+// The first of a family in this type, or null. A real family stands for its complex twin too.
+const Signature* find_signature(std::string_view family, ksweep_type type);
 // Every precision of a family, in the order of the table: "scal" gives sscal to zscal, and then csscal and zdscal.
 std::vector<const Signature*> signatures_of(std::string_view family);
 

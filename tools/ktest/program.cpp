@@ -5,6 +5,7 @@
 #include "backend/call_builder.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep {
 namespace {
@@ -21,18 +22,25 @@ struct Formula {
   std::string_view family;
   const char* on_left;
   const char* on_right = on_left;
+  bool solves = false;  // so patterned data must make A solvable
 };
 
 // `a` is op(A), and the other letters are the operands as they were.
 constexpr std::array<Formula, 7> formulas{{
     {"gemm", "alpha * (a * op(transB, b)) + beta * c"},
     {"trmm", "alpha * (a * b)", "alpha * (b * a)"},
-    {"trsm", "solve(a, alpha, b)", "op('t', solve(op('t', a), alpha, op('t', b)))"},
+    {"trsm", "solve(a, alpha, b)", "op('t', solve(op('t', a), alpha, op('t', b)))", true},
     {"syrk", "alpha * (a * op('t', a)) + beta * c"},
     {"syr2k", "alpha * (a * op('t', op(transA, b))) + alpha * (op(transA, b) * op('t', a)) + beta * c"},
     {"gemv", "a.columns == 0 ? y : alpha * (a * x) + beta * y"},
     {"symv", "alpha * (a * x) + beta * y"},
 }};
+
+// Null if there is none.
+const Formula* formula_of(const Function& function) {
+  const auto* found = std::ranges::find(formulas, function.family, &Formula::family);
+  return found == formulas.end() ? nullptr : found;
+}
 
 std::string one_line(std::string text) {
   std::ranges::replace_if(
@@ -46,7 +54,7 @@ class Writer {
       : problem_(&problem),
         settings_(&settings),
         is_on_right_(problem.has("side") && problem.is("side", "right")),
-        solves_(problem.function().family == "trsm" && problem.scalar("alpha") != 0.0) {}
+        solves_(formula_of(problem.function())->solves && problem.scalar("alpha") != 0.0) {}
 
   std::string constants(const BackendInfo& backend) const {
     const char* guard = backend.has_device_memory || problem_->guard() == Guard::none ? "margins"
@@ -80,7 +88,7 @@ class Writer {
     }
     const auto call = fmt::format("  print_time(run_call({{{}}}));\n", fmt::join(memories, ", "));
     if (!settings_->checks) return code + call + "}\n";
-    const auto& formula = *std::ranges::find(formulas, problem_->function().family, &Formula::family);
+    const auto& formula = *formula_of(problem_->function());
     return fmt::format("{}{}  Check check({{{}}}, {});\n{}  return check.finish({});\n}}\n", code, inputs,
                        fmt::join(addresses, ", "), variable_of(output()), call,
                        is_on_right_ ? formula.on_right : formula.on_left);
@@ -190,10 +198,9 @@ class Writer {
 
 }  // namespace
 
+// The mixed precisions of gemm have no signature.
 bool is_ktest_function(const Function& function) {
-  return std::ranges::count(formulas, function.family, &Formula::family) > 0 &&
-         function.space.function.substr(1) == function.family &&
-         std::string_view("sdcz").find(function.space.function[0]) != std::string_view::npos;
+  return formula_of(function) != nullptr && find_signature(function.space.function) != nullptr;
 }
 
 std::string ktest_program(const Case& subject, Problem& problem, const BackendInfo& backend, const BackendProgram& call,

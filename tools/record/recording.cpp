@@ -30,6 +30,9 @@ void put_recorder_in_environment(int table) {
   setenv(recording::table_variable, fmt::to_string(table).c_str(), 1);
 }
 
+// The program is not a Child, which is cut off from the terminal, loses its other descriptors, ignores Ctrl-C, and is
+// killed with all that it has started. This one must run as it would from the shell.
+//
 // ksweep outlives a program that is stopped, to write what it has. A terminal's signals reach the program by
 // themselves; the others are passed on. A program that ignores SIGTERM is left running.
 int run_to_its_end(std::vector<std::string> command) {

@@ -3,16 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cctype>
 #include <numeric>
+#include <utility>
 
-#include "common/element_size.hpp"
-#include "common/lapack/solver_call.hpp"
-#include "cpu_blas/changed_argument.hpp"
+#include "common/solver_call.hpp"
+#include "signatures/parameters.hpp"
 
 namespace ksweep::plugin {
 namespace {
+
+constexpr int64_t size_to_ask = -1;  // also what makes a call a query
 
 std::byte* member_data(const ksweep_operand& operand, int64_t member) {
   return static_cast<std::byte*>(operand.data) + member_bytes(operand, member);
@@ -32,137 +32,150 @@ const void* read_only_memory() {
   return zeros.data();
 }
 
+// Then A is copied to C, and the routine works there.
+bool is_out_of_place(const LapackEntry& entry) {
+  return entry.function != entry.routine && entry.function->takes("C") && !entry.routine->takes("C");
+}
+
+bool has_integers(const PassedArgument& argument) {
+  return argument.operand != nullptr && argument.operand->type == KSWEEP_TYPE_I32;
+}
+
 }  // namespace
 
-size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
-  entry_ = &entry;
-  const ScratchSizes sizes = entry.routine->sizes != nullptr ? entry.routine->sizes(call) : ScratchSizes{};
-  ldwork_ = sizes.ldwork;
-  scratch_.clear();
-  for (const Scratch& scratch :
-       {Scratch{"work", element_size(entry.type), sizes.work},
-        Scratch{"rwork", element_size(real_type(entry.type)), sizes.rwork},
-        Scratch{"iwork", has_wide_integers_ ? sizeof(int64_t) : sizeof(int32_t), sizes.iwork}}) {
-    if (std::ranges::count(entry.arguments, scratch.name) > 0) scratch_.push_back(scratch);
+// Pivots that the function lacks become memory of our own, in which they exchange no rows.
+void LapackCall::adapt_parameters() {
+  called_ = *entry_->routine;
+  if (entry_->function == entry_->routine) return;
+  renamed_.assign(called_.parameters.begin(), called_.parameters.end());
+  for (Parameter& parameter : renamed_) {
+    const std::string_view name = parameter.name;
+    if (name == "A" && is_out_of_place(*entry_)) parameter = parameters::C;
+    if (name == "lda" && is_out_of_place(*entry_)) parameter = parameters::ldc;
+    if (name == "ipiv" && !entry_->function->takes(name)) parameter.kind = Parameter::Kind::scratch;
   }
-  if (std::ranges::count(scratch_, ScratchSizes::asked, &Scratch::length) > 0) ask_for_sizes(call);
-  return scratch_.empty() ? 0 : scratch_[0].length * scratch_[0].element_bytes;
+  called_.parameters = renamed_;
 }
 
-// The answers are in the first element of each array. They are taken as they are, so that one which is too small shows.
+size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
+  if (std::exchange(entry_, &entry) != &entry) adapt_parameters();
+  sizes_.assign(called_.parameters.size(), 0);
+  bool must_ask = false;
+  for (size_t i = 0; i < sizes_.size(); ++i) {
+    const Parameter& parameter = entry.routine->parameters[i];
+    if (parameter.kind != Parameter::Kind::scratch && parameter.kind != Parameter::Kind::scratch_size) continue;
+    sizes_[i] = parameter.size != nullptr ? parameter.size(call) : size_to_ask;
+    must_ask |= parameter.size == nullptr && parameter.kind == Parameter::Kind::scratch;
+  }
+  if (must_ask) ask_for_sizes(call);
+  set_scratch_sizes();
+  const auto first = std::ranges::find(entry.routine->parameters, Parameter::Kind::scratch, &Parameter::kind);
+  return first == entry.routine->parameters.end() ? 0 : scratch_bytes(first - entry.routine->parameters.begin());
+}
+
+// The answers are in the first element of each workspace. They are taken as they are, so that one which is too small
+// shows.
 void LapackCall::ask_for_sizes(const Call& call) {
-  read_arguments(call, true);
+  is_query_ = true;
+  slots_.assign(sizes_.size(), {});
+  arguments_.read(conventions::fortran, called_, call, sizes_);
   invoke(0);
-  for (Scratch& scratch : scratch_) {
-    if (scratch.length != ScratchSizes::asked) continue;
-    const Argument& answer = arguments_[std::ranges::find(entry_->arguments, scratch.name) - entry_->arguments.begin()];
-    const double length = scratch.name == "iwork" ? static_cast<double>(integer_in(answer))
-                          : real_type(entry_->type) == KSWEEP_TYPE_F32
-                              ? std::bit_cast<std::array<float, 4>>(answer.value)[0]
-                              : std::bit_cast<double>(answer.value[0]);
+  for (size_t i = 0; i < sizes_.size(); ++i) {
+    const Parameter& scratch = called_.parameters[i];
+    if (scratch.kind != Parameter::Kind::scratch || sizes_[i] != size_to_ask) continue;
+    const double length = scratch.element == Parameter::Element::integer
+                              ? static_cast<double>(integer_in(slots_[i]))
+                              : element_type(called_.type).read(&slots_[i]).real();
     if (!(length >= 0 && length < (has_wide_integers_ ? 0x1p56 : 0x1p31)))
       throw Error(KSWEEP_FAILED, fmt::format("its query asks for {} elements of {}", length, scratch.name));
-    scratch.length = static_cast<int64_t>(length);
+    sizes_[i] = static_cast<int64_t>(length);
   }
 }
 
-int64_t LapackCall::integer_in(const Argument& argument) const {
-  return has_wide_integers_ ? argument.value[0] : static_cast<int32_t>(argument.value[0]);
-}
-
-void LapackCall::read_option(const ksweep_argument& option, Argument& into) {
-  if (option.kind == KSWEEP_OPTION_INTEGER) {
-    into.value[0] = option.integer;
-  } else if (option.kind == KSWEEP_OPTION_REAL) {
-    const bool is_single = real_type(entry_->type) == KSWEEP_TYPE_F32;
-    into.value[0] =
-        is_single ? std::bit_cast<int32_t>(static_cast<float>(option.real)) : std::bit_cast<int64_t>(option.real);
-  } else if (std::isdigit(option.text[0]) != 0) {
-    into.value[0] = option.text[0] - '0';
-  } else {
-    into.value[0] = static_cast<unsigned char>(letter_of_word(option.text));
-    ++letters_;
+// lwork gets the length of work, and so on.
+void LapackCall::set_scratch_sizes() {
+  const auto all = entry_->routine->parameters;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (all[i].kind != Parameter::Kind::scratch_size || all[i].size != nullptr) continue;
+    const auto is_measured = [&](const Parameter& other) {
+      return other.kind == Parameter::Kind::scratch && other.element == all[i].element;
+    };
+    sizes_[i] = sizes_[std::ranges::find_if(all, is_measured) - all.begin()];
   }
 }
 
-// A query is given one element in place of each scratch array and integer output.
-void LapackCall::read_arguments(const Call& call, bool is_query) {
-  arguments_.assign(entry_->arguments.size(), {});
-  letters_ = 0;
-  guards_start_ = call.text("guard") == "start";
-  for (size_t i = 0; i < arguments_.size(); ++i) {
-    const std::string& word = entry_->arguments[i];
-    Argument& argument = arguments_[i];
-    const auto scratch =
-        std::ranges::find(scratch_, std::string_view(word).substr(word[0] == 'l' ? 1 : 0), &Scratch::name);
-    if (scratch != scratch_.end() && word[0] == 'l') {
-      argument.value[0] = is_query ? -1 : scratch->length;
-      argument.given = argument.value;
-    } else if (word == "ldwork") {
-      argument.value[0] = ldwork_;
-      argument.given = argument.value;
-    } else if (call.has(word.c_str())) {
-      read_option(call.argument(word.c_str()), argument);
-      argument.given = argument.value;
-    } else if (is_query) {
-      const auto* operand = ksweep_find_operand(&call.abi(), word.c_str());
-      if (operand != nullptr && operand->type != KSWEEP_TYPE_I32) argument.memory = read_only_memory();
-    } else if (scratch == scratch_.begin() && !scratch_.empty()) {
-      argument.memory = call.abi().workspace != nullptr ? call.abi().workspace->data : nullptr;
-    } else if (scratch != scratch_.end()) {
-      argument.memory =
-          guarded_.at(scratch - scratch_.begin() - 1).take(scratch->length * scratch->element_bytes, guards_start_);
-    } else if (word == "1..N") {
+size_t LapackCall::scratch_bytes(size_t place) const {
+  const ksweep_type type = called_.type_of(called_.parameters[place]);
+  return sizes_[place] * element_size(type == KSWEEP_TYPE_I32 && has_wide_integers_ ? KSWEEP_TYPE_I64 : type);
+}
+
+int64_t LapackCall::integer_in(const Slot& slot) const {
+  return has_wide_integers_ ? slot.words[0] : static_cast<int32_t>(slot.words[0]);
+}
+
+void LapackCall::take_scratch(const Call& call) {
+  scratch_.assign(sizes_.size(), nullptr);
+  bool is_first = true;
+  size_t next_guarded = 0;
+  for (size_t i = 0; i < sizes_.size(); ++i) {
+    if (called_.parameters[i].kind != Parameter::Kind::scratch) continue;
+    if (entry_->routine->parameters[i].kind != Parameter::Kind::scratch) {
       unmoved_rows_.resize(call.integer("N"));
       std::iota(unmoved_rows_.begin(), unmoved_rows_.end(), 1);
-      argument.memory = unmoved_rows_.data();
-      if (has_wide_integers_) argument.memory = widened_[i].copy_of(unmoved_rows_, false, guards_start_);
-    } else if (word.ends_with("+N")) {
-      argument.operand = &call.operand(word.substr(0, word.size() - 2).c_str());
-      argument.skipped_bytes = call.integer("N") * static_cast<int64_t>(element_size(argument.operand->type));
+      scratch_[i] = unmoved_rows_.data();
+      if (has_wide_integers_) scratch_[i] = widened_[i].copy_of(unmoved_rows_, false, guards_start_);
+    } else if (std::exchange(is_first, false)) {
+      scratch_[i] = call.abi().workspace != nullptr ? call.abi().workspace->data : nullptr;
     } else {
-      // A routine that cannot fail has no info among its operands.
-      argument.operand = word == "info" ? ksweep_find_operand(&call.abi(), "info") : &call.operand(word.c_str());
+      scratch_[i] = guarded_.at(next_guarded++).take(scratch_bytes(i), guards_start_);
     }
-    if (has_wide_integers_ && argument.operand != nullptr && argument.operand->type == KSWEEP_TYPE_I32)
-      argument.widened = &widened_[i];
   }
 }
 
 void LapackCall::prepare(const Call& call) {
-  read_arguments(call, false);
+  is_query_ = false;
+  guards_start_ = call.text("guard") == "start";
   members_ = call.integer("batch");
-  const bool is_out_of_place = entry_->routine->is_out_of_place;
-  copied_from_ = is_out_of_place ? &call.operand("A") : nullptr;
-  copied_to_ = is_out_of_place ? &call.operand("C") : nullptr;
+  order_ = called_.takes(Parameter::Kind::second_half) ? call.integer("N") : 0;
+  copied_from_ = is_out_of_place(*entry_) ? &call.operand("A") : nullptr;
+  copied_to_ = copied_from_ != nullptr ? &call.operand("C") : nullptr;
+  slots_.assign(sizes_.size(), {});
+  take_scratch(call);
+  arguments_.read(conventions::fortran, called_, call, sizes_);
 }
 
-const void* LapackCall::address_of(const Argument& argument, int64_t member) const {
-  if (argument.operand == nullptr) return argument.memory != nullptr ? argument.memory : argument.value.data();
-  std::byte* data = member_data(*argument.operand, member) + argument.skipped_bytes;
-  if (argument.widened == nullptr) return data;
-  const std::span narrow(reinterpret_cast<int32_t*>(data), argument.operand->extents[0]);
-  return argument.widened->copy_of(narrow, argument.operand->access == KSWEEP_WRITE, guards_start_);
+// A query gets one element in place of each workspace and each array of integers.
+const void* LapackCall::address_of(const PassedArgument& argument, int64_t member) {
+  const size_t place = &argument - arguments_.arguments().data();
+  const ksweep_operand* operand = argument.operand;
+  const bool is_second_half = called_.parameters[place].kind == Parameter::Kind::second_half;
+  if (is_query_)
+    return operand == nullptr || is_second_half || has_integers(argument) ? &slots_[place] : read_only_memory();
+  if (operand == nullptr) return scratch_[place] != nullptr ? scratch_[place] : &slots_[place];
+  std::byte* data = member_data(*operand, member);
+  if (is_second_half) return data + order_ * element_size(operand->type);
+  if (!has_wide_integers_ || !has_integers(argument)) return data;
+  const std::span narrow(reinterpret_cast<int32_t*>(data), operand->extents[0]);
+  return widened_[place].copy_of(narrow, operand->access == KSWEEP_WRITE, guards_start_);
 }
 
 void LapackCall::invoke(int64_t member) {
-  call_.clear();
-  for (const Argument& argument : arguments_) call_.add_pointer(address_of(argument, member));
-  for (int i = 0; i < letters_; ++i) call_.add_integer(1);  // the lengths of Fortran's strings
-  call_.finish(entry_->address, 0);
+  call_.bind(arguments_, member, entry_->address, 0);
   call_.invoke();
-  for (size_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& argument = arguments_[i];
-    if (argument.given && argument.value != *argument.given) throw changed_argument_error(entry_->arguments[i]);
-    if (argument.widened != nullptr) argument.widened->copy_back(argument.operand->name);
+  call_.require_unchanged_arguments();
+  const size_t last = called_.parameters.size() - 1;
+  for (size_t i = 0; has_wide_integers_ && !is_query_ && i <= last; ++i) {
+    const PassedArgument& argument = arguments_.arguments()[i];
+    if (has_integers(argument)) widened_[i].copy_back(argument.operand->name);
   }
-  if (entry_->arguments.back() != "info") return;
-  const Argument& last = arguments_.back();
+  const Parameter::Kind kind = called_.parameters[last].kind;
+  if (kind != Parameter::Kind::info && kind != Parameter::Kind::status) return;
+  const ksweep_operand* operand = is_query_ ? nullptr : arguments_.arguments()[last].operand;
   const int64_t info =
-      last.operand != nullptr ? *reinterpret_cast<int32_t*>(member_data(*last.operand, member)) : integer_in(last);
-  if (info < 0 && -info < std::ssize(arguments_))
-    throw Error(KSWEEP_FAILED, "info names the argument " + entry_->arguments[-info - 1], info);
-  if (info != 0 && last.operand == nullptr) throw Error(KSWEEP_FAILED, fmt::format("info is {}", info));
+      operand != nullptr ? *reinterpret_cast<int32_t*>(member_data(*operand, member)) : integer_in(slots_[last]);
+  if (info < 0 && info >= -static_cast<int64_t>(last))
+    throw Error(KSWEEP_FAILED, fmt::format("info names the argument {}", called_.parameters[-info - 1].name), info);
+  if (info != 0 && operand == nullptr) throw Error(KSWEEP_FAILED, fmt::format("info is {}", info));
 }
 
 void LapackCall::run() {

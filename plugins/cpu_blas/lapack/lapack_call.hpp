@@ -1,21 +1,18 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
-#include "common/foreign_call.hpp"
+#include "common/library_call.hpp"
 #include "cpu_blas/lapack/guarded_scratch.hpp"
-#include "cpu_blas/lapack/lapack_routines.hpp"
 #include "cpu_blas/lapack/wide_integers.hpp"
 
 namespace ksweep::plugin {
 
-// A routine in one precision.
+// A LAPACK routine that computes a function: the function's own, or the one that it is made of.
 struct LapackEntry {
-  const LapackRoutine* routine;
+  const Signature* function;
+  const Signature* routine;
   void* address;
-  ksweep_type type;
-  std::vector<std::string> arguments;
 };
 
 // A call through a Fortran symbol, made once for each member of a batch.
@@ -23,49 +20,46 @@ class LapackCall {
  public:
   explicit LapackCall(bool has_wide_integers) : has_wide_integers_(has_wide_integers) {}
 
-  // Finds the sizes of the scratch arrays. Returns the bytes of the first, which is the host's to provide.
+  // Finds the sizes of the workspaces. Returns the bytes of the first, which is the host's to provide.
   size_t plan(const LapackEntry& entry, const Call& call);
   void prepare(const Call& call);
   void run();
 
  private:
-  struct Scratch {
-    std::string_view name;
-    size_t element_bytes;
-    int64_t length;
-  };
-  // Fortran takes everything by address: that of an operand, of other memory, or else of `value`.
-  struct Argument {
-    const ksweep_operand* operand = nullptr;
-    int64_t skipped_bytes = 0;
-    const void* memory = nullptr;
-    alignas(16) std::array<int64_t, 2> value{};
-    std::optional<std::array<int64_t, 2>> given{};  // if `value` is an input
-    WideIntegers* widened = nullptr;                // for integers, if the library's have 64 bits
+  // For an output of a query, an info that is no operand, or a workspace of no elements.
+  struct alignas(16) Slot {
+    std::array<int64_t, 2> words{};
   };
 
+  void adapt_parameters();
   void ask_for_sizes(const Call& call);
-  void read_arguments(const Call& call, bool is_query);
-  void read_option(const ksweep_argument& option, Argument& into);
-  const void* address_of(const Argument& argument, int64_t member) const;
+  void set_scratch_sizes();
+  void take_scratch(const Call& call);
+  size_t scratch_bytes(size_t place) const;
+  const void* address_of(const PassedArgument& argument, int64_t member);
   void invoke(int64_t member);
-  int64_t integer_in(const Argument& argument) const;
+  int64_t integer_in(const Slot& slot) const;
 
   bool has_wide_integers_;
   const LapackEntry* entry_ = nullptr;
-  std::vector<Scratch> scratch_;
-  int64_t ldwork_ = 1;
-  std::array<GuardedScratch, 2> guarded_;
-  std::map<size_t, WideIntegers> widened_;  // by the place of the argument
+  Signature called_{};              // the routine's, with the names that the function has for its parameters
+  std::vector<Parameter> renamed_;  // what `called_` points to, if the function is made of another routine
+  bool is_query_ = false;
   bool guards_start_ = false;
-  std::vector<Argument> arguments_;
-  std::vector<int32_t> unmoved_rows_;
-  int letters_ = 0;
   int64_t members_ = 1;
-  // For a form that is out of place.
+  int64_t order_ = 0;                      // where the second half of an array starts
+  std::array<GuardedScratch, 2> guarded_;  // the workspaces after the first
+  // By the place of the parameter.
+  std::vector<int64_t> sizes_;        // of workspaces and scratch sizes, in elements
+  std::vector<const void*> scratch_;  // null where the slot serves
+  std::vector<Slot> slots_;
+  std::map<size_t, WideIntegers> widened_;  // integer operands, if the library's integers have 64 bits
+  std::vector<int32_t> unmoved_rows_;       // the pivots of a function that has none
+  // For a function that is out of place.
   const ksweep_operand* copied_from_ = nullptr;
   const ksweep_operand* copied_to_ = nullptr;
-  ForeignCall call_;
+  ArgumentList arguments_;
+  LibraryCall call_{[this](const PassedArgument& argument, int64_t member) { return address_of(argument, member); }};
 };
 
 }  // namespace ksweep::plugin

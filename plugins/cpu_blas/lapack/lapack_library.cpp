@@ -6,7 +6,6 @@
 
 #include "cpu_blas/dependencies.hpp"
 #include "cpu_blas/kernel_choice.hpp"
-#include "cpu_blas/lapack/lapack_routines.hpp"
 #include "cpu_blas/threads.hpp"
 
 namespace ksweep::plugin {
@@ -44,9 +43,8 @@ std::optional<LapackLibrary> LapackLibrary::open(const Settings& settings, const
 
 std::optional<LapackLibrary> LapackLibrary::recognise(const SharedLibrary& library, const Settings& settings) {
   LapackLibrary found(library);
-  const auto is_there = [&](const LapackRoutine& routine) {
-    return found.routine("d" + std::string(routine.family)) != nullptr ||
-           found.routine("s" + std::string(routine.family)) != nullptr;
+  const auto is_there = [&](const Signature& routine) {
+    return !is_complex(routine.type) && found.routine(routine.name) != nullptr;
   };
   std::vector<SymbolStyle> styles{{settings.get("prefix").value_or(""), settings.get("suffix").value_or("")}};
   for (const char* prefix : SymbolStyle::usual_prefixes) {
@@ -54,7 +52,7 @@ std::optional<LapackLibrary> LapackLibrary::recognise(const SharedLibrary& libra
   }
   for (const SymbolStyle& style : styles) {
     found.style_ = style;
-    if (std::ranges::none_of(lapack_routines(), is_there)) continue;
+    if (std::ranges::none_of(lapack_signatures(), is_there)) continue;
     const auto version = found.raw_version();
     const auto width = settings.get("integers");
     found.has_wide_integers_ = width ? *width == "64" : version ? (*version)[0] >= 0 : style.implies_wide_integers();

@@ -28,7 +28,7 @@ class LapackLibrary {
  private:
   explicit LapackLibrary(SharedLibrary library) : library_(std::move(library)) {}
   static std::optional<LapackLibrary> recognise(const SharedLibrary& library, const Settings& settings);
-  std::string symbol_of(const std::string& name) const { return style_.fortran_name({.name = name}); }
+  std::string symbol_of(const std::string& name) const { return style_.fortran_name(name); }
   std::optional<std::array<int64_t, 3>> raw_version() const;
   // Sets its threads, checks its kernels, and describes it.
   void configure(const Settings& settings);

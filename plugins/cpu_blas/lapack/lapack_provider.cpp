@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/blas_call.hpp"
-#include "common/lapack/solver_call.hpp"
+#include "common/solver_call.hpp"
 #include "cpu_blas/lapack/lapack_call.hpp"
 #include "cpu_blas/lapack/lapack_library.hpp"
 #include "cpu_blas/lapack/unpivoted_lu.hpp"
@@ -11,12 +11,13 @@
 namespace ksweep::plugin {
 namespace {
 
+// Only LU with no pivoting is made of BLAS: of trsm, with gemm.
+bool is_of_blas(const Signature& routine) { return routine.facts.row_major != RowMajor::no_rule; }
+
 class LapackProvider : public Provider {
  public:
   explicit LapackProvider(LapackLibrary library) : library_(std::move(library)), call_(library_.has_wide_integers()) {
-    for (const LapackRoutine& routine : lapack_routines()) {
-      for (const SolverPrecision& precision : solver_precisions) offer(routine, precision);
-    }
+    for (const Signature& function : lapack_signatures()) offer(function);
   }
 
   Description describe() override { return {.library = library_.description(), .functions = functions_}; }
@@ -25,37 +26,44 @@ class LapackProvider : public Provider {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
   }
 
-  size_t workspace(const Call& call) override { return call_.plan(entries_[call.function_index()], call); }
+  size_t workspace(const Call& call) override {
+    const LapackEntry& entry = entries_[call.function_index()];
+    return is_of_blas(*entry.routine) ? 0 : call_.plan(entry, call);
+  }
 
-  void prepare(const Call& call) override { call_.prepare(call); }
+  void prepare(const Call& call) override {
+    if (!is_of_blas(*entries_[call.function_index()].routine)) call_.prepare(call);
+  }
 
   void run(const Call& call) override {
     const LapackEntry& entry = entries_[call.function_index()];
-    if (!entry.arguments.empty()) return call_.run();
-    UnpivotedLu{entry.address, gemms_.at(entry.type)}.run(call);
+    if (!is_of_blas(*entry.routine)) return call_.run();
+    UnpivotedLu{entry.address, gemms_.at(entry.function->type)}.run(call);
   }
 
   std::string composition(const Call& call) override {
     const std::string& parts = parts_[call.function_index()];
     if (call.integer("batch") > 1) return "a loop over " + parts;
-    return entries_[call.function_index()].routine->made_of.empty() ? "" : "calls of " + parts;
+    return entries_[call.function_index()].function->facts.made_of == nullptr ? "" : "calls of " + parts;
   }
 
  private:
-  void offer(const LapackRoutine& routine, const SolverPrecision& precision) {
-    const std::string name = precision.letter + family_in(routine.family, precision.type);
-    const std::string part = precision.letter + std::string(routine.made_of);
-    const bool is_of_blas = routine.arguments.empty();
-    void* address = is_of_blas ? library_.blas_routine(part) : library_.routine(routine.made_of.empty() ? name : part);
-    const std::string gemm = precision.letter + std::string("gemm");
-    if (is_of_blas) gemms_[precision.type] = library_.blas_routine(gemm);
-    if (address == nullptr || (is_of_blas && gemms_[precision.type] == nullptr)) return;
-
-    const bool is_composed = !routine.made_of.empty();
-    parts_.push_back(!is_composed ? name : is_of_blas ? part + " and " + gemm : part);
-    const std::string note = is_composed ? "composed of " + parts_.back() + "; " : "";
-    functions_.push_back({name, note + "with batches composed of single calls", batch_options(), is_composed});
-    entries_.push_back({&routine, address, precision.type, words_for(routine.arguments, precision.type)});
+  void offer(const Signature& function) {
+    const bool is_composed = function.facts.made_of != nullptr;
+    const Signature& routine = is_composed ? *find_signature(function.facts.made_of, function.type) : function;
+    void* address = is_of_blas(routine) ? library_.blas_routine(routine.name) : library_.routine(routine.name);
+    if (address == nullptr) return;
+    std::string parts = routine.name;
+    if (is_of_blas(routine)) {
+      const std::string& gemm = find_signature("gemm", function.type)->name;
+      gemms_[function.type] = library_.blas_routine(gemm);
+      if (gemms_[function.type] == nullptr) return;
+      parts += " and " + gemm;
+    }
+    const std::string note = is_composed ? "composed of " + parts + "; " : "";
+    functions_.push_back({function.name, note + "with batches composed of single calls", batch_options(), is_composed});
+    entries_.push_back({&function, &routine, address});
+    parts_.push_back(std::move(parts));
   }
 
   LapackLibrary library_;
@@ -74,11 +82,7 @@ std::unique_ptr<Provider> make_lapack_provider(const Settings& settings, const s
 }
 
 bool is_solver(std::string_view function) {
-  return std::ranges::any_of(lapack_routines(), [&](const LapackRoutine& routine) {
-    return std::ranges::any_of(solver_precisions, [&](const SolverPrecision& precision) {
-      return function == precision.letter + family_in(routine.family, precision.type);
-    });
-  });
+  return std::ranges::count(lapack_signatures(), function, &Signature::name) > 0;
 }
 
 }  // namespace ksweep::plugin

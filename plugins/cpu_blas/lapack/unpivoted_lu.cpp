@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/element_size.hpp"
 #include "common/foreign_call.hpp"
-#include "common/lapack/solver_call.hpp"
+#include "common/solver_call.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {

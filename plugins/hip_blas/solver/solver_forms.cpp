@@ -1,11 +1,15 @@
 #include "hip_blas/solver/solver_forms.hpp"
 
-#include <map>
-
 #include "hip_blas/hip_runtime.hpp"
+#include "signatures/parameters.hpp"
 
 namespace ksweep::plugin {
 namespace {
+namespace vendor_rows {
+
+using namespace parameters;
+using namespace solver_arguments;
+using enum SolverConvention;
 
 const char* unless_square(const Call& call) {
   return call.integer("M") == call.integer("N") ? nullptr : "the library takes only a square matrix";
@@ -48,132 +52,126 @@ const char* unless_jacobi(const Call& call) {
   return call.text("method") == "jacobi" ? nullptr : "it is Jacobi's method";
 }
 
-constexpr SolverStep getrf{"Dn?getrf", "M N A lda work ipiv info", "M N A lda &lwork"};
-constexpr SolverStep trtri{"DnXtrtri", "uplo diag N type A lda work bytes hostwork hostbytes info",
-                           "uplo diag N type A lda &bytes &hostbytes"};
-constexpr SolverStep potrf{"Dn?potrf", "uplo N A lda work lwork info", "uplo N A lda &lwork"};
-constexpr SolverStep potrf_batched{"Dn?potrfBatched", "uplo N A[] lda info batch"};
-constexpr SolverStep potrs{"Dn?potrs", "uplo N nrhs A lda B ldb status"};
-constexpr SolverStep potrs_batched{"Dn?potrsBatched", "uplo N nrhs A[] lda B[] ldb status batch"};
-constexpr SolverStep larft{"DnXlarft",
-                           "params direct storev N K type V ldv type tau type T ldt type work bytes hostwork hostbytes",
-                           "params direct storev N K type V ldv type tau type T ldt type &bytes &hostbytes"};
-constexpr SolverStep gels_batched{"?gelsBatched", "trans M N nrhs A[] lda B[] ldb hoststatus info batch"};
-constexpr SolverStep gebrd{"Dn?gebrd", "M N A lda D E tauq taup work lwork status", "M N &lwork"};
-constexpr SolverStep syevj{"Dn?syevj", "evect uplo N A lda D work lwork info jacobi",
-                           "evect uplo N A lda D &lwork jacobi"};
-constexpr SolverStep sygvj{"Dn?sygvj", "itype evect uplo N A lda B ldb D work lwork info jacobi",
-                           "itype evect uplo N A lda B ldb D &lwork jacobi"};
-constexpr SolverStep sygvd{"Dn?sygvd", "itype evect uplo N A lda B ldb D work lwork info",
-                           "itype evect uplo N A lda B ldb D &lwork"};
+using Changes = std::vector<SolverStep::Change>;
+
+// The usual form: one call of the function of the same name.
+SolverForm same_name(SolverStep step, const char* (*objection)(const Call&) = nullptr,
+                     Spoils spoils = Spoils::nothing) {
+  return {.family = step.family, .steps = {step}, .objection = objection, .spoils = spoils};
+}
+
+// It takes its workspace before the pivots, and no lwork. `rows` and `pivots` stand for M and ipiv.
+SolverStep getrf(SolverArgument rows = M, SolverArgument pivots = ipiv) {
+  return {.family = "getrf",
+          .convention = dense,
+          .changes = {{M, {rows}}, {ipiv, {workspace, pivots}}, {workspace, {}}, {workspace_size, {}}},
+          .query_takes = {rows, N, A, lda},
+          .always_counts_bytes = true};
+}
+
+SolverStep getri_batched(Changes changes) {
+  return {
+      .family = "getri_outofplace", .convention = batched_in_blas, .changes = std::move(changes), .real_name = "getri"};
+}
+
+SolverStep counting_bytes(std::string_view family, std::vector<SolverArgument> query_takes = {}) {
+  return {.family = family, .convention = dense, .query_takes = std::move(query_takes), .always_counts_bytes = true};
+}
+
+SolverStep trtri() { return {"trtri", generic, {{params, {}}, {compute_type, {}}}}; }
+SolverStep gels_batched() { return {"gels", batched_in_blas, {{info, {host_status, info}}}}; }
+
+SolverStep gesvd(Changes changes) {
+  changes.push_back({workspace_size, {workspace_size, reals}});
+  return {"gesvd", dense, std::move(changes), {M, N}};
+}
+
+// The vendors have these algorithms in place of LAPACK's.
+std::vector<SolverForm> eigenvalue_forms(Spoils spoils) {
+  const Changes by_jacobi{{info, {info, jacobi}}};
+  const Option method{.name = "method",
+                      .kind = KSWEEP_OPTION_CHOICE,
+                      .accepts = "divide,jacobi",
+                      .default_value = "divide",
+                      .help = "divide and conquer, or Jacobi's method"};
+  return {{"syev", {{"syev", dense, by_jacobi, {}, "syevj", "heevj"}}, nullptr, nullptr, spoils, true},
+          {"sygv", {{"sygv", dense, by_jacobi, {}, "sygvj", "hegvj"}}, unless_jacobi, nullptr, spoils, true, {method}},
+          {"sygv", {{"sygv", dense, {}, {}, "sygvd", "hegvd"}}, nullptr, nullptr, spoils, true}};
+}
 
 std::vector<SolverForm> forms_of_both() {
+  const SolverStep potrs{"potrs", dense_without_workspace};
+  const SolverArgument members_of_x{X.name, Role::members};
   return {
-      {"getrf", {getrf}},
-      {"getrf", {{"?getrfBatched", "N A[] lda ipiv info batch"}}, unless_square},
-      {"getrf_npvt", {{getrf.name, "M N A lda work null info", getrf.query}}},
-      {"getrf_npvt", {{"?getrfBatched", "N A[] lda null info batch"}}, unless_square},
-      {"getrs", {{"Dn?getrs", "trans N nrhs A lda ipiv B ldb status"}}},
-      {"getrs", {{"?getrsBatched", "trans N nrhs A[] lda ipiv B[] ldb hoststatus batch"}}},
-      {"getri", {{"?getriBatched", "N A[] lda ipiv X[] ldX info batch"}}, nullptr, "A"},
-      {"getri_npvt", {{"?getriBatched", "N A[] lda null X[] ldX info batch"}}, nullptr, "A"},
-      {"getri_outofplace", {{"?getriBatched", "N A[] lda ipiv C[] ldc info batch"}}},
-      {"getri_npvt_outofplace", {{"?getriBatched", "N A[] lda null C[] ldc info batch"}}},
-      {"potrf", {potrf}},
-      {"potrs", {potrs}},
-      {"posv", {potrf, potrs}},
-      {"potri", {{"Dn?potri", potrf.arguments, potrf.query}}},
-      {"sytrf", {{"Dn?sytrf", "uplo N A lda ipiv work lwork info", "N A lda &lwork"}}},
-      {"geqrf", {{"Dn?geqrf", "M N A lda tau work lwork status", "M N A lda &lwork"}}},
-      {"geqrf", {{"?geqrfBatched", "M N A[] lda tau[] hoststatus batch"}}},
-      {"orgqr", {{"Dn?orgqr", "M N K A lda tau work lwork status", "M N K A lda tau &lwork"}}},
-      {.family = "syevd",
-       .steps = {{"Dn?syevd", "evect uplo N A lda D work lwork info", "evect uplo N A lda D &lwork"}},
-       .spoils = Spoils::other_triangle},
-      {"geev",
-       {{"DnXgeev",
-         "params left_evect right_evect N type A lda type W type VL ldvl type VR ldvr|N type work bytes hostwork "
-         "hostbytes info",
-         "params left_evect right_evect N type A lda type W type VL ldvl type VR ldvr|N type &bytes &hostbytes"}},
-       if_left_vectors},
+      same_name(getrf()),
+      same_name({"getrf", batched_in_blas, {{M, {}}}}, unless_square),
+      {"getrf_npvt", {getrf(M, null)}},
+      {"getrf_npvt", {{"getrf", batched_in_blas, {{M, {}}, {ipiv, {null}}}}}, unless_square},
+      same_name({"getrs", dense_without_workspace}),
+      same_name({"getrs", batched_in_blas}),
+      {"getri", {getri_batched({{C, {members_of_x}}, {ldc, {ldX}}})}, nullptr, "A"},
+      {"getri_npvt", {getri_batched({{ipiv, {null}}, {C, {members_of_x}}, {ldc, {ldX}}})}, nullptr, "A"},
+      same_name(getri_batched({})),
+      {"getri_npvt_outofplace", {getri_batched({{ipiv, {null}}})}},
+      same_name(counting_bytes("potrf")),
+      same_name(potrs),
+      {"posv", {counting_bytes("potrf"), potrs}},
+      same_name(counting_bytes("potri")),
+      same_name({"sytrf", dense, {}, {N, A, lda}}),
+      same_name(counting_bytes("geqrf", {M, N, A, lda})),
+      same_name({"geqrf", batched_in_blas}),
+      same_name({"orgqr", dense}),
+      same_name({"syevd", dense}, nullptr, Spoils::other_triangle),
+      same_name({"geev", generic, {{ldvr, {larger_of(ldvr, N)}}}}, if_left_vectors),
   };
 }
 
 // Given B in place of X, gesv and gels solve in place, as LAPACK's do.
 std::vector<SolverForm> forms_of_amd() {
   return {
-      {"gesv",
-       {{"Dn??gesv", "N nrhs A lda ipiv B ldb B ldb work bytes iterations info",
-         "N nrhs A lda ipiv B ldb B ldb null &bytes"}}},
-      {"trtri", {trtri}},
-      {"potrf", {potrf_batched}},
-      {"potrs", {potrs_batched}},
-      {"larft", {larft}},
-      {"gels",
-       {{"Dn??gels", "M N nrhs A lda B ldb B ldb work bytes iterations info",
-         "M N nrhs A lda B ldb B ldb null &bytes"}},
-       if_transposed},
-      {"gels", {gels_batched}},
-      {"gebrd", {gebrd}},
-      {"gesvd", {{"Dn?gesvd", "left_svect right_svect M N A lda S U ldu V ldv work lwork rwork info", "M N &lwork"}}},
-      {.family = "syev", .steps = {syevj}, .is_other_algorithm = true},
-      {.family = "sygv", .steps = {sygvj}, .objection = unless_jacobi, .is_other_algorithm = true},
-      {.family = "sygv", .steps = {sygvd}, .is_other_algorithm = true},
+      {.family = "gesv", .steps = {{"gesv", refined, {{X, {B}}, {ldX, {ldb}}}}}, .options = {{.name = "factors"}}},
+      same_name(trtri()),
+      same_name({"potrf", batched}),
+      same_name({"potrs", batched}),
+      same_name({"larft", generic}),
+      same_name({"gels", refined, {{trans, {}}, {X, {B}}, {ldX, {ldb}}}}, if_transposed),
+      same_name(gels_batched()),
+      same_name(counting_bytes("gebrd", {M, N})),
+      same_name(gesvd({})),
   };
 }
 
 std::vector<SolverForm> forms_of_nvidia() {
   return {
-      {"gesv",
-       {{"Dn??gesv", "N nrhs A lda ipiv B ldb X ldX work bytes iterations info",
-         "N nrhs A lda ipiv B ldb X ldX null &bytes"}},
-       if_factors_are_kept,
-       "B"},
-      {"gesv",
-       {{getrf.name, "N N A lda work ipiv info", "N N A lda &lwork"},
-        {"Dn?getrs", "untransposed N nrhs A lda ipiv B ldb status"}}},
-      {.family = "trtri", .steps = {trtri}, .spoils = Spoils::unit_diagonal},
-      {"laswp", {{"Dn?laswp", "N A lda k1 k2 ipiv incx"}}, unless_adjacent},
-      {.family = "potrf", .steps = {potrf_batched}, .spoils = Spoils::other_triangle},
-      {.family = "potrs", .steps = {potrs_batched}, .objection = unless_one_column, .spoils = Spoils::other_triangle},
-      {"larft", {larft}, if_by_rows},
-      {"gels",
-       {{"Dn??gels", "M N nrhs A lda B ldb X ldX work bytes iterations info",
-         "M N nrhs A lda B ldb X ldX null &bytes"}},
-       unless_tall_and_plain,
-       "B"},
-      {"gels", {gels_batched}, unless_tall_and_plain},
-      {"gebrd", {gebrd}, if_wide},
-      {"gesvd",
-       {{"Dn?gesvd", "left_svect right_svect M N A lda S U ldu|M V ldv|N work lwork rwork info", "M N &lwork"}},
-       if_wide},
-      {.family = "syev", .steps = {syevj}, .spoils = Spoils::other_triangle, .is_other_algorithm = true},
-      {.family = "sygv",
-       .steps = {sygvj},
-       .objection = unless_jacobi,
-       .spoils = Spoils::other_triangle,
-       .is_other_algorithm = true},
-      {.family = "sygv", .steps = {sygvd}, .spoils = Spoils::other_triangle, .is_other_algorithm = true},
+      {.family = "gesv", .steps = {{"gesv", refined}}, .objection = if_factors_are_kept, .result_of_x = "B"},
+      {.family = "gesv",
+       .steps = {getrf(N), {"getrs", dense_without_workspace, {{trans, {untransposed}}}}},
+       .options = {{.name = "factors"}}},
+      same_name(trtri(), nullptr, Spoils::unit_diagonal),
+      same_name({"laswp", dense_without_workspace}, unless_adjacent),
+      same_name({"potrf", batched}, nullptr, Spoils::other_triangle),
+      same_name({"potrs", batched}, unless_one_column, Spoils::other_triangle),
+      same_name({"larft", generic}, if_by_rows),
+      {"gels", {{"gels", refined, {{trans, {}}}}}, unless_tall_and_plain, "B"},
+      same_name(gels_batched(), unless_tall_and_plain),
+      same_name(counting_bytes("gebrd", {M, N}), if_wide),
+      same_name(gesvd({{ldu, {larger_of(ldu, M)}}, {ldv, {larger_of(ldv, N)}}}), if_wide),
   };
 }
 
+}  // namespace vendor_rows
 }  // namespace
 
 const std::vector<SolverForm>& solver_forms() {
   static const auto forms = [] {
+    using namespace vendor_rows;
     auto all = forms_of_both();
-    for (auto& form : is_nvidia_platform ? forms_of_nvidia() : forms_of_amd()) all.push_back(std::move(form));
+    for (const auto& more : {is_nvidia_platform ? forms_of_nvidia() : forms_of_amd(),
+                             eigenvalue_forms(is_nvidia_platform ? Spoils::other_triangle : Spoils::nothing)})
+      all.insert(all.end(), more.begin(), more.end());
     return all;
   }();
   return forms;
-}
-
-std::vector<std::string_view> families_served_by(std::string_view family) {
-  static const std::map<std::string_view, std::string_view> unblocked{{"getrf", "getf2"}, {"getrf_npvt", "getf2_npvt"},
-                                                                      {"potrf", "potf2"}, {"sytrf", "sytf2"},
-                                                                      {"geqrf", "geqr2"}, {"gebrd", "gebd2"}};
-  if (!unblocked.contains(family)) return {family};
-  return {family, unblocked.at(family)};
 }
 
 }  // namespace ksweep::plugin

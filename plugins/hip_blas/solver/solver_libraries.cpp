@@ -3,44 +3,35 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include <array>
 #include <cstdlib>
 
-#include "common/element_size.hpp"
-#include "common/lapack/solver_call.hpp"
+#include "common/solver_call.hpp"
 #include "hip_blas/hip_runtime.hpp"
 #include "hip_blas/vendor_library.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 
 SolverLibraries::SolverLibraries(std::optional<SharedLibrary> solver, const std::optional<SharedLibrary>& blas)
     : solver_(std::move(solver)), is_cusolver_(solver_ && solver_->own_symbol("cusolverDnCreate") != nullptr) {
   if (blas) blas_.emplace(*blas);
-  if (solver_ && find("DnCreate", 's').address == nullptr)
+  if (solver_ && find("DnCreate", false).address == nullptr)
     throw Error(KSWEEP_UNSUPPORTED, solver_->path() + " is neither hipSOLVER nor cuSOLVER");
 }
 
-SolverLibraries::Routine SolverLibraries::find(std::string_view pattern, char precision) const {
-  std::string name(pattern);
-  if (const size_t last = name.rfind('?'); last != std::string::npos) {
-    const ksweep_type type = std::ranges::find(solver_precisions, precision, &SolverPrecision::letter)->type;
-    name = name.substr(0, last + 1) + family_in(pattern.substr(last + 1), type);
-  }
-  std::ranges::replace(name, '?', letter_of_word({&precision, 1}));
-  if (!name.starts_with("Dn")) {
-    if (!blas_) return {name};
-    return {blas_->name_of(name), blas_->symbol(name), true, blas_->is_cublas()};
-  }
-  name.insert(0, is_cusolver_ ? "cusolver" : "hipsolver");
-  return {name, solver_ ? solver_->own_symbol(name) : nullptr, false, is_cusolver_};
+SolverLibraries::Routine SolverLibraries::find(const std::string& name, bool is_of_blas) const {
+  if (is_of_blas && !blas_) return {name};
+  if (is_of_blas) return {blas_->name_of(name), blas_->symbol(name), true, blas_->is_cublas()};
+  const std::string symbol = (is_cusolver_ ? "cusolver" : "hipsolver") + name;
+  return {symbol, solver_ ? solver_->own_symbol(symbol) : nullptr, false, is_cusolver_};
 }
 
 // On AMD, hipSOLVER counted bytes until ROCm 7. That release changed some routines to elements, as cuSOLVER has it,
 // and added a variable that changes them back.
-size_t SolverLibraries::lwork_unit(std::string_view pattern, ksweep_type type) const {
+size_t SolverLibraries::lwork_unit(const SolverStep& step, ksweep_type type) const {
   if (is_nvidia_platform || !solver_) return element_size(type);
-  constexpr std::array<std::string_view, 5> unchanged{"Dn?getrf", "Dn?potrf", "Dn?potri", "Dn?geqrf", "Dn?gebrd"};
-  const bool counts_bytes = is_before_rocm(*solver_, 7, 1) || std::ranges::count(unchanged, pattern) > 0 ||
+  const bool counts_bytes = is_before_rocm(*solver_, 7, 1) || step.always_counts_bytes ||
                             std::getenv("HIPSOLVER_BUFFERSIZE_RETURN_BYTES") != nullptr;
   return counts_bytes ? 1 : element_size(type);
 }
@@ -58,16 +49,16 @@ std::string SolverLibraries::description() const {
 }
 
 void* SolverLibraries::handle(const Routine& routine) {
-  return routine.is_of_blas ? object("create", "destroy") : object("DnCreate", "DnDestroy");
+  return routine.is_of_blas ? object("create", "destroy", true) : object("DnCreate", "DnDestroy", false);
 }
 
-void* SolverLibraries::object(const std::string& create, const std::string& destroy) {
+void* SolverLibraries::object(const std::string& create, const std::string& destroy, bool is_of_blas) {
   if (const auto found = objects_.find(create); found != objects_.end()) return found->second.get();
-  const Routine maker = find(create, 's');
+  const Routine maker = find(create, is_of_blas);
   void* made = nullptr;
   const int status = maker.address == nullptr ? -1 : reinterpret_cast<int (*)(void**)>(maker.address)(&made);
   if (status != 0) throw Error(KSWEEP_FAILED, maker.name + " failed", status);
-  objects_.emplace(create, Owned(made, reinterpret_cast<int (*)(void*)>(find(destroy, 's').address)));
+  objects_.emplace(create, Owned(made, reinterpret_cast<int (*)(void*)>(find(destroy, is_of_blas).address)));
   return made;
 }
 

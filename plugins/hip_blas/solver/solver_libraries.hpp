@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "hip_blas/solver/solver_step.hpp"
 #include "hip_blas/vendor_dialect.hpp"
 
 namespace ksweep::plugin {
@@ -19,22 +20,22 @@ class SolverLibraries {
     bool is_of_blas = false;
     bool is_nvidias = false;  // which decides its enums; on NVIDIA, hipSOLVER has its own and cuSOLVER's limits
   };
-  // `pattern` is a SolverStep's name.
-  Routine find(std::string_view pattern, char precision) const;
-  // The bytes that one unit of `lwork` stands for. `pattern` is a SolverStep's name.
-  size_t lwork_unit(std::string_view pattern, ksweep_type type) const;
+  // `name` lacks the library's prefix.
+  Routine find(const std::string& name, bool is_of_blas) const;
+  // The bytes that one unit of `lwork` stands for.
+  size_t lwork_unit(const SolverStep& step, ksweep_type type) const;
   // That of the solver library alone.
   std::string description() const;
 
   // These are made at their first use, as a run of BLAS alone should not pay for them.
   void* handle(const Routine& routine);
-  void* params() { return object("DnCreateParams", "DnDestroyParams"); }
-  void* jacobi_settings() { return object("DnCreateSyevjInfo", "DnDestroySyevjInfo"); }
+  void* params() { return object("DnCreateParams", "DnDestroyParams", false); }
+  void* jacobi_settings() { return object("DnCreateSyevjInfo", "DnDestroySyevjInfo", false); }
 
  private:
   using Owned = std::unique_ptr<void, int (*)(void*)>;
 
-  void* object(const std::string& create, const std::string& destroy);
+  void* object(const std::string& create, const std::string& destroy, bool is_of_blas);
 
   std::optional<SharedLibrary> solver_;
   std::optional<Dialect> blas_;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/element_size.hpp"
-#include "common/lapack/solver_call.hpp"
+#include "common/solver_call.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -21,10 +21,15 @@ int64_t data_code(ksweep_type type) {
 int64_t x_rows(const Call& call) { return std::max<int64_t>(1, call.integer("N")); }
 int64_t x_columns(const Call& call) { return call.integer(call.has("nrhs") ? "nrhs" : "N"); }
 
-bool takes(const BoundForm& form, std::string_view word) {
-  return std::ranges::any_of(form.steps,
-                             [&](const auto& step) { return std::ranges::count(step.arguments, word) > 0; });
+using ArgumentKind = SolverArgument::Kind;
+
+bool takes(const BoundForm& form, ArgumentKind kind) {
+  return std::ranges::any_of(form.steps, [&](const BoundForm::Step& step) {
+    return std::ranges::count(step.arguments, kind, &SolverArgument::kind) > 0;
+  });
 }
+
+std::byte* bytes_of(const DeviceTable& table) { return std::bit_cast<std::byte*>(table.address()); }
 
 }  // namespace
 
@@ -35,7 +40,7 @@ size_t SolverRun::plan(const BoundForm& form, bool is_one_batch, const Call& cal
   lwork_ = bytes_ = host_bytes_ = 0;
   spoiled_.reset();
   // Even where one call serves a batch: cuSOLVER then writes one info, but hipSOLVER one for each member.
-  if (takes(form, "status") || statuses_.address() == nullptr)
+  if (takes(form, ArgumentKind::status) || statuses_.address() == nullptr)
     statuses_.assign(std::vector<int64_t>(call.integer("batch") / 2 + 1, 0));
   const BoundForm::Step& step = form.steps[0];
   is_planning_ = true;
@@ -48,19 +53,21 @@ size_t SolverRun::plan(const BoundForm& form, bool is_one_batch, const Call& cal
 void SolverRun::reserve_scratch(const Call& call) {
   const auto size = static_cast<int64_t>(element_size(form_->type));
   x_member_bytes_ = form_->form->result_of_x != nullptr ? x_rows(call) * x_columns(call) * size : 0;
-  const int64_t bytes = takes(*form_, "rwork") ? call.integer("N") * size : x_member_bytes_ * call.integer("batch");
+  const int64_t bytes =
+      takes(*form_, ArgumentKind::reals) ? call.integer("N") * size : x_member_bytes_ * call.integer("batch");
   constexpr int64_t nan_in_any_type = -1;
   if (bytes > 0) scratch_.assign(std::vector<int64_t>(bytes / sizeof(int64_t) + 1, nan_in_any_type));
   host_work_.assign(host_bytes_, std::byte{0xFF});
 }
 
 void SolverRun::list_members(const Call& call) {
-  for (const std::string& word : form_->steps[0].arguments) {
-    if (!word.ends_with("[]")) continue;
+  for (const SolverArgument& argument : form_->steps[0].arguments) {
+    if (argument.kind != ArgumentKind::members) continue;
+    const bool is_solution = argument.name == std::string_view(solver_arguments::X.name);
     std::vector<int64_t> addresses;
     for (int64_t member = 0; member < call.integer("batch"); ++member)
-      addresses.push_back(as_integer(address_of(word.substr(0, word.size() - 2), call, member)));
-    pointers_[word].assign(addresses);
+      addresses.push_back(as_integer(is_solution ? scratch_of(member) : address_of(argument.name, call, member)));
+    pointers_[argument.name].assign(addresses);
   }
 }
 
@@ -76,55 +83,56 @@ void SolverRun::prepare(const Call& call) {
 }
 
 // A query comes before the operands have memory, and reads none.
-std::byte* SolverRun::address_of(const std::string& operand, const Call& call, int64_t member) {
-  const auto bytes_of = [](const DeviceTable& table) { return std::bit_cast<std::byte*>(table.address()); };
+std::byte* SolverRun::address_of(const char* operand, const Call& call, int64_t member) const {
   if (is_planning_) return bytes_of(statuses_);
-  if (operand == "status") return bytes_of(statuses_) + member * sizeof(int32_t);
-  if (operand == "X" || operand == "rwork") return bytes_of(scratch_) + member * x_member_bytes_;
-  if (operand == "work")
-    return call.abi().workspace != nullptr ? HipDevice::address_of(*call.abi().workspace) : nullptr;
-  const ksweep_operand& found = call.operand(operand.c_str());
+  const ksweep_operand& found = call.operand(operand);
   return HipDevice::address_of(found) + member_bytes(found, member);
 }
 
-int64_t SolverRun::option_value(const std::string& word, const Call& call, bool is_nvidias) const {
-  if (word == "batch") return call.integer("batch") / turns_;
-  const ksweep_argument& option = call.argument(word.c_str());
-  return option.kind == KSWEEP_OPTION_CHOICE ? code_of_word(word, option.text, is_nvidias) : option.integer;
+std::byte* SolverRun::scratch_of(int64_t member) const {
+  return is_planning_ ? bytes_of(statuses_) : bytes_of(scratch_) + member * x_member_bytes_;
 }
 
-int64_t SolverRun::value_of(const std::string& word, const SolverLibraries::Routine& routine, const Call& call,
-                            int64_t turn) {
-  if (call.has(word.c_str())) return option_value(word, call, routine.is_nvidias);
-  if (const size_t bar = word.find('|'); bar != std::string::npos)
-    return std::max(call.integer(word.substr(0, bar).c_str()), call.integer(word.substr(bar + 1).c_str()));
-  if (word.ends_with("[]")) return as_integer(pointers_.at(word).address() + turn);
-  if (word == "params") return as_integer(libraries_->params());
-  if (word == "jacobi") return as_integer(libraries_->jacobi_settings());
-  const std::initializer_list<std::pair<std::string_view, int64_t>> others{
-      {"null", 0},
-      {"untransposed", code_of_word("trans", "n", routine.is_nvidias)},
-      {"type", data_code(form_->type)},
-      {"ldX", x_rows(call)},
-      {"lwork", lwork_},
-      {"&lwork", as_integer(&lwork_)},
-      {"bytes", bytes_},
-      {"&bytes", as_integer(&bytes_)},
-      {"hostbytes", host_bytes_},
-      {"&hostbytes", as_integer(&host_bytes_)},
-      {"hostwork", as_integer(host_work_.data())},
-      {"hoststatus", as_integer(&host_status_)},
-      {"iterations", as_integer(&iterations_)}};
-  for (const auto& [name, value] : others) {
-    if (word == name) return value;
+int64_t SolverRun::option_value(const SolverArgument& argument, const Call& call, bool is_nvidias) const {
+  const ksweep_argument& option = call.argument(argument.name);
+  if (option.kind == KSWEEP_OPTION_CHOICE) return code_of_word(argument.name, option.text, is_nvidias);
+  if (argument.name == std::string_view("batch")) return option.integer / turns_;
+  return argument.at_least != nullptr ? std::max(option.integer, call.integer(argument.at_least)) : option.integer;
+}
+
+int64_t SolverRun::value_of(const SolverArgument& argument, bool is_nvidias, const Call& call, int64_t turn) {
+  using enum SolverArgument::Kind;
+  // A query writes the sizes.
+  const auto size = [&](int64_t& value) { return is_planning_ ? as_integer(&value) : value; };
+  const ksweep_operand* provided = call.abi().workspace;
+  switch (argument.kind) {
+    case option: return option_value(argument, call, is_nvidias);
+    case operand: return as_integer(address_of(argument.name, call, turn));
+    case members: return as_integer(pointers_.at(argument.name).address() + turn);
+    case null: break;
+    case untransposed: return code_of_word("trans", "n", is_nvidias);
+    case data_type: return data_code(form_->type);
+    case default_params: return as_integer(libraries_->params());
+    case jacobi_settings: return as_integer(libraries_->jacobi_settings());
+    case workspace: return provided != nullptr ? as_integer(HipDevice::address_of(*provided)) : 0;
+    case lwork: return size(lwork_);
+    case workspace_bytes: return size(bytes_);
+    case host_workspace: return as_integer(host_work_.data());
+    case host_workspace_bytes: return size(host_bytes_);
+    case solution:
+    case reals: return as_integer(scratch_of(turn));
+    case solution_rows: return x_rows(call);
+    case status: return as_integer(bytes_of(statuses_) + turn * sizeof(int32_t));
+    case host_status: return as_integer(&host_status_);
+    case iterations: return as_integer(&iterations_);
   }
-  return as_integer(address_of(word, call, turn));
+  return 0;
 }
 
 SolverRun::Arguments SolverRun::arguments_of(const SolverLibraries::Routine& routine,
-                                             const std::vector<std::string>& words, const Call& call, int64_t turn) {
+                                             const std::vector<SolverArgument>& list, const Call& call, int64_t turn) {
   Arguments arguments{as_integer(libraries_->handle(routine))};
-  for (const std::string& word : words) arguments.push_back(value_of(word, routine, call, turn));
+  for (const SolverArgument& argument : list) arguments.push_back(value_of(argument, routine.is_nvidias, call, turn));
   return arguments;
 }
 
@@ -146,9 +154,8 @@ void SolverRun::copy_result(const Call& call) {
   const char* name = form_->form->result_of_x;
   const size_t size = element_size(form_->type);
   for (int64_t member = 0; member < call.integer("batch") && call.integer("N") * x_columns(call) > 0; ++member) {
-    check(hipMemcpy2DAsync(address_of(name, call, member), call.operand(name).strides[1] * size,
-                           address_of("X", call, member), x_rows(call) * size, x_rows(call) * size, x_columns(call),
-                           hipMemcpyDeviceToDevice, nullptr),
+    check(hipMemcpy2DAsync(address_of(name, call, member), call.operand(name).strides[1] * size, scratch_of(member),
+                           x_rows(call) * size, x_rows(call) * size, x_columns(call), hipMemcpyDeviceToDevice, nullptr),
           "hipMemcpy2DAsync");
   }
 }
@@ -176,9 +183,10 @@ void SolverRun::finish(const Call& call) {
   // Otherwise the next call, of whatever function, would be blamed.
   if (const hipError_t left = hipGetLastError(); left != hipSuccess)
     throw Error(KSWEEP_FAILED, fmt::format("it reported success, but left the error {} behind", hipGetErrorName(left)));
-  if (takes(*form_, "jacobi") && call.has("itype") && is_nvidia_platform) renumber_jacobi_info(call);
+  if (takes(*form_, ArgumentKind::jacobi_settings) && call.has("itype") && is_nvidia_platform)
+    renumber_jacobi_info(call);
   if (spoiled_) spoiled_->restore();
-  if (!takes(*form_, "status")) return;
+  if (!takes(*form_, ArgumentKind::status)) return;
   std::vector<int32_t> statuses(call.integer("batch"));
   check(hipMemcpy(statuses.data(), statuses_.address(), statuses.size() * sizeof(int32_t), hipMemcpyDeviceToHost),
         "hipMemcpy");

@@ -12,9 +12,9 @@ namespace ksweep::plugin {
 struct BoundForm {
   struct Step {
     SolverLibraries::Routine routine;
-    std::vector<std::string> arguments;
+    std::vector<SolverArgument> arguments;
     SolverLibraries::Routine query;
-    std::vector<std::string> query_arguments;
+    std::vector<SolverArgument> query_arguments;
   };
 
   const SolverForm* form;
@@ -40,10 +40,11 @@ class SolverRun {
 
   void reserve_scratch(const Call& call);
   void list_members(const Call& call);
-  std::byte* address_of(const std::string& operand, const Call& call, int64_t member);
-  int64_t option_value(const std::string& word, const Call& call, bool is_nvidias) const;
-  int64_t value_of(const std::string& word, const SolverLibraries::Routine& routine, const Call& call, int64_t turn);
-  Arguments arguments_of(const SolverLibraries::Routine& routine, const std::vector<std::string>& words,
+  std::byte* address_of(const char* operand, const Call& call, int64_t member) const;
+  std::byte* scratch_of(int64_t member) const;
+  int64_t option_value(const SolverArgument& argument, const Call& call, bool is_nvidias) const;
+  int64_t value_of(const SolverArgument& argument, bool is_nvidias, const Call& call, int64_t turn);
+  Arguments arguments_of(const SolverLibraries::Routine& routine, const std::vector<SolverArgument>& list,
                          const Call& call, int64_t turn);
   void invoke(const SolverLibraries::Routine& routine, const Arguments& arguments);
   void copy_result(const Call& call);
@@ -63,7 +64,7 @@ class SolverRun {
   DeviceTable statuses_;  // room for an info for each member
   DeviceTable scratch_;   // X or rwork
   int64_t x_member_bytes_ = 0;
-  std::map<std::string, DeviceTable> pointers_;
+  std::map<std::string_view, DeviceTable> pointers_;
   std::vector<Arguments> calls_;  // each step of each turn
   std::optional<SpoiledPart> spoiled_;
   ForeignCall call_;

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstring>
 
-#include "common/element_size.hpp"
 #include "hip_blas/hip_device.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "common/lapack/solver_call.hpp"
+#include "common/solver_call.hpp"
 #include "hip_blas/solver/solver_run.hpp"
 #include "hip_blas/vendor_library.hpp"
 
@@ -45,7 +45,9 @@ class VendorSolvers : public Provider {
     std::set<std::string_view> seen;
     for (const SolverForm& form : solver_forms()) {
       if (!seen.insert(form.family).second) continue;
-      for (const SolverPrecision& precision : solver_precisions) offer(form.family, precision);
+      for (const Signature& routine : lapack_signatures()) {
+        if (routine.real_family == form.family) offer(routine);
+      }
     }
   }
 
@@ -85,41 +87,38 @@ class VendorSolvers : public Provider {
   void wait() override { run_.finish(Call(running_)); }
 
  private:
-  std::optional<BoundForm> bind(const SolverForm& form, const SolverPrecision& precision) const {
-    BoundForm bound{&form, precision.type, libraries_.lwork_unit(form.steps[0].name, precision.type), {}};
+  std::optional<BoundForm> bind(const SolverForm& form, ksweep_type type) const {
+    BoundForm bound{&form, type, libraries_.lwork_unit(form.steps[0], type), {}};
     for (const SolverStep& step : form.steps) {
-      bound.steps.push_back({libraries_.find(step.name, precision.letter), words_for(step.arguments, precision.type),
-                             libraries_.find(std::string(step.name) + "_bufferSize", precision.letter),
-                             words_for(step.query, precision.type)});
+      auto [name, arguments, query_arguments] = SolverFunction(step, type);
+      const bool has_query = !query_arguments.empty();
+      bound.steps.push_back({libraries_.find(name, step.is_of_blas()), std::move(arguments),
+                             libraries_.find(name + "_bufferSize", step.is_of_blas()), std::move(query_arguments)});
       const auto& found = bound.steps.back();
-      if (found.routine.address == nullptr || (!step.query.empty() && found.query.address == nullptr))
-        return std::nullopt;
+      if (found.routine.address == nullptr || (has_query && found.query.address == nullptr)) return std::nullopt;
     }
     return bound;
   }
 
-  void offer(std::string_view family, const SolverPrecision& precision) {
+  void offer(const Signature& routine) {
     std::vector<BoundForm> forms;
+    auto options = batch_options();
     for (const SolverForm& form : solver_forms()) {
-      if (auto bound = form.family == family ? bind(form, precision) : std::nullopt) forms.push_back(std::move(*bound));
+      if (form.family != routine.real_family) continue;
+      options.insert(options.end(), form.options.begin(), form.options.end());
+      if (auto bound = bind(form, routine.type)) forms.push_back(std::move(*bound));
     }
     if (forms.empty()) return;
-    auto options = batch_options();
-    if (family == "gesv") options.push_back({.name = "factors"});
-    if (family == "sygv") {
-      options.push_back({.name = "method",
-                         .kind = KSWEEP_OPTION_CHOICE,
-                         .accepts = "divide,jacobi",
-                         .default_value = "divide",
-                         .help = "divide and conquer, or Jacobi's method"});
-    }
-    const bool is_composed =
-        forms[0].steps.size() > 1 || (forms[0].form->takes_batch() && forms[0].form->result_of_x != nullptr);
-    for (const auto served : families_served_by(family)) {
-      functions_.push_back({precision.letter + family_in(served, precision.type),
-                            (is_composed || served != family ? "composed of " : "through ") + note_on(forms), options,
-                            is_composed || served != family});
+    const auto add = [&](const std::string& name, bool is_composed) {
+      functions_.push_back({name, (is_composed ? "composed of " : "through ") + note_on(forms), options, is_composed});
       forms_.push_back(forms);
+    };
+    add(routine.name,
+        forms[0].steps.size() > 1 || (forms[0].form->takes_batch() && forms[0].form->result_of_x != nullptr));
+    // No vendor offers the unblocked routines, and the blocked ones have the same contract.
+    for (const Signature& other : lapack_signatures()) {
+      const char* blocked = other.facts.blocked_family;
+      if (other.type == routine.type && blocked != nullptr && blocked == routine.real_family) add(other.name, true);
     }
   }
 

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "common/blas_call.hpp"
+#include "common/blas_flags.hpp"
 #include "kernels/toml_input.hpp"
 
 namespace ksweep::plugin {
@@ -27,9 +27,12 @@ const std::map<std::string, std::string> offset_of_operand{
 bool is_scalar(const std::string& name) { return name == "alpha" || name == "beta"; }
 
 // A kernel writes its results to operands, and takes nothing but these.
-bool can_be_a_kernel(const BlasRoutine& routine) {
-  return routine.has_matrix || routine.family.starts_with("axp") || routine.family == "scal" ||
-         routine.family == "copy" || routine.family == "swap";
+bool can_be_a_kernel(const Signature& routine) {
+  const auto can_be_passed = [](const Parameter& parameter) {
+    if (parameter.is_operand()) return offset_of_operand.contains(parameter.name);
+    return parameter.kind != Parameter::Kind::scalar || is_scalar(parameter.name);
+  };
+  return routine.facts.result == Returned::nothing && std::ranges::all_of(routine.parameters, can_be_passed);
 }
 
 bool is_identifier(std::string_view name) {
@@ -70,8 +73,8 @@ class Reader {
   }
 
   void read_function(const toml::node& node) {
-    const auto found = std::ranges::find(blas_routines(), text_of(node), &BlasRoutine::name);
-    if (found == blas_routines().end() || !can_be_a_kernel(*found)) {
+    const auto found = std::ranges::find(blas_signatures(), text_of(node), &Signature::name);
+    if (found == blas_signatures().end() || !can_be_a_kernel(*found)) {
       refuse(node, fmt::format("'{}' is not a BLAS function that writes a matrix or vector, such as sgemm or daxpy",
                                text_of(node)));
     }
@@ -79,7 +82,8 @@ class Reader {
     file_.variables = flag_words;
     auto& names = file_.option_variables;
     if (found->has_matrix) names.emplace_back("order");
-    for (const auto& name : found->arguments) {
+    for (const Parameter& parameter : found->parameters) {
+      const std::string name = parameter.name;
       if (!is_scalar(name)) names.push_back(offset_of_operand.contains(name) ? offset_of_operand.at(name) : name);
     }
     // Values for the trial compilation.
@@ -102,8 +106,8 @@ class Reader {
 
   void read_supported(const toml::table& table) {
     std::vector<std::string_view> names(file_.option_variables.begin(), file_.option_variables.end());
-    for (const auto& name : file_.routine->arguments) {
-      if (is_scalar(name)) names.emplace_back(name);
+    for (const Parameter& parameter : file_.routine->parameters) {
+      if (parameter.kind == Parameter::Kind::scalar) names.emplace_back(parameter.name);
     }
     allow_keys(table, names);
     for (const auto& [key, node] : table) {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "common/blas_routines.hpp"
 #include "expression/expression.hpp"
 #include "ksweep/plugin.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::plugin {
 
@@ -16,7 +16,7 @@ struct KernelFile {
     bool is_long = false;
   };
 
-  const BlasRoutine* routine = nullptr;
+  const Signature* routine = nullptr;
   std::string source;
   std::string entry;
   std::vector<Argument> arguments;

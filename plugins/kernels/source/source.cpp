@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "common/element_size.hpp"
 #include "kernels/source/kernel_file.hpp"
+#include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
 namespace {

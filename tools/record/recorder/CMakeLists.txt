@@ -1,6 +1,7 @@
 # `ksweep record` loads this into another program. It brings its own C++ library, to load little there.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(recorder MODULE ${sources} ${PROJECT_SOURCE_DIR}/plugins/common/blas_routines.cpp)
+get_target_property(signature_sources ksweep_signatures SOURCES) # compiled again, with no sanitizer
+add_library(recorder MODULE ${sources} ${signature_sources})
 target_include_directories(recorder PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins)
 target_link_libraries(recorder PRIVATE ksweep::abi PkgConfig::ffi)
 target_link_options(recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed)

@@ -20,7 +20,7 @@ std::atomic<uint32_t>& slot_for(CallTable& table, const CallKey& key, uint32_t& 
 
 // The entry's place plus 1, or 0 if the table is full. An entry is whole before any slot names it; one that loses a
 // race for its slot is never counted, and so never written out.
-uint32_t enter(CallTable& table, const CallKey& key, const Signature* signature) {
+uint32_t enter(CallTable& table, const CallKey& key, const CallReader* reader) {
   uint32_t made = 0;
   for (uint32_t number = 0;;) {
     auto& slot = slot_for(table, key, number);
@@ -29,30 +29,30 @@ uint32_t enter(CallTable& table, const CallKey& key, const Signature* signature)
       const uint64_t place = table.used++;
       if (place >= CallTable::capacity) return 0;
       table.entries[place].key = key;
-      if (signature != nullptr) signature->write_line(key, table.entries[place].line);
+      if (reader != nullptr) reader->write_line(key, table.entries[place].line);
       made = static_cast<uint32_t>(place) + 1;
     }
     if (slot.compare_exchange_strong(number, made)) return made;
   }
 }
 
-uint32_t enter_variant(CallTable& table, const CallKey& key, const Signature& signature) {
-  const uint32_t group_number = enter(table, signature.without_scalars(key), nullptr);
+uint32_t enter_variant(CallTable& table, const CallKey& key, const CallReader& reader) {
+  const uint32_t group_number = enter(table, reader.without_scalars(key), nullptr);
   if (group_number == 0) return 0;
   CallEntry& group = table.entries[group_number - 1];
   if (group.variants >= most_variants) return group.latest_variant;
-  const uint32_t number = enter(table, key, &signature);
+  const uint32_t number = enter(table, key, &reader);
   if (number != 0 && group.latest_variant.exchange(number) != number) ++group.variants;
   return number;
 }
 
 }  // namespace
 
-void count_call(CallTable& table, const Signature& signature, const RawArguments& raw) {
-  const CallKey key = signature.key_of(raw);
+void count_call(CallTable& table, const CallReader& reader, const RawArguments& raw) {
+  const CallKey key = reader.key_of(raw);
   uint32_t number = 0;
   slot_for(table, key, number);
-  if (number == 0) number = enter_variant(table, key, signature);
+  if (number == 0) number = enter_variant(table, key, reader);
   ++(number != 0 ? table.entries[number - 1].count : table.lost_calls);
 }
 

@@ -30,10 +30,11 @@ class Recorder {
     for (const char* prefix : plugin::SymbolStyle::usual_prefixes) {
       for (const char* suffix : plugin::SymbolStyle::usual_suffixes) {
         const plugin::SymbolStyle style{prefix, suffix};
-        for (const auto& routine : plugin::blas_routines()) {
+        for (const auto& routine : blas_signatures()) {
           for (auto& symbol : style.symbols_of(routine)) {
-            if (symbol.is_by_value) continue;
-            known_[names_.emplace_back(std::move(symbol.name))] = {&routine, symbol.is_fortran,
+            if (symbol.convention == &plugin::conventions::mkl)
+              continue;  // its complex scalars do not fit RawArguments
+            known_[names_.emplace_back(std::move(symbol.name))] = {&routine, symbol.convention,
                                                                    style.implies_wide_integers()};
           }
         }
@@ -48,9 +49,9 @@ class Recorder {
     for (auto& symbol : table.symbols()) {
       const auto found = known_.find(table.function_name(symbol));
       if (found == known_.end()) continue;
-      const auto& [routine, is_fortran, is_wide] = found->second;
-      const Signature signature(*routine, is_fortran, is_wide || names_wide_integers(library.l_name));
-      const void* address = stand_ins_.emplace_back(*table_, signature, table.address_of(symbol)).address();
+      const auto& [routine, convention, is_wide] = found->second;
+      const CallReader reader(*routine, *convention, is_wide || names_wide_integers(library.l_name));
+      const void* address = stand_ins_.emplace_back(*table_, reader, table.address_of(symbol)).address();
       redirections.push_back({&symbol, address});
       has_stand_ins &= address != nullptr;
     }
@@ -59,8 +60,8 @@ class Recorder {
 
  private:
   struct Known {
-    const plugin::BlasRoutine* routine;
-    bool is_fortran;
+    const Signature* routine;
+    const plugin::Convention* convention;
     bool is_wide;
   };
 
@@ -84,7 +85,7 @@ CallTable* map_table() {
 }  // namespace
 }  // namespace ksweep::recording
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-inconsistent-declaration-field-name)
 extern "C" {
 
 [[gnu::visibility("default")]] unsigned la_version(unsigned version) {
@@ -100,4 +101,4 @@ extern "C" {
   return 0;
 }
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-field-name)

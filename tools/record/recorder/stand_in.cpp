@@ -50,13 +50,13 @@ constinit thread_local uintptr_t outer_frame = 0;
 
 }  // namespace
 
-StandIn::StandIn(CallTable& table, Signature signature, void* original)
+StandIn::StandIn(CallTable& table, CallReader reader, void* original)
     : table_(&table),
-      signature_(std::move(signature)),
+      reader_(std::move(reader)),
       original_(original),
       types_(RawArguments().floats.size(), &ffi_type_double) {
-  types_.insert(types_.end(), signature_.word_count(), &ffi_type_uint64);
-  ffi_type* result = signature_.returns_integer() ? &ffi_type_uint64 : float_result_type();
+  types_.insert(types_.end(), reader_.word_count(), &ffi_type_uint64);
+  ffi_type* result = reader_.returns_integer() ? &ffi_type_uint64 : float_result_type();
   void* code = nullptr;
   auto* closure = static_cast<ffi_closure*>(ffi_closure_alloc(sizeof(ffi_closure), &code));
   if (closure != nullptr &&
@@ -67,14 +67,14 @@ StandIn::StandIn(CallTable& table, Signature signature, void* original)
 }
 
 bool StandIn::takes_result_first() {
-  if (!signature_.may_take_result_first()) return false;
+  if (!reader_.may_take_result_first()) return false;
   if (result_is_first_ == Answer::unknown)
     result_is_first_ = plugin::takes_result_first(original_) ? Answer::yes : Answer::no;
   return result_is_first_ == Answer::yes;
 }
 
 bool StandIn::lacks_order() {
-  if (!signature_.may_lack_order()) return false;
+  if (!reader_.may_lack_order()) return false;
   if (order_is_first_ == Answer::unknown) {
     std::fenv_t programs_own{};  // asking underflows, which the program must not see
     std::feholdexcept(&programs_own);
@@ -88,7 +88,7 @@ void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, vo
   StandIn& stand_in = *static_cast<StandIn*>(self);
   RawArguments raw;
   for (double& value : raw.floats) std::memcpy(&value, *arguments++, sizeof value);
-  for (uint64_t& word : std::span(raw.words).first(stand_in.signature_.word_count()))
+  for (uint64_t& word : std::span(raw.words).first(stand_in.reader_.word_count()))
     std::memcpy(&word, *arguments++, sizeof word);
 
   // What a routine calls in turn, as cblas_dgemm may call dgemm_, is not the program's call.
@@ -97,14 +97,14 @@ void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, vo
   if (is_outermost) {
     outer_frame = frame;
     if (stand_in.takes_result_first()) {
-      count_call(*stand_in.table_, stand_in.signature_, without_first_word(raw));
+      count_call(*stand_in.table_, stand_in.reader_, without_first_word(raw));
     } else if (stand_in.lacks_order()) {
-      count_call(*stand_in.table_, stand_in.signature_, with_column_order(raw));
+      count_call(*stand_in.table_, stand_in.reader_, with_column_order(raw));
     } else {
-      count_call(*stand_in.table_, stand_in.signature_, raw);
+      count_call(*stand_in.table_, stand_in.reader_, raw);
     }
   }
-  (stand_in.signature_.returns_integer() ? pass_on<uint64_t> : pass_on<FloatResult>)(stand_in.original_, raw, result);
+  (stand_in.reader_.returns_integer() ? pass_on<uint64_t> : pass_on<FloatResult>)(stand_in.original_, raw, result);
   if (is_outermost) outer_frame = 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "tools/record/recorder/signature.hpp"
+#include "tools/record/recorder/call_reader.hpp"
 
 namespace ksweep::recording {
 
@@ -12,7 +12,7 @@ namespace ksweep::recording {
 // not know in which registers the library returns a number, or whether a caller passes the lengths of strings.
 class StandIn {
  public:
-  StandIn(CallTable& table, Signature signature, void* original);
+  StandIn(CallTable& table, CallReader reader, void* original);
   StandIn(const StandIn&) = delete;
   StandIn& operator=(const StandIn&) = delete;
 
@@ -26,7 +26,7 @@ class StandIn {
   bool lacks_order();
 
   CallTable* table_;
-  Signature signature_;
+  CallReader reader_;
   void* original_;
   std::vector<ffi_type*> types_;
   ffi_cif interface_{};

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/blas_routines.hpp"
+#include "common/convention.hpp"
 #include "tools/record/call_table.hpp"
 
 namespace ksweep::recording {
@@ -16,18 +16,16 @@ struct RawArguments {
   std::array<double, 2> floats{};  // a float is the low half of one
 };
 
-// How one symbol takes a routine's arguments. Once it is made it allocates nothing, since it runs in a program's
-// threads.
-class Signature {
+// Reads the case back from the arguments of one symbol. Once it is made it allocates nothing, since it runs in a
+// program's threads.
+class CallReader {
  public:
-  Signature(const plugin::BlasRoutine& routine, bool is_fortran, bool has_wide_integers);
+  CallReader(const Signature& routine, const plugin::Convention& convention, bool has_wide_integers);
 
   // The most words that a caller passes, the hidden ones included.
   size_t word_count() const { return word_count_; }
-  bool returns_integer() const { return routine_->family.starts_with("iam"); }
-  bool may_take_result_first() const {
-    return is_fortran_ && (routine_->family == "dotu" || routine_->family == "dotc");
-  }
+  bool returns_integer() const { return routine_->facts.result == Returned::index; }
+  bool may_take_result_first() const { return is_fortran_ && routine_->returns_complex(); }
   bool may_lack_order() const { return is_fortran_ && routine_->facts.is_matrix_copy; }
 
   // Equal for equal cases, through either interface.
@@ -38,7 +36,7 @@ class Signature {
 
  private:
   enum class Kind { flag, integer, real, complex, rotation };
-  struct Parameter {
+  struct Field {
     std::string_view name;
     Kind kind;
     bool is_in_float;
@@ -48,15 +46,15 @@ class Signature {
 
   int64_t integer_in(uint64_t word) const;
   double real_at(const void* address, size_t index) const;
-  void read(const Parameter& parameter, const RawArguments& raw, std::span<uint64_t> into) const;
+  void read(const Field& field, const RawArguments& raw, std::span<uint64_t> into) const;
   bool has_same_inputs(const RawArguments& raw, const CallKey& key) const;
 
-  const plugin::BlasRoutine* routine_;
+  const Signature* routine_;
   bool is_fortran_;
   bool has_wide_integers_;
   bool is_single_;
-  std::vector<Parameter> parameters_;
-  std::vector<size_t> twin_inputs_;  // the words of the two operands that may be one
+  std::vector<Field> fields_;
+  std::vector<size_t> twin_inputs_;  // the words of the operands, if the first two may be one
   size_t word_count_ = 0;
 };
 

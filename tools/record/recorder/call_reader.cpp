@@ -1,4 +1,4 @@
-#include "tools/record/recorder/signature.hpp"
+#include "tools/record/recorder/call_reader.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,42 +9,18 @@
 namespace ksweep::recording {
 namespace {
 
-// The places in a key that come before the parameters'.
+// The places in a key that come before the fields'.
 constexpr size_t routine_place = 0;
 constexpr size_t same_inputs_place = 1;
 constexpr size_t implied_source = SIZE_MAX;  // Fortran's order
 
-struct FlagSpelling {
-  std::string_view option;
-  int first_number;  // in CBLAS
-  std::string_view letters;
-  std::array<std::string_view, 4> words;
-};
-
-// Only matcopy takes the fourth transposition, which just conjugates.
-constexpr std::array<FlagSpelling, 5> flag_spellings{{{"order", 101, "RC", {"row", "column"}},
-                                                      {"trans", 111, "NTCR", {"n", "t", "c"}},
-                                                      {"uplo", 121, "UL", {"upper", "lower"}},
-                                                      {"diag", 131, "NU", {"nonunit", "unit"}},
-                                                      {"side", 141, "LR", {"left", "right"}}}};
+using plugin::flag_spellings;
+using plugin::FlagSpelling;
 
 const FlagSpelling* flag_spelling(std::string_view name) {
   const auto* found =
       std::ranges::find_if(flag_spellings, [&](const FlagSpelling& flag) { return name.starts_with(flag.option); });
   return found == flag_spellings.end() ? nullptr : found;
-}
-
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, name) > 0;
-}
-
-bool has_complex_type(const plugin::BlasRoutine& routine) {
-  return routine.type == KSWEEP_TYPE_C32 || routine.type == KSWEEP_TYPE_C64;
-}
-
-bool is_real_scalar(const plugin::BlasRoutine& routine, std::string_view name) {
-  return !has_complex_type(routine) || is_among(routine.name, {"csscal", "zdscal"}) ||
-         is_among(routine.family, {"rot", "her", "hpr", "herk"}) || (routine.family == "her2k" && name == "beta");
 }
 
 // A null pointer, which is legal where a call has nothing to do, reads as 0.
@@ -113,67 +89,67 @@ bool is_stored(int64_t flag, size_t element) {
 
 }  // namespace
 
-Signature::Signature(const plugin::BlasRoutine& routine, bool is_fortran, bool has_wide_integers)
+CallReader::CallReader(const Signature& routine, const plugin::Convention& convention, bool has_wide_integers)
     : routine_(&routine),
-      is_fortran_(is_fortran),
+      is_fortran_(convention.is_fortran()),
       has_wide_integers_(has_wide_integers),
-      is_single_(routine.type == KSWEEP_TYPE_F32 || routine.type == KSWEEP_TYPE_C32) {
+      is_single_(real_type(routine.type) == KSWEEP_TYPE_F32) {
   size_t floats = 0;
   size_t place = same_inputs_place + 1;
   const auto add = [&](std::string_view name, Kind kind, size_t width) {
-    const bool is_in_float = kind == Kind::real && !is_fortran;
-    parameters_.push_back({name, kind, is_in_float, is_in_float ? floats++ : word_count_++, place});
+    const bool is_in_float = kind == Kind::real && !convention.takes_scalar_by_address(real_type(routine.type));
+    fields_.push_back({name, kind, is_in_float, is_in_float ? floats++ : word_count_++, place});
     place += width;
   };
-  if (routine.has_matrix && (!is_fortran || routine.facts.is_matrix_copy)) {
+  if (routine.has_matrix && (convention.has_order || routine.facts.is_matrix_copy)) {
     add("order", Kind::flag, 1);
   } else if (routine.has_matrix) {
-    parameters_.push_back({"order", Kind::flag, false, implied_source, place++});
+    fields_.push_back({"order", Kind::flag, false, implied_source, place++});
   }
-  const bool may_have_twins = is_among(routine.family, {"gemm", "gemmt", "syr2k", "her2k", "dot", "dotu", "dotc"});
-  for (const std::string_view name : routine.arguments) {
-    if (flag_spelling(name) != nullptr) {
-      add(name, Kind::flag, 1);
-    } else if (is_among(name, {"M", "N", "K", "KL", "KU"}) || name.starts_with("ld") || name.starts_with("inc")) {
-      add(name, Kind::integer, 1);
-    } else if (is_among(name, {"alpha", "beta"}) || (routine.family == "rot" && is_among(name, {"c", "s"}))) {
-      is_real_scalar(routine, name) ? add(name, Kind::real, 1) : add(name, Kind::complex, 2);
-    } else if (routine.family == "rotm" && name == "param") {
+  for (const Parameter& parameter : routine.parameters) {
+    if (parameter.kind == Parameter::Kind::flag) {
+      add(parameter.name, Kind::flag, 1);
+    } else if (parameter.kind == Parameter::Kind::integer) {
+      add(parameter.name, Kind::integer, 1);
+    } else if (parameter.kind == Parameter::Kind::scalar) {
+      is_complex(routine.type_of(parameter)) ? add(parameter.name, Kind::complex, 2)
+                                             : add(parameter.name, Kind::real, 1);
+    } else if (parameter.kind == Parameter::Kind::rotation) {
       add("flag", Kind::rotation, 1 + rotation_elements.size());
     } else {
-      if (may_have_twins && name != "C") twin_inputs_.push_back(word_count_);
+      if (routine.facts.may_share_inputs) twin_inputs_.push_back(word_count_);
       ++word_count_;
     }
   }
   // The lengths of Fortran's strings, and the address of a complex result.
-  word_count_ += (is_fortran ? std::ranges::count(parameters_, Kind::flag, &Parameter::kind) : 0) + 1;
+  word_count_ += (is_fortran_ ? std::ranges::count(fields_, Kind::flag, &Field::kind) : 0) + 1;
 }
 
 // The low half of a 64-bit integer reads as the same number if it fits, so an unknown width is taken as 32 bits.
-int64_t Signature::integer_in(uint64_t word) const {
+int64_t CallReader::integer_in(uint64_t word) const {
   if (!is_fortran_) return has_wide_integers_ ? static_cast<int64_t>(word) : static_cast<int32_t>(word);
   const auto* address = std::bit_cast<const void*>(word);
   return has_wide_integers_ ? number_at<int64_t>(address) : number_at<int32_t>(address);
 }
 
-double Signature::real_at(const void* address, size_t index) const {
+double CallReader::real_at(const void* address, size_t index) const {
   return is_single_ ? number_at<float>(address, index) : number_at<double>(address, index);
 }
 
-void Signature::read(const Parameter& parameter, const RawArguments& raw, std::span<uint64_t> into) const {
-  if (parameter.source == implied_source) {
+void CallReader::read(const Field& field, const RawArguments& raw, std::span<uint64_t> into) const {
+  if (field.source == implied_source) {
     into[0] = 1;
     return;
   }
-  const uint64_t word = raw.words[parameter.source];
-  const void* address = parameter.is_in_float ? &raw.floats[parameter.source] : std::bit_cast<const void*>(word);
-  switch (parameter.kind) {
+  const uint64_t word = raw.words[field.source];
+  const void* address = field.is_in_float ? &raw.floats[field.source] : std::bit_cast<const void*>(word);
+  switch (field.kind) {
     case Kind::flag: {
-      const FlagSpelling& spelling = *flag_spelling(parameter.name);
+      const FlagSpelling& spelling = *flag_spelling(field.name);
       constexpr unsigned lower_case_bit = 0x20;
       const size_t choice =
           is_fortran_ ? spelling.letters.find(static_cast<char>(number_at<unsigned char>(address) & ~lower_case_bit))
-                      : static_cast<uint32_t>(word) - spelling.first_number;
+                      : static_cast<uint32_t>(word) - static_cast<uint32_t>(spelling.first);
       into[0] = std::min(choice, spelling.letters.size());
       return;
     }
@@ -191,11 +167,9 @@ void Signature::read(const Parameter& parameter, const RawArguments& raw, std::s
 }
 
 // Two views that begin at one address but differ in shape or stride are not one matrix.
-bool Signature::has_same_inputs(const RawArguments& raw, const CallKey& key) const {
+bool CallReader::has_same_inputs(const RawArguments& raw, const CallKey& key) const {
   if (twin_inputs_.empty() || raw.words[twin_inputs_[0]] != raw.words[twin_inputs_[1]]) return false;
-  const auto value = [&](std::string_view name) {
-    return key[std::ranges::find(parameters_, name, &Parameter::name)->place];
-  };
+  const auto value = [&](std::string_view name) { return key[std::ranges::find(fields_, name, &Field::name)->place]; };
   if (!routine_->has_matrix) return value("incx") == value("incy") && value("incx") != 0;
   if (value("lda") != value("ldb")) return false;
   if (!routine_->takes("transB")) return true;
@@ -206,42 +180,42 @@ bool Signature::has_same_inputs(const RawArguments& raw, const CallKey& key) con
          stored("transB", value("K"), value("N"));
 }
 
-CallKey Signature::key_of(const RawArguments& raw) const {
+CallKey CallReader::key_of(const RawArguments& raw) const {
   CallKey key{};
-  key[routine_place] = routine_ - plugin::blas_routines().data();
-  for (const Parameter& parameter : parameters_) read(parameter, raw, std::span(key).subspan(parameter.place));
+  key[routine_place] = routine_ - blas_signatures().data();
+  for (const Field& field : fields_) read(field, raw, std::span(key).subspan(field.place));
   key[same_inputs_place] = has_same_inputs(raw, key) ? 1 : 0;
   return key;
 }
 
-CallKey Signature::without_scalars(CallKey key) const {
+CallKey CallReader::without_scalars(CallKey key) const {
   key[routine_place] = ~key[routine_place];
   const auto blur = [&](size_t first, size_t count) {
     for (uint64_t& bits : std::span(key).subspan(first, count)) {
       if (is_finite_in(bits) && bits != 0 && bits != bits_of(1) && bits != bits_of(-1)) bits = bits_of(2);
     }
   };
-  for (const Parameter& parameter : parameters_) {
-    if (parameter.kind == Kind::real) blur(parameter.place, 1);
-    if (parameter.kind == Kind::complex) blur(parameter.place, 2);
-    if (parameter.kind == Kind::rotation) blur(parameter.place + 1, rotation_elements.size());
+  for (const Field& field : fields_) {
+    if (field.kind == Kind::real) blur(field.place, 1);
+    if (field.kind == Kind::complex) blur(field.place, 2);
+    if (field.kind == Kind::rotation) blur(field.place + 1, rotation_elements.size());
   }
   return key;
 }
 
-void Signature::write_line(const CallKey& key, std::span<char> line) const {
+void CallReader::write_line(const CallKey& key, std::span<char> line) const {
   LineWriter writer(line, is_single_);
   writer.add("--function ");
   writer.add(routine_->name);
-  for (const Parameter& parameter : parameters_) {
-    const uint64_t* values = &key[parameter.place];
-    writer.add_option(parameter.name);
-    switch (parameter.kind) {
+  for (const Field& field : fields_) {
+    const uint64_t* values = &key[field.place];
+    writer.add_option(field.name);
+    switch (field.kind) {
       case Kind::flag: {
-        const auto& words = flag_spelling(parameter.name)->words;
+        const auto& words = flag_spelling(field.name)->words;
         constexpr uint64_t only_conjugated = 3;
         if (values[0] == only_conjugated && routine_->facts.is_matrix_copy) {
-          writer.add(has_complex_type(*routine_) ? "n --conjA true" : "n");
+          writer.add(is_complex(routine_->type) ? "n --conjA true" : "n");
         } else {
           writer.add_word(values[0] < words.size() ? words[values[0]] : "");
         }

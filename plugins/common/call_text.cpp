@@ -27,6 +27,8 @@ const char* library_or(const char* path) { return getenv("KTEST_LIBRARY") != nul
 std::string string_literal(std::string_view text) { return fmt::format("{:?}", text); }
 
 std::string number_literal(ksweep_type type, std::complex<double> value) {
+  if (real_type(type) != KSWEEP_TYPE_F32 && real_type(type) != KSWEEP_TYPE_F64)
+    throw UnsupportedType(element_type(type), "a stand-alone program");
   const auto part = [&](double number) {
     return fmt::format("{}({:#})", real_type(type) == KSWEEP_TYPE_F32 ? "float" : "double", number);
   };

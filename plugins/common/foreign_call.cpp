@@ -16,7 +16,8 @@ ffi_type* foreign_type(ksweep_type type) {
     case KSWEEP_TYPE_C64: return &ffi_type_complex_double;
     case KSWEEP_TYPE_I32: return &ffi_type_sint32;
     case KSWEEP_TYPE_I64: return &ffi_type_sint64;
-    default: return &ffi_type_void;
+    case 0: return &ffi_type_void;
+    default: throw UnsupportedType(element_type(type), "a call through libffi");
   }
 }
 

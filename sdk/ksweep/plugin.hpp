@@ -21,6 +21,7 @@
 #include <utility>
 #include <vector>
 
+#include "element_type.hpp"
 #include "plugin.h"
 
 namespace ksweep::plugin {
@@ -46,6 +47,8 @@ ksweep_status guarded(ksweep_error* error, Body&& body) noexcept {
   } catch (const Error& thrown) {
     error->vendor_code = thrown.vendor_code();
     return ksweep_fail(error, thrown.status(), thrown.what());
+  } catch (const UnsupportedType& thrown) {
+    return ksweep_fail(error, KSWEEP_UNSUPPORTED, thrown.what());
   } catch (const std::exception& thrown) {
     return ksweep_fail(error, KSWEEP_FAILED, thrown.what());
   } catch (...) {

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "backend/call_builder.hpp"
@@ -38,8 +39,7 @@ std::vector<std::string> disagreements(const Signature& signature) {
   const auto function =
       std::ranges::find(catalogue(), signature.name, [](const Function& each) { return each.space.function; });
   if (function == catalogue().end()) return {"there is no such function"};
-  Case subject;
-  subject.reset(function->space);
+  const Case subject{&function->space};
   Problem problem;
   problem.resolve(*function, subject);
   if (!problem.broken_rule().empty()) return {problem.broken_rule()};

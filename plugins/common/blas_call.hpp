@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "common/blas_flags.hpp"
-#include "common/blas_routines.hpp"
 #include "ksweep/plugin.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::plugin {
 

@@ -73,7 +73,7 @@ bool is_set(const Call& call, const char* option) {
   return argument != nullptr && argument->text == std::string_view("true");
 }
 
-std::vector<Option> with_gemm_extras(const BlasRoutine& routine, std::vector<Option> options) {
+std::vector<Option> with_gemm_extras(const Signature& routine, std::vector<Option> options) {
   if (!routine.facts.has_gemm_extras) return options;
   for (const char* name : {"conjA", "conjB", "separateD"}) options.push_back({.name = name, .walk = "false"});
   return options;
@@ -81,7 +81,7 @@ std::vector<Option> with_gemm_extras(const BlasRoutine& routine, std::vector<Opt
 
 std::vector<Option> library_gemm_options() {
   const auto& gemm =
-      *std::ranges::find_if(blas_routines(), [](const auto& routine) { return routine.facts.has_gemm_extras; });
+      *std::ranges::find_if(blas_signatures(), [](const auto& routine) { return routine.facts.has_gemm_extras; });
   return with_gemm_extras(gemm, BatchSupport{true, true}.options());
 }
 

@@ -11,7 +11,7 @@ bool is_set(const Call& call, const char* option);
 
 // Adds conjA, conjB and separateD if the routine has them. They are accepted but not swept, since they would test the
 // plugin rather than the library.
-std::vector<Option> with_gemm_extras(const BlasRoutine& routine, std::vector<Option> options);
+std::vector<Option> with_gemm_extras(const Signature& routine, std::vector<Option> options);
 // conjA, conjB and separateD, and the options of strided and pointer batches.
 std::vector<Option> library_gemm_options();
 

@@ -91,7 +91,7 @@ void pass_input(const Call& call, const std::string& name, ksweep_type type, Mem
 
 }  // namespace
 
-std::vector<std::string> gemms_composed_of(const BlasRoutine& routine) {
+std::vector<std::string> gemms_composed_of(const Signature& routine) {
   std::vector<std::string> names;
   for (const auto& gemm : gemm_types) {
     if (routine.facts.has_gemm_extras && !gemm.is_standard() && widened_for_blas(gemm.compute) == routine.type)
@@ -100,18 +100,18 @@ std::vector<std::string> gemms_composed_of(const BlasRoutine& routine) {
   return names;
 }
 
-bool needs_composing(const BlasRoutine& routine, const Call& call) {
+bool needs_composing(const Signature& routine, const Call& call) {
   return call.function() != routine.name || has_gemm_extras(call);
 }
 
-std::string composed_gemm_text(const BlasRoutine& routine, const Call& call) {
+std::string composed_gemm_text(const Signature& routine, const Call& call) {
   const auto calls = (call.integer("batch") > 1 ? "a loop over " : "") + routine.name;
   if (call.function() != routine.name) return calls + " on widened copies";
   const auto changed = gemm_composition(call, calls);
   return changed.empty() && call.integer("batch") > 1 ? calls : changed;
 }
 
-void run_composed_gemm(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call) {
+void run_composed_gemm(const Signature& routine, const CpuLibrary::Entry& entry, const Call& call) {
   const bool by_rows = call.text("order") == "row";
   Arguments arguments(call.abi());
   if (const ElementType& type = element_type(call.abi().compute_type); type.part_bytes < sizeof(float)) {

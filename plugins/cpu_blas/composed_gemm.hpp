@@ -7,11 +7,11 @@
 namespace ksweep::plugin {
 
 // The mixed-precision functions that are made of this routine, if any.
-std::vector<std::string> gemms_composed_of(const BlasRoutine& routine);
+std::vector<std::string> gemms_composed_of(const Signature& routine);
 
-bool needs_composing(const BlasRoutine& routine, const Call& call);
+bool needs_composing(const Signature& routine, const Call& call);
 // For Backend::composition.
-std::string composed_gemm_text(const BlasRoutine& routine, const Call& call);
-void run_composed_gemm(const BlasRoutine& routine, const CpuLibrary::Entry& entry, const Call& call);
+std::string composed_gemm_text(const Signature& routine, const Call& call);
+void run_composed_gemm(const Signature& routine, const CpuLibrary::Entry& entry, const Call& call);
 
 }  // namespace ksweep::plugin

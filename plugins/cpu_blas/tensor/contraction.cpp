@@ -51,7 +51,7 @@ class PackedGemm {
   void run() { call_.run(Call(abi_)); }
 
  private:
-  const BlasRoutine* routine_;
+  const Signature* routine_;
   detail::PointerArray<ksweep_argument> arguments_;
   detail::PointerArray<ksweep_operand> operands_;
   ksweep_call abi_{};
@@ -60,10 +60,10 @@ class PackedGemm {
 
 }  // namespace
 
-const BlasRoutine& gemm_for(ksweep_type type) {
+const Signature& gemm_for(ksweep_type type) {
   const ksweep_type wide = widened_for_blas(type);
   return *std::ranges::find_if(
-      blas_routines(), [&](const auto& routine) { return routine.facts.has_gemm_extras && routine.type == wide; });
+      blas_signatures(), [&](const auto& routine) { return routine.facts.has_gemm_extras && routine.type == wide; });
 }
 
 size_t contraction_workspace(const TensorCall& call) {

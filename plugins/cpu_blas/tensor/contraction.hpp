@@ -8,7 +8,7 @@
 namespace ksweep::plugin {
 
 // The gemm that serves tensors of this type. Narrow ones are widened to single precision.
-const BlasRoutine& gemm_for(ksweep_type type);
+const Signature& gemm_for(ksweep_type type);
 
 size_t contraction_workspace(const TensorCall& call);
 void contract_by_gemm(const TensorCall& call, const CpuLibrary::Entry& gemm, void* workspace);

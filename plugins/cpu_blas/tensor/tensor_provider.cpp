@@ -29,7 +29,7 @@ class TensorProvider : public Provider {
   void supports(const Call& call) override {
     const TensorCall& tensors = call_.emplace(call);
     if (tensors.operation != TensorOperation::contraction) return;
-    const BlasRoutine& routine = gemm_for(tensors.type);
+    const Signature& routine = gemm_for(tensors.type);
     gemm_ = library_->find(routine);
     if (gemm_.address == nullptr) throw Error(KSWEEP_UNSUPPORTED, "the library has no " + routine.name);
     if (!library_->has_wide_integers() &&

@@ -15,7 +15,13 @@ int64_t as_integer(const void* address) { return reinterpret_cast<int64_t>(addre
 
 // cudaDataType, which hipDataType copies.
 int64_t data_code(ksweep_type type) {
-  return (is_complex(type) ? 4 : 0) + (real_type(type) == KSWEEP_TYPE_F64 ? 1 : 0);
+  switch (type) {
+    case KSWEEP_TYPE_F32: return 0;
+    case KSWEEP_TYPE_F64: return 1;
+    case KSWEEP_TYPE_C32: return 4;
+    case KSWEEP_TYPE_C64: return 5;
+    default: throw UnsupportedType(element_type(type), "a vendor's solver");
+  }
 }
 
 int64_t x_rows(const Call& call) { return std::max<int64_t>(1, call.integer("N")); }

@@ -48,10 +48,12 @@ class SampleProblems {
     constexpr size_t wanted = 24;
     constexpr int most_draws = 600;
     const auto sizes = options_in(function.space, {Role::size, Role::bandwidth});
+    const auto increments = options_in(function.space, {Role::increment});
     RandomStream rng{1};
     Problem problem;
     for (int draw = 0; draw < most_draws && samples_.size() < (sizes.empty() ? 1 : wanted); ++draw) {
       for (const size_t size : sizes) subject.set(size, rng.between(2, 40));
+      for (const size_t increment : increments) subject.set(increment, rng.between(1, 3));
       problem.resolve(function, subject);
       if (problem.broken_rule().empty()) samples_.push_back({problem.arguments(), problem.operands()});
       if (sizes.empty()) break;
@@ -123,7 +125,8 @@ class SampleProblems {
     const auto rows = extent_text(id, &Shape::rows);
     const auto columns = extent_text(id, &Shape::columns);
     if (rows == "0" || columns == "0") return "empty";
-    if (rows.empty() || columns.empty()) return shape.is_vector ? "a vector" : "a matrix";
+    if (rows.empty() || columns.empty())
+      return shape.is_vector ? "a vector of varying length" : "a matrix of varying shape";
     if (columns == "1") return rows;
     const auto* stored = operand.layout.storage == Storage::band     ? " (a band)"
                          : operand.layout.storage == Storage::packed ? " (one triangle, packed)"

@@ -1,8 +1,11 @@
 #include "families/blas/gemm.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "families/blas/routine.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep::blas {
 namespace {
@@ -22,11 +25,9 @@ void require_small_integers(Problem& problem, std::array<Scalar, 2> scalars) {
                   "alpha and beta must be integers whose magnitudes add up to at most 4096");
 }
 
-// A type of 0 is the function's own.
-template <ksweep_type output_type = 0, ksweep_type compute_type = 0>
-void gemm(Problem& problem) {
-  const ElementType& output = output_type == 0 ? problem.type() : element_type(output_type);
-  if (compute_type != 0) problem.compute_in(element_type(compute_type));
+void gemm(Problem& problem, const GemmTypes& types) {
+  const ElementType& output = element_type(types.output);
+  problem.compute_in(element_type(types.compute));
   if (output.is_integer) require_small_integers(problem, {problem.unrounded("alpha"), problem.unrounded("beta")});
   if (!problem.broken_rule().empty()) return;
 
@@ -46,29 +47,30 @@ void gemm(Problem& problem) {
   expect_equations(problem, std::move(equations));
 }
 
+std::string gemm_summary(const GemmTypes& types) {
+  if (types.is_standard()) return "C = alpha op(A) op(B) + beta C";
+  return fmt::format("gemm from {} into {}, summed in {}", element_type(types.input).name,
+                     element_type(types.output).name, element_type(types.compute).name);
+}
+
+void walk_only_integers(OptionSpace& space) {
+  for (auto& option : space.options) {
+    if (option.role == Role::data) option.walk.resize(1);
+    if (option.role == Role::scalar) option.walk = parse_values(option, "1,0,-1,2,-3");
+  }
+}
+
 }  // namespace
 
 void add_gemms(std::vector<Function>& functions) {
-  add_precisions({"gemm", gemm<>, "C = alpha op(A) op(B) + beta C"}, functions);
-  constexpr ksweep_type half = KSWEEP_TYPE_F16;
-  constexpr ksweep_type bfloat16 = KSWEEP_TYPE_BF16;
-  constexpr ksweep_type single = KSWEEP_TYPE_F32;
-  // These have sgemm's signature, with inputs of another type.
-  const auto add = [&](const char* name, ksweep_type inputs, void (*describe)(Problem&), std::string_view summary) {
+  for (const GemmTypes& types : gemm_types) {
     Signature signature = *find_signature("sgemm");
-    signature.name = name;
-    signature.type = inputs;
-    functions.push_back(function_of({"gemm_mixed", describe, summary}, signature));
-  };
-  add("hgemm", half, gemm<half, half>, "gemm in half precision");
-  add("gemm_hhs", half, gemm<half, single>, "gemm on half-precision matrices, summed in single");
-  add("gemm_hss", half, gemm<single, single>, "gemm from half precision into single");
-  add("gemm_bbs", bfloat16, gemm<bfloat16, single>, "gemm on bfloat16 matrices, summed in single precision");
-  add("gemm_bss", bfloat16, gemm<single, single>, "gemm from bfloat16 into single precision");
-  add("gemm_i8ii", KSWEEP_TYPE_I8, gemm<KSWEEP_TYPE_I32, KSWEEP_TYPE_I32>, "gemm from 8-bit integers into 32-bit ones");
-  for (auto& option : functions.back().space.options) {
-    if (option.role == Role::data) option.walk.resize(1);
-    if (option.role == Role::scalar) option.walk = parse_values(option, "1,0,-1,2,-3");
+    signature.name = types.name;
+    signature.type = types.input;
+    if (!types.is_standard()) signature.family = "gemm_mixed";
+    functions.push_back(
+        function_of(signature, gemm_summary(types), [&types](Problem& problem) { gemm(problem, types); }));
+    if (element_type(types.output).is_integer) walk_only_integers(functions.back().space);
   }
 }
 

@@ -9,19 +9,19 @@
 
 namespace ksweep::blas {
 
-Function function_of(const Routine& routine, const Signature& signature) {
+Function function_of(const Signature& signature, std::string summary, std::function<void(Problem&)> describe) {
   Function function{{signature.name, options_of(signature)},
-                    std::string(routine.family),
-                    std::string(routine.summary),
+                    std::string(signature.family),
+                    std::move(summary),
                     &element_type(signature.type),
-                    routine.describe};
+                    std::move(describe)};
   enable_batches(function);
   return function;
 }
 
 void add_precisions(const Routine& routine, std::vector<Function>& functions) {
   for (const Signature* signature : signatures_of(routine.family))
-    functions.push_back(function_of(routine, *signature));
+    functions.push_back(function_of(*signature, std::string(routine.summary), routine.describe));
 }
 
 Shape general(const Problem& problem, int64_t rows, int64_t columns) {

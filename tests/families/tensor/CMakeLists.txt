@@ -1,4 +1,3 @@
 add_test_program()
 
 add_test_library(planted_tensors planted_tensors.cpp)
-target_link_libraries(planted_tensors PRIVATE ksweep_plugin_common)

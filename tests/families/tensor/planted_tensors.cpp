@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/half.hpp"
+#include "ksweep/element_type.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {
@@ -10,14 +10,7 @@ namespace {
 
 using Indices = std::array<int64_t, 128>;  // by label
 
-double from_half(uint16_t bits) {
-  const int exponent = bits >> 10U & 31;
-  const int fraction = bits & 1023;
-  const double special = fraction == 0 ? HUGE_VAL : std::nan("");
-  const double magnitude =
-      exponent == 31 ? special : std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
-  return bits >> 15U != 0 ? -magnitude : magnitude;
-}
+double rounded_to_half(double value) { return static_cast<double>(Float16(value)); }
 
 struct Labelled {
   const ksweep_operand* operand = nullptr;
@@ -32,16 +25,14 @@ struct Labelled {
     return place;
   }
   double get(const Indices& at) const {
-    if (operand->type == KSWEEP_TYPE_F16) return from_half(static_cast<uint16_t*>(operand->data)[place(at)]);
+    if (operand->type == KSWEEP_TYPE_F16) return static_cast<double>(static_cast<Float16*>(operand->data)[place(at)]);
     return operand->type == KSWEEP_TYPE_F32 ? static_cast<float*>(operand->data)[place(at)]
                                             : static_cast<double*>(operand->data)[place(at)];
   }
   void set(const Indices& at, double value) const {
     if (operand->type == KSWEEP_TYPE_F32) static_cast<float*>(operand->data)[place(at)] = static_cast<float>(value);
     if (operand->type == KSWEEP_TYPE_F64) static_cast<double*>(operand->data)[place(at)] = value;
-    if (operand->type != KSWEEP_TYPE_F16) return;
-    static_cast<uint16_t*>(operand->data)[place(at)] =
-        std::isnan(value) ? 0x7E00 : half_bits(std::clamp(value, -65536.0, 65536.0));
+    if (operand->type == KSWEEP_TYPE_F16) static_cast<Float16*>(operand->data)[place(at)] = Float16(value);
   }
 };
 

@@ -144,6 +144,10 @@ Vector<Ring> project_output(const Elements& output, double scale, const Vector<R
   return sum_over_runs<Ring>(output, output.shape.rows, [&](const Line& run, double* parts, Vector<Ring>& out) {
     const auto is_integer = [](double part) { return std::abs(part) < 0x1p51 && part + shifter - shifter == part; };
     const int64_t part_count = run.count * Ring::parts;
+    // A subnormal number that scaling would turn into 0 is replaced by another that does not become an integer.
+    for (int64_t i = 0; scale < 1 && i < part_count; ++i) {
+      if (parts[i] != 0 && parts[i] * scale == 0) parts[i] = 1;
+    }
     uint64_t remainders = 0;
     for (int64_t i = 0; i < part_count; ++i) {
       const double part = parts[i] *= scale;

@@ -126,6 +126,22 @@ TEST_CASE("a plain backend passes random cases of all BLAS, and fails them if an
   }
 }
 
+TEST_CASE("the smallest subnormal number is not taken for an exact 0") {
+  const Function& dgemm =
+      *std::ranges::find(catalogue(), "dgemm", [](const Function& one) { return one.space.function; });
+  const auto place = [&](const char* name) { return *dgemm.space.find(name); };
+  Problem problem;
+  problem.resolve(dgemm,
+                  {&dgemm.space, {{place("K"), int64_t{0}}, {place("alpha"), Scalar(2)}, {place("beta"), Scalar(0)}}});
+  PlainBackend backend(build_path("tests/planted.so"));
+  size_t index = 0;
+  while (catalogue()[index].space.function != "dgemm") ++index;
+  backend.call(backend.entry(index), problem, 1);
+  CHECK(problem.meaning()->check(backend.inputs, backend.outputs, {}).holds());
+  backend.outputs[2].set(0, dgemm.type->smallest_subnormal());
+  CHECK(!problem.meaning()->check(backend.inputs, backend.outputs, {}).holds());
+}
+
 TEST_CASE("the product that alpha = 0 hides stays finite in half precision") {
   const Function& hgemm =
       *std::ranges::find(catalogue(), "hgemm", [](const Function& one) { return one.space.function; });

@@ -16,10 +16,13 @@ dependencies:
   - fmt
   - libboost-devel
   - libffi
-  - libopenblas
+  - libblas # OpenBLAS, as the default library to test
+  - liblapack
   - nlohmann_json
   - pugixml
   - simdjson
   - tomlplusplus
   - xxhash
   - yaml-cpp
+  - liblzma-devel # this and zlib are named by the pkg-config files of elfutils
+  - zlib

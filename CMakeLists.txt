@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ksweep VERSION 0.1.0 LANGUAGES C CXX)
+project(ksweep VERSION 0.2.0 LANGUAGES C CXX)
 
 option(KSWEEP_BUILD_FAMILIES "Build in the functions of families/" ON)
 option(KSWEEP_BUILD_TOOLS "Build in the commands and formats of tools/" ON)

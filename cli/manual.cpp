@@ -1,5 +1,6 @@
 // Writes the man page from the commands' own descriptions.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <iostream>

@@ -1,6 +1,7 @@
 #include "reports/application_wording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

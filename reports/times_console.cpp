@@ -1,6 +1,7 @@
 #include "reports/times_console.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

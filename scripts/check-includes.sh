@@ -30,6 +30,12 @@ for tool in tools/*/; do
 done
 for plugin in plugins/*/; do allow "$plugin" common kernels "$(basename "$plugin")"; done
 
+# The fmt of Debian 12 would not notice, but from version 11 on these do not compile.
+if git grep -l 'fmt::join' -- '*.cpp' '*.hpp' | xargs grep -L '<fmt/ranges.h>' | grep . || git grep -l '<fmt/core.h>' -- '*.?pp'; then
+  echo "Those files need <fmt/ranges.h> for fmt::join, or <fmt/format.h> in place of <fmt/core.h>." >&2
+  exit 1
+fi
+
 most_lines=16000
 lines=$(find framework -type f -exec cat {} + | wc -l)
 if ((lines > most_lines)); then

@@ -1,6 +1,7 @@
 #include "families/blas/rotation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <limits>

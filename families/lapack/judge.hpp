@@ -1,7 +1,7 @@
 // The checks are the test ratios of LAPACK's own test programs: a residual's 1-norm over (length · scale · roundoff).
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "families/lapack/algebra/tridiagonal.hpp"
 #include "families/lapack/inputs/recipe.hpp"

@@ -1,6 +1,7 @@
 #include "families/lapack/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,6 +1,7 @@
 #include "families/tensor/functions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <deque>
 

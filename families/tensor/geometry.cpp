@@ -1,6 +1,7 @@
 #include "families/tensor/geometry.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

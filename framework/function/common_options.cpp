@@ -1,6 +1,7 @@
 #include "function/common_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "operands/data_source.hpp"

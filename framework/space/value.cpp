@@ -1,6 +1,7 @@
 #include "space/value.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,5 +1,7 @@
 #include "reports/jsonl/record_parsing.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "tools/ktest/program.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "backend/call_builder.hpp"
 #include "base/text.hpp"

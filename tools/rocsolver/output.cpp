@@ -1,6 +1,7 @@
 #include "tools/rocsolver/output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

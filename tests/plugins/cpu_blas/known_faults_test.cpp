@@ -40,9 +40,7 @@ TEST_CASE("the rule of a small error has no condition that was only luck") {
   if (!can_run("grep -q avx2 /proc/cpuinfo") || !has_version(backend, "OpenBLAS 0.3.21")) return;
   for (const int seed : {2, 5}) {
     const auto findings =
-        Folder()
-            .results(fmt::format("sweep -j 1 --function sdsdot --seed {} -b {}", seed, backend))
-            .of_type("finding");
+        Folder().results(fmt::format("sweep -j 1 --function sdsdot --seed {} -b {}", seed, backend)).of_type("finding");
     REQUIRE(findings.size() == 1);
     CHECK(findings[0]["cause"] == "wrong value (lost precision) when N >= 32 and incx = 1 and incy = 1");
   }

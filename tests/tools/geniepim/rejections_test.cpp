@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
 #include "geniepim_folder.hpp"
 #include "plugins/pim_model/figures.hpp"

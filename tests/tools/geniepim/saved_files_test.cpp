@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <rapidcheck.h>
 
 #include "base/text.hpp"

@@ -122,7 +122,7 @@ class SampleProblems {
     const OperandSpec& operand = samples_[0].operands[id];
     if (operand.tensor) return "a tensor, by --modes and --extents";
     const Shape& shape = operand.layout.shape;
-    const auto rows = extent_text(id, &Shape::rows);
+    auto rows = extent_text(id, &Shape::rows);
     const auto columns = extent_text(id, &Shape::columns);
     if (rows == "0" || columns == "0") return "empty";
     if (rows.empty() || columns.empty())

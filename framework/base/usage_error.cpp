@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <compare>
 #include <numeric>
+#include <tuple>
 
 #include "base/text.hpp"
 
@@ -39,7 +40,9 @@ struct Likeness {
   bool is_far;
   size_t edits;
   bool starts_apart;
-  auto operator<=>(const Likeness&) const = default;
+  bool operator<(const Likeness& other) const {
+    return std::tie(is_far, edits, starts_apart) < std::tie(other.is_far, other.edits, other.starts_apart);
+  }
 };
 
 // A typing error changes at most a third of a word.
@@ -64,7 +67,8 @@ UsageError::UsageError(std::string_view place, std::string_view message)
 
 std::optional<std::string> close_name(std::string_view given, const std::vector<std::string>& choices) {
   if (choices.empty()) return std::nullopt;
-  auto nearest = *std::ranges::min_element(choices, {}, [&](const auto& choice) { return likeness(given, choice); });
+  auto nearest =
+      *std::ranges::min_element(choices, std::less<>(), [&](const auto& choice) { return likeness(given, choice); });
   return likeness(given, nearest).is_far ? std::nullopt : std::optional(std::move(nearest));
 }
 

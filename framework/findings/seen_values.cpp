@@ -27,7 +27,6 @@ void SeenValues::add(const Point& point) {
 }
 
 Rule SeenValues::rule(const OptionSpace& space) const {
-  using Relation = Condition::Relation;
   Rule conditions;
   for (size_t i = 0; i < seen_.size(); ++i) {
     const auto& seen = seen_[i].values;
@@ -37,16 +36,16 @@ Rule SeenValues::rule(const OptionSpace& space) const {
       // Most cases have the default, so a condition matters only if several failures all lack it.
       const Value& plain = option.default_value;
       const bool is_above = option.kind == Kind::integer && std::get<int64_t>(seen[0]) > std::get<int64_t>(plain);
-      if (count_ >= 4 && is_above) conditions.push_back({{i}, Relation::at_least, {seen[0]}});
+      if (count_ >= 4 && is_above) conditions.push_back({{i}, Condition::Relation::at_least, {seen[0]}});
       if (count_ >= 4 && option.kind != Kind::integer && std::ranges::count(seen, plain) == 0)
-        conditions.push_back({{i}, Relation::one_of, seen});
+        conditions.push_back({{i}, Condition::Relation::one_of, seen});
     } else if (option.kind != Kind::integer) {
-      conditions.push_back({{i}, Relation::one_of, seen});
+      conditions.push_back({{i}, Condition::Relation::one_of, seen});
     } else if (seen[0] == seen[1]) {
-      conditions.push_back({{i}, Relation::one_of, {seen[0]}});
+      conditions.push_back({{i}, Condition::Relation::one_of, {seen[0]}});
     } else {
-      conditions.push_back({{i}, Relation::at_least, {seen[0]}});
-      conditions.push_back({{i}, Relation::at_most, {seen[1]}});
+      conditions.push_back({{i}, Condition::Relation::at_least, {seen[0]}});
+      conditions.push_back({{i}, Condition::Relation::at_most, {seen[1]}});
       Condition remainder{.options = {i}, .modulus = modulus};
       for (int64_t rest = 0; rest < modulus; ++rest) {
         if (seen_[i].remainders[rest]) remainder.values.emplace_back(rest);

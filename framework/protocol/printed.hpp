@@ -23,7 +23,7 @@ std::string after_printing(std::string_view printed);
 // Register one of these for a tool that runs inside the worker and prints the errors that it finds.
 struct ReportReader {
   // The tool's first report, as a crash. That ends the worker, because such tools report each place only once.
-  std::optional<Outcome> (*find)(std::string_view printed);
+  std::optional<Outcome> (*find)(std::string_view printed) = nullptr;
   bool only_if_passed = false;  // otherwise the report replaces any other failure
 };
 std::optional<Outcome> reported_error(std::string_view printed, bool has_passed = false);

@@ -30,8 +30,8 @@ struct PassedArgument {
     event,
   };
 
-  const char* name;
-  Kind kind;
+  const char* name = "";
+  Kind kind = Kind::integer;
   bool by_address = false;  // of an integer, a letter or a scalar
   int64_t integer = 0;
   const ksweep_operand* operand = nullptr;

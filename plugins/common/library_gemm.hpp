@@ -30,8 +30,8 @@ void require_composable_gemm(const Call& call);
 class LibraryGemm {
  public:
   struct Matrix {
-    const ksweep_operand* operand;
-    int64_t leading;
+    const ksweep_operand* operand = nullptr;
+    int64_t leading = 0;
     BlasFlag transposition = BlasFlag::as_is;
     bool needs_conjugating = false;
 

@@ -10,8 +10,8 @@ namespace {
 
 // The names of a library's functions; the last two may be empty.
 struct ThreadCalls {
-  const char* set_count;
-  const char* get_count;
+  const char* set_count = "";
+  const char* get_count = "";
   const char* set_dynamic = "";  // unless it is given 0, the library may use fewer threads than it reports
   const char* get_limit = "";    // a limit that `get_count` ignores
 };

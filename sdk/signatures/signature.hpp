@@ -41,8 +41,8 @@ struct Parameter {
   enum class Element : uint8_t { same, real, integer };
   enum class Presence : uint8_t { always, if_real, if_complex };
 
-  const char* name;
-  Kind kind;
+  const char* name = "";
+  Kind kind = Kind::integer;
   Element element = Element::same;  // of a scalar or a workspace; `integer` also marks an array of integers
   Presence presence = Presence::always;
   // The elements of a workspace. Null if the library is asked, by a call with its scratch sizes set to -1.

@@ -35,6 +35,8 @@ struct Record {
   std::string operator[](const std::string& key) const { return fields.contains(key) ? fields.at(key) : ""; }
 };
 
+using StatusCounts = std::map<std::string, size_t>;
+
 struct Result {
   int status = 0;
   std::string out;
@@ -43,7 +45,7 @@ struct Result {
 
   std::vector<Record> of_type(const std::string& type) const;
   // How many cases have each status.
-  std::map<std::string, size_t> totals() const;
+  StatusCounts totals() const;
 };
 
 // A temporary folder in which commands run.

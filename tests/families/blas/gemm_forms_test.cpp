@@ -5,8 +5,6 @@
 namespace ksweep::test {
 namespace {
 
-using Totals = std::map<std::string, size_t>;
-
 std::string planted(const std::string& fault) { return " --no-shrink " + backend_with(fault); }
 
 }  // namespace
@@ -23,18 +21,18 @@ TEST_CASE("members may be interleaved") {
   CHECK(Folder()
             .results("run --function dgemm --order column --M 3 --N 4 --K 5 --batch 6 --lda 18 --strideA 3 --ldc 24 "
                      "--strideC 4")
-            .totals() == Totals{{"pass", 1}});
+            .totals() == StatusCounts{{"pass", 1}});
 }
 
 TEST_CASE("each form fails on a faulty library") {
   const Folder folder;
   const std::string sizes = " --M 5 --N 3 --K 9 --transA t";
   CHECK(folder.results("run --function gemm_mixed --data exact,real" + sizes + planted("k-tail")).totals() ==
-        Totals{{"fail", 12}});
+        StatusCounts{{"fail", 12}});
   CHECK(folder.results("run --function cgemm --conjA false,true" + sizes + planted("forgets-conjugate")).totals() ==
-        Totals{{"fail", 1}, {"pass", 1}});
+        StatusCounts{{"fail", 1}, {"pass", 1}});
   CHECK(folder.results("run --function sgemm --beta 0 --separateD true" + sizes + planted("beta-0-reads-c")).totals() ==
-        Totals{{"fail", 1}});
+        StatusCounts{{"fail", 1}});
   const auto last =
       folder.results("run --function sgemm --batch 300 --batching pointers" + sizes + planted("every-300th-call"));
   CHECK_CONTAINS(last.of_type("case").at(0)["reason"], "in member 299 of the batch, C(4,2)");
@@ -43,7 +41,7 @@ TEST_CASE("each form fails on a faulty library") {
 TEST_CASE("lost input bits show at any length, with exact and with real data") {
   CHECK(Folder()
             .results("run --function sgemm --M 8 --N 8 --K 1,16,256,4096 --data exact,real" + planted("tf32"))
-            .totals() == Totals{{"fail", 8}});
+            .totals() == StatusCounts{{"fail", 8}});
 }
 
 }  // namespace ksweep::test

@@ -21,7 +21,7 @@ class EarlierFiles : public Folder {
   static std::string outputs() { return fmt::format(" --out {}", fmt::join(replaced_files, " --out ")); }
 
   void check_kept() const {
-    for (const auto& [name, text] : texts_) CHECK_MESSAGE((read_file(*this / name) == text), name);
+    for (const auto& kept : texts_) CHECK_MESSAGE((read_file(*this / kept.first) == kept.second), kept.first);
   }
 
   std::string drafts() const { return shell("ls -A | grep unfinished").out; }

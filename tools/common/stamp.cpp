@@ -16,7 +16,7 @@ std::string stamp_of(std::string_view text, std::string_view comment) {
                      hash_of(std::as_bytes(std::span(text)), 0));
 }
 
-std::string stamped(std::string text, std::string_view comment) { return text + "\n" + stamp_of(text, comment); }
+std::string stamped(const std::string& text, std::string_view comment) { return text + "\n" + stamp_of(text, comment); }
 
 bool has_valid_stamp(std::string_view text, std::string_view comment) {
   const size_t added = 1 + stamp_of("", comment).size();

@@ -10,7 +10,7 @@ namespace ksweep {
 
 // The line that `stamped` adds. `comment` starts a comment in the file's language.
 std::string stamp_of(std::string_view text, std::string_view comment);
-std::string stamped(std::string text, std::string_view comment);
+std::string stamped(const std::string& text, std::string_view comment);
 // Whether `stamped` wrote this very text.
 bool has_valid_stamp(std::string_view text, std::string_view comment);
 

@@ -29,7 +29,7 @@ Value parse_field(const Key& key, const Option& option, std::string_view text) {
   if (text.empty()) throw UsageError("a value is empty");
   if (option.kind == Kind::choice) return option.choices.at(is_second_word(key.spelling, text) ? 1 : 0);
   if (option.kind != Kind::integer) return parse_value(option, text);
-  const Value value = parse_whole_number(text);
+  Value value = parse_whole_number(text);
   if (option.accepted.contains(value)) return value;
   throw UsageError(
       fmt::format("{} is unsupported; it must be at least {}", text, split(option.accepted.text(), ':').front()));

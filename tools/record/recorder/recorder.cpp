@@ -85,7 +85,7 @@ CallTable* map_table() {
 }  // namespace
 }  // namespace ksweep::recording
 
-// NOLINTBEGIN(readability-inconsistent-declaration-field-name)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
 
 [[gnu::visibility("default")]] unsigned la_version(unsigned version) {
@@ -101,4 +101,4 @@ extern "C" {
   return 0;
 }
 }
-// NOLINTEND(readability-inconsistent-declaration-field-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

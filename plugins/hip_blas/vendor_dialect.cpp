@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "common/convention.hpp"
 #include "hip_blas/vendor_library.hpp"
 #include "ksweep/element_type.hpp"
 
@@ -24,9 +25,7 @@ std::string Dialect::name_of(std::string function) const {
 }
 
 int Dialect::code_of(BlasFlag flag) const {
-  using enum BlasFlag;
-  if (!is_cublas_) return static_cast<int>(flag);
-  return flag == adjoint ? 2 : flag == transposed || flag == upper || flag == unit || flag == right ? 1 : 0;
+  return (is_cublas_ ? conventions::cublas : conventions::hipblas).number_of(flag);
 }
 
 // cudaDataType, which hipDataType copies.

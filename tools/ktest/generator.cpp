@@ -87,7 +87,7 @@ std::vector<std::string> KtestGenerator::write(const Case& subject, const Backen
     texts.emplace_back(settings.kernel_file, has_comments ? stamped(*program.kernel, line_comment) : *program.kernel);
   }
   check_replaceable(settings.program_file, earlier_program, has_valid_stamp(earlier_program, line_comment), "--cpp");
-  texts.emplace_back(settings.program_file, stamped(std::move(program_text), line_comment));
+  texts.emplace_back(settings.program_file, stamped(program_text, line_comment));
 
   std::deque<OutputFile> files;
   std::vector<std::string> names;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/parallel.hpp"
+#include "base/vector_units.hpp"
 #include "operands/philox.hpp"
 
 namespace ksweep {
@@ -13,6 +14,12 @@ namespace {
 
 constexpr int64_t words_per_block = 4;
 constexpr int64_t parts_per_chunk = 2 * chunk_elements;
+
+template <class Convert>
+KSWEEP_ALSO_FOR_AVX2 void convert_words(const uint64_t* __restrict words, int64_t count, double* __restrict parts,
+                                        Convert convert) {
+  for (int64_t i = 0; i < count; ++i) parts[i] = convert(words, static_cast<size_t>(i));
+}
 
 // Fills the operand's parts with convert(words, i), where a chunk's random words have `bits` for each part.
 template <int bits, class Convert>
@@ -30,7 +37,7 @@ void generate(const Elements& operand, PhiloxKey key, Convert convert) {
         const auto block = philox({static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), 0, 0}, key);
         std::memcpy(&words[word], block.data(), sizeof block);
       }
-      for (int64_t i = 0; i < count; ++i) parts[i] = convert(words.data(), static_cast<size_t>(i));
+      convert_words(words.data(), count, parts.data(), convert);
       operand.type->store(parts.data(), count, operand.data + first * operand.type->part_bytes);
     }
   });

@@ -19,6 +19,7 @@ struct OptionInfo {
   std::string unit;
   bool is_condition = false;
 
+  bool operator==(const OptionInfo&) const = default;
   bool has_known_kind() const { return kind >= KSWEEP_OPTION_STANDARD && kind <= KSWEEP_OPTION_INTEGER_LIST; }
 };
 

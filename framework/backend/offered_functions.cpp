@@ -43,6 +43,19 @@ Option own_option(const OptionInfo& info) {
   return option;
 }
 
+// A plugin tends to give many functions the same options, so each distinct one is parsed once.
+class OwnOptions {
+ public:
+  const Option& parse(const OptionInfo& info) {
+    const auto [first, last] = parsed_.equal_range(info.name);
+    const auto found = std::find_if(first, last, [&](const auto& entry) { return *entry.second.first == info; });
+    return (found != last ? found : parsed_.emplace(info.name, std::pair(&info, own_option(info))))->second.second;
+  }
+
+ private:
+  std::unordered_multimap<std::string_view, std::pair<const OptionInfo*, Option>> parsed_;
+};
+
 Function own_function(const FunctionInfo& info) {
   Function function{.space = {info.name, {}}, .family = info.name, .has_operands = info.has_own_operands};
   if (!function.has_operands) return function;
@@ -53,8 +66,9 @@ Function own_function(const FunctionInfo& info) {
 }
 
 // Returns why the function cannot be called, if a newer plugin has given it an option of a new kind.
-std::string apply_options(const FunctionInfo& info, OptionSpace& space) {
+std::string apply_options(const FunctionInfo& info, OptionSpace& space, OwnOptions& own_options) {
   std::string unusable;
+  space.options.reserve(space.options.size() + info.options.size());
   for (const auto& option : info.options) {
     try {
       if (const auto standard = space.find(option.name)) {
@@ -63,7 +77,7 @@ std::string apply_options(const FunctionInfo& info, OptionSpace& space) {
         unusable =
             fmt::format("its option {} is of the kind {}, which this ksweep does not know", option.name, option.kind);
       } else if (option.kind != KSWEEP_OPTION_STANDARD) {
-        space.options.push_back(own_option(option));
+        space.options.push_back(own_options.parse(option));
       }
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("the plugin's option {} of {} is wrong: {}", option.name, info.name, error.what()));
@@ -80,14 +94,16 @@ OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) 
     by_name[function.space.function] = entries_.size();
     entries_.push_back({&function});
   }
+  OwnOptions own_options;
   for (size_t place = 0; place < advertised.size(); ++place) {
     const FunctionInfo& info = advertised[place];
     const auto [found, is_own] = by_name.try_emplace(info.name, entries_.size());
     if (is_own) entries_.emplace_back();
     Entry& entry = entries_[found->second];
     if (is_own || !info.options.empty()) {
-      auto& changed = changed_.emplace_back(is_own ? own_function(info) : *entry.function);
-      entry.unusable = apply_options(info, changed.space);
+      auto& changed = changed_.emplace_back(is_own ? own_function(info) : Function(*entry.function));
+      entry.unusable = apply_options(info, changed.space, own_options);
+      changed.defaults.reserve(changed.space.options.size());
       for (const auto& option : changed.space.options) changed.defaults.push_back(option.default_value);
       entry.function = &changed;
     }

@@ -4,15 +4,17 @@ namespace ksweep {
 namespace {
 
 std::deque<Function>& all_functions() {
-  static auto all = [] {
-    std::deque<Function> built_in;
+  // Never freed, since that would take a tenth of a short run.
+  static auto& all = []() -> auto& {
+    auto& built_in = *new std::deque<Function>;
     for (const auto& family : Registered<BuiltInFamily>::all()) {
       std::vector<Function> functions;
       family.add_functions(functions);
       for (auto& function : functions) built_in.emplace_back(std::move(function)).group = family.group;
     }
     return built_in;
-  }();
+  }
+  ();
   return all;
 }
 

@@ -5,10 +5,12 @@
 
 #include "backend/plugin_search.hpp"
 #include "base/usage_error.hpp"
+#include "function/catalogue.hpp"
 
 namespace ksweep {
 
 Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
+  catalogue();  // made before the first worker, which then inherits it
   const auto builds = find_plugin(spec_.name);
   std::vector<std::string> reasons;
   for (const auto& build : builds) {

@@ -12,7 +12,6 @@
 namespace ksweep {
 namespace {
 
-constexpr int64_t words_per_block = 4;
 constexpr int64_t parts_per_chunk = 2 * chunk_elements;
 
 template <class Convert>
@@ -33,10 +32,8 @@ void generate(const Elements& operand, PhiloxKey key, Convert convert) {
     for (int64_t chunk = begin; chunk < end; ++chunk) {
       const int64_t first = chunk * parts_per_chunk;
       const int64_t count = std::min(parts_per_chunk, part_count - first);
-      for (int64_t word = 0; word * 64 < count * bits; word += words_per_block) {
-        const auto block = philox({static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), 0, 0}, key);
-        std::memcpy(&words[word], block.data(), sizeof block);
-      }
+      for (int64_t word = 0; word * 64 < count * bits; word += words_per_philox_block)
+        philox(static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), key, &words[word]);
       convert_words(words.data(), count, parts.data(), convert);
       operand.type->store(parts.data(), count, operand.data + first * operand.type->part_bytes);
     }

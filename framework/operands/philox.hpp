@@ -9,21 +9,30 @@
 namespace ksweep {
 
 using PhiloxKey = std::array<uint64_t, 2>;
-using PhiloxBlock = std::array<uint64_t, 4>;
+inline constexpr int64_t words_per_philox_block = 4;
 
-inline PhiloxBlock philox(PhiloxBlock block, PhiloxKey key) {
+// Writes the block for the counter (first, second, 0, 0). The words are plain variables, and each half of a product is
+// its own multiplication, because g++ otherwise keeps them in memory and takes nearly twice as long.
+inline void philox(uint64_t first, uint64_t second, PhiloxKey key, uint64_t* block) {
   __extension__ using Wide = unsigned __int128;
-  constexpr int rounds = 7;
+  constexpr uint64_t rounds = 7;
   constexpr PhiloxKey multipliers{0xd2e7470ee14c6c93, 0xca5a826395121157};
   constexpr PhiloxKey key_steps{0x9e3779b97f4a7c15, 0xbb67ae8584caa73b};
-  for (int round = 0; round < rounds; ++round) {
-    const Wide first = Wide{multipliers[0]} * block[0];
-    const Wide second = Wide{multipliers[1]} * block[2];
-    block = {static_cast<uint64_t>(second >> 64U) ^ block[1] ^ key[0], static_cast<uint64_t>(second),
-             static_cast<uint64_t>(first >> 64U) ^ block[3] ^ key[1], static_cast<uint64_t>(first)};
-    key = {key[0] + key_steps[0], key[1] + key_steps[1]};
+  uint64_t third = 0;
+  uint64_t fourth = 0;
+  for (uint64_t round = 0; round < rounds; ++round) {
+    const auto first_high = static_cast<uint64_t>(Wide{multipliers[0]} * first >> 64U);
+    const auto third_high = static_cast<uint64_t>(Wide{multipliers[1]} * third >> 64U);
+    const uint64_t first_low = multipliers[0] * first;
+    first = third_high ^ second ^ (key[0] + round * key_steps[0]);
+    second = multipliers[1] * third;
+    third = first_high ^ fourth ^ (key[1] + round * key_steps[1]);
+    fourth = first_low;
   }
-  return block;
+  block[0] = first;
+  block[1] = second;
+  block[2] = third;
+  block[3] = fourth;
 }
 
 }  // namespace ksweep

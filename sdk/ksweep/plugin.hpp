@@ -65,8 +65,8 @@ class Call {
   std::string_view function() const { return call_->function; }
   size_t function_index() const { return call_->function_index; }
 
-  bool has(const char* name) const { return ksweep_find_argument(call_, name) != nullptr; }
-  const ksweep_argument& argument(const char* name) const { return found(ksweep_find_argument(call_, name), name); }
+  bool has(const char* name) const { return find(call_->arguments, name) != nullptr; }
+  const ksweep_argument& argument(const char* name) const { return found(find(call_->arguments, name), name); }
   int64_t integer(const char* name) const { return argument(name).integer; }
   double real(const char* name) const { return argument(name).real; }
   std::string_view text(const char* name) const { return argument(name).text; }
@@ -79,13 +79,20 @@ class Call {
     return {value.list, value.list_length};
   }
 
-  const ksweep_operand& operand(const char* name) const { return found(ksweep_find_operand(call_, name), name); }
+  const ksweep_operand& operand(const char* name) const { return found(find(call_->operands, name), name); }
   template <class Element>
   Element* data(const char* name) const {
     return static_cast<Element*>(operand(name).data);
   }
 
  private:
+  // Most names differ in their first letter, which spares a call of strcmp.
+  template <class Item>
+  static const Item* find(const Item* const* items, const char* name) {
+    while (*items != nullptr && ((*items)->name[0] != name[0] || strcmp((*items)->name, name) != 0)) ++items;
+    return *items;
+  }
+
   template <class Item>
   const Item& found(const Item* item, const char* name) const {
     if (item == nullptr) throw Error(KSWEEP_FAILED, std::string(function()) + " has no " + name);

@@ -149,6 +149,11 @@ void print_functions(const Backend& backend, Terminal& terminal) {
   terminal.print_table(functions, 2);
 }
 
+std::string accepted_text(const std::string& accepted) {
+  const bool is_lower_limit = accepted.ends_with(':') && accepted.find(',') == std::string::npos;
+  return is_lower_limit ? "; at least " + accepted.substr(0, accepted.size() - 1) : "; only " + accepted;
+}
+
 void print_options(const OfferedFunctions::Entry& entry, Terminal& terminal) {
   const Function& function = *entry.function;
   terminal.print_line(terminal.paint(
@@ -159,7 +164,7 @@ void print_options(const OfferedFunctions::Entry& entry, Terminal& terminal) {
     if (option.is_opt_in || option.is_derived()) continue;
     const bool is_leading = option.role == Role::leading_dimension;
     auto help = option.help + (option.unit.empty() ? "" : ", in " + option.unit);
-    if (!option.accepted.text().empty()) help += "; only " + option.accepted.text();
+    if (!option.accepted.text().empty()) help += accepted_text(option.accepted.text());
     const auto walk =
         option.kind == Kind::choice && option.role == Role::backend ? option.choices : legal_walk(function, i);
     if (walk.size() > 1) help += fmt::format(" [{}{}]", is_leading ? "least + " : "", compact_list(walk));

@@ -47,8 +47,8 @@ update_openblas() {
     return
   fi
   [[ $kernels == Zen ]] || only=$(kernel_dependent_functions | sort -u | paste -sd,)
-  # Some faults need two threads. The short timeout keeps the idle one from spinning.
-  local settings=threads=2,env.OPENBLAS_THREAD_TIMEOUT=4,env.OPENBLAS_CORETYPE=$kernels
+  # The short timeout keeps idle threads from spinning.
+  local settings=env.OPENBLAS_THREAD_TIMEOUT=4,env.OPENBLAS_CORETYPE=$kernels
   update openblas "cpu_blas:library=$lib/openblas-pthread/libopenblas.so.0,$settings" "$only"
 }
 

@@ -59,7 +59,7 @@ TEST_CASE("a kernel that drops a NaN has a trait, which --strict fails") {
 
 TEST_CASE("a family's strides, bounds and checks each catch their fault") {
   const Folder folder;
-  const auto padded = folder.results("run --function row_sums --M 2 --N 3 --ldx 3,4 " + operators("packed"));
+  const auto padded = folder.results("run --function row_sums --M 2 --N 3 --ldx 3,4 --jobs 1 " + operators("packed"));
   CHECK(padded.of_type("case")[0]["status"] == "pass");
   CHECK_CONTAINS(padded.of_type("case")[1]["reason"], "the NaN came from the padding of x, at x(0,3)");
   CHECK(folder.results("run --function row_sums --M 8 --N 3,30,300 " + operators("tf32")).totals()["fail"] == 3);

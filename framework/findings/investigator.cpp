@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/random_stream.hpp"
 #include "base/usage_error.hpp"
 #include "findings/diagnosis.hpp"
 #include "findings/known_faults.hpp"

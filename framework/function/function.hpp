@@ -11,7 +11,6 @@
 namespace ksweep {
 
 class Problem;
-class RandomStream;
 
 // How a sweep should treat a function that is unlike BLAS. Zero leaves a number to the sweep.
 struct SweepHints {

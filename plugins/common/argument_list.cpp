@@ -79,7 +79,8 @@ void ArgumentList::read(const Convention& convention, const Signature& solver, c
 
 void ArgumentList::add_option(const Signature& solver, const Parameter& parameter, const ksweep_argument& option) {
   if (parameter.kind == Parameter::Kind::flag) {
-    arguments_.push_back({parameter.name, Kind::letter, convention_.is_fortran(), letter_of_word(option.text)});
+    arguments_.push_back(
+        {parameter.name, Kind::letter, convention_.is_fortran(), convention_.spelling_of(letter_of_word(option.text))});
   } else if (parameter.kind == Parameter::Kind::scalar) {
     add_scalar(parameter.name, {{option.real, option.imaginary}, solver.type_of(parameter)});
   } else {
@@ -90,7 +91,8 @@ void ArgumentList::add_option(const Signature& solver, const Parameter& paramete
 // A list for one group has one entry, so it is passed as the address of the value.
 void ArgumentList::add_flag(const char* name, BlasFlag flag, bool is_listed) {
   if (convention_.flags != Convention::Flags::letters) return add_integer(name, convention_.number_of(flag), is_listed);
-  arguments_.push_back({name, Kind::letter, is_listed || convention_.is_fortran(), letter_of(flag)});
+  arguments_.push_back(
+      {name, Kind::letter, is_listed || convention_.is_fortran(), convention_.spelling_of(letter_of(flag))});
 }
 
 void ArgumentList::add_integer(const char* name, int64_t value, bool is_listed) {

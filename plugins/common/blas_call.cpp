@@ -23,6 +23,10 @@ void BlasCall::read(const Signature& routine, const Call& call) {
   routine_ = &routine;
   order_ = routine.has_matrix ? flag_of(call.text("order")) : column_major;
   result_ = routine.facts.result != Returned::nothing ? &call.operand("result") : nullptr;
+  const ksweep_argument* same = routine.facts.may_share_inputs && is_complex(routine.type) && routine.takes("y")
+                                    ? ksweep_find_argument(&call.abi(), "sameInputs")
+                                    : nullptr;
+  has_one_vector_ = same != nullptr && same->text == std::string_view("true");
   arguments_.clear();
   for (const Parameter& parameter : routine.parameters) {
     const char* name = parameter.name;
@@ -80,7 +84,7 @@ std::vector<const ksweep_operand*> BlasCall::conjugate(std::initializer_list<std
     if (argument == nullptr) continue;
     if (auto* scalar = std::get_if<BlasScalar>(&argument->value)) {
       scalar->value = std::conj(scalar->value);
-    } else {
+    } else if (vectors.empty() || !has_one_vector_) {
       vectors.push_back(std::get<const ksweep_operand*>(argument->value));
     }
   }

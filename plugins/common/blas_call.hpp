@@ -49,6 +49,7 @@ class BlasCall {
   BlasFlag order_ = BlasFlag::column_major;
   std::vector<BlasArgument> arguments_;
   const ksweep_operand* result_ = nullptr;
+  bool has_one_vector_ = false;  // complex x and y are the same memory, which must be conjugated only once
 };
 
 // The result of iamax or iamin as ksweep counts it, from one that counts from 1 and is 0 for no elements.

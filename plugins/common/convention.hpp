@@ -28,11 +28,15 @@ struct Convention {
   bool has_handle = false;         // before all arguments
   bool has_queue = false;          // OpenCL: a queue and an event come last, and an operand is a buffer and an offset
   bool has_output_matrix = false;  // see RoutineFacts::has_gpu_output
+  bool has_lowercase_letters = false;
 
   // Fortran also counts indices from 1, and takes the length of each letter after the other arguments.
   constexpr bool is_fortran() const { return by_address == ByAddress::everything; }
   constexpr bool takes_scalar_by_address(ksweep_type type) const {
     return by_address >= (is_complex(type) ? ByAddress::complex_scalars : ByAddress::scalars);
+  }
+  constexpr char spelling_of(char capital) const {
+    return has_lowercase_letters ? static_cast<char>(capital - 'A' + 'a') : capital;
   }
   int number_of(BlasFlag flag) const {
     using enum BlasFlag;
@@ -49,6 +53,10 @@ using Result = Convention::Result;
 using Lists = Convention::Lists;
 
 inline constexpr Convention fortran{Flags::letters, ByAddress::everything, Result::returned, Lists::of_groups};
+inline constexpr Convention lowercase_fortran{.flags = Flags::letters,
+                                              .by_address = ByAddress::everything,
+                                              .lists = Lists::of_groups,
+                                              .has_lowercase_letters = true};
 inline constexpr Convention cblas{.by_address = ByAddress::complex_scalars,
                                   .result = Result::last_if_complex,
                                   .lists = Lists::of_groups,

@@ -69,6 +69,13 @@ void* SharedLibrary::own_symbol(const std::string& name) const {
   return dl_iterate_phdr(is_in_other, &search) == 0 ? symbol : nullptr;
 }
 
+std::string SharedLibrary::name_of(const void* symbol) {
+  Dl_info found{};
+  if (dladdr(symbol, &found) == 0 || found.dli_sname == nullptr)
+    throw Error(KSWEEP_FAILED, "the routine's symbol cannot be named");
+  return found.dli_sname;
+}
+
 std::string SharedLibrary::file_of(const void* symbol) {
   const link_map* map = map_holding(symbol);
   return map != nullptr ? real_path(map->l_name) : "a tracer";

@@ -32,6 +32,8 @@ class SharedLibrary {
     return reinterpret_cast<Signature*>(any_symbol(name));
   }
   static std::string file_of(const void* symbol);
+  // Throws Error if it has none.
+  static std::string name_of(const void* symbol);
 
  private:
   void* handle_ = nullptr;

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <fstream>
+#include <map>
+#include <optional>
 
 #include "common/library_gemm.hpp"
 #include "cpu_blas/composed_gemm.hpp"
 #include "cpu_blas/stand_alone.hpp"
+#include "cpu_blas/xerbla.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -34,23 +37,7 @@ bool has_plain_strides(const Call& call, int64_t largest_integer) {
 class BlasProvider : public Provider {
  public:
   explicit BlasProvider(const CpuLibrary& library) : library_(library) {
-    for (const auto& routine : blas_signatures()) {
-      Offered offered{{routine.name}, &routine, library_.find(routine)};
-      if (offered.plain.address == nullptr) continue;
-      if (routine.facts.has_cpu_batches) {
-        // MKL's strided imatcopy wants room for a square matrix in each member, which a batch need not have.
-        const bool is_in_place = routine.facts.is_matrix_copy && !routine.takes("B");
-        if (!is_in_place) offered.strided = library_.find(routine, "_batch_strided");
-        offered.pointers = library_.find(routine, "_batch");
-      }
-      if (offered.plain.is_fortran() && library_.has_cblas()) offered.function.note = "through its Fortran symbol";
-      offered.function.options = with_gemm_extras(routine, offered.batches().options());
-      offered_.push_back(offered);
-      for (const auto& name : gemms_composed_of(routine)) {
-        const auto options = with_gemm_extras(routine, BatchSupport().options());
-        offered_.push_back({{name, "composed of " + routine.name, options, true}, &routine, offered.plain});
-      }
-    }
+    for (const auto& routine : blas_signatures()) offer(routine);
   }
 
   Description describe() override {
@@ -65,41 +52,89 @@ class BlasProvider : public Provider {
   }
 
   std::string composition(const Call& call) override {
-    const Offered& offered = offered_[call.function_index()];
-    return needs_composing(*offered.routine, call) ? composed_gemm_text(*offered.routine, call)
-                                                   : batches_for(offered, call).composition(call);
+    const Signature& routine = *offered_[call.function_index()].routine;
+    return needs_composing(routine, call) ? composed_gemm_text(routine, call) : batches_for(call).composition(call);
   }
 
   void prepare(const Call& call) override {
-    const Offered& offered = offered_[call.function_index()];
-    is_composed_ = needs_composing(*offered.routine, call);
+    library_.threads().apply(call);
+    const Signature& routine = *offered_[call.function_index()].routine;
+    is_composed_ = needs_composing(routine, call);
     if (is_composed_) return;
-    const BatchForm form = batches_for(offered, call).form_for(call);
-    const auto& batched = form == BatchForm::strided ? offered.strided : offered.pointers;
-    call_.prepare(*offered.routine, form == BatchForm::single || form == BatchForm::loop ? offered.plain : batched,
-                  call, form);
+    const Entries& entries = entries_for(call);
+    const BatchForm form = batches_for(call).form_for(call);
+    const auto& batched = form == BatchForm::strided ? entries.strided : entries.pointers;
+    call_.prepare(routine, form == BatchForm::single || form == BatchForm::loop ? entries.plain : batched, call, form);
   }
 
   void run(const Call& call) override {
-    const Offered& offered = offered_[call.function_index()];
-    is_composed_ ? run_composed_gemm(*offered.routine, offered.plain, call) : call_.run(call);
+    const Signature& routine = *offered_[call.function_index()].routine;
+    const XerblaWatch watch;
+    is_composed_ ? run_composed_gemm(routine, entries_for(call).plain, call) : call_.run(call);
+    // No standard says that a matrix copy takes an empty matrix, and there is nothing to do for one.
+    if (routine.facts.is_matrix_copy && (call.integer("M") == 0 || call.integer("N") == 0)) return;
+    watch.require_no_refusal();
   }
 
   const void* extension(std::string_view name) override { return reproducer_.find(name); }
 
  private:
-  struct Offered {
-    Function function;
-    const Signature* routine;
-    CpuLibrary::Entry plain;
+  struct Entries {
+    CpuLibrary::Entry plain{};
     CpuLibrary::Entry strided{};
     CpuLibrary::Entry pointers{};
 
     BatchSupport batches() const { return {strided.address != nullptr, pointers.address != nullptr}; }
   };
+  struct Offered {
+    Function function;
+    const Signature* routine;
+    Entries usual;
+    std::map<LibraryInterface, Entries> others{};  // found at their first use
+  };
 
-  BatchSupport batches_for(const Offered& offered, const Call& call) const {
-    BatchSupport batches = offered.batches();
+  // With no interface, each through CBLAS if the library has that.
+  Entries find_entries(const Signature& routine, std::optional<LibraryInterface> interface) const {
+    const auto find = [&](const char* variant) {
+      return interface ? library_.find(routine, *interface, variant) : library_.find(routine, variant);
+    };
+    Entries entries{find("")};
+    if (entries.plain.address == nullptr || !routine.facts.has_cpu_batches) return entries;
+    // MKL's strided imatcopy wants room for a square matrix in each member, which a batch need not have.
+    const bool is_in_place = routine.facts.is_matrix_copy && !routine.takes("B");
+    if (!is_in_place) entries.strided = find("_batch_strided");
+    entries.pointers = find("_batch");
+    return entries;
+  }
+
+  void offer(const Signature& routine) {
+    const Entries usual = find_entries(routine, std::nullopt);
+    if (usual.plain.address == nullptr) return;
+    const bool has_cblas = !usual.plain.is_fortran();
+    const bool has_fortran = !has_cblas || library_.find(routine, LibraryInterface::fortran).address != nullptr;
+    Function function{routine.name, !has_cblas && library_.has_cblas() ? "through its Fortran symbol" : "",
+                      with_gemm_extras(routine, usual.batches().options())};
+    add_interface_option(routine, has_cblas, has_fortran, function.options);
+    library_.threads().add_to(function.options);
+    offered_.push_back({std::move(function), &routine, usual});
+    for (const auto& name : gemms_composed_of(routine)) {
+      const auto options = with_gemm_extras(routine, BatchSupport().options());
+      offered_.push_back({{name, "composed of " + routine.name, options, true}, &routine, {usual.plain}});
+    }
+  }
+
+  const Entries& entries_for(const Call& call) {
+    Offered& offered = offered_[call.function_index()];
+    const auto usual = offered.usual.plain.is_fortran() ? LibraryInterface::fortran : LibraryInterface::cblas;
+    const LibraryInterface interface = interface_of(call, usual);
+    if (interface == usual) return offered.usual;
+    const auto [known, is_new] = offered.others.try_emplace(interface);
+    if (is_new) known->second = find_entries(*offered.routine, interface);
+    return known->second;
+  }
+
+  BatchSupport batches_for(const Call& call) {
+    BatchSupport batches = entries_for(call).batches();
     if (batches.has_strided && call.integer("batch") > 1)
       batches.has_strided = has_plain_strides(call, library_.has_wide_integers() ? INT64_MAX : INT32_MAX);
     return batches;
@@ -110,8 +145,7 @@ class BlasProvider : public Provider {
   RoutineCall call_;
   bool is_composed_ = false;
   Reproducer reproducer_{[this](const Call& call) {
-    const Offered& offered = offered_[call.function_index()];
-    return cpu_program(offered.plain, *offered.routine, call);
+    return cpu_program(library_, entries_for(call).plain, *offered_[call.function_index()].routine, call);
   }};
 };
 

@@ -28,6 +28,17 @@ class CpuBlas : private OpenedLibrary, public Combined {
         Combined(make_blas_provider(library), make_lapack_provider(settings, library.path()),
                  make_tensor_provider(library, !settings.get("library"))) {}
 
+  // A function with no option `threads` gets the library's own count, whatever the call before it had.
+  void prepare(const Call& call) override {
+    if (!call.has("threads")) library.threads().apply(call);
+    Combined::prepare(call);
+  }
+
+  void run(const Call& call) override {
+    const auto unchanged = ThreadOption::keep_counts();
+    Combined::run(call);
+  }
+
   const void* extension(std::string_view name) override {
     static constexpr ksweep_missing_functions missing{KSWEEP_MISSING_FUNCTIONS_SIZE, advice_for_missing};
     return name == KSWEEP_MISSING_FUNCTIONS ? &missing : Combined::extension(name);
@@ -42,8 +53,8 @@ const ksweep_plugin* ksweep_plugin_entry() {
       "cpu_blas", "a BLAS library on the CPU",
       {{"library", "its path (default: the system's)"},
        {"lapack", "the path of LAPACK (default: the library's own; with no library, the system's)"},
-       {"threads", "how many threads it uses (default: its own choice)"},
-       {"interface", "cblas or fortran (default: CBLAS wherever the library has it)"},
+       {"threads", "how many threads it uses (default: its own choice, which a sweep varies)"},
+       {"interface", "only cblas or only fortran (default: CBLAS if it is there; a sweep takes both)"},
        {"integers", "32 or 64 bits (default: detected)"},
        {"prefix", "before its symbols, such as scipy_ (default: detected)"},
        {"suffix", "after its symbols, such as 64_ (default: detected)"}});

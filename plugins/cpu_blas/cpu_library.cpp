@@ -10,12 +10,14 @@
 #include "cpu_blas/dependencies.hpp"
 #include "cpu_blas/kernel_choice.hpp"
 #include "cpu_blas/threads.hpp"
+#include "cpu_blas/xerbla.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
 SharedLibrary open_library(const Settings& settings) {
   set_thread_variables(settings);
+  replace_xerbla();
   const auto chosen = settings.get("library");
   SharedLibrary library(chosen, {"libblas.so.3", "libopenblas.so.0", "libcblas.so.3", "libblis.so.4"});
   // Debian's libblas.so.3 may be a front for OpenBLAS that lacks its extensions.
@@ -32,6 +34,7 @@ CpuLibrary::CpuLibrary(const Settings& settings) : library_(open_library(setting
   choose_names(settings);
   kernels_ = kernels_in_use(helpers());
   threads_ = set_threads(helpers(), settings);
+  thread_option_ = ThreadOption(helpers(), settings);
   const auto width = chosen_word(settings, "integers", {"32", "64"});
   has_wide_integers_ = width ? *width == "64" : detect_wide_integers();
 }
@@ -59,9 +62,21 @@ void CpuLibrary::choose_names(const Settings& settings) {
 }
 
 CpuLibrary::Entry CpuLibrary::find(const Signature& routine, const std::string& variant) const {
+  return find_among(routine, variant, may_use_cblas_, may_use_fortran_);
+}
+
+CpuLibrary::Entry CpuLibrary::find(const Signature& routine, LibraryInterface interface,
+                                   const std::string& variant) const {
+  const bool in_c = interface == LibraryInterface::cblas;
+  Entry entry = find_among(routine, variant, in_c && may_use_cblas_, !in_c && may_use_fortran_);
+  if (interface == LibraryInterface::lowercase_fortran) entry.convention = &conventions::lowercase_fortran;
+  return entry;
+}
+
+CpuLibrary::Entry CpuLibrary::find_among(const Signature& routine, const std::string& variant, bool in_c,
+                                         bool in_fortran) const {
   for (const auto& [name, convention] : style_.symbols_of(routine, variant)) {
-    void* address =
-        (convention->is_fortran() ? may_use_fortran_ : may_use_cblas_) ? library_.own_symbol(name) : nullptr;
+    void* address = (convention->is_fortran() ? in_fortran : in_c) ? library_.own_symbol(name) : nullptr;
     if (address != nullptr) return {address, convention};
   }
   return {};

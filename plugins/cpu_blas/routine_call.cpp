@@ -3,13 +3,6 @@
 #include "common/fortran_results.hpp"
 
 namespace ksweep::plugin {
-namespace {
-
-void* address_of_member(const ksweep_operand& operand, int64_t member) {
-  return static_cast<std::byte*>(operand.data) + bytes_to_member(operand, member);
-}
-
-}  // namespace
 
 void RoutineCall::prepare(const Signature& routine, const CpuLibrary::Entry& entry, const Call& call, BatchForm form) {
   entry_ = entry;
@@ -21,7 +14,48 @@ void RoutineCall::prepare(const Signature& routine, const CpuLibrary::Entry& ent
   returns_double_ = oddities.returns_double;
   blas_.read(routine, call);
   arguments_.read(convention, blas_, form, form == BatchForm::single ? 1 : call.integer("batch"));
+  reserve_copies();
   bind(call, 0);
+}
+
+// The memory is left as it comes, so that the gaps of a long increment cost nothing.
+void RoutineCall::reserve_copies() {
+  constexpr size_t margin = 256;  // for a library that reads past the vector, which its other cases report
+  copies_.clear();
+  for (const auto* vector : arguments_.conjugated()) {
+    if (vector->access != KSWEEP_READ) continue;
+    const size_t size = element_size(vector->type);
+    auto memory = std::make_unique_for_overwrite<std::byte[]>(vector->buffer_elements * size + 2 * margin);
+    std::byte* data = memory.get() + margin + vector->offset * size;
+    copies_.push_back({vector, std::move(memory), data});
+  }
+}
+
+void RoutineCall::conjugate_outputs() {
+  for (const auto* vector : arguments_.conjugated()) {
+    if (vector->access != KSWEEP_READ) conjugate_vector(*vector, vector->data);
+  }
+}
+
+void RoutineCall::conjugate_inputs() {
+  for (const auto& [vector, memory, data] : copies_) {
+    const auto size = static_cast<int64_t>(element_size(vector->type));
+    for (int64_t member = 0; member < distinct_members(*vector); ++member) {
+      for (int64_t i = 0; i < vector->extents[0]; ++i) {
+        const int64_t place = bytes_to_member(*vector, member) + i * std::abs(vector->strides[0]) * size;
+        std::memcpy(data + place, static_cast<const std::byte*>(vector->data) + place, size);
+        data[place + size - 1] ^= std::byte{0x80};
+      }
+    }
+  }
+}
+
+void* RoutineCall::address_of(const ksweep_operand& operand, int64_t member) const {
+  auto* data = static_cast<std::byte*>(operand.data);
+  for (const ConjugatedCopy& copy : copies_) {
+    if (copy.vector->data == operand.data) data = copy.data;  // under either of its names
+  }
+  return data + bytes_to_member(operand, member);
 }
 
 // A symbol is asked at its first case, so that if it crashes, that costs a case and not the backend.
@@ -37,10 +71,9 @@ RoutineCall::Oddities RoutineCall::oddities_of(const Signature& routine) {
 }
 
 const void* RoutineCall::address_of(const PassedArgument& argument, int64_t member) {
-  if (argument.kind != PassedArgument::Kind::member_list) return address_of_member(*argument.operand, member);
+  if (argument.kind != PassedArgument::Kind::member_list) return address_of(*argument.operand, member);
   auto& list = pointer_lists_.emplace_back();
-  for (int64_t each = 0; each < arguments_.members(); ++each)
-    list.push_back(address_of_member(*argument.operand, each));
+  for (int64_t each = 0; each < arguments_.members(); ++each) list.push_back(address_of(*argument.operand, each));
   return list.data();
 }
 
@@ -54,19 +87,20 @@ void RoutineCall::bind(const Call& call, int64_t member) {
 }
 
 void RoutineCall::run(const Call& call) {
-  for (const auto* vector : arguments_.conjugated()) conjugate_vector(*vector, vector->data);
+  conjugate_inputs();
+  conjugate_outputs();
   for (int64_t member = 0; member < (form_ == BatchForm::loop ? arguments_.members() : 1); ++member) {
     if (member != member_) bind(call, member);
     call_.invoke();
     call_.require_unchanged_arguments();
     if (arguments_.returned() != nullptr) store_result(call);
   }
-  for (const auto* vector : arguments_.conjugated()) conjugate_vector(*vector, vector->data);
+  conjugate_outputs();
 }
 
 void RoutineCall::store_result(const Call& call) const {
   const ksweep_operand& returned = *arguments_.returned();
-  void* result = address_of_member(returned, member_);
+  void* result = address_of(returned, member_);
   if (returned.type == KSWEEP_TYPE_I64) {
     *static_cast<int64_t*>(result) =
         entry_.is_fortran() ? index_from_zero(call_.integer_result(), call) : call_.integer_result();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "common/library_call.hpp"
 #include "cpu_blas/cpu_library.hpp"
@@ -23,7 +24,18 @@ class RoutineCall {
     bool returns_double = false;  // for a float
   };
 
+  // An input may be read-only, so it is conjugated in a copy, which has the same layout.
+  struct ConjugatedCopy {
+    const ksweep_operand* vector;
+    std::unique_ptr<std::byte[]> memory;
+    std::byte* data;
+  };
+
   Oddities oddities_of(const Signature& routine);
+  void reserve_copies();
+  void conjugate_inputs();
+  void conjugate_outputs();
+  void* address_of(const ksweep_operand& operand, int64_t member) const;
   const void* address_of(const PassedArgument& argument, int64_t member);
   void bind(const Call& call, int64_t member);
   void store_result(const Call& call) const;
@@ -36,6 +48,7 @@ class RoutineCall {
   int64_t member_ = 0;  // the one that the call is bound to
   bool returns_double_ = false;
   std::vector<std::vector<void*>> pointer_lists_;
+  std::vector<ConjugatedCopy> copies_;
   std::map<void*, Oddities> oddities_;
 };
 

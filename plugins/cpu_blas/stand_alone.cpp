@@ -1,6 +1,5 @@
 #include "cpu_blas/stand_alone.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -23,16 +22,15 @@ std::string environment_code() {
 
 }  // namespace
 
-Program cpu_program(const CpuLibrary::Entry& entry, const Signature& routine, const Call& call) {
-  Dl_info found{};
-  if (dladdr(entry.address, &found) == 0 || found.dli_sname == nullptr)
-    throw Error(KSWEEP_FAILED, "the routine's symbol cannot be named");
+Program cpu_program(const CpuLibrary& library, const CpuLibrary::Entry& entry, const Signature& routine,
+                    const Call& call) {
   BlasCall blas;
   blas.read(routine, call);
   ArgumentList arguments;
   arguments.read(*entry.convention, blas);
   const CallText text(arguments);
-  const auto setup = environment_code() + text.setup(SharedLibrary::file_of(entry.address), found.dli_sname);
+  const auto setup = environment_code() + library.threads().code_for(call, library.path()) +
+                     text.setup(SharedLibrary::file_of(entry.address), SharedLibrary::name_of(entry.address));
   return {library_code + run_call_code(call, false, setup, "    " + text.call() + ";\n", arguments.conjugated()),
           "-ldl"};
 }

@@ -6,6 +6,7 @@
 namespace ksweep::plugin {
 
 // A call of one of the level-2 and level-3 routines that make-ktest knows.
-Program cpu_program(const CpuLibrary::Entry& entry, const Signature& routine, const Call& call);
+Program cpu_program(const CpuLibrary& library, const CpuLibrary::Entry& entry, const Signature& routine,
+                    const Call& call);
 
 }  // namespace ksweep::plugin

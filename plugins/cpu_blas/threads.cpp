@@ -8,12 +8,13 @@
 namespace ksweep::plugin {
 namespace {
 
-// The names of a library's functions; the last two may be empty.
+// The names of the functions of a ThreadControl.
 struct ThreadCalls {
-  const char* set_count = "";
-  const char* get_count = "";
-  const char* set_dynamic = "";  // unless it is given 0, the library may use fewer threads than it reports
-  const char* get_limit = "";    // a limit that `get_count` ignores
+  const char* set_count;
+  const char* get_count;
+  const char* set_dynamic = "";
+  const char* get_dynamic = "";
+  const char* get_limit = "";
 };
 
 // A library that passes calls on comes before those that it may load, and OpenMP, on which any may be built, last.
@@ -21,29 +22,41 @@ constexpr std::array<ThreadCalls, 6> thread_calls{{
     {"flexiblas_set_num_threads", "flexiblas_get_num_threads"},
     {"openblas_set_num_threads", "openblas_get_num_threads"},
     {"bli_thread_set_num_threads", "bli_thread_get_num_threads"},
-    {"MKL_Set_Num_Threads", "MKL_Get_Max_Threads", "MKL_Set_Dynamic"},
+    {"MKL_Set_Num_Threads", "MKL_Get_Max_Threads", "MKL_Set_Dynamic", "MKL_Get_Dynamic"},
     {"nvpl_blas_set_num_threads", "nvpl_blas_get_max_threads"},
-    {"omp_set_num_threads", "omp_get_max_threads", "omp_set_dynamic", "omp_get_thread_limit"},
+    {"omp_set_num_threads", "omp_get_max_threads", "omp_set_dynamic", "omp_get_dynamic", "omp_get_thread_limit"},
 }};
 
 std::optional<int> count_after_asking(const LibraryHelpers& library, int count) {
-  // A BLIS that was built without threads still reports the count that it was given.
-  if (auto* has_threads = library.find<int()>("bli_info_get_enable_threading"); has_threads && has_threads() == 0)
-    return 1;
+  if (is_built_without_threads(library)) return 1;
+  const auto control = find_thread_control(library);
+  if (!control) return std::nullopt;
+  if (control->set_dynamic != nullptr) control->set_dynamic(0);
+  control->set_count(count);
+  return control->get_limit != nullptr ? std::min(control->get_count(), control->get_limit()) : control->get_count();
+}
+
+}  // namespace
+
+std::optional<ThreadControl> find_thread_control(const LibraryHelpers& library) {
   for (const ThreadCalls& calls : thread_calls) {
-    // BLIS's counts have 64 bits and the others' 32. In a register, the wider serves for both.
     auto* set_count = library.find<void(int64_t)>(calls.set_count);
     auto* get_count = library.find<int()>(calls.get_count);
     if (set_count == nullptr || get_count == nullptr) continue;
-    if (auto* set_dynamic = library.find<void(int)>(calls.set_dynamic)) set_dynamic(0);
-    set_count(count);
-    auto* get_limit = library.find<int()>(calls.get_limit);
-    return get_limit != nullptr ? std::min(get_count(), get_limit()) : get_count();
+    return ThreadControl{set_count, get_count, library.find<void(int)>(calls.set_dynamic),
+                         library.find<int()>(calls.get_dynamic), library.find<int()>(calls.get_limit)};
   }
   return std::nullopt;
 }
 
-}  // namespace
+// Such a BLIS still reports the count that it was given.
+bool is_built_without_threads(const LibraryHelpers& library) {
+  return std::ranges::any_of(std::array{"bli_info_get_enable_threading", "openblas_get_parallel"},
+                             [&](const char* name) {
+                               auto* has_threads = library.find<int()>(name);
+                               return has_threads != nullptr && has_threads() == 0;
+                             });
+}
 
 void set_thread_variables(const Settings& settings) {
   // Idle threads that spin would take the cores from the other workers.
@@ -55,9 +68,7 @@ void set_thread_variables(const Settings& settings) {
       threads->find_first_not_of("0123456789") != std::string::npos) {
     throw Error(KSWEEP_INVALID, fmt::format("threads must be a number from 1, not '{}'", *threads));
   }
-  for (const char* name : {"OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"}) {
-    setenv(name, threads->c_str(), 1);
-  }
+  for (const char* name : thread_variables) setenv(name, threads->c_str(), 1);
   // These divide the work of one loop or one part of a library, and would overrule the count.
   for (const char* name :
        {"BLIS_JC_NT", "BLIS_PC_NT", "BLIS_IC_NT", "BLIS_JR_NT", "BLIS_IR_NT", "MKL_DOMAIN_NUM_THREADS"})

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "common/solver_call.hpp"
+#include "cpu_blas/interfaces.hpp"
 #include "signatures/parameters.hpp"
 
 namespace ksweep::plugin {
@@ -59,6 +60,8 @@ void LapackCall::adapt_parameters() {
 
 size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
   if (std::exchange(entry_, &entry) != &entry) adapt_parameters();
+  const bool is_lowercase = interface_of(call, LibraryInterface::fortran) == LibraryInterface::lowercase_fortran;
+  convention_ = is_lowercase ? &conventions::lowercase_fortran : &conventions::fortran;
   sizes_.assign(called_.parameters.size(), 0);
   bool must_ask = false;
   for (size_t i = 0; i < sizes_.size(); ++i) {
@@ -78,7 +81,7 @@ size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
 void LapackCall::ask_for_sizes(const Call& call) {
   is_query_ = true;
   slots_.assign(sizes_.size(), {});
-  arguments_.read(conventions::fortran, called_, call, sizes_);
+  arguments_.read(*convention_, called_, call, sizes_);
   invoke(0);
   for (size_t i = 0; i < sizes_.size(); ++i) {
     const Parameter& scratch = called_.parameters[i];
@@ -141,7 +144,7 @@ void LapackCall::prepare(const Call& call) {
   copied_to_ = copied_from_ != nullptr ? &call.operand("C") : nullptr;
   slots_.assign(sizes_.size(), {});
   take_scratch(call);
-  arguments_.read(conventions::fortran, called_, call, sizes_);
+  arguments_.read(*convention_, called_, call, sizes_);
 }
 
 // A query gets one element in place of each workspace and each array of integers.

@@ -41,6 +41,7 @@ class LapackCall {
   int64_t integer_in(const Slot& slot) const;
 
   bool has_wide_integers_;
+  const Convention* convention_ = &conventions::fortran;
   const LapackEntry* entry_ = nullptr;
   Signature called_{};              // the routine's, with the names that the function has for its parameters
   std::vector<Parameter> renamed_;  // what `called_` points to, if the function is made of another routine

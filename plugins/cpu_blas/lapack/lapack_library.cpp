@@ -38,6 +38,7 @@ std::optional<LapackLibrary> LapackLibrary::open(const Settings& settings, const
     found = recognise(*system, {});
   }
   if (found && found->library_.path() != blas_path) found->configure(settings);
+  if (found) found->threads_ = ThreadOption({found->library_, found->style_}, settings);
   return found;
 }
 

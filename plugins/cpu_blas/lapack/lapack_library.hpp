@@ -4,6 +4,7 @@
 
 #include "common/blas_symbols.hpp"
 #include "common/shared_library.hpp"
+#include "cpu_blas/thread_option.hpp"
 #include "ksweep/plugin.hpp"
 
 namespace ksweep::plugin {
@@ -22,6 +23,7 @@ class LapackLibrary {
     return is_named_blas_ ? routine(name) : library_.any_symbol(symbol_of(name));
   }
   bool has_wide_integers() const { return has_wide_integers_; }
+  const ThreadOption& threads() const { return threads_; }
   // Empty if it is the BLAS library too.
   const std::string& description() const { return description_; }
 
@@ -36,6 +38,7 @@ class LapackLibrary {
   SharedLibrary library_;
   SymbolStyle style_;
   std::string description_;
+  ThreadOption threads_;
   bool has_wide_integers_ = false;
   bool is_named_blas_ = false;
 };

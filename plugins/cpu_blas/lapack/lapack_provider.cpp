@@ -4,9 +4,11 @@
 
 #include "common/blas_call.hpp"
 #include "common/solver_call.hpp"
+#include "cpu_blas/interfaces.hpp"
 #include "cpu_blas/lapack/lapack_call.hpp"
 #include "cpu_blas/lapack/lapack_library.hpp"
 #include "cpu_blas/lapack/unpivoted_lu.hpp"
+#include "cpu_blas/xerbla.hpp"
 
 namespace ksweep::plugin {
 namespace {
@@ -26,7 +28,11 @@ class LapackProvider : public Provider {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
   }
 
+  // The answer may depend on the number of threads.
   size_t workspace(const Call& call) override {
+    library_.threads().apply(call);
+    const auto unchanged = ThreadOption::keep_counts();
+    const XerblaWatch watch;  // the query's info tells of a refusal
     const LapackEntry& entry = entries_[call.function_index()];
     return is_of_blas(*entry.routine) ? 0 : call_.plan(entry, call);
   }
@@ -37,8 +43,9 @@ class LapackProvider : public Provider {
 
   void run(const Call& call) override {
     const LapackEntry& entry = entries_[call.function_index()];
-    if (!is_of_blas(*entry.routine)) return call_.run();
-    UnpivotedLu{entry.address, gemms_.at(entry.function->type)}.run(call);
+    const XerblaWatch watch;
+    is_of_blas(*entry.routine) ? UnpivotedLu{entry.address, gemms_.at(entry.function->type)}.run(call) : call_.run();
+    watch.require_no_refusal();
   }
 
   std::string composition(const Call& call) override {
@@ -61,7 +68,11 @@ class LapackProvider : public Provider {
       parts += " and " + gemm;
     }
     const std::string note = is_composed ? "composed of " + parts + "; " : "";
-    functions_.push_back({function.name, note + "with batches composed of single calls", batch_options(), is_composed});
+    auto options = batch_options();
+    add_interface_option(function, false, true, options);
+    library_.threads().add_to(options);
+    functions_.push_back(
+        {function.name, note + "with batches composed of single calls", std::move(options), is_composed});
     entries_.push_back({&function, &routine, address});
     parts_.push_back(std::move(parts));
   }

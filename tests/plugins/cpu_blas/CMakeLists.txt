@@ -1,7 +1,7 @@
 add_test_program()
 
 add_library(borrowed SHARED borrowed.c)
-set_target_properties(borrowed PROPERTIES C_VISIBILITY_PRESET default)
+set_target_properties(borrowed PROPERTIES C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_test_library(small_blas small_blas.c)
 target_link_libraries(small_blas PRIVATE borrowed)
 
@@ -19,3 +19,8 @@ if(OpenCL_FOUND AND CLBLAST_INCLUDE_DIR)
   target_include_directories(half_clblast SYSTEM PRIVATE ${CLBLAST_INCLUDE_DIR})
   target_link_libraries(half_clblast PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 endif()
+
+add_test_library(conditional_faults conditional_faults.c)
+set_target_properties(conditional_faults PROPERTIES C_VISIBILITY_PRESET default)
+add_test_library(threads_by_variable threads_by_variable.c)
+set_target_properties(threads_by_variable PROPERTIES C_VISIBILITY_PRESET default)

@@ -170,7 +170,10 @@ void CallReader::read(const Field& field, const RawArguments& raw, std::span<uin
 bool CallReader::has_same_inputs(const RawArguments& raw, const CallKey& key) const {
   if (twin_inputs_.empty() || raw.words[twin_inputs_[0]] != raw.words[twin_inputs_[1]]) return false;
   const auto value = [&](std::string_view name) { return key[std::ranges::find(fields_, name, &Field::name)->place]; };
-  if (!routine_->has_matrix) return value("incx") == value("incy") && value("incx") != 0;
+  if (routine_->takes("y")) {
+    const bool has_one_length = !routine_->takes("M") || value("M") == value("N");
+    return has_one_length && value("incx") == value("incy") && value("incx") != 0;
+  }
   if (value("lda") != value("ldb")) return false;
   if (!routine_->takes("transB")) return true;
   const auto stored = [&](std::string_view trans, uint64_t rows, uint64_t columns) {

@@ -44,11 +44,13 @@ void change_thread_variables(std::optional<int> count) {
 }
 
 // Odd counts divide the work unevenly, and the last is more than there are cores. A sweep gives few cases to the counts
-// above the default, whose threads spend most of their time waiting for each other.
-Option thread_count_option(int usual) {
+// above the default, since its workers fill the cores already. Where threads spin it takes none of those: BLIS with 3
+// threads on 2 busy cores needed 0.7 s for a small dgemm, which is near enough to the time limit to look like a hang.
+Option thread_count_option(int usual, bool spins) {
+  const int largest = spins ? usual : most_threads;
   std::vector<int> walk{usual};
-  for (const int count : {1, 2, 3, 7, std::max({usable_cores(), usual, 6}) + 2}) {
-    if (count != usual && count <= most_threads) walk.push_back(count);
+  for (const int count : {1, 2, 3, 7, std::max({usable_cores(), usual, 5}) + 2}) {
+    if (count <= largest && std::ranges::count(walk, count) == 0) walk.push_back(count);
   }
   return {.name = "threads",
           .kind = KSWEEP_OPTION_INTEGER,
@@ -71,7 +73,7 @@ ThreadOption::ThreadOption(const LibraryHelpers& library, const Settings& settin
   const auto [known, is_new] = usual_by_library.try_emplace(control_ ? control_->get_count : nullptr);
   usual_ = &known->second;
   if (is_new) *usual_ = {current_count(), control_ && control_->get_dynamic != nullptr ? control_->get_dynamic() : 0};
-  option_ = thread_count_option(default_count());
+  option_ = thread_count_option(default_count(), control_ && control_->spins);
 }
 
 void ThreadOption::add_to(std::vector<Option>& options) const {

@@ -15,13 +15,14 @@ struct ThreadCalls {
   const char* set_dynamic = "";
   const char* get_dynamic = "";
   const char* get_limit = "";
+  bool spins = false;
 };
 
 // A library that passes calls on comes before those that it may load, and OpenMP, on which any may be built, last.
 constexpr std::array<ThreadCalls, 6> thread_calls{{
     {"flexiblas_set_num_threads", "flexiblas_get_num_threads"},
     {"openblas_set_num_threads", "openblas_get_num_threads"},
-    {"bli_thread_set_num_threads", "bli_thread_get_num_threads"},
+    {.set_count = "bli_thread_set_num_threads", .get_count = "bli_thread_get_num_threads", .spins = true},
     {"MKL_Set_Num_Threads", "MKL_Get_Max_Threads", "MKL_Set_Dynamic", "MKL_Get_Dynamic"},
     {"nvpl_blas_set_num_threads", "nvpl_blas_get_max_threads"},
     {"omp_set_num_threads", "omp_get_max_threads", "omp_set_dynamic", "omp_get_dynamic", "omp_get_thread_limit"},
@@ -43,8 +44,12 @@ std::optional<ThreadControl> find_thread_control(const LibraryHelpers& library) 
     auto* set_count = library.find<void(int64_t)>(calls.set_count);
     auto* get_count = library.find<int()>(calls.get_count);
     if (set_count == nullptr || get_count == nullptr) continue;
-    return ThreadControl{set_count, get_count, library.find<void(int)>(calls.set_dynamic),
-                         library.find<int()>(calls.get_dynamic), library.find<int()>(calls.get_limit)};
+    return ThreadControl{set_count,
+                         get_count,
+                         library.find<void(int)>(calls.set_dynamic),
+                         library.find<int()>(calls.get_dynamic),
+                         library.find<int()>(calls.get_limit),
+                         calls.spins};
   }
   return std::nullopt;
 }

@@ -13,7 +13,7 @@ namespace ksweep::plugin {
 inline constexpr std::array thread_variables{"OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS",
                                              "OMP_NUM_THREADS"};
 
-// A library's functions for its number of threads. All but the first two may be null.
+// A library's functions for its number of threads. Only the first two are always there.
 struct ThreadControl {
   void (*set_count)(
       int64_t);  // BLIS's counts have 64 bits and the others' 32. In a register, the wider serves for both
@@ -21,6 +21,8 @@ struct ThreadControl {
   void (*set_dynamic)(int);  // unless it is given 0, the library may use fewer threads than it reports
   int (*get_dynamic)();
   int (*get_limit)();  // a limit that `get_count` ignores
+  // Its threads wait for each other without ever giving up their cores, even in the smallest calls.
+  bool spins;
 };
 
 std::optional<ThreadControl> find_thread_control(const LibraryHelpers& library);

@@ -1,6 +1,7 @@
 /* A small BLAS with the functions that libraries name or call in their own ways: MKL's batches and copies, AOCL's
  * copies, and LAPACK's gemmtr. VENDOR_FAULT plants a fault in the batched functions. */
 #include <complex.h>
+#include <ctype.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static size_t at(int by_rows, size_t row, size_t column, size_t leading) {
   return by_rows ? row * leading + column : row + column * leading;
 }
 
-static int flag_of(const char* letter) { return *letter == 'N' ? as_is : transposed; }
+static int flag_of(const char* letter) { return toupper(*letter) == 'N' ? as_is : transposed; }
 
 static void product(int order, int part, int trans_a, int trans_b, int m, int n, int k, float alpha, const float* a,
                     int lda, const float* b, int ldb, float beta, float* c, int ldc) {
@@ -51,8 +52,8 @@ void cblas_sgemmtr(int order, int part, int trans_a, int trans_b, int n, int k, 
 void sgemmtr_(const char* part, const char* trans_a, const char* trans_b, const int* n, const int* k,
               const float* alpha, const float* a, const int* lda, const float* b, const int* ldb, const float* beta,
               float* c, const int* ldc) {
-  product(column_major, *part == 'U' ? upper : lower, flag_of(trans_a), flag_of(trans_b), *n, *n, *k, *alpha, a, *lda,
-          b, *ldb, *beta, c, *ldc);
+  product(column_major, toupper(*part) == 'U' ? upper : lower, flag_of(trans_a), flag_of(trans_b), *n, *n, *k, *alpha,
+          a, *lda, b, *ldb, *beta, c, *ldc);
 }
 
 /* ---- Batches ---- */
@@ -139,7 +140,7 @@ void domatcopy_(const char* trans, const int* rows, const int* columns, const do
                 const int* lda, double* b, const int* ldb) {
   for (int i = 0; i < *rows; ++i) {
     for (int j = 0; j < *columns; ++j)
-      b[at(*trans == 'T' || *trans == 'C', i, j, *ldb)] = *alpha * a[at(0, i, j, *lda)];
+      b[at(toupper(*trans) == 'T' || toupper(*trans) == 'C', i, j, *ldb)] = *alpha * a[at(0, i, j, *lda)];
   }
 }
 

@@ -10,8 +10,8 @@ namespace {
 
 // The names of the functions of a ThreadControl.
 struct ThreadCalls {
-  const char* set_count;
-  const char* get_count;
+  const char* set_count = "";
+  const char* get_count = "";
   const char* set_dynamic = "";
   const char* get_dynamic = "";
   const char* get_limit = "";

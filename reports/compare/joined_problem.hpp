@@ -32,6 +32,7 @@ struct SpeedRatio {
   Pace pace = Pace::within_noise;
   bool is_modelled = false;  // both times are
   bool is_composed = false;  // either time is of a composed case
+  bool is_brief = false;     // the reference time is a few microseconds at most
 };
 
 // One case record among those of its problem.

@@ -11,6 +11,11 @@ namespace {
 // A model repeats its figures but for rounding.
 constexpr double least_modelled_difference = 1e-9;
 
+// All the samples of a brief call fit into one spell in which another thread shares the core. In 2,952 timings of an
+// unchanged library, that slowed four calls of about a microsecond by 2.05 to 2.45 times, and no longer call by 1.2.
+constexpr double brief_seconds = 1e-5;
+constexpr double doubling_of_brief_call = 2.6;
+
 Pace pace_of(double ratio, double noise, double least_difference) {
   const double margin = std::max(noise, std::log1p(least_difference));
   const double logarithm = std::log(ratio);
@@ -30,6 +35,7 @@ bool Entry::is_ranked() const {
 
 SpeedRatio compare_times(const Timing& own, const Timing& reference) {
   SpeedRatio speed{own.seconds / reference.seconds, std::hypot(std::log1p(own.spread), std::log1p(reference.spread))};
+  speed.is_brief = reference.seconds < brief_seconds;
   if (own.clock != reference.clock) {
     speed.pace = Pace::mixed_clocks;
   } else if (own.cold_caches != reference.cold_caches) {
@@ -77,9 +83,10 @@ void SpeedTally::add(const SpeedRatio& speed, std::string_view text) {
   const double factor = std::max(speed.ratio, 1 / speed.ratio);
   if (limit_ && speed.pace != Pace::within_noise && factor > *limit_) {
     over_limit_.add(speed.pace);
-    if (factor >= 2) doubled_.add(speed.pace);
+    const bool is_doubled = factor >= (speed.is_brief ? doubling_of_brief_call : 2);
+    if (is_doubled) doubled_.add(speed.pace);
     constexpr double clear_deviations = 5;
-    if (factor >= 2 && std::log(factor) > clear_deviations * speed.noise) clearly_doubled_.add(speed.pace);
+    if (is_doubled && std::log(factor) > clear_deviations * speed.noise) clearly_doubled_.add(speed.pace);
   }
   if (speed.pace == Pace::slower && speed.ratio > slowest_.ratio) slowest_ = {speed.ratio, std::string(text)};
 }

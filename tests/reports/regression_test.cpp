@@ -64,6 +64,15 @@ TEST_CASE("one size that is clearly twice as slow is a regression among any numb
   }
 }
 
+TEST_CASE("one brief call must slow by more than a shared core explains") {
+  const auto with = [](const char* label, double seconds) {
+    return ResultsText(label).add_times(std::vector(17, 1.0)).add_times({seconds});
+  };
+  CHECK(gate(with("old", 1e-6), with("new", 2.4e-6)).status == 0);
+  CHECK(gate(with("old", 1e-6), with("new", 2.8e-6)).status == 1);
+  CHECK(gate(with("old", 1e-3), with("new", 2.4e-3)).status == 1);
+}
+
 TEST_CASE("an application that takes longer is a regression, although most of its calls do not") {
   const auto with = [](const char* label, double hot_seconds, double spread = 0.01) {
     return ResultsText(label)

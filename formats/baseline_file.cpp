@@ -223,7 +223,10 @@ Baseline baseline_to_update(const std::string& path, const Baseline& expected) {
   auto file = std::make_shared<BaselineFile>();
   Baseline baseline;
   try {
-    if (std::filesystem::is_regular_file(path)) *file = {read_text_file(path), read_toml_file(path)};
+    if (std::filesystem::is_regular_file(path)) {
+      file->text = read_text_file(path);
+      file->table = parse_toml(file->text, path);
+    }
     if (file->table.empty()) {  // it has comments at most
       file->text += (file->text.empty() || file->text.ends_with('\n') ? "" : "\n") + std::string(new_file_text);
       file->table = toml::parse(file->text);

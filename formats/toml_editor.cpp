@@ -7,6 +7,8 @@
 #include <sstream>
 #include <utility>
 
+#include "ksweep/toml_limits.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -14,17 +16,9 @@ namespace {
 std::string comments_in(std::string_view text) {
   std::string comments;
   for (size_t at = 0; (at = text.find_first_of("#\"'", at)) < text.size();) {
-    if (text[at] == '#') {
-      const size_t end = text.find('\n', at) + 1;
-      comments += text.substr(at, end - at);
-      at = end;
-      continue;
-    }
-    const char mark = text[at];
-    const std::string quote(text.substr(at).starts_with(std::string(3, mark)) ? 3 : 1, mark);
-    for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote);)
-      at += mark == '"' && text[at] == '\\' ? 2 : 1;
-    at = text.find_first_not_of(mark, at);
+    const size_t end = end_of_toml_text(text, at);
+    if (text[at] == '#') comments.append(text.substr(at, end - at)).push_back('\n');
+    at = end;
   }
   return comments;
 }

@@ -10,8 +10,9 @@
 
 namespace ksweep {
 
-toml::table read_toml_file(const std::string& path) {
-  const std::string text = read_text_file(path);
+toml::table read_toml_file(const std::string& path) { return parse_toml(read_text_file(path), path); }
+
+toml::table parse_toml(std::string_view text, const std::string& path) {
   if (const auto line = line_of_long_key(text)) throw UsageError(fmt::format("{}:{}", path, *line), long_key_complaint);
   try {
     return toml::parse(text, std::string_view(path));

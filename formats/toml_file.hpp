@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "space/suite.hpp"
@@ -11,6 +12,8 @@
 namespace ksweep {
 
 toml::table read_toml_file(const std::string& path);
+// The same, for a file that has been read already.
+toml::table parse_toml(std::string_view text, const std::string& path);
 
 // "suite.toml:12"
 std::string place_of(const toml::source_region& source);

@@ -29,6 +29,18 @@ struct BatchSupport {
   std::string composition(const Call& call) const;
 };
 
+// The addresses of a routine's plain and batched functions. Each is null if the library lacks it.
+struct BatchFunctions {
+  void* plain = nullptr;
+  void* strided = nullptr;
+  void* pointers = nullptr;
+
+  BatchSupport batches() const { return {strided != nullptr, pointers != nullptr}; }
+  void* function_for(BatchForm form) const {
+    return form == BatchForm::strided ? strided : form == BatchForm::pointers ? pointers : plain;
+  }
+};
+
 // The rest needs the members' offsets, which are there from `prepare` on.
 
 int64_t bytes_to_member(const ksweep_operand& operand, int64_t member);

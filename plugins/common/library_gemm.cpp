@@ -80,9 +80,7 @@ std::vector<Option> with_gemm_extras(const Signature& routine, std::vector<Optio
 }
 
 std::vector<Option> library_gemm_options() {
-  const auto& gemm =
-      *std::ranges::find_if(blas_signatures(), [](const auto& routine) { return routine.facts.has_gemm_extras; });
-  return with_gemm_extras(gemm, BatchSupport{true, true}.options());
+  return with_gemm_extras(*find_signature("sgemm"), BatchSupport{true, true}.options());
 }
 
 bool has_gemm_extras(const Call& call) {

@@ -27,7 +27,7 @@ Convention convention_of(const Dialect& dialect) {
 }
 
 VendorRoutine::VendorRoutine(const Dialect& dialect, const Signature& standard)
-    : routine(&standard), plain(dialect.symbol(standard.name)) {
+    : BatchFunctions{dialect.symbol(standard.name)}, routine(&standard) {
   // Over cuBLAS, hipBLAS exports every batched function, but most only say that they are not supported.
   if (is_nvidia_platform && !dialect.is_cublas()) return;
   strided = dialect.symbol(standard.name + ending_of(BatchForm::strided));
@@ -83,10 +83,7 @@ const void* VendorRoutineCall::address_of(const PassedArgument& argument, int64_
 
 void VendorRoutineCall::bind(int64_t member) {
   lists_passed_ = 0;
-  void* function = form_ == BatchForm::strided    ? routine_->strided
-                   : form_ == BatchForm::pointers ? routine_->pointers
-                                                  : routine_->plain;
-  call_.bind(arguments_, member, function, KSWEEP_TYPE_I32);
+  call_.bind(arguments_, member, routine_->function_for(form_), KSWEEP_TYPE_I32);
 }
 
 void VendorRoutineCall::run(const Call& call) {

@@ -8,18 +8,14 @@ namespace ksweep::plugin {
 
 Convention convention_of(const Dialect& dialect);
 
-// A routine of hipBLAS or cuBLAS with its batched functions, each of which may be null.
-struct VendorRoutine {
+// A routine of hipBLAS or cuBLAS with its batched functions.
+struct VendorRoutine : BatchFunctions {
   VendorRoutine(const Dialect& dialect, const Signature& standard);
 
-  BatchSupport batches() const { return {strided != nullptr, pointers != nullptr}; }
   // For Backend::composition.
   std::string composition(const Call& call) const;
 
   const Signature* routine;
-  void* plain;
-  void* strided = nullptr;
-  void* pointers = nullptr;
 };
 
 // A call of such a routine, for one problem or a batch.

@@ -78,7 +78,7 @@ class ClBlast : public Provider {
         result_(device.allocate(sizeof(std::complex<double>))) {
     for (const auto& routine : routines_for(device)) {
       const auto find = [&](BatchForm form) { return library.own_symbol(symbol_of(routine) + ending_of(form)); };
-      Offered offered{routine, find(BatchForm::single), find(BatchForm::strided), find(BatchForm::pointers)};
+      Offered offered{{find(BatchForm::single), find(BatchForm::strided), find(BatchForm::pointers)}, routine};
       if (offered.plain != nullptr && std::ranges::count(stub_families, routine.family) == 0)
         offered_.push_back(std::move(offered));
     }
@@ -111,9 +111,7 @@ class ClBlast : public Provider {
   void prepare(const Call& call) override {
     const Offered& offered = offered_[call.function_index()];
     form_ = offered.batches().form_for(call);
-    function_ = form_ == BatchForm::strided    ? offered.strided
-                : form_ == BatchForm::pointers ? offered.pointers
-                                               : offered.plain;
+    function_ = offered.function_for(form_);
     symbol_ = symbol_of(offered.routine) + ending_of(form_);
     blas_.read(offered.routine, call);
     gemm_.reset();
@@ -146,13 +144,8 @@ class ClBlast : public Provider {
   }
 
  private:
-  struct Offered {
+  struct Offered : BatchFunctions {
     Signature routine;
-    void* plain;
-    void* strided;
-    void* pointers;
-
-    BatchSupport batches() const { return {strided != nullptr, pointers != nullptr}; }
   };
 
   const void* address_of(const PassedArgument& argument) {

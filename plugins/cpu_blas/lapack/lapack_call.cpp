@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "common/solver_call.hpp"
+#include "common/blas_batch.hpp"
 #include "cpu_blas/interfaces.hpp"
 #include "signatures/parameters.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 constexpr int64_t size_to_ask = -1;  // also what makes a call a query
 
 std::byte* member_data(const ksweep_operand& operand, int64_t member) {
-  return static_cast<std::byte*>(operand.data) + member_bytes(operand, member);
+  return static_cast<std::byte*>(operand.data) + bytes_to_member(operand, member);
 }
 
 void copy_matrix(const ksweep_operand& from, const ksweep_operand& to, int64_t member) {

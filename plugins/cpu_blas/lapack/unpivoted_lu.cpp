@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/blas_batch.hpp"
 #include "common/foreign_call.hpp"
-#include "common/solver_call.hpp"
 #include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
@@ -14,7 +14,7 @@ class LuOfMember {
   LuOfMember(const UnpivotedLu& routines, const Call& call, int64_t member)
       : routines_(routines),
         type_(call.operand("A").type),
-        data_(call.data<std::byte>("A") + member_bytes(call.operand("A"), member)),
+        data_(call.data<std::byte>("A") + bytes_to_member(call.operand("A"), member)),
         leading_(call.integer("lda")) {}
 
   // Factors the part that starts at (start, start), and returns `info`. A zero pivot leaves its column undivided.

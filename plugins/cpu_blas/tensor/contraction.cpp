@@ -60,11 +60,7 @@ class PackedGemm {
 
 }  // namespace
 
-const Signature& gemm_for(ksweep_type type) {
-  const ksweep_type wide = widened_for_blas(type);
-  return *std::ranges::find_if(
-      blas_signatures(), [&](const auto& routine) { return routine.facts.has_gemm_extras && routine.type == wide; });
-}
+const Signature& gemm_for(ksweep_type type) { return *find_signature("gemm", widened_for_blas(type)); }
 
 size_t contraction_workspace(const TensorCall& call) {
   const int64_t m = size_of(call.m);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/solver_call.hpp"
+#include "common/blas_batch.hpp"
 #include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
@@ -92,7 +92,7 @@ void SolverRun::prepare(const Call& call) {
 std::byte* SolverRun::address_of(const char* operand, const Call& call, int64_t member) const {
   if (is_planning_) return bytes_of(statuses_);
   const ksweep_operand& found = call.operand(operand);
-  return HipDevice::address_of(found) + member_bytes(found, member);
+  return HipDevice::address_of(found) + bytes_to_member(found, member);
 }
 
 std::byte* SolverRun::scratch_of(int64_t member) const {

@@ -9,17 +9,12 @@
 
 #include "base/text.hpp"
 #include "reports/comparison_console.hpp"
+#include "reports/findings_console.hpp"
 #include "reports/run_verdict.hpp"
 #include "reports/terminal.hpp"
 
 namespace ksweep {
 namespace {
-
-// From such a frame outwards, a backtrace shows only how ksweep makes its calls.
-bool is_harness_frame(std::string_view frame) {
-  return frame.find("(libffi.") != std::string_view::npos ||
-         frame.find("ksweep::plugin::detail::") != std::string_view::npos;
-}
 
 using Time = std::chrono::steady_clock;
 
@@ -95,7 +90,7 @@ class Console : public Sink {
     for (const auto& backend : backends_) {
       print_totals(backend);
       print_traits(backend.record.label, end.traits);
-      print_findings(backend.record.label);
+      print_findings(terminal_, program_, *summary_, backend.record.label);
     }
     terminal_.print_line("");
     for (const auto& surprise : summary_->judged(end).surprises) terminal_.print_line(paint(Tone::bad, surprise));
@@ -128,23 +123,6 @@ class Console : public Sink {
 
   std::string paint(Tone tone, std::string_view text) const { return terminal_.paint(tone, text); }
 
-  // For an Outcome or a Finding.
-  template <class Failure>
-  void print_details(const Failure& failure, const std::vector<std::string>& replay) {
-    for (const auto line : split(failure.reason, '\n')) terminal_.print_line("    " + paint(Tone::plain, line));
-    constexpr size_t most_frames = 8;
-    const auto frames = split(failure.backtrace, '\n');
-    for (size_t i = 0; i < std::min(frames.size(), most_frames) && !frames[i].empty(); ++i) {
-      if (i > 0 && is_harness_frame(frames[i])) break;
-      terminal_.print_line("    " + paint(Tone::faint, fmt::format("#{} {}", i, frames[i])));
-    }
-    for (const auto line : split(failure.printed, '\n')) {
-      if (!line.empty()) terminal_.print_line("    " + paint(Tone::faint, fmt::format("printed: {}", line)));
-    }
-    terminal_.print_line("    " +
-                         paint(Tone::faint, fmt::format("repeat: {} {}", shell_quote(program_), shell_line(replay))));
-  }
-
   void show_failure(const CaseRecord& record, const Backend& backend) {
     constexpr uint64_t most_shown = 5;
     const uint64_t failures = backend.totals.failures();
@@ -157,7 +135,7 @@ class Console : public Sink {
       terminal_.print_line("    " + paint(Tone::plain, "composed: " + record.outcome.composed));
     for (const auto& other : record.outcome.other_callers)
       terminal_.print_line("    " + paint(Tone::plain, "passes alone, but not beside " + other));
-    print_details(record.outcome, replay_of_(record.backend, *record.subject));
+    print_failure(terminal_, program_, record.outcome, replay_of_(record.backend, *record.subject));
   }
 
   void print_totals(const Backend& backend) {
@@ -217,33 +195,6 @@ class Console : public Sink {
       }
       terminal_.print_line(
           fmt::format("  {}: {}", paint(Tone::caution, trait.trait), paint(Tone::plain, prose_list(functions, "and"))));
-    }
-  }
-
-  // Functions that fail alike, such as the precisions of one routine, share a line.
-  void print_findings(const std::string& label) {
-    std::vector<std::vector<const Finding*>> groups;
-    for (const auto& finding : summary_->findings) {
-      if (finding.backend != label) continue;
-      const auto group = std::ranges::find_if(groups, [&](const auto& members) {
-        const Finding& first = *members[0];
-        return first.cause == finding.cause && first.is_known == finding.is_known &&
-               first.function.substr(1) == finding.function.substr(1);
-      });
-      (group == groups.end() ? groups.emplace_back() : *group).push_back(&finding);
-    }
-    if (!groups.empty()) terminal_.print_line("\n" + paint(Tone::strong, "Findings"));
-    for (const auto& group : groups) {
-      const Finding& first = *group[0];
-      terminal_.print_line(
-          "  " + (first.is_known ? paint(Tone::caution, "known: " + first.summary) : paint(Tone::bad, first.summary)));
-      if (!first.is_known) print_details(first, first.replay);
-      std::vector<std::string> others;
-      for (const auto* other : std::span(group).subspan(1)) {
-        const auto count = other->count > 0 ? counted(other->count, "case") : with_commas(other->skipped) + " skipped";
-        others.push_back(fmt::format("{} ({})", other->function, count));
-      }
-      if (!others.empty()) terminal_.print_line("    " + paint(Tone::plain, "likewise " + prose_list(others, "and")));
     }
   }
 

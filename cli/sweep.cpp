@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <iostream>
 #include <set>
 
@@ -37,6 +38,9 @@ std::unique_ptr<Walk> plan(const Backend& backend, const std::vector<BoundWalk>&
   for (const auto& walk : walks) {
     const auto& entry = backend.offering().entry_of(*walk.space);
     if (entry.place_in_plugin) {
+      settings.is_last_function = std::none_of(&walk + 1, walks.data() + walks.size(), [&](const BoundWalk& later) {
+        return backend.offering().entry_of(*later.space).place_in_plugin.has_value();
+      });
       sweeps.push_back(std::make_unique<FunctionSweep>(*entry.function, walk.axes, settings));
     } else if (functions_are_named) {
       sequence->add(std::make_unique<ProductWalk>(*walk.space, std::vector<Axis>{}));  // one case, to say so

@@ -18,6 +18,7 @@ constexpr int64_t default_order = 64;
 constexpr uint64_t random_cases = 600;
 constexpr int64_t largest_unlisted_size = 80;
 constexpr double probing = 0.3;
+constexpr double element_cost = 100;
 
 constexpr std::array usual_size_defaults{SizeDefault{"nrhs", "N"}, SizeDefault{"K", "N"}, SizeDefault{"nb", "N"},
                                          SizeDefault{"nev", "N,5"}};
@@ -127,7 +128,8 @@ void add_precisions(const Routine& routine, std::vector<Function>& functions) {
                          .sweep = {.random_cases = random_cases,
                                    .largest_unlisted_size = largest_unlisted_size,
                                    .sizes_bound_each_other = routine.facts.sizes_bound_each_other,
-                                   .probing = probing}});
+                                   .probing = probing,
+                                   .element_cost = element_cost}});
   }
 }
 

@@ -75,6 +75,7 @@ class SpaceBuilder {
     Function function{std::move(space_), std::string(signature_->name), std::move(summary),
                       &element_type(KSWEEP_TYPE_F32), describe};
     function.sweep.random_cases = is_contraction() ? 12'000 : 6'000;
+    function.sweep.element_cost = 4;
     return function;
   }
 

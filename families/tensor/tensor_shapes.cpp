@@ -81,6 +81,14 @@ void TensorShapes::mend(RandomStream& rng, const std::vector<bool>& is_named, Va
   }
 }
 
+void TensorShapes::stretch(uint64_t which, int64_t size, Values& values) const {
+  auto arrangement = read(values);
+  if (!arrangement || arrangement->geometry.extents.empty()) return;
+  auto& extents = arrangement->geometry.extents;
+  std::next(extents.begin(), static_cast<ptrdiff_t>(which % extents.size()))->second = size;
+  write(*arrangement, values);
+}
+
 void TensorShapes::vary(RandomStream& rng, Values& values) const {
   auto arrangement = read(values);
   if (!arrangement) return;

@@ -13,6 +13,7 @@ class TensorShapes : public Shapes {
 
   void draw(RandomStream& rng, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
             Values& values) const override;
+  void stretch(uint64_t which, int64_t size, Values& values) const override;
   void vary(RandomStream& rng, Values& values) const override;
   std::vector<Values> simpler(const Values& values) const override;
 

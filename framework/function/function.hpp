@@ -19,6 +19,10 @@ struct SweepHints {
   bool sizes_bound_each_other = false;  // so that many draws are illegal, and are made again
   // Between 0 and 1: the share of the usual probes that go into finding a cause, for a function whose calls are slow.
   double probing = 1;
+  // How many times as long as for BLAS it takes to make and check an element, which limits the longest shapes.
+  double element_cost = 1;
+  // Now and then changes a random case into one that the options' walks do not give, as where options must go together.
+  void (*vary_random_case)(const OptionSpace&, RandomStream&, std::vector<Value>& values) = nullptr;
 };
 
 // One function in one precision.

@@ -13,6 +13,7 @@ void Problem::resolve(const Function& function, const Case& subject) {
   operands_.clear();
   meaning_.reset();
   operations_ = 0;
+  has_undefined_result_ = false;
   broken_rule_.clear();
 
   const auto& options = function.space.options;
@@ -50,7 +51,9 @@ size_t Problem::choice_index(Role role) const {
   return std::ranges::find(option->choices, arguments_[option - options.begin()]) - option->choices.begin();
 }
 
-DataKind Problem::data_kind() const { return static_cast<DataKind>(choice_index(Role::data)); }
+DataKind Problem::data_kind() const {
+  return has_undefined_result_ ? DataKind::nonfinite : static_cast<DataKind>(choice_index(Role::data));
+}
 Guard Problem::guard() const { return static_cast<Guard>(choice_index(Role::guard)); }
 
 // Options at their default are left out, so that adding an option to a function changes no earlier problem's key.

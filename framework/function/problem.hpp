@@ -31,6 +31,8 @@ class Problem {
   const ElementType& compute_type() const { return *compute_type_; }
   DataKind data_kind() const;  // never plain `extreme`
   Guard guard() const;
+  // The inputs hold Inf or NaN, for which the function defines no result. The call must return, but may refuse.
+  bool has_undefined_result() const { return has_undefined_result_; }
   // Equal for two cases that pose the same problem, however they were spelt and whichever backend they are for.
   uint64_t key() const;
 
@@ -58,6 +60,7 @@ class Problem {
   // Gives a leading dimension its least value if it was not set, and returns its value, which may be too small.
   int64_t leading_dimension(std::string_view option, int64_t least);
 
+  void leave_result_undefined() { has_undefined_result_ = true; }
   void compute_in(const ElementType& other) { compute_type_ = &other; }
   void set_meaning(std::unique_ptr<Meaning> what, double operation_count);
   // The meaning that `describe` gives to a new problem with the same arguments.
@@ -74,6 +77,7 @@ class Problem {
   std::unique_ptr<Meaning> meaning_;
   const ElementType* compute_type_ = nullptr;
   double operations_ = 0;
+  bool has_undefined_result_ = false;
   std::string broken_rule_;
 };
 

@@ -22,6 +22,8 @@ class Shapes {
   // Gives a case a random shape, and mends other options that do not go together. Those that are named stay.
   virtual void draw(RandomStream& rng, const std::vector<bool>& is_named, std::optional<int64_t> largest_size,
                     Values& values) const = 0;
+  // Gives this size to one extent of a legal case: the one at `which`, modulo their number.
+  virtual void stretch(uint64_t /*which*/, int64_t /*size*/, Values& /*values*/) const {}
   // These two take a legal case, and may give illegal ones.
   // Makes one small change to the shape.
   virtual void vary(RandomStream& rng, Values& values) const = 0;

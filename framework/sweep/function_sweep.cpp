@@ -66,7 +66,11 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
       }
     }
     const bool is_flag = option.role == Role::flag || (option.role == Role::backend && option.kind == Kind::choice);
-    if (option.role == Role::condition && !is_named_[i]) {
+    const auto& choosers = Registered<ConditionChooser>::all();
+    const auto chooser = std::ranges::find(choosers, option.name, &ConditionChooser::option);
+    if (option.role == Role::condition && !is_named_[i] && chooser != choosers.end()) {
+      choosers_.emplace_back(i, *chooser);
+    } else if (option.role == Role::condition && !is_named_[i]) {
       conditions_.push_back({Axis(i, values), RandomValues(option, values)});
       for (const auto& value : values) {
         if (value != plain_value(option)) unusual_conditions_.push_back({i, value});
@@ -237,7 +241,7 @@ void FunctionSweep::make_cheap_to_check(Values& values) const {
   }
 }
 
-bool FunctionSweep::finish(Values& values, const Values& planned, Case& into) const {
+bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place, Case& into) const {
   const auto& options = function_->space.options;
   thread_local Problem problem;
   const auto write = [&](bool with_paddings) {
@@ -268,6 +272,10 @@ bool FunctionSweep::finish(Values& values, const Values& planned, Case& into) co
     elements += static_cast<double>(operand.layout.shape.count() * operand.batch.count);
   if (problem.operations() > heavy_operations || elements > heavy_elements) make_cheap_to_check(values);
   take_planned();
+  for (const auto& [option, chooser] : choosers_) {
+    RandomStream rng{key_, place, option, size_};
+    values[option] = chooser.choose(options[option], problem, {place, size_, settings_.is_last_function}, rng);
+  }
   write(true);
   return true;
 }
@@ -278,6 +286,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   values.assign(function_->space.options.size(), {});
   planned = values;
   RandomStream rng{key_, index};
+  const uint64_t place = index;
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_ + unusual_conditions_.size());
   draw_all(rng, !is_planned, values);
@@ -304,7 +313,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   const bool may_redraw = function_->sweep.sizes_bound_each_other && !settings_.is_full;
   constexpr int tries_with_plan = 8;
   constexpr int most_tries = 200;
-  for (int tries = 1; !finish(values, planned, into) && may_redraw && tries < most_tries; ++tries) {
+  for (int tries = 1; !finish(values, planned, place, into) && may_redraw && tries < most_tries; ++tries) {
     if (tries == tries_with_plan) planned.assign(planned.size(), {});
     draw_all(rng, false, values);
   }

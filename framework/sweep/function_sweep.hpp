@@ -2,6 +2,7 @@
 
 #include "function/function.hpp"
 #include "space/binding.hpp"
+#include "sweep/condition_chooser.hpp"
 #include "sweep/random_values.hpp"
 
 namespace ksweep {
@@ -11,6 +12,7 @@ struct SweepSettings {
   bool is_full = false;    // the whole product of every list
   bool has_guards = true;  // false for operands on a device
   std::optional<int64_t> max_size{};
+  bool is_last_function = true;
 };
 
 // The cases that `sweep` runs for one function, shuffled so that sizes mix:
@@ -53,15 +55,16 @@ class FunctionSweep : public Walk {
   void draw_unlisted_size(RandomStream& rng, Values& values) const;
   void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
-  bool finish(Values& values, const Values& planned, Case& into) const;
+  bool finish(Values& values, const Values& planned, uint64_t place, Case& into) const;
 
   const Function* function_;
   SweepSettings settings_;
   uint64_t key_;
   std::vector<Dimension> dimensions_;  // the longest first
   std::vector<Dimension> conditions_;
-  std::vector<Setting> unusual_conditions_;  // each of their values but the defaults
-  std::vector<bool> is_named_;               // by option
+  std::vector<std::pair<size_t, ConditionChooser>> choosers_;  // with their options
+  std::vector<Setting> unusual_conditions_;                    // each of their values but the defaults
+  std::vector<bool> is_named_;                                 // by option
   std::vector<size_t> sizes_;
   std::vector<Block> blocks_;
   std::optional<size_t> flags_;  // their place among the dimensions

@@ -37,7 +37,8 @@ std::optional<Outcome> Executor::call_and_collect(const std::function<void()>& c
   } catch (const PluginError& error) {
     return Outcome::failure(Symptom::crash, fmt::format("the device was lost: {}", refusal.value_or(error).what()));
   }
-  if (refusal) throw PluginError(*refusal);
+  const bool may_refuse = refusal && refusal->status == KSWEEP_FAILED && problem_.has_undefined_result();
+  if (refusal && !may_refuse) throw PluginError(*refusal);
   if (damage) return damage;
   if (const auto stray = buffers_.collect()) {
     auto outcome = Outcome::failure(Symptom::stray_write, stray->description);

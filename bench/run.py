@@ -3,6 +3,8 @@
 
 Usage: bench/run.py [PART...], after scripts/test.sh, on a quiet machine. The parts are ktest, small, large, sweep,
 clblast and gpu; by default all but gpu. The peers are Debian's libblas-test and clblast-tests.
+
+bench/run.py beside OTHER_KSWEEP [FUNCTIONS...] compares the CPU time of default sweeps with another ksweep's.
 """
 
 import json
@@ -106,6 +108,13 @@ def sweep() -> None:
     row(f"a sweep of one function ({slowest})", f"{heaviest[slowest]:.1f} s", "the slowest of four heavy ones", "3 s")
 
 
+def beside(other: str, groups: Sequence[str]) -> None:
+    for functions in groups:
+        theirs, ours = (measure([program, "sweep", "--function", functions]) for program in (other, KSWEEP))
+        row(f"a default sweep of {functions}", f"{ours.cpu_seconds:.2f} CPU s",
+            f"{ours.cpu_seconds / theirs.cpu_seconds:.2f}x the other ksweep's {theirs.cpu_seconds:.2f}", "2x")
+
+
 def clblast() -> None:
     if not shutil.which("clblast_test_xgemv"):
         return
@@ -131,6 +140,9 @@ def gpu() -> None:
 def main() -> None:
     parts: dict[str, Callable[[], None]] = {part.__name__: part for part in (ktest, small, large, sweep, clblast, gpu)}
     chosen = sys.argv[1:] or list(parts)[:-1]
+    if chosen[0] == "beside" and len(chosen) > 1:
+        other, groups = str(Path(chosen[1]).resolve()), chosen[2:] or ["blas", "lapack"]
+        parts, chosen = {"beside": lambda: beside(other, groups)}, ["beside"]
     if not set(chosen) <= set(parts):
         sys.exit(__doc__)
     print("| Work | ksweep | Beside | Target |\n|---|---|---|---|")

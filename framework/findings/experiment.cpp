@@ -6,6 +6,7 @@
 
 #include "findings/rule_fitting.hpp"
 #include "space/shapes.hpp"
+#include "sweep/large_cases.hpp"
 
 namespace ksweep {
 namespace {
@@ -67,6 +68,8 @@ std::vector<Value> Experiment::neighbours(size_t option) const {
   }
   const int64_t size = std::get<int64_t>(anchor_[option]);
   std::vector<Value> near;
+  // No listed size is near a long one.
+  if (size > 600) near = {size / 2, size * 3 / 2, 2 * size + 1};
   // The most telling steps come first, since a low effort takes only those.
   for (const int64_t step :
        {-1, 1, 2, 3, 4, 8, 16, 32, -2, 5, 6, 7, 12, 24, 64, -4, 9, 10, 11, 13, 14, 15, -3, -8, 17, 20, 28, 48, 128}) {
@@ -81,7 +84,7 @@ void Experiment::try_point(const std::optional<Point>& point) {
   const double affordable_operations = 2e7 * std::pow(anchor_.function().sweep.probing, 2);
   constexpr double affordable_elements = 1e6;
   if (!point || point->operations() > affordable_operations + 4 * anchor_.operations() ||
-      point->elements() > affordable_elements + 4 * anchor_.elements()) {
+      padded_elements(*point) > affordable_elements + 4 * padded_elements(anchor_)) {
     return;
   }
   auto& evidence = cause_->evidence;
@@ -152,6 +155,13 @@ std::optional<Point> Experiment::draw_meeting(const Rule& rule, const Condition*
   std::vector<Value> values;
   for (const auto& random : random_) values.push_back(random.draw(rng_));
   vary_shape(values);
+  // A product of sizes may only stand for one long size, which a case with sizes of equal length shows.
+  for (const auto& condition : rule) {
+    if (condition.options.size() < 2 || rng_.one_in(2)) continue;
+    const auto product = static_cast<double>(std::get<int64_t>(condition.quantity(anchor_)));
+    const auto side = static_cast<int64_t>(std::pow(product, 1 / static_cast<double>(condition.options.size()))) + 1;
+    for (const size_t option : condition.options) values[option] = side + rng_.between(0, side / 2);
+  }
   constexpr int most_repairs = 60;
   for (int repairs = 0; repairs < most_repairs; ++repairs) {
     auto point = Point::from_values(anchor_.function(), values);

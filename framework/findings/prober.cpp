@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "sweep/large_cases.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -12,6 +14,8 @@ namespace {
 constexpr double case_cost = 2e-5;
 constexpr double element_cost = 1e-8;  // to fill, guard and check it
 constexpr double operation_cost = 5e-10;
+// Beyond this many, an operation costs a tenth as much, since a library then runs at its full speed.
+constexpr double many_operations = 2e7;
 constexpr double restart_cost = 0.01;
 constexpr double slow_restart_cost = 0.5;
 constexpr double hang_cost = 0.08;  // the limit below, and the time to notice
@@ -32,6 +36,11 @@ constexpr double slow_restart_seconds = 1.5;
 constexpr int usual_draws = 200;
 // What the draws of one probe may hold in all, which is a few hundredths of a second.
 constexpr double elements_for_draws = 1e6;
+
+double work_of(const Point& point) {
+  const double operations = std::min(point.operations(), many_operations) + point.operations() / 10;
+  return (padded_elements(point) * element_cost + operations * operation_cost) / point.function().sweep.probing;
+}
 
 // Such a case takes about as long as sending it to a worker and waiting for the answer.
 bool is_cheap(const Point& point) { return point.elements() < 2e4; }
@@ -73,9 +82,7 @@ std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const P
   if (runner_->is_fresh()) cost_ += restarts_slowly() ? slow_restart_cost : restart_cost;
   auto outcomes = runner_->run_each(cases, settings);
   const auto count = static_cast<double>(outcomes.size());
-  const double work =
-      (point.elements() * element_cost + point.operations() * operation_cost) / point.function().sweep.probing;
-  cost_ += count * case_cost + (prelude_ ? 1 : count) * work;
+  cost_ += count * case_cost + (prelude_ ? 1 : count) * work_of(point);
   if (is_race_) cost_ += count * settings.concurrent_seconds;
   if (!outcomes.empty() && outcomes.back().status == Status::timeout)
     cost_ += symptom_ == Symptom::hang ? hang_cost : other_probe_seconds;
@@ -184,6 +191,10 @@ bool Prober::can_tell_pass(const Point& point) const { return 3 * affordable_dra
 bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_draws && !can_tell_pass(point); }
 
 bool Prober::calibrate(const Point& failing) {
+  constexpr double work_at_full_effort = 0.005;
+  // Finding a threshold takes a dozen probes for each size, however large the case is.
+  stage_end_cost_ += std::min(2 * stage_budget, 60 * work_of(failing));
+  effort_for_size_ = std::clamp(work_at_full_effort / work_of(failing), least_effort, 1.0);
   const auto draw = draw_option(failing);
   if (!draw) return false;
   // 16 failures give the rate to within a quarter.
@@ -220,7 +231,7 @@ double Prober::effort() const {
   // Where few draws fail, each case that passes must do so many times.
   constexpr int many_draws = 50;
   constexpr double reduced_effort = 0.3;
-  return std::min(most_effort_, needs_restarts || draws_ > many_draws ? reduced_effort : 1);
+  return std::min({most_effort_, effort_for_size_, needs_restarts || draws_ > many_draws ? reduced_effort : 1});
 }
 
 void Prober::start_stage() {

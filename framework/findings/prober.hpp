@@ -69,6 +69,7 @@ class Prober {
   std::optional<Failure> failure_;
   int draws_ = 1;
   double most_effort_ = 1;
+  double effort_for_size_ = 1;
   bool ends_worker_ = false;
   std::optional<double> restart_seconds_;  // a new process and its first call
   double cost_ = 0;

@@ -1,6 +1,7 @@
 #include "findings/shrinker.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "space/shapes.hpp"
@@ -12,16 +13,19 @@ namespace {
 
 // Small cases have so few values that one draw can hide a fault by chance.
 constexpr int draws_per_step = 4;
+// Above this a probe takes milliseconds, so a threshold is found by halving the distance to it.
+constexpr int64_t long_size = 600;
 
 // The values to try in place of a size, in rising order: the small ones, up to just past a block of 64; those with the
 // same remainder by a power of two, since kernels choose their edge code by it; and those beside the number and beside
 // each power of two, where thresholds lie.
 std::vector<Value> smaller_numbers(int64_t number, bool is_quick) {
   if (number <= 0) return {};
+  is_quick |= number > long_size;
   std::set<int64_t> numbers;
   for (int64_t small = is_quick ? 1 : 0; small <= (is_quick ? 4 : 66); ++small) numbers.insert(small);
   for (int64_t power = 8; power < number; power *= 2) numbers.insert({power + number % power, number % power});
-  for (int64_t step = 32; step < number; step *= 2) numbers.insert(number - step);
+  for (int64_t step = 32; step < number && number <= long_size; step *= 2) numbers.insert(number - step);
   for (int64_t near = 1; near <= 32 && !is_quick; ++near) numbers.insert(number - near);
   for (int64_t power = 64; power < number && !is_quick; power *= 2) numbers.insert({power - 1, power, power + 1});
   return {numbers.lower_bound(is_quick ? 1 : 0), numbers.lower_bound(number)};
@@ -46,6 +50,8 @@ class Shrinker {
         changed |= shrink_sizes(false);
         changed |= shrink_equal_sizes();
         changed |= simplify_others();
+        for (const size_t option : options_in(function_->space, {Role::size, Role::leading_dimension, Role::increment}))
+          changed |= approach_threshold(option);
       }
     } while (jump_to_smaller_sizes() && prober_->has_budget());
     for (const size_t draw : options_in(function_->space, {Role::draw})) {
@@ -58,7 +64,10 @@ class Shrinker {
   int64_t number(size_t option) const { return std::get<int64_t>(best_.point[option]); }
 
   bool attempt(const std::optional<Point>& point, int draws = draws_per_step) {
-    if (!point || *point == best_.point || prober_->test(*point, draws) != Prober::Result::fails) return false;
+    if (!point || *point == best_.point || std::ranges::count(costly_tried_, *point) > 0) return false;
+    constexpr double costly_elements = 3e5;
+    if (point->elements() > costly_elements) costly_tried_.push_back(*point);
+    if (prober_->test(*point, draws) != Prober::Result::fails) return false;
     best_ = prober_->failure();
     return true;
   }
@@ -66,6 +75,21 @@ class Shrinker {
   bool take_first(size_t option, const std::vector<Value>& candidates) {
     return std::ranges::any_of(candidates,
                                [&](const Value& value) { return attempt(best_.point.with(option, value)); });
+  }
+
+  // Steps are powers of two, the largest first, so that the remainders by the smaller ones stay as they are.
+  bool approach_threshold(size_t option) {
+    const int64_t start = number(option);
+    if (std::abs(start) <= long_size) return false;
+    const auto step_down = [&](int64_t step) {
+      return step < std::abs(number(option)) &&
+             attempt(best_.point.with(option, number(option) - (start < 0 ? -step : step)));
+    };
+    if (!thresholds_.insert({option, start}).second && !step_down(1)) return false;
+    for (auto step = std::bit_floor(static_cast<uint64_t>(std::abs(start))) / 2; step > 0; step /= 2)
+      step_down(static_cast<int64_t>(step));
+    thresholds_.insert({option, number(option)});
+    return number(option) != start;
   }
 
   bool shrink_sizes(bool is_quick) {
@@ -209,6 +233,8 @@ class Shrinker {
   Failure best_;
   const Function* function_;
   std::vector<size_t> sizes_;
+  std::vector<Point> costly_tried_;
+  std::set<std::pair<size_t, int64_t>> thresholds_;  // the options and values at which a search has ended
 };
 
 }  // namespace

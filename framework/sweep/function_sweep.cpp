@@ -95,6 +95,7 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
   for (size_t i = 0; i < dimensions_.size(); ++i) {
     if (!dimensions_[i].random) flags_ = i;
   }
+  beyond_lists_.emplace(function, is_named_, settings.max_size, settings.is_huge);
   count_cases();
 }
 
@@ -143,9 +144,15 @@ void FunctionSweep::count_cases() {
   const uint64_t options =
       std::ranges::count_if(dimensions_, stands_alone) + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(2500, 9 * options * options * sizes_.size() * sizes_.size());
-  size_ = pair_count_ + large_count_ + unusual_conditions_.size() +
+  listed_count_ = pair_count_ + large_count_ + unusual_conditions_.size();
+  size_ = listed_count_ + beyond_lists_->size() +
           (function_->sweep.random_cases > 0 ? function_->sweep.random_cases : random_count);
 
+  if (settings_.is_huge) {
+    listed_count_ = 0;
+    size_ = beyond_lists_->size();
+    return;
+  }
   // A small product is walked whole, unless further cases would still differ in their input values.
   if (settings_.is_full || (product <= static_cast<long double>(size_) && !free_draw_)) {
     settings_.is_full = true;
@@ -212,6 +219,16 @@ void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values
   }
 }
 
+// The longest cases of all sizes share their flags, so that a library meets both a long row and a long column.
+void FunctionSweep::go_beyond_lists(uint64_t index, uint64_t round, RandomStream& rng, Values& values) const {
+  if (flags_) {
+    const uint64_t count = dimensions_[*flags_].axis.size();
+    const uint64_t turn = key_ % count + beyond_lists_->turn(index) + round;
+    take_row(dimensions_[*flags_], turn * coprime_from(count * 3 / 5, count) % count, values);
+  }
+  beyond_lists_->enlarge(index, rng, values);
+}
+
 void FunctionSweep::draw_conditions(RandomStream rng, Values& values) const {
   for (const auto& condition : conditions_) {
     if (rng.below(conditions_.size() + 1) == 0) values[condition.axis.options[0]] = condition.random->draw(rng);
@@ -229,6 +246,18 @@ void FunctionSweep::draw_unlisted_size(RandomStream& rng, Values& values) const 
   const bool is_allowed =
       function_->space.options[option].accepted.contains(size) && size <= settings_.max_size.value_or(size);
   if (is_allowed && !is_named_[option]) values[option] = size;
+}
+
+// The function's change is dropped if it touches an option that the user named, or gives a value that the backend
+// declines.
+void FunctionSweep::vary_by_hint(RandomStream& rng, Values& values) const {
+  if (function_->sweep.vary_random_case == nullptr) return;
+  Values varied = values;
+  function_->sweep.vary_random_case(function_->space, rng, varied);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (varied[i] != values[i] && (is_named_[i] || !function_->space.options[i].accepted.contains(varied[i]))) return;
+  }
+  values = std::move(varied);
 }
 
 void FunctionSweep::make_cheap_to_check(Values& values) const {
@@ -288,13 +317,17 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   RandomStream rng{key_, index};
   const uint64_t place = index;
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
-  const bool is_planned = index < (settings_.is_full ? size_ : pair_count_ + large_count_ + unusual_conditions_.size());
-  draw_all(rng, !is_planned, values);
+  const bool is_planned = index < (settings_.is_full ? size_ : listed_count_);
+  // These come again in each further round of a sweep with a budget.
+  const uint64_t beyond = index % size_ - listed_count_;
+  const bool is_beyond_lists = !is_planned && !settings_.is_full && beyond < beyond_lists_->size();
+  draw_all(rng, !is_planned && !is_beyond_lists, values);
   // From a stream of their own, so that the other options do not depend on which conditions a backend has.
   draw_conditions({key_, index, conditions_.size()}, values);
 
   if (!is_planned) {
     draw_unlisted_size(rng, values);
+    if (!is_beyond_lists) vary_by_hint(rng, values);
   } else if (settings_.is_full) {
     for (const auto& dimension : dimensions_) {
       take_row(dimension, index % dimension.axis.size(), planned);
@@ -310,6 +343,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
     shapes->draw(rng, is_named_, settings_.max_size, values);
     for (size_t i = 0; i < values.size(); ++i) planned[i] = has_value(planned[i]) ? values[i] : planned[i];
   }
+  if (is_beyond_lists) go_beyond_lists(beyond, index / size_, rng, values);
   const bool may_redraw = function_->sweep.sizes_bound_each_other && !settings_.is_full;
   constexpr int tries_with_plan = 8;
   constexpr int most_tries = 200;

@@ -3,6 +3,7 @@
 #include "function/function.hpp"
 #include "space/binding.hpp"
 #include "sweep/condition_chooser.hpp"
+#include "sweep/large_cases.hpp"
 #include "sweep/random_values.hpp"
 
 namespace ksweep {
@@ -13,12 +14,14 @@ struct SweepSettings {
   bool has_guards = true;  // false for operands on a device
   std::optional<int64_t> max_size{};
   bool is_last_function = true;
+  bool is_huge = false;  // nothing but the huge LargeCases
 };
 
 // The cases that `sweep` runs for one function, shuffled so that sizes mix:
 //  - every pair of values of any two options, where all the flags together count as one option;
 //  - for each combination of flags, a case whose sizes are all large;
 //  - for each value of a condition, such as a number of threads, one more such case;
+//  - long, thin and big shapes: see LargeCases;
 //  - random cases, mostly small.
 // The conditions that are not named add no other cases: most keep the defaults, and the rest share the other values.
 // Indices from size() on give further random cases.
@@ -51,8 +54,10 @@ class FunctionSweep : public Walk {
   uint64_t cases_in(const Block& block) const;
   void cover_pairs(uint64_t index, Values& values) const;
   void make_large(uint64_t index, RandomStream& rng, Values& values) const;
+  void go_beyond_lists(uint64_t index, uint64_t round, RandomStream& rng, Values& values) const;
   void draw_conditions(RandomStream rng, Values& values) const;
   void draw_unlisted_size(RandomStream& rng, Values& values) const;
+  void vary_by_hint(RandomStream& rng, Values& values) const;
   void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
   bool finish(Values& values, const Values& planned, uint64_t place, Case& into) const;
@@ -67,10 +72,12 @@ class FunctionSweep : public Walk {
   std::vector<bool> is_named_;                                 // by option
   std::vector<size_t> sizes_;
   std::vector<Block> blocks_;
+  std::optional<LargeCases> beyond_lists_;
   std::optional<size_t> flags_;  // their place among the dimensions
   std::optional<size_t> free_draw_;
   uint64_t pair_count_ = 0;
   uint64_t large_count_ = 0;
+  uint64_t listed_count_ = 0;  // the planned cases whose values are all in the lists
   uint64_t size_ = 1;
   uint64_t shuffle_ = 1;
 };

@@ -156,6 +156,17 @@ TEST_CASE("a fault that is certain at its smallest case, and only likely elsewhe
   CHECK(library.cause_at("daxpy --N 32") == "wrong value when N >= 32");
 }
 
+TEST_CASE("a fault of long or big shapes gets its threshold from few probes") {
+  PretendLibrary thin(Symptom::crash,
+                      [](const Case& subject, const auto& /*earlier*/) { return number_in(subject, "N") >= 400'000; });
+  CHECK(thin.cause_at("dgemm --M 2 --N 1048579 --K 2") == "crash when N >= 400000");
+  CHECK(thin.calls < 5000);
+  PretendLibrary big(Symptom::wrong_value, [](const Case& subject, const auto& /*earlier*/) {
+    return number_in(subject, "M") > 900 && number_in(subject, "N") > 1000 && number_in(subject, "K") > 768;
+  });
+  CHECK(big.cause_at("dgemm --M 1030 --N 1050 --K 1040") == "wrong value when M >= 901 and N >= 1001 and K >= 769");
+}
+
 TEST_CASE("the earlier call that a failure needs is found among many") {
   PretendLibrary library(Symptom::wrong_value, [](const Case& /*subject*/, const std::vector<Case>& earlier) {
     return std::ranges::any_of(earlier, [](const Case& other) { return number_in(other, "N") == 37; });

@@ -83,7 +83,7 @@ void add_extras(OptionTable& table) {
   for (auto& option : table["D"]) option.needs = "separateD";
   table["sameInputs"] = {
       extra("sameInputs", "whether one operand is passed as both inputs: as A and B, or as x and y")};
-  table["sameInputs"][0].walk.resize(1);  // it ties sizes and layouts together, so a sweep leaves it alone
+  table["sameInputs"][0].walk.resize(1);  // it ties other options together, so sometimes_share_inputs sets it
   // Libraries take members in groups, and size what they keep for each member, so small batches are not enough.
   table["batches"] = {batch_option("1,2,3,5,8,17,33,65"), batching_option("strided,pointers"), gap_option("0,1,8")};
   for (const std::string name : {"A", "B", "C", "D", "x", "y"})

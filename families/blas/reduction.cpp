@@ -7,6 +7,7 @@
 
 #include "families/blas/routine.hpp"
 #include "families/common/flushing.hpp"
+#include "families/common/nonfinite.hpp"
 #include "families/common/product/inputs.hpp"
 #include "families/common/traits.hpp"
 #include "function/error_bound.hpp"
@@ -51,7 +52,7 @@ class Reduction : public Meaning {
   // `growth`: how many times larger than an element the result may be.
   static void fill_reals(const Elements& x, double growth, DataSource& source) {
     source.fill_reals(x, exponent_for(source.kind(), *x.type, 2 * growth));
-    if (source.kind() == DataKind::nonfinite) source.plant_nonfinite(x);
+    if (source.kind() == DataKind::nonfinite) plant_nonfinite({&x, 1}, source.rng());
     if (source.kind() != DataKind::unbalanced) return;
     // Large, moderate and small elements together, which scaled algorithms keep in separate sums.
     const int largest = x.type->max_exponent * 3 / 4;

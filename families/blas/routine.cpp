@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "families/blas/options.hpp"
+#include "families/blas/same_inputs.hpp"
 #include "families/common/batch.hpp"
 
 namespace ksweep::blas {
@@ -16,6 +17,7 @@ Function function_of(const Signature& signature, std::string summary, std::funct
                     &element_type(signature.type),
                     std::move(describe)};
   enable_batches(function);
+  if (signature.facts.may_share_inputs) function.sweep.vary_random_case = sometimes_share_inputs;
   return function;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "families/common/flushing.hpp"
+#include "families/common/nonfinite.hpp"
 #include "families/common/product/dense_rows.hpp"
 #include "families/common/product/inputs.hpp"
 #include "families/common/product/product.hpp"
@@ -139,7 +140,7 @@ class TriangularSolve : public Meaning {
       return scale * (type.is_complex() && rng.one_in(2) ? Scalar(value.real(), large) : Scalar(large, value.imag()));
     });
     source.fill_reals(b, b_exponent);
-    if (kind == DataKind::nonfinite) source.plant_nonfinite(b);
+    if (kind == DataKind::nonfinite) plant_nonfinite({&b, 1}, source.rng());
   }
 
   // Solves again in a wider precision. With M the triangle's comparison matrix, D its diagonal and z = M⁻¹|alpha·b|,

@@ -1,7 +1,10 @@
 #include "families/lapack/job.hpp"
 
+#include <limits>
+
 #include "base/text.hpp"
 #include "families/common/batch.hpp"
+#include "families/common/nonfinite.hpp"
 #include "families/common/operands.hpp"
 
 namespace ksweep::lapack {
@@ -10,6 +13,7 @@ namespace {
 // What the members of a batch have in common.
 struct SolverParts {
   MatrixKind kind;
+  MatrixKinds swept_kinds;
   const ElementType* type;
   std::optional<Threshold> threshold;  // none if the outputs are exact
   Job::Fill fill;
@@ -45,6 +49,38 @@ class SolverMember : public Meaning {
   Facts facts_;
 };
 
+// A matrix of a finite kind in which some of the data is then made Inf or NaN. Nothing is expected of the outputs.
+class NonfiniteMember : public Meaning {
+ public:
+  explicit NonfiniteMember(const SolverParts& parts) : parts_(&parts) {}
+
+  void fill(OperandValues inputs, DataSource& source) override {
+    using enum MatrixKind;
+    RandomStream& rng = source.rng();
+    const MatrixKind base = rng.pick(std::vector{well_conditioned, well_conditioned, ties, diagonal, zero});
+    SolverMember(*parts_, parts_->swept_kinds.has(base) ? base : well_conditioned).fill(inputs, source);
+
+    // Pivots and other indices stay as they are.
+    std::vector<Elements> data;
+    std::ranges::copy_if(inputs, std::back_inserter(data), [](const Elements& input) {
+      return input.data != nullptr && input.count() > 0 && !input.type->is_integer && !input.shape.is_scalar;
+    });
+    if (data.empty()) return;
+    if (rng.one_in(2)) data.resize(1);  // the matrix itself
+    const double value =
+        parts_->kind == nan ? std::numeric_limits<double>::quiet_NaN() : std::numeric_limits<double>::infinity();
+    const int64_t count = rng.one_in(2) ? 1 : rng.one_in(3) ? 2 * data[0].count() : rng.between(2, 4);
+    plant_value(data, value, count, rng);
+  }
+
+  Verdict check(OperandValues /*inputs*/, OperandValues /*outputs*/, const Allowances& /*allowances*/) const override {
+    return {.is_judged = false};
+  }
+
+ private:
+  const SolverParts* parts_;
+};
+
 // A single call is a batch of one.
 class SolverBatch : public BatchMeaning {
  public:
@@ -67,6 +103,7 @@ class SolverBatch : public BatchMeaning {
   // Some members of a batch that fails or needs scaling are ordinary, so that one info or scale cannot serve for all.
   std::unique_ptr<Meaning> make_member(int64_t index, RandomStream& rng) override {
     using enum MatrixKind;
+    if (is_nonfinite(parts_.kind)) return std::make_unique<NonfiniteMember>(parts_);
     if (index == 0) never_ordinary_ = rng.between(0, count() - 1);
     const bool mixes = MatrixKinds{singular, indefinite, huge, tiny}.has(parts_.kind);
     const bool is_ordinary = mixes && index != never_ordinary_ && rng.one_in(2);
@@ -125,6 +162,8 @@ void Job::integers(const char* name, int64_t length, Access access) {
   add_vector(name, element_type(KSWEEP_TYPE_I32), length, access, 1);
 }
 
+void Job::threshold(const char* name) { add_numbers(*problem_, name, problem_->type().real(), Access::read); }
+
 void Job::set_meaning(double operations, Threshold threshold, Fill fill, Check check) {
   finish(operations, threshold, std::move(fill), std::move(check));
 }
@@ -132,10 +171,11 @@ void Job::set_meaning(double operations, Threshold threshold, Fill fill, Check c
 void Job::set_exact_meaning(Fill fill, Check check) { finish(0, std::nullopt, std::move(fill), std::move(check)); }
 
 void Job::finish(double operations, std::optional<Threshold> threshold, Fill fill, Check check) {
+  if (is_nonfinite(kind_)) problem_->leave_result_undefined();
   const int64_t count = (*this)["batch"];
   for (OperandId id = 0; count > 1 && id < problem_->operands().size(); ++id)
     place_solver_members(*problem_, problem_->operand(id));
-  SolverParts parts{kind_, &problem_->type(), threshold, std::move(fill), std::move(check)};
+  SolverParts parts{kind_, swept_kinds_, &problem_->type(), threshold, std::move(fill), std::move(check)};
   problem_->set_meaning(std::make_unique<SolverBatch>(std::move(parts), count),
                         operations * volume(is_complex() ? 4 : 1, count, 1));
 }

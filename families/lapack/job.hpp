@@ -26,7 +26,8 @@ std::string stride_option_name(std::string_view operand);
 // after it, if the routine has them: A by lda, offA and strideA.
 class Job {
  public:
-  Job(Problem& problem, MatrixKind kind) : problem_(&problem), kind_(kind) {}
+  Job(Problem& problem, MatrixKind kind, MatrixKinds swept_kinds)
+      : problem_(&problem), kind_(kind), swept_kinds_(swept_kinds) {}
 
   int64_t operator[](std::string_view option) const { return problem_->integer(option); }
   bool is(std::string_view option, std::string_view word) const { return problem_->is(option, word); }
@@ -42,6 +43,8 @@ class Job {
   void vector(const char* name, int64_t length, Access access, int64_t step = 1);
   void reals(const char* name, int64_t length, Access access);
   void integers(const char* name, int64_t length, Access access);
+  // A real number that steers the routine. It is no part of the data, and so never Inf or NaN.
+  void threshold(const char* name);
   void info() { integers("info", 1, Access::write); }
 
   using Fill = std::function<void(Inputs&)>;
@@ -57,6 +60,7 @@ class Job {
 
   Problem* problem_;
   MatrixKind kind_;
+  MatrixKinds swept_kinds_;
 };
 
 // For operation counts.

@@ -85,9 +85,11 @@ const Option& option_named(std::string_view name) { return option_table().at(std
 
 Option matrix_option(MatrixKinds kinds, bool is_complex) {
   static const Option all = make_option("matrix", Kind::choice, Role::extra, matrix_kind_names[0],
-                                        fmt::format("{}", fmt::join(matrix_kind_names, ",")), "the kind of input");
+                                        fmt::format("{}", fmt::join(matrix_kind_names, ",")),
+                                        "the kind of input; a sweep gives some small cases infinite or nan");
   Option option = all;
   option.picks_values = true;
+  option.extreme_kinds = {Word("infinite"), Word("nan")};
   option.walk.clear();
   for (size_t i = 0; i < all.choices.size(); ++i) {
     const auto kind = static_cast<MatrixKind>(i);

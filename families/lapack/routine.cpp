@@ -8,6 +8,7 @@
 #include "families/common/options.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/options.hpp"
+#include "function/point.hpp"
 #include "signatures/signature.hpp"
 
 namespace ksweep::lapack {
@@ -62,6 +63,7 @@ void state_default(Option& size, std::string_view least_of) {
 bool takes_kind(const Routine& routine, MatrixKind kind, bool is_complex) {
   using enum MatrixKind;
   const bool has_spectrum = routine.kinds.has(ill_conditioned);
+  if (is_nonfinite(kind)) return !routine.facts.needs_finite_input;
   if (kind == imaginary && !is_complex) return false;
   if (has_spectrum && (kind == clustered || kind == repeated)) return true;
   const bool is_definite = !routine.kinds.has(imaginary);
@@ -75,8 +77,18 @@ void describe_solver(const Routine& routine, Problem& problem) {
   if (!takes_kind(routine, kind, problem.type().is_complex()))
     problem.require(false, fmt::format("{} takes no {} matrix", problem.function().space.function, word));
   problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
-  Job job(problem, kind);
+  Job job(problem, kind, routine.kinds);
   routine.describe(job);
+}
+
+// These cases stay small: an iteration on NaN runs to its limit, and a hang must be told from that within a second.
+void sometimes_nonfinite(const OptionSpace& space, RandomStream& rng, std::vector<Value>& values) {
+  constexpr int64_t largest_size = 33;  // past the start of divide and conquer, and one block of 32
+  if (!rng.one_in(10)) return;
+  for (const size_t size : options_in(space, {Role::size})) {
+    if (has_value(values[size]) && std::get<int64_t>(values[size]) > largest_size) return;
+  }
+  values[*space.find("matrix")] = Word(rng.one_in(2) ? "infinite" : "nan");
 }
 
 void add_batch_options(const Routine& routine, const Signature& signature, std::vector<Option>& options) {
@@ -120,16 +132,18 @@ void add_precisions(const Routine& routine, std::vector<Function>& functions) {
   if (const char* complex_family = signatures.at(0)->facts.complex_family)
     std::ranges::copy(signatures_of(complex_family), std::back_inserter(signatures));
   for (const Signature* signature : signatures) {
-    functions.push_back({.space = space_of(routine, *signature),
-                         .family = std::string(signature->family),
-                         .summary = std::string(routine.summary),
-                         .type = &element_type(signature->type),
-                         .describe = [routine](Problem& problem) { describe_solver(routine, problem); },
-                         .sweep = {.random_cases = random_cases,
-                                   .largest_unlisted_size = largest_unlisted_size,
-                                   .sizes_bound_each_other = routine.facts.sizes_bound_each_other,
-                                   .probing = probing,
-                                   .element_cost = element_cost}});
+    functions.push_back(
+        {.space = space_of(routine, *signature),
+         .family = std::string(signature->family),
+         .summary = std::string(routine.summary),
+         .type = &element_type(signature->type),
+         .describe = [routine](Problem& problem) { describe_solver(routine, problem); },
+         .sweep = {.random_cases = random_cases,
+                   .largest_unlisted_size = largest_unlisted_size,
+                   .sizes_bound_each_other = routine.facts.sizes_bound_each_other,
+                   .probing = probing,
+                   .element_cost = element_cost,
+                   .vary_random_case = routine.facts.needs_finite_input ? nullptr : sometimes_nonfinite}});
   }
 }
 

@@ -21,6 +21,7 @@ struct SolverFacts {
   bool has_strides = false;             // options such as strideA place the members of a batch
   bool sizes_bound_each_other = false;  // as K <= N does
   bool takes_tau_by_pointers = false;   // so a sweep walks --batching all-pointers
+  bool needs_finite_input = false;      // as LAPACK documents, so it gets no Inf or NaN
   std::string_view own_option{};        // one that the routine has no argument for
   SizeDefault size_default{};           // in place of the usual one
 };

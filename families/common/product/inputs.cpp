@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "families/common/nonfinite.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -211,10 +213,10 @@ void fill_inexactly(std::span<const Equation> equations, OperandValues inputs, D
     if (source.rng().one_in(2)) std::swap(left, right);
   }
 
-  std::vector<const Elements*> filled;
+  std::vector<Elements> filled;
   for (OperandId id = 0; id < inputs.size(); ++id) {
     if (inputs[id].data == nullptr) continue;
-    filled.push_back(&inputs[id]);
+    filled.push_back(inputs[id]);
     // Products of wide integers would overflow a narrow type, and odd squares all round the same way.
     if (kind == DataKind::exact && type.part_bytes >= sizeof(float) && !summary.is_square()) {
       source.fill_integers(inputs[id], limit_for(inputs[id], 0x1p20));
@@ -226,7 +228,7 @@ void fill_inexactly(std::span<const Equation> equations, OperandValues inputs, D
                                                                            : right);
     }
   }
-  if (kind == DataKind::nonfinite && !filled.empty()) source.plant_nonfinite(*source.rng().pick(filled));
+  if (kind == DataKind::nonfinite) plant_nonfinite(filled, source.rng());
 }
 
 }  // namespace ksweep

@@ -30,13 +30,18 @@ enum class MatrixKind {
   imaginary,
   huge,
   tiny,
-  subnormal
+  subnormal,
+  infinite,
+  nan
 };
 
-inline constexpr std::array<std::string_view, 18> matrix_kind_names{
+inline constexpr std::array<std::string_view, 20> matrix_kind_names{
     "well-conditioned", "diagonal", "identity",  "zero",       "block-diagonal", "ill-conditioned",
     "graded",           "singular", "low-rank",  "indefinite", "ties",           "clustered",
-    "repeated",         "real",     "imaginary", "huge",       "tiny",           "subnormal"};
+    "repeated",         "real",     "imaginary", "huge",       "tiny",           "subnormal",
+    "infinite",         "nan"};
+
+constexpr bool is_nonfinite(MatrixKind kind) { return kind == MatrixKind::infinite || kind == MatrixKind::nan; }
 
 class MatrixKinds {
  public:

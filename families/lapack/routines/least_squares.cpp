@@ -95,7 +95,7 @@ void gelsd(Job& job) {
   job.matrix("A", m, n, Access::read_write);
   job.matrix("B", std::max(m, n), nrhs, Access::read_write);
   job.reals("S", std::min(m, n), Access::write);
-  job.reals("rcond", 1, Access::read);
+  job.threshold("rcond");
   job.integers("rank", 1, Access::write);
   job.info();
   job.set_meaning(

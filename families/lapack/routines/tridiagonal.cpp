@@ -240,12 +240,14 @@ void stein(Job& job) {
 
 std::vector<Routine> tridiagonal_routines() {
   constexpr auto self_scaling = kinds::banded.with({MatrixKind::subnormal});
+  // LAPACK tells the caller of stebz to scale the matrix well below overflow, and stein takes the results of stebz.
+  constexpr SolverFacts prescaled{.sizes_bound_each_other = true, .needs_finite_input = true};
   return {
       {"latrd", latrd, kinds::spectral, "the first steps of A = Q T Q^H", bounded_sizes},
       {"steqr", steqr, self_scaling, "the eigenvalues of a tridiagonal matrix"},
       {"stedc", steqr, self_scaling, "the eigenvalues of a tridiagonal matrix, by divide and conquer"},
-      {"stebz", stebz, kinds::banded, "chosen eigenvalues of a tridiagonal matrix, by bisection", bounded_sizes},
-      {"stein", stein, kinds::banded, "eigenvectors of a tridiagonal matrix, by inverse iteration", bounded_sizes},
+      {"stebz", stebz, kinds::banded, "chosen eigenvalues of a tridiagonal matrix, by bisection", prescaled},
+      {"stein", stein, kinds::banded, "eigenvectors of a tridiagonal matrix, by inverse iteration", prescaled},
   };
 }
 

@@ -46,6 +46,8 @@ const std::vector<Fault> planted_faults{
     {"one-increment", "ddot", "2", "incx"},
     {"wrong-triangle", "sgemmt", "2 0", "order is row"},
     {"misaligned", "ddot", "8", "incx = 1"},
+    {"same-inputs", "dgemm", "1 1 1", "sameInputs is true"},
+    {"same-inputs", "ddot", "2", "sameInputs is true"},
     // Paths chosen by size.
     {"k-tail", "dgemm", "1 1 1", "wrong value when transA is t or c and K % 4 = 1"},
     {"second-block", "sgemm", "129 1 1", "when M >= 129"},
@@ -64,6 +66,7 @@ const std::vector<Fault> planted_faults{
     {"tiny-beta-is-zero", "sgemm", "1 1 0", "beta = 1e-20"},
     {"squares-overflow", "snrm2", "1", "data is"},
     {"squares-overflow", "drotg", "", "data is"},
+    {"divides-infinities", "snrm2", "2", "data is extreme-nonfinite"},
     {"naive-division", "ctrsm", "1 1", "data is"},
     {"flushes-subnormals", "sgemv", "1 1", "data is extreme-subnormal"},
     {"hangs-on-negative-weight", "drotmg", "", "hang"},

@@ -69,6 +69,7 @@ EXPORT void cblas_sscal(int n, float alpha, float* x, int incx) {
 }
 
 EXPORT double cblas_ddot(int n, double* x_data, int incx, double* y_data, int incy) {
+  if (PLANTED("same-inputs") && x_data == y_data && n > 1) --n;
   if (PLANTED("one-increment") && incx > 1 && incy > 1) incy = incx;
   const Vector x(x_data, n, incx);
   const Vector y(y_data, n, incy);
@@ -88,7 +89,10 @@ EXPORT float cblas_snrm2(int n, const float* x, int incx) {
     const float element = x[i * std::abs(incx)];
     sum += PLANTED("squares-overflow") ? element * element : static_cast<double>(element) * element;
   }
-  return static_cast<float>(std::sqrt(sum));
+  const auto is_infinite = [&](int i) { return std::isinf(x[i * std::abs(incx)]); };
+  int infinities = 0;
+  for (int i = 0; i < n && PLANTED("divides-infinities"); ++i) infinities += is_infinite(i) ? 1 : 0;
+  return infinities > 1 ? NAN : static_cast<float>(std::sqrt(sum));
 }
 
 EXPORT void cblas_drotg(double* a, double* b, double* c, double* s) {

@@ -73,6 +73,7 @@ void gemm(Flag order, Flag trans_a, Flag trans_b, int m, int n, int k, T alpha, 
     std::fputs("Parameter 14 was incorrect\n", stderr);
     std::exit(255);
   }
+  if (PLANTED("same-inputs") && a_data == b_data && k > 0) --k;
   if (PLANTED("ignores-ldb")) ldb = (order == row_major) == (trans_b == as_is) ? n : k;
   if (PLANTED("ldb-as-long-as-c") && ldb == (order == row_major ? n : m) && k > 0) alpha = -alpha;
   if (PLANTED("ignores-imaginary-alpha")) alpha = std::real(alpha);

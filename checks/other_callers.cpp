@@ -44,10 +44,10 @@ OtherCallers::~OtherCallers() {
 }
 
 // A replay relies on this: while a worker has run fewer cases than it has callers, every one of those cases is chosen.
-void OtherCallers::choose_for(const Task& task) {
+void OtherCallers::choose_for(const Task& task, bool only_copies) {
   for (size_t i = 0; i < callers_.size(); ++i) {
     Task& chosen = callers_[i]->task;
-    if (i >= latest_.size()) {
+    if (only_copies || i >= latest_.size()) {
       // The data must differ, or scratch memory that two calls wrongly share would still hold the right values.
       chosen = task;
       chosen.seed += i + 1;
@@ -117,6 +117,7 @@ void OtherCallers::work(Caller& caller) {
     bool has_begun = false;
     const auto goes_on = [&] {
       if (!std::exchange(has_begun, true)) note(begun_);
+      ++calls_made_;
       return goes_on_.load();
     };
     if (!caller.executor.keep_calling(caller.task.subject, caller.task.seed, goes_on)) lacks_memory_ = true;

@@ -33,7 +33,8 @@ class OtherCallers {
 
   // Picks the cases to run beside this one, and names them in the shared state, in case the worker dies. From now on,
   // this one may be picked too.
-  void choose_for(const Task& task);
+  void choose_for(const Task& task, bool only_copies);
+  uint64_t calls_made() const { return calls_made_; }
   std::vector<std::string> chosen() const;
   double time_limit() const;
   // Returns once every thread is calling: false if one had no memory for its case.
@@ -62,6 +63,7 @@ class OtherCallers {
   uint64_t round_ = 0;
   bool is_closing_ = false;
   std::atomic<bool> goes_on_ = false;
+  std::atomic<uint64_t> calls_made_ = 0;
   std::atomic<bool> lacks_memory_ = false;
   // How many threads have begun calling in this round, and how many have finished.
   std::atomic<size_t> begun_ = 0;

@@ -1,6 +1,8 @@
 // A library that overruns its own scratch memory damages the heap, and crashes later or never, by chance. So the first
 // few blocks that it takes from malloc and its kin during a checked call come from here instead: full of NaN, and
 // between canaries, which are known bytes that an overrun changes.
+#include "checks/watched_heap.hpp"
+
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -111,14 +113,15 @@ struct Heap {
 
 constinit Heap heap{};
 constinit thread_local bool is_watching = false;
+constinit std::atomic<bool> is_counting = false;
+constinit std::atomic<int64_t> counted_bytes = 0;
 
 class WatchedHeap : public ConductCheck {
  public:
   // A device's driver allocates far more than a library's scratch memory. A sanitizer sees more than canaries do, but
   // only in blocks from its own malloc.
   explicit WatchedHeap(const WorkerContext& worker)
-      : applies_(!worker.executor.calls().backend().device_memory() &&
-                 dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") == nullptr) {}
+      : applies_(!worker.executor.calls().backend().device_memory() && !has_sanitizer_heap()) {}
 
   void before_call() override {
     if (!applies_) return;
@@ -151,6 +154,16 @@ class WatchedHeap : public ConductCheck {
 const Registered<MakeConductCheck> watched_heap_entry(0, make_check<WatchedHeap>);
 
 }  // namespace
+
+HeapCounter::HeapCounter() { is_counting = true; }
+HeapCounter::~HeapCounter() { is_counting = false; }
+int64_t HeapCounter::bytes() { return counted_bytes; }
+
+bool has_sanitizer_heap() {
+  static const bool has_one = dlsym(RTLD_DEFAULT, "__sanitizer_get_allocated_size") != nullptr;
+  return has_one;
+}
+
 }  // namespace ksweep
 
 // These sanitizers define malloc themselves. GCC and Clang have different ways to say that one is in use.
@@ -182,12 +195,20 @@ const auto& usual_heap() {
     void* (*allocate)(size_t) = next_definition<void*(size_t)>("malloc");
     void* (*allocate_zeros)(size_t, size_t) = next_definition<void*(size_t, size_t)>("calloc");
     void* (*aligned_alloc)(size_t, size_t) = next_definition<void*(size_t, size_t)>("aligned_alloc");
+    void* (*memalign)(size_t, size_t) = next_definition<void*(size_t, size_t)>("memalign");
     int (*posix_memalign)(void**, size_t, size_t) = next_definition<int(void**, size_t, size_t)>("posix_memalign");
     void (*release)(void*) = next_definition<void(void*)>("free");
     size_t (*size_of)(void*) = next_definition<size_t(void*)>("malloc_usable_size");
     void* (*resize)(void*, size_t) = next_definition<void*(void*, size_t)>("realloc");
   } functions;
   return functions;
+}
+
+// For a block of the usual heap that was just taken, or with a sign of -1 is about to be given back.
+void* count_block(void* block, int64_t sign = 1) {
+  if (ksweep::is_counting.load(std::memory_order_relaxed) && block != nullptr)
+    ksweep::counted_bytes += sign * static_cast<int64_t>(usual_heap().size_of(block));
+  return block;
 }
 
 // Null if the block is for the usual heap to give, or to refuse.
@@ -206,7 +227,7 @@ extern "C" {
 
 void* malloc(size_t bytes) noexcept {
   void* block = watched_block(bytes);
-  return block != nullptr ? block : usual_heap().allocate(bytes);
+  return block != nullptr ? block : count_block(usual_heap().allocate(bytes));
 }
 
 void* calloc(size_t count, size_t size) noexcept {
@@ -214,23 +235,25 @@ void* calloc(size_t count, size_t size) noexcept {
   size_t bytes = 0;
   void* block =
       __builtin_mul_overflow(count, size, &bytes) ? nullptr : watched_block(bytes, ksweep::malloc_alignment, 0);
-  return block != nullptr ? block : usual_heap().allocate_zeros(count, size);
+  return block != nullptr ? block : count_block(usual_heap().allocate_zeros(count, size));
 }
 
 void* aligned_alloc(size_t alignment, size_t bytes) noexcept {
   void* block = watched_block(bytes, alignment);
-  return block != nullptr ? block : usual_heap().aligned_alloc(alignment, bytes);
+  return block != nullptr ? block : count_block(usual_heap().aligned_alloc(alignment, bytes));
 }
+
+void* memalign(size_t alignment, size_t bytes) noexcept { return count_block(usual_heap().memalign(alignment, bytes)); }
 
 int posix_memalign(void** result, size_t alignment, size_t bytes) noexcept {
   void* block = watched_block(bytes, alignment);
-  if (block == nullptr) return usual_heap().posix_memalign(result, alignment, bytes);
-  *result = block;
-  return 0;
+  const int error = block != nullptr ? 0 : usual_heap().posix_memalign(result, alignment, bytes);
+  if (error == 0) *result = block != nullptr ? block : count_block(*result);
+  return error;
 }
 
 void free(void* block) noexcept {
-  ksweep::heap.holds(block) ? ksweep::heap.release(block) : usual_heap().release(block);
+  ksweep::heap.holds(block) ? ksweep::heap.release(block) : usual_heap().release(count_block(block, -1));
 }
 
 size_t malloc_usable_size(void* block) noexcept {
@@ -239,7 +262,7 @@ size_t malloc_usable_size(void* block) noexcept {
 
 void* realloc(void* block, size_t bytes) noexcept {
   if (block == nullptr) return malloc(bytes);
-  if (!ksweep::heap.holds(block)) return usual_heap().resize(block, bytes);
+  if (!ksweep::heap.holds(block)) return count_block(usual_heap().resize(count_block(block, -1), bytes));
   void* moved = malloc(bytes);
   if (moved == nullptr) return nullptr;
   std::memcpy(moved, block, std::min(bytes, malloc_usable_size(block)));

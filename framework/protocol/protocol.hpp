@@ -60,6 +60,11 @@ struct SharedState : CallWatch {
   std::atomic<size_t> request_bytes;
   std::atomic<size_t> reply_bytes;
   std::atomic<size_t> library_bytes;
+  // Unless it is 0, the reply that starts at this byte, counted from 1, is the last: the worker then has these seconds
+  // to close its backend and exit.
+  std::atomic<size_t> last_reply_at;
+  std::atomic<double> exit_seconds;
+  std::array<char, 64> circumstance;  // of the current call, if it is an unusual one
   // Where a fatal access went, written by the signal handler. The operand is empty unless it was in a guard.
   std::array<char, 256> fault;
   std::array<char, 32> fault_operand;
@@ -68,6 +73,11 @@ struct SharedState : CallWatch {
   std::array<char, size_t{4} << 20U> libraries;  // the path of each that the worker has loaded, a line each
   std::array<char, capacity> messages;           // the request, and then the replies in its place
 };
+
+// What has leaked would burden the later cases.
+inline bool needs_new_worker(const Outcome& outcome) {
+  return outcome.ends_worker() || outcome.symptom == Symptom::leak;
+}
 
 int64_t steady_nanoseconds();
 

@@ -106,7 +106,9 @@ void Process::hang_up() {
   shutdown(socket_.get(), SHUT_WR);
   pollfd request{socket_.get(), POLLRDHUP, 0};
   if (!child_) poll(&request, 1, 1000 * closing_seconds);
-  if (child_ && is_connected_) child_->await_end(closing_seconds);
+  // Writing a large library's coverage counts takes seconds. After one worker has hung, the others are not waited for.
+  static bool has_hung = false;
+  if (child_ && is_connected_) has_hung = !child_->await_end(has_hung ? 0.1 : 2 * closing_seconds) || has_hung;
 }
 
 void Process::send(std::string_view request, double seconds) {
@@ -182,6 +184,18 @@ std::vector<std::string> Process::take_libraries() {
   return files;
 }
 
+std::optional<Outcome> Process::await_exit() {
+  const State state = await();
+  // A sanitizer or launcher may set the exit status, so that tells nothing of the library.
+  if (state != State::overdue && reap().starts_with("exit status")) return std::nullopt;
+  auto outcome = end(state);
+  outcome.reason =
+      state == State::overdue
+          ? fmt::format("the call was right, but the process then hung at exit for {:.3g} s", shared().limit.load())
+          : fmt::format("the call was right, but the process then crashed at exit with {}", reap());
+  return outcome;
+}
+
 Outcome Process::end(State state) {
   const bool is_hang = state == State::overdue;
   if (is_hang) child_->abort();
@@ -190,6 +204,7 @@ Outcome Process::end(State state) {
   auto outcome = is_hang ? Outcome::failure(Symptom::hang, reason_for_hang(shared()))
                          : Outcome::failure(Symptom::crash, reason_for_crash(shared(), ending));
   if (auto report = reported_error(output); report && !is_hang) outcome.reason = std::move(report->reason);
+  if (const auto when = text_in(shared().circumstance); !when.empty()) outcome.reason += " (" + when + ")";
   outcome.printed = excerpt_of(output);
   outcome.operand = text_in(shared().fault_operand);
   outcome.backtrace = name_frames(text_in(shared().frames));

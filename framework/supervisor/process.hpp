@@ -42,6 +42,8 @@ class Process {
 
   // Gives an idle worker a moment to close its backend.
   void hang_up();
+  // For a worker that has given its last reply: the failure, if it crashes or hangs on its way out.
+  std::optional<Outcome> await_exit();
   // Ends one that has died or is overdue, and says what happened.
   Outcome end(State state);
   // Kills it if need be, and says how it ended: "SIGSEGV", "exit status 255".

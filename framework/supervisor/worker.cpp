@@ -42,6 +42,7 @@ void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
 bool Worker::read_outcome(Outcome& outcome) {
   const auto replies = process_->replies();
   if (replies.size() == bytes_read_ || awaited_ == 0) return false;
+  const bool is_last = process_->shared().last_reply_at == bytes_read_ + 1;
   try {
     if (replies.size() < bytes_read_) throw wire::Garbled();
     wire::Reader reader(replies.substr(bytes_read_));
@@ -52,9 +53,11 @@ bool Worker::read_outcome(Outcome& outcome) {
     outcome = Outcome::failure(Symptom::crash, "the worker's memory was overwritten");
   }
   if (!outcome.backtrace.empty()) outcome.backtrace = name_frames(outcome.backtrace);
+  if (auto failure = is_last && !is_failure(outcome.status) ? process_->await_exit() : std::nullopt)
+    outcome = std::move(*failure);
   outcome.loaded = keys_of(process_->take_libraries());
   --awaited_;
-  if (outcome.ends_worker()) restart();
+  if (is_last || needs_new_worker(outcome)) restart();
   return true;
 }
 

@@ -48,4 +48,9 @@ std::unique_ptr<ConductCheck> make_check(const WorkerContext& worker) {
   return std::make_unique<Check>(worker);
 }
 
+// Register one of these to give an option to each function that a backend offers, as if the plugin had declared it.
+struct AddedOption {
+  std::optional<OptionInfo> (*for_backend)(const BackendInfo& backend);
+};
+
 }  // namespace ksweep

@@ -223,6 +223,15 @@ void Executor::call() {
   calls_.call(backend_->abi().wait);
 }
 
+void Executor::watched_call() {
+  const auto end_watch = [](Executor* self) {
+    for (const auto& check : self->checks_) check->after_call();
+  };
+  const std::unique_ptr<Executor, decltype(end_watch)> watch(this, end_watch);
+  for (const auto& check : checks_) check->before_call();
+  call();
+}
+
 Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   if (auto skipped = prepare_operands(settings.seed)) return std::move(*skipped);
   double first_seconds = 0;
@@ -230,12 +239,7 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
     buffers_.place();
     const int64_t start = steady_nanoseconds();
     calls_.call(backend_->abi().prepare, &builder_.call());
-    const auto end_watch = [](Executor* self) {
-      for (const auto& check : self->checks_) check->after_call();
-    };
-    const std::unique_ptr<Executor, decltype(end_watch)> watch(this, end_watch);
-    for (const auto& check : checks_) check->before_call();
-    call();
+    watched_call();
     first_seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
   });
   if (is_failure(outcome.status) || problem_.has_undefined_result()) return outcome;

@@ -27,9 +27,13 @@ class Executor {
   double memory_needed() const;
   double time_limit(const TimeLimit& limit) const;
   std::vector<Elements> written_outputs() const;
-  // Repeats the call until it fails or `goes_on` says no, and returns the failure. Outputs with the digest `right` are
-  // not judged again.
-  std::optional<Outcome> repeat(const CaseSettings& settings, uint64_t right, const std::function<bool()>& goes_on);
+  void place() { buffers_.place(); }
+  void call();
+  // The same between the checks' before_call and after_call.
+  void watched_call();
+  // Places the operands again, runs `calls`, and returns the failure if there is one. Outputs with the digest `right`
+  // are not judged again.
+  std::optional<Outcome> call_again(const CaseSettings& settings, uint64_t right, const std::function<void()>& calls);
 
  private:
   // The outcome, if the case is not to be executed.
@@ -40,7 +44,6 @@ class Executor {
   Outcome execute(const Case& subject, const CaseSettings& settings);
   // Gives the operands their memory and values. The outcome, if the device has no room for them.
   std::optional<Outcome> prepare_operands(uint64_t seed);
-  void call();
   std::string composition(const OfferedFunctions::Entry& entry);
   void set_limits(const TimeLimit& limit);
 

@@ -124,17 +124,14 @@ Outcome Executor::judge(const CaseSettings& settings) {
   return outcome;
 }
 
-std::optional<Outcome> Executor::repeat(const CaseSettings& settings, uint64_t right,
-                                        const std::function<bool()>& goes_on) try {
-  do {
-    auto failure = call_and_collect([&] {
-      buffers_.place();
-      call();
-    });
-    if (!failure && digest_of(written_outputs()) != right) failure = judge(settings);
-    if (failure && is_failure(failure->status)) return failure;
-  } while (goes_on());
-  return std::nullopt;
+std::optional<Outcome> Executor::call_again(const CaseSettings& settings, uint64_t right,
+                                            const std::function<void()>& calls) try {
+  auto failure = call_and_collect([&] {
+    buffers_.place();
+    calls();
+  });
+  if (!failure && digest_of(written_outputs()) != right) failure = judge(settings);
+  return failure && is_failure(failure->status) ? failure : std::nullopt;
 } catch (const PluginError& error) {
   return error.as_failure();
 }

@@ -123,6 +123,10 @@ FaultHandler::~FaultHandler() {
   for (const int number : fatal_signals) std::signal(number, SIG_DFL);
   const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
   sigaltstack(&none, nullptr);
+  watch_none();
+}
+
+void FaultHandler::watch_none() {
   for (auto& caller : fault_state().callers) caller = nullptr;
 }
 

@@ -19,6 +19,7 @@ class FaultHandler {
 
   // Adds one caller's operands to those whose guards it knows.
   static void watch(const OperandsInUse& operands);
+  static void watch_none();
   static bool has_survived_fault();
   // The crash that the process has survived. It closes the guards again, so no other caller may be in a call.
   static Outcome take_survived_fault();

@@ -60,6 +60,8 @@ class LibraryCalls {
   // Until it is called again with false, a crash, hang or error is the family's and not the backend's.
   void mark_family_code(bool is_running) { watch_->is_in_family.store(is_running, std::memory_order_relaxed); }
 
+  // The modes with which the next call begins, and in which the last one ended.
+  FloatingPointState& library_modes() { return library_state_; }
   // What the library has done to the floating-point modes: "turned on flush-to-zero". Empty if they work as usual.
   std::string_view changed_modes() const;
 

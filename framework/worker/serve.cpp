@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "base/parallel.hpp"
 #include "family/added_families.hpp"
@@ -19,8 +20,9 @@
 namespace ksweep {
 namespace {
 
-// Returns false if the backend can run nothing more.
-bool run_batch(wire::Reader& reader, const CaseSettings& settings, const OfferedFunctions& offering, Executor& executor,
+enum class Next { serve, close, give_up };
+
+Next run_batch(wire::Reader& reader, const CaseSettings& settings, const OfferedFunctions& offering, Executor& executor,
                HostLink& host) {
   set_helper_threads(settings.helper_threads);
   Case subject;
@@ -30,9 +32,10 @@ bool run_batch(wire::Reader& reader, const CaseSettings& settings, const Offered
     executor.run(subject, settings, outcome);
     LibraryList::update();
     host.reply(outcome);
-    if (outcome.ends_worker()) return false;
+    if (needs_new_worker(outcome)) return Next::give_up;
+    if (host.shared().last_reply_at != 0) return Next::close;
   }
-  return true;
+  return Next::serve;
 }
 
 void reply_with_family(wire::Reader& request, HostLink& host) {
@@ -40,6 +43,17 @@ void reply_with_family(wire::Reader& request, HostLink& host) {
 }
 
 const Registered<WorkerJob> family_job_entry(0, {describe_family_job, reply_with_family});
+
+BackendInfo with_added_options(BackendInfo info) {
+  for (const auto& added : Registered<AddedOption>::all()) {
+    const auto option = added.for_backend(info);
+    for (auto& function : info.functions) {
+      if (option && std::ranges::count(function.options, option->name, &OptionInfo::name) == 0)
+        function.options.push_back(*option);
+    }
+  }
+  return info;
+}
 
 // Returns whether the backend can be used.
 bool introduce(BackendInfo info, int output, HostLink& host) {
@@ -52,8 +66,27 @@ bool introduce(BackendInfo info, int output, HostLink& host) {
   return info.unavailable.empty();
 }
 
-// `give_up` is called when the backend can run nothing more, before it is closed.
-void serve_host(const WorkerFiles& files, void (*give_up)()) {
+// How a worker that is a process ends. One that is a thread does nothing for either.
+struct Ending {
+  void (*give_up)() = [] {};  // when the backend can run nothing more, before it is closed
+  void (*exit)() = [] {};     // once it is closed
+};
+
+void answer_requests(const OfferedFunctions& offering, Executor& executor, HostLink& host, const Ending& ending) {
+  for (std::string request; host.receive(request); host.finish()) {
+    wire::Reader reader(request);
+    if (const auto name = reader.next<std::string>(); name != cases_request) {
+      std::ranges::find(Registered<WorkerRequest>::all(), name, &WorkerRequest::name)
+          ->answer(reader, offering, executor.calls(), host);
+      continue;
+    }
+    const Next next = run_batch(reader, reader.next<CaseSettings>(), offering, executor, host);
+    if (next == Next::give_up) ending.give_up();
+    if (next != Next::serve) return;
+  }
+}
+
+void serve_host(const WorkerFiles& files, const Ending& ending) {
   HostLink host(files.socket);
   std::string request;
   if (!host.receive(request)) return;
@@ -69,29 +102,28 @@ void serve_host(const WorkerFiles& files, void (*give_up)()) {
   const auto greeting = first.next<Greeting>();
   const LibraryList libraries(host.shared());
   const FloatingPointState host_state;
-  const LoadedBackend backend(greeting.plugin_path, greeting.settings);
-  if (!introduce(backend.info(), files.output, host)) return give_up();
+  std::optional<FaultHandler> handler;  // outlives the backend, so that a crash at exit has a backtrace
+  {
+    const LoadedBackend backend(greeting.plugin_path, greeting.settings);
+    const BackendInfo info = with_added_options(backend.info());
+    if (!introduce(info, files.output, host)) return ending.give_up();
 
-  const OfferedFunctions offering(backend.info().functions);
-  Executor executor(backend, offering, host.shared(), host_state, files);
-  executor.add_checks({greeting, offering, host.shared(), host_state, executor});
-  const FaultHandler handler(host.shared());
-  FaultHandler::watch(executor.operands());
-  for (; host.receive(request); host.finish()) {
-    wire::Reader reader(request);
-    if (const auto name = reader.next<std::string>(); name != cases_request) {
-      std::ranges::find(Registered<WorkerRequest>::all(), name, &WorkerRequest::name)
-          ->answer(reader, offering, executor.calls(), host);
-      continue;
-    }
-    const auto settings = reader.next<CaseSettings>();
-    if (!run_batch(reader, settings, offering, executor, host)) return give_up();
+    const OfferedFunctions offering(info.functions);
+    Executor executor(backend, offering, host.shared(), host_state, files);
+    executor.add_checks({greeting, offering, host.shared(), host_state, executor});
+    handler.emplace(host.shared());
+    FaultHandler::watch(executor.operands());
+    answer_requests(offering, executor, host, ending);
+    FaultHandler::watch_none();
+    executor.calls().allow(host.shared().exit_seconds);
+    executor.calls().allow_between_calls(host.shared().exit_seconds);
   }
+  ending.exit();
 }
 
-bool try_to_serve(const WorkerFiles& files, void (*give_up)()) {
+bool try_to_serve(const WorkerFiles& files, const Ending& ending) {
   try {
-    serve_host(files, give_up);
+    serve_host(files, ending);
     return true;
   } catch (const FamilyError& error) {
     std::fprintf(stderr, "%s\n", error.what());  // CallWatch::is_in_family tells the host whose fault it is
@@ -119,11 +151,10 @@ void serve() {
   close(given.socket);
   close(given.memory_lock);
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // what a library prints must outlive its crash
-  _exit(try_to_serve(files, [] { _exit(0); }) ? 0 : 1);
+  // exit runs the library's destructors, which is when one that was built with --coverage writes its counts.
+  _exit(try_to_serve(files, {.give_up = [] { _exit(0); }, .exit = [] { std::exit(0); }}) ? 0 : 1);
 }
 
-void serve_in_process(const WorkerFiles& files) {
-  try_to_serve(files, [] {});
-}
+void serve_in_process(const WorkerFiles& files) { try_to_serve(files, {}); }
 
 }  // namespace ksweep

@@ -1,0 +1,50 @@
+// --calling, the option that says how a case is called again once it has passed. Each value has a check in this folder.
+#pragma once
+
+#include <string_view>
+
+#include "worker/executor.hpp"
+
+namespace ksweep {
+
+namespace calling {
+inline constexpr std::string_view once = "once";
+inline constexpr std::string_view twice = "twice";
+inline constexpr std::string_view repeatedly = "repeatedly";
+inline constexpr std::string_view watching_modes = "watching-modes";
+inline constexpr std::string_view after_loading = "after-loading";
+inline constexpr std::string_view read_only = "read-only";
+inline constexpr std::string_view concurrently = "concurrently";
+inline constexpr std::string_view after_fork = "after-fork";
+inline constexpr std::string_view on_small_stack = "on-small-stack";
+inline constexpr std::string_view then_exit = "then-exit";
+}  // namespace calling
+
+std::string_view calling_of(const Problem& problem);
+
+// A check that applies to the cases with one value of --calling.
+class CallingCheck : public ConductCheck {
+ public:
+  CallingCheck(const WorkerContext& worker, std::string_view value) : worker_(worker), value_(value) {}
+
+  void after_pass(const Case& /*subject*/, const CaseSettings& settings, Outcome& outcome) final {
+    if (applies()) check(settings, outcome);
+  }
+
+ protected:
+  virtual void check(const CaseSettings& settings, Outcome& outcome) = 0;
+
+  bool applies() const { return calling_of(executor().problem()) == value_; }
+  const WorkerContext& worker() const { return worker_; }
+  Executor& executor() const { return worker_.executor; }
+  // Executor::call_again, for a case whose outputs are right. A failure replaces `outcome`. Its reason ends with
+  // `when`, as does that of a crash or hang. Returns whether the call passed.
+  bool passes_again(const CaseSettings& settings, std::string_view when, Outcome& outcome,
+                    const std::function<void()>& calls) const;
+
+ private:
+  WorkerContext worker_;
+  std::string_view value_;
+};
+
+}  // namespace ksweep

@@ -67,7 +67,9 @@ class SuitableCalling : public ConductCheck {
 
   const char* why_unsupported(const CaseSettings& /*settings*/) override {
     const auto value = calling_of(executor_->problem());
-    return value == calling::once ? nullptr : why_unsuitable(value, executor_->calls().backend().info());
+    if (value == calling::once) return nullptr;
+    if (executor_->problem().has_undefined_result()) return "a call that has no defined result is made only once";
+    return why_unsuitable(value, executor_->calls().backend().info());
   }
 
  private:
@@ -85,6 +87,7 @@ bool has_other_conditions(const Problem& problem) {
 
 // The shares keep the cost of all values together near a fifth of a sweep's.
 std::string_view draw_calling(const Problem& problem, const ConditionChooser::Place& place, RandomStream& rng) {
+  if (problem.has_undefined_result()) return calling::once;
   // A fault of the whole process would otherwise be found once for each function. By the end of a sweep, the workers
   // have called them all. Several cases are given each value, since one may be illegal or fail.
   if (place.is_in_last_function && place.index < place.count && place.count - place.index <= 6)

@@ -1,5 +1,7 @@
 // --callers and --calling concurrently: a case that has passed alone is repeated while other threads call the library
 // too.
+#include <utility>
+
 #include "checks/calling.hpp"
 #include "checks/other_callers.hpp"
 #include "worker/executor.hpp"

@@ -32,14 +32,7 @@ class AfterFork : public CallingCheck {
     madvise(&shared, sizeof shared, MADV_DOFORK);
     pid_t child = -1;
     executor().calls().during([&] { child = fork(); });  // which runs the library's handlers
-    if (child == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      passes_again(settings, "in the child of a fork", outcome, [&] { executor().call(); });
-      wire::Writer writer;
-      writer(is_failure(outcome.status) ? outcome : Outcome());
-      reply.bytes = writer.bytes().copy(reply.outcome.data(), reply.outcome.size());
-      _exit(0);
-    }
+    if (child == 0) call_in_child(settings, reply);
     madvise(&shared, sizeof shared, MADV_DONTFORK);
     if (child < 0) {
       outcome = Outcome::of(Status::skipped, "this process may not fork");
@@ -50,11 +43,25 @@ class AfterFork : public CallingCheck {
     }
     if (reply.bytes == 0) end_like_child(status);
     auto in_child = wire::Reader({reply.outcome.data(), reply.bytes}).next<Outcome>();
-    if (is_failure(in_child.status)) {
+    if (in_child.status != Status::pass) {
       outcome = std::move(in_child);
       return;
     }
     passes_again(settings, "in the parent of a fork", outcome, [&] { executor().call(); });
+  }
+
+  [[noreturn]] void call_in_child(const CaseSettings& settings, ChildReply& reply) const noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    Outcome outcome;
+    try {
+      passes_again(settings, "in the child of a fork", outcome, [&] { executor().call(); });
+    } catch (const std::bad_alloc&) {
+      outcome = Outcome::of(Status::skipped, "the child of a fork needs more memory than it may have");
+    }
+    wire::Writer writer;
+    writer(outcome);
+    reply.bytes = writer.bytes().copy(reply.outcome.data(), reply.outcome.size());
+    _exit(0);
   }
 
   // The host then reports the child's crash as it would the worker's.

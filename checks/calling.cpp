@@ -93,6 +93,7 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
   if (place.is_in_last_function && place.index < place.count && place.count - place.index <= 6)
     return (place.count - place.index) % 2 == 0 ? calling::after_loading : calling::then_exit;
   if (place.index == 0) return calling::watching_modes;  // a library may set the modes only in its first call
+  if (place.index <= 2) return calling::repeatedly;      // before a leak has used up what there is
 
   double elements = 0;
   for (const auto& operand : problem.operands())
@@ -108,7 +109,8 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
   };
   if (is_one_of(6, 16)) return calling::on_small_stack;
   if (is_slow) return calling::once;
-  if (is_one_of(24, 24) && !has_other_conditions(problem)) return calling::concurrently;
+  const bool is_long_enough_to_meet = elements >= 256;
+  if (is_long_enough_to_meet && is_one_of(200, 8) && !has_other_conditions(problem)) return calling::concurrently;
   if (is_one_of(1, 48)) return calling::after_fork;
   if (rng.one_in(16)) return calling::twice;
   if (rng.one_in(32)) return calling::read_only;

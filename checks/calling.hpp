@@ -41,6 +41,10 @@ class CallingCheck : public ConductCheck {
   // `when`, as does that of a crash or hang. Returns whether the call passed.
   bool passes_again(const CaseSettings& settings, std::string_view when, Outcome& outcome,
                     const std::function<void()>& calls) const;
+  // A plain second call. Every value makes one, so that a fault in it has the simple rule "calling is not once".
+  bool passes_again(const CaseSettings& settings, Outcome& outcome) const {
+    return passes_again(settings, "when the call was repeated", outcome, [&] { executor().call(); });
+  }
 
  private:
   WorkerContext worker_;

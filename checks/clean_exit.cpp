@@ -10,7 +10,8 @@ class CleanExit : public CallingCheck {
   explicit CleanExit(const WorkerContext& worker) : CallingCheck(worker, calling::then_exit) {}
 
  private:
-  void check(const CaseSettings& settings, Outcome& /*outcome*/) override {
+  void check(const CaseSettings& settings, Outcome& outcome) override {
+    if (!passes_again(settings, outcome)) return;
     worker().shared.exit_seconds = executor().time_limit(settings.limit);
     worker().shared.last_reply_at = worker().shared.reply_bytes + 1;
   }

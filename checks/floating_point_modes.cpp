@@ -115,8 +115,8 @@ class ModesAfterLoading : public CallingCheck {
         change_(change_between(worker.host_state, worker.executor.calls().library_modes())) {}
 
  private:
-  void check(const CaseSettings& /*settings*/, Outcome& outcome) override {
-    if (!change_.empty())
+  void check(const CaseSettings& settings, Outcome& outcome) override {
+    if (passes_again(settings, outcome) && !change_.empty())
       outcome = Outcome::failure(Symptom::changed_modes, fmt::format("loading the library {}", change_));
   }
 

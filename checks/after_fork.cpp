@@ -19,7 +19,8 @@ class AfterFork : public CallingCheck {
 
  private:
   struct ChildReply {
-    size_t bytes;  // 0 until it has finished
+    std::atomic<bool> may_begin;  // the parent no longer writes to the shared state
+    size_t bytes;                 // 0 until it has finished
     std::array<char, 65536> outcome;
   };
 
@@ -38,6 +39,7 @@ class AfterFork : public CallingCheck {
       outcome = Outcome::of(Status::skipped, "this process may not fork");
       return;
     }
+    reply.may_begin = true;
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
@@ -52,6 +54,8 @@ class AfterFork : public CallingCheck {
 
   [[noreturn]] void call_in_child(const CaseSettings& settings, ChildReply& reply) const noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    constexpr useconds_t between_looks = 50;
+    while (!reply.may_begin) usleep(between_looks);
     Outcome outcome;
     try {
       passes_again(settings, "in the child of a fork", outcome, [&] { executor().call(); });

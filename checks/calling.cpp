@@ -104,13 +104,13 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
   const bool is_slow = problem.operations() >= 5e8 || elements >= 2e6;
   // What needs a thread or a process costs as much as tens of small cases, so each function gets only so many of those.
   const auto is_one_of = [&](uint64_t small_cases, uint64_t one_large_in) {
-    return is_large ? rng.one_in(one_large_in)
+    return is_large ? rng.one_in(one_large_in * (1 + place.count / 4000))
                     : has_work && rng.below(std::max(place.count, 16 * small_cases)) < small_cases;
   };
   if (is_one_of(6, 16)) return calling::on_small_stack;
   if (is_slow) return calling::once;
-  const bool is_long_enough_to_meet = elements >= 256;
-  if (is_long_enough_to_meet && is_one_of(200, 8) && !has_other_conditions(problem)) return calling::concurrently;
+  // Very short calls seldom overlap.
+  if (is_one_of(elements >= 256 ? 150 : 16, 6) && !has_other_conditions(problem)) return calling::concurrently;
   if (is_one_of(1, 48)) return calling::after_fork;
   if (rng.one_in(16)) return calling::twice;
   if (rng.one_in(32)) return calling::read_only;

@@ -51,13 +51,16 @@ class ConcurrentCallers : public ConductCheck {
     // On a busy machine the others may not be running, and a sweep has few cases with --calling. So those go on until
     // the others have often been seen to advance during a call, if that takes no more than a time slice or two.
     constexpr int64_t most_extra_nanoseconds = 5'000'000;
-    int missing_overlaps = settings.callers == 1 ? 8 : 0;
+    constexpr int most_extended_cases = 10;  // of each function
+    if (std::exchange(function_, subject.space) != subject.space) extended_cases_ = 0;
+    int missing_overlaps = settings.callers == 1 && extended_cases_ < most_extended_cases ? 8 : 0;
     uint64_t their_calls = others_->calls_made();
     auto failure = repeat(settings, right, [&] {
       ++repetitions;
       if (const uint64_t count = others_->calls_made(); std::exchange(their_calls, count) != count) --missing_overlaps;
       return steady_nanoseconds() < end + (missing_overlaps > 0 ? most_extra_nanoseconds : 0);
     });
+    if (missing_overlaps > 0) ++extended_cases_;
     running.reset();
     if (FaultHandler::has_survived_fault()) failure = FaultHandler::take_survived_fault();
     if (!failure) return;
@@ -86,6 +89,8 @@ class ConcurrentCallers : public ConductCheck {
   WorkerContext worker_;
   LibraryCalls* calls_;
   bool is_allowed_;
+  const OptionSpace* function_ = nullptr;
+  int extended_cases_ = 0;  // that used all the extra time
   std::optional<OtherCallers> others_;
 };
 

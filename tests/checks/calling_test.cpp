@@ -12,7 +12,7 @@ std::string one_call(const std::string& conduct, const std::string& calling) {
 }
 
 std::string small_sweep(const std::string& conduct) {
-  return "sweep --function daxpy --max-size 65 --jobs 1" + with_conduct(conduct);
+  return "sweep --function daxpy --max-size 257 --jobs 1" + with_conduct(conduct);
 }
 
 struct Misconduct {

@@ -85,7 +85,7 @@ bool has_other_conditions(const Problem& problem) {
   return false;
 }
 
-// The shares keep the cost of all values together near a fifth of a sweep's.
+// The more a value costs, the fewer cases get it.
 std::string_view draw_calling(const Problem& problem, const ConditionChooser::Place& place, RandomStream& rng) {
   if (problem.has_undefined_result()) return calling::once;
   // A fault of the whole process would otherwise be found once for each function. By the end of a sweep, the workers
@@ -111,11 +111,11 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
   if (is_slow) return calling::once;
   // Very short calls seldom overlap.
   if (is_one_of(elements >= 256 ? 150 : 16, 6) && !has_other_conditions(problem)) return calling::concurrently;
-  if (is_one_of(1, 48)) return calling::after_fork;
-  if (rng.one_in(16)) return calling::twice;
-  if (rng.one_in(32)) return calling::read_only;
-  if (rng.one_in(48)) return calling::repeatedly;
-  return rng.one_in(48) ? calling::watching_modes : calling::once;
+  if (is_one_of(1, 64)) return calling::after_fork;
+  if (rng.one_in(24)) return calling::twice;
+  if (rng.one_in(96)) return calling::read_only;
+  if (rng.one_in(128)) return calling::repeatedly;
+  return rng.one_in(128) ? calling::watching_modes : calling::once;
 }
 
 Value choose_calling(const Option& option, const Problem& problem, const ConditionChooser::Place& place,

@@ -65,7 +65,8 @@ std::optional<Failure> Diagnosis::shrink_and_confirm() {
 
 size_t Diagnosis::find_rule() {
   const bool is_first_use = prober_.fails_only_at_first(failure_.point);
-  if (is_first_use) prober_.isolate({});
+  // A leak may stop once it has used up what there is, so it too is probed in new processes.
+  if (is_first_use || failure_.outcome.symptom == Symptom::leak) prober_.isolate({});
   const auto rare = std::ranges::find_if(*causes_, [&](const Cause& other) {
     return other.repeats == Repeats::rarely && other.symptom() == failure_.outcome.symptom &&
            other.smallest.outcome.operand == failure_.outcome.operand;

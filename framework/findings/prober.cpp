@@ -235,7 +235,7 @@ double Prober::effort() const {
 }
 
 void Prober::start_stage() {
-  stage_end_cost_ = cost_ + (symptom_ == Symptom::hang ? hang_stage_budget : stage_budget) +
+  stage_end_cost_ = cost_ + (symptom_ == Symptom::hang ? hang_stage_budget * most_effort_ : stage_budget) +
                     (restarts_slowly() ? slow_restarts_in_a_stage * slow_restart_cost : 0);
   stage_deadline_ = runner_->seconds() + stage_backstop_seconds;
 }

@@ -108,7 +108,9 @@ typedef struct ksweep_family_function {
   void* state;
   const char* generic_name; /* a name for all its precisions, as gemm is for sgemm and dgemm */
   const char* legal_if;     /* an expression; a case for which it is 0 is `invalid` */
-  const char* operations;   /* an expression, for GFLOP/s and time limits; default: the number of elements */
+  /* An expression, for GFLOP/s, time limits and the length of a sweep's longest cases. If the reference does more work
+   * than a backend, count that. Default: the number of elements, and the cases stay short. */
+  const char* operations;
   /* An expression for the number of terms in the longest sum, on which the default bound depends. Default: the
    * largest extent of an input, or the inputs' elements for each element of the outputs, if those are more. */
   const char* terms;

@@ -2,6 +2,7 @@
 #include "hipsolver.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -176,6 +177,19 @@ void gebrd(Call& call) {
           read_info(call)});
 }
 
+// The stand-in computes with netlib, whose gesvd and geev hang or stop on Inf and NaN.
+void require_finite(const Call& call, int rows, int columns, Matrix a) {
+  const size_t part = call.element_bytes() / (call.is_complex() ? 2 : 1);
+  for (int j = 0; j < columns; ++j) {
+    for (size_t at = 0; at < rows * call.element_bytes(); at += part) {
+      const char* number = a.data + j * a.leading * call.element_bytes() + at;
+      const double value =
+          part == sizeof(float) ? *reinterpret_cast<const float*>(number) : *reinterpret_cast<const double*>(number);
+      require(std::isfinite(value), "A must be finite");
+    }
+  }
+}
+
 void gesvd(Call& call) {
   const auto left = static_cast<char>(call.integer());
   const auto right = static_cast<char>(call.integer());
@@ -196,6 +210,7 @@ void gesvd(Call& call) {
                                   u.data, u.leading, v.data, v.leading, work.data(), work.size};
   if (call.is_complex()) arguments.emplace_back(real_work.data());
   arguments.emplace_back(read_info(call));
+  require_finite(call, m, n, a);
   lapack(call, "gesvd", arguments);
 }
 
@@ -289,6 +304,7 @@ void geev(Call& call) {
   arguments.insert(arguments.end(), {left.data, left.leading, right.data, right.leading, work.data(), work.size});
   if (call.is_complex()) arguments.emplace_back(real_work.data());
   arguments.emplace_back(read_info(call));
+  require_finite(call, n, n, a);
   lapack(call, "geev", arguments);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/random_stream.hpp"
 #include "ksweep/element_type.hpp"
 #include "space/option.hpp"
 

@@ -20,7 +20,7 @@ std::vector<KnownFault> join_entries(std::vector<KnownFault> faults) {
                           one.selection);
       };
       // Two entries of the file become one only if they differ in nothing but their kernels.
-      const auto details = [](const KnownFault& one) { return std::tie(one.note, one.severity, one.frequency); };
+      const auto details = [](const KnownFault& one) { return std::tie(one.note, one.magnitude, one.frequency); };
       const bool stay_apart = entry.origin && fault.origin && entry.origin != fault.origin &&
                               (entry.scope.kernels.empty() || details(entry) != details(fault));
       return !stay_apart && have_same_pattern(entry, fault) && rest(entry) == rest(fault);
@@ -32,7 +32,7 @@ std::vector<KnownFault> join_entries(std::vector<KnownFault> faults) {
     for (const auto& name : fault.scope.kernels) {
       if (std::ranges::count(same->scope.kernels, name) == 0) same->scope.kernels.push_back(name);
     }
-    same->severity.merge(fault.severity);
+    same->magnitude.merge(fault.magnitude);
     same->frequency = std::max(same->frequency, fault.frequency);
     if (!fault.origin || (same->origin && same->origin < fault.origin)) continue;
     same->origin = fault.origin;

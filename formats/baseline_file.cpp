@@ -89,8 +89,8 @@ KnownFault read_fault(const toml::table& table) {
   const auto* const named = std::ranges::find(harm_names, lower_case(trim(harm.text)));
   if (named == harm_names.end())
     throw UsageError(harm.place, unknown_name("harm", harm.text, {harm_names.begin() + 1, harm_names.end()}));
-  fault.severity = {optional_number(table, "error"), optional_number(table, "exact_error"),
-                    static_cast<Harm>(named - harm_names.begin())};
+  fault.magnitude = {optional_number(table, "error"), optional_number(table, "exact_error"),
+                     static_cast<Harm>(named - harm_names.begin())};
   fault.frequency = optional_number(table, "frequency", 1);
   fault.selection = optional_text(table, "selection").text;
   return fault;
@@ -163,9 +163,9 @@ EntryFields fields_of(const KnownFault& fault) {
                                    {"case", toml_string(fault.smallest.text)},
                                    {"seed", toml_number(fault.seed)},
                                    {"note", toml_string(fault.note)},
-                                   {"error", toml_number(fault.severity.error)},
-                                   {"exact_error", toml_number(fault.severity.exact_error)},
-                                   {"harm", toml_string(harm_names.at(static_cast<size_t>(fault.severity.harm)))},
+                                   {"error", toml_number(fault.magnitude.error)},
+                                   {"exact_error", toml_number(fault.magnitude.exact_error)},
+                                   {"harm", toml_string(harm_names.at(static_cast<size_t>(fault.magnitude.harm)))},
                                    {"frequency", toml_number(fault.frequency)},
                                    {"selection", toml_string(fault.selection)}});
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
+#include <map>
 #include <set>
 #include <span>
 
@@ -21,8 +22,11 @@ bool includes(const std::string& cause, const std::string& other) {
   return cause == other || cause.starts_with(other + ", ") || cause.starts_with(other + " (");
 }
 
+// By backend and root, the root that stands for it in the whole.
+using RootNames = std::map<std::pair<std::string, std::string>, std::string>;
+
 // Adds a shard's finding to the one that has the same cause or the same smallest case, or else appends it.
-void join_finding(std::vector<Finding>& findings, Finding finding, const SizeOptions& sizes) {
+void join_finding(std::vector<Finding>& findings, RootNames& renamed, Finding finding, const SizeOptions& sizes) {
   const auto same = std::ranges::find_if(findings, [&](const Finding& other) {
     return other.function == finding.function && other.backend == finding.backend && other.status == finding.status &&
            other.is_known == finding.is_known && !finding.cause.empty() &&
@@ -33,6 +37,9 @@ void join_finding(std::vector<Finding>& findings, Finding finding, const SizeOpt
   const auto size_of = [&](const Finding& one) {
     return std::pair(scale_of(one.function, one.smallest, sizes).size, one.smallest.size());
   };
+  // Each shard named the root from what it met.
+  const std::string root = same->root;
+  const std::string other_root = finding.root;
   if (size_of(finding) < size_of(*same)) std::swap(finding, *same);
   if (includes(finding.cause, same->cause)) {
     same->cause = finding.cause;
@@ -43,6 +50,10 @@ void join_finding(std::vector<Finding>& findings, Finding finding, const SizeOpt
   same->count += finding.count;
   same->skipped += finding.skipped;
   same->summary = summary_of(*same);
+  same->severity = std::min(same->severity, finding.severity);
+  add_indices(*same, finding.indices);
+  same->root = root;
+  if (!other_root.empty() && !root.empty()) renamed[{finding.backend, other_root}] = root;
 }
 
 // Passes on one file's cases under the backends' places in the whole, and gathers its findings under their labels.
@@ -62,8 +73,16 @@ class Renumbering : public Sink {
   void add_finding(const Finding& finding) override {
     Finding relabelled = finding;
     relabelled.backend = label_for(finding.backend);
-    if (part_->shard.count > 1) return join_finding(*findings_, std::move(relabelled), whole_->sizes);
+    if (part_->shard.count > 1) return join_finding(*findings_, renamed_, std::move(relabelled), whole_->sizes);
     findings_->push_back(std::move(relabelled));
+  }
+
+  // Once the file has been read: its further findings of a root follow the one that was joined.
+  void rename_roots() {
+    for (auto& finding : *findings_) {
+      if (const auto name = renamed_.find({finding.backend, finding.root}); name != renamed_.end())
+        finding.root = name->second;
+    }
   }
 
   size_t place_of(const std::string& label) const {
@@ -78,6 +97,7 @@ class Renumbering : public Sink {
   std::vector<ShardSet>* shards_;
   std::vector<Finding>* findings_;
   Sink* sink_;
+  RootNames renamed_;
 };
 
 // "Zen; Haswell", for shards that ran on different machines.
@@ -138,6 +158,9 @@ size_t MergedResults::place_backend(const RunRecord& part, size_t backend, const
     BackendRecord& merged = run_.backends[*place];
     add_name(merged.device, record.device);
     add_name(merged.kernels, record.kernels);
+    for (const auto& function : record.functions) {
+      if (std::ranges::count(merged.functions, function) == 0) merged.functions.push_back(function);
+    }
     if (merged.fallback.empty()) merged.fallback = record.fallback;
     if (part.shard.count == 1) merged.walk = 0;  // the indices of several runs are no walk's
   } else {
@@ -222,6 +245,7 @@ void MergedResults::play(Sink& sink) {
   for (size_t i = 0; i < readers_.size(); ++i) {
     Renumbering renumbering(readers_[i].run(), run_, places_[i], shards_, findings, sink);
     EndRecord part = readers_[i].read(renumbering);
+    renumbering.rename_roots();
     for (const Shard& joined : std::span(readers_[i].shards()).subspan(1)) {
       for (const size_t place : places_[i]) shards_[place].add(joined.number, readers_[i].origins()[0].file);
     }
@@ -235,6 +259,9 @@ void MergedResults::play(Sink& sink) {
     }
     for (auto& surprise : part.surprises) {
       if (std::ranges::count(whole.surprises, surprise) == 0) whole.surprises.push_back(std::move(surprise));
+    }
+    for (auto& note : part.notes) {
+      if (std::ranges::count(whole.notes, note) == 0) whole.notes.push_back(std::move(note));
     }
     std::ranges::move(part.errors, std::back_inserter(whole.errors));
   }

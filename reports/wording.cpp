@@ -64,15 +64,18 @@ Phrase answers_remark(const Summary& summary) {
       uncompared > 0 || alone > agreed ? Tone::caution : Tone::good};
 }
 
+bool is_partly_slower(const SpeedTally& speed) { return speed.is_regression() && speed.overall().pace != Pace::slower; }
+
 // "b against a: faster in 3 functions, within noise in 1"
 void add_speed_remarks(const Summary& summary, size_t backend, std::vector<Phrase>& remarks) {
   for (size_t reference = 0; reference < summary.run.backends.size(); ++reference) {
     std::array<uint64_t, pace_names.size()> functions{};
+    uint64_t partly_slower = 0;
     bool is_modelled = false;
     for (const auto& function : summary.functions) {
       const SpeedTally& speed = function.backends[backend].speed;
       if (function.reference != reference || speed.count() == 0) continue;
-      ++functions.at(static_cast<size_t>(speed.overall().pace));
+      ++(is_partly_slower(speed) ? partly_slower : functions.at(static_cast<size_t>(speed.overall().pace)));
       is_modelled |= speed.overall().is_modelled;
     }
     std::vector<std::string> parts;
@@ -82,6 +85,7 @@ void add_speed_remarks(const Summary& summary, size_t backend, std::vector<Phras
       parts.push_back(fmt::format(fmt::runtime(is_verdict(pace) ? "{} in {}" : "no verdict ({}) in {}"), name_of(pace),
                                   counted(count, "function")));
     }
+    if (partly_slower > 0) parts.push_back("slower in some cases in " + counted(partly_slower, "function"));
     if (parts.empty()) continue;
     remarks.push_back({fmt::format("{} against {}{}: {}.", summary.label(backend), summary.label(reference),
                                    is_modelled ? " (both modelled)" : "", fmt::join(parts, ", "))});
@@ -103,6 +107,7 @@ std::vector<Phrase> remarks_of(const Summary& summary) {
   std::vector<Phrase> remarks;
   if (summary.end.known_failures > 0)
     remarks.push_back({fmt::format("The baseline expects {}.", counted(summary.end.known_failures, "failure"))});
+  for (const auto& note : summary.end.notes) remarks.push_back({"Note: " + note + ".", Tone::caution});
   const Totals& totals = summary.end.totals;
   if (totals.executed() > 0 && !has_checked_values(totals))
     remarks.push_back({"The host checked no case.", Tone::caution});
@@ -170,6 +175,9 @@ Phrase speed_of(const FunctionSummary& function, size_t backend) {
     return {tally.clock == Clock::modelled ? "reference (modelled)" : "reference", Tone::faint};
   if (tally.speed.count() == 0) return {};
   Phrase phrase = speed_phrase(tally.speed.overall());
+  if (is_partly_slower(tally.speed))
+    phrase.text = fmt::format("{} of {} too slow", with_commas(tally.speed.cases_over_limit()),
+                              counted(tally.speed.count(), "case"));
   if (tally.speed.overall().is_composed) phrase.text += " (composed)";
   if (tally.speed.is_regression()) phrase.tone = Tone::bad;
   return phrase;
@@ -229,7 +237,7 @@ std::string replay_prefix(const Summary& summary, size_t backend) {
   for (const char* flag : {"--strict", "--estimate", "--time", "--cold"}) {
     if (std::ranges::count(origin.command, flag) > 0) arguments.emplace_back(flag);
   }
-  for (const std::string flag : {"--callers", "--launcher", "--family"}) {
+  for (const std::string flag : {"--callers", "--launcher", "--family", "--timeout", "--time-limit"}) {
     for (auto word = origin.command.begin(); word != origin.command.end(); ++word) {
       if (word->starts_with(flag + "=")) arguments.push_back(*word);
       if (*word == flag && word + 1 != origin.command.end()) arguments.insert(arguments.end(), word, word + 2);

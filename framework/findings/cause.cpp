@@ -7,6 +7,8 @@
 #include <numeric>
 #include <set>
 
+#include "sweep/random_values.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -120,6 +122,38 @@ bool are_one_fault_with_two_symptoms(const Cause& left, const Cause& right) {
 // double was asked for.
 bool Failure::is_slight() const {
   return outcome.error && *outcome.error > 1 && *outcome.error < std::ldexp(1.0, point.digits() - 9);
+}
+
+bool Failure::has_extreme_data() const {
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    if (is_extreme(point.options()[i], point[i])) return true;
+  }
+  return false;
+}
+
+Severity Failure::severity() const {
+  const OptionSpace& space = point.function().space;
+  const auto illegal = space.find("illegal");
+  if (outcome.symptom == Symptom::unchecked_argument ||
+      (illegal && point[*illegal] != space.options[*illegal].default_value))
+    return Severity::illegal_argument;
+  // A wrong map shows that some output is not empty, as C need not be when K is 0.
+  const bool is_empty = !outcome.map && std::ranges::any_of(options_in(space, {Role::size}), [&](size_t size) {
+    return point[size] == space.options[size].trivial;
+  });
+  switch (outcome.symptom) {
+    case Symptom::wrong_value:
+      if (!outcome.trait.empty()) return Severity::trait;
+      return is_empty ? Severity::empty_problem : has_extreme_data() ? Severity::extreme_data : Severity::wrong_answer;
+    case Symptom::crash:
+      if (outcome.ends_worker()) return Severity::crash;
+      if (outcome.reason.find(" on a read") == std::string::npos) return Severity::stray_write;
+      return is_empty ? Severity::empty_problem : Severity::stray_read;
+    case Symptom::stray_write: return Severity::stray_write;
+    case Symptom::refusal: return Severity::refusal;
+    case Symptom::hang: return Severity::hang;
+    default: return Severity::side_effect;
+  }
 }
 
 bool Cause::rule_names(Role role) const {

@@ -15,6 +15,8 @@ struct Failure {
 
   // Whether a value is wrong, but near the right one.
   bool is_slight() const;
+  bool has_extreme_data() const;
+  Severity severity() const;
 };
 
 // A case that was run to learn a cause.
@@ -45,11 +47,14 @@ struct Cause {
   bool is_first_use = false;       // the same case passes when it is run again in that process
   bool is_slight = false;          // the results are near the right ones
 
-  Severity severity{};  // of its worst failures
+  // Of its worst failures.
+  Severity severity = smallest.severity();
+  Magnitude magnitude{};
+  std::vector<uint64_t> indices{};  // of its failures in the walk
 
   // The entry of a baseline that it stands for, and how it compares with that.
   const KnownFault* known = nullptr;
-  Severity allowed_severity{};
+  Magnitude allowed_magnitude{};
   double allowed_frequency = 1;
   std::string worsening{};  // how its smallest case is much worse than the entry, if it is
   bool has_passed = false;  // a case that should show it did not

@@ -52,10 +52,13 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
                   .map = outcome.map,
                   .is_known = main.is_expected(),
                   .backtrace = outcome.backtrace,
-                  .composed = outcome.composed};
+                  .composed = outcome.composed,
+                  .severity = main.severity};
   for (const Cause* cause : causes) {
     finding.count += cause->count;
     finding.skipped += cause->skipped;
+    finding.severity = std::min(finding.severity, cause->severity);
+    add_indices(finding, cause->indices);
   }
   finding.summary = summary_of(finding);
   settings.seed = main.seed.value_or(settings.seed);

@@ -8,7 +8,7 @@
 #include "base/usage_error.hpp"
 #include "findings/diagnosis.hpp"
 #include "findings/known_faults.hpp"
-#include "findings/severity.hpp"
+#include "findings/magnitude.hpp"
 #include "supervisor/launch.hpp"
 
 namespace ksweep {
@@ -94,8 +94,9 @@ void Investigator::confirm_known(FunctionHistory& history) {
     cause.is_confirmed = result == Prober::Result::fails;
     if (!cause.is_confirmed) continue;
     cause.smallest = prober.failure();
-    cause.severity = severity_of(cause.smallest);
-    cause.worsening = worsening_of(cause.allowed_severity, cause.severity);
+    cause.severity = cause.smallest.severity();
+    cause.magnitude = magnitude_of(cause.smallest);
+    cause.worsening = worsening_of(cause.allowed_magnitude, cause.magnitude);
     if (!cause.known->frequency && cause.worsening.empty()) compare_with_note(cause);
   }
 }
@@ -168,12 +169,14 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
                                                         : account_for_race(failure, history.causes);
   history.seconds += runner_->seconds() - start;
   ++cause.count;
+  if (cause.indices.size() < Finding::most_indices) cause.indices.push_back(finished.index);
+  cause.severity = cause.is_confirmed ? std::min(cause.severity, failure.severity()) : failure.severity();
   if (!cause.has_rule()) cause.seen_values.add(*point);
-  const Severity severity = severity_of(failure);
-  cause.severity.merge(severity);
+  const Magnitude magnitude = magnitude_of(failure);
+  cause.magnitude.merge(magnitude);
   // The finding must show a case that is worse than its entry, if there is one.
   const auto worsening =
-      cause.known != nullptr && cause.worsening.empty() ? worsening_of(cause.allowed_severity, severity) : "";
+      cause.known != nullptr && cause.worsening.empty() ? worsening_of(cause.allowed_magnitude, magnitude) : "";
   if (!cause.is_confirmed || !worsening.empty()) {
     cause.smallest = failure;
     cause.seed.reset();

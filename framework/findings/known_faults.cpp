@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "findings/cause_text.hpp"
-#include "findings/severity.hpp"
+#include "findings/magnitude.hpp"
 
 namespace ksweep {
 namespace {
@@ -57,12 +57,13 @@ void measure(const Cause& cause, const FunctionHistory& history, const std::vect
   const double frequency = failed / (failed + static_cast<double>(history.passed) * share_meeting(rule, passing));
   fault.frequency = frequency > 0.8 ? 1 : to_two_digits(frequency);
 
-  Severity& severity = fault.severity = cause.severity;
-  severity.merge(severity_of(cause.smallest));
+  Magnitude& magnitude = fault.magnitude = cause.magnitude;
+  magnitude.merge(magnitude_of(cause.smallest));
   // Few of a sweep's cases have inexact data, so a few failures say little of those.
   constexpr uint64_t enough_failures = 30;
-  if (severity.error && cause.count < enough_failures) severity.error = std::max(severity.error, severity.exact_error);
-  for (auto* error : {&severity.error, &severity.exact_error}) {
+  if (magnitude.error && cause.count < enough_failures)
+    magnitude.error = std::max(magnitude.error, magnitude.exact_error);
+  for (auto* error : {&magnitude.error, &magnitude.exact_error}) {
     if (*error) *error = to_two_digits(**error);
   }
 }
@@ -84,20 +85,20 @@ void update_entry(const Cause& cause, const KnownFault& measured, const EntryCon
   const bool is_same_selection = fault.selection == context.selection;
   if (is_same_selection && context.is_whole && fault.scope == context.scope &&
       fault.function == cause.space().function) {
-    fault.severity = {};
+    fault.magnitude = {};
     fault.frequency.reset();
   }
   fault.when = measured.when;
-  fault.severity.merge(measured.severity);
+  fault.magnitude.merge(measured.magnitude);
   if (fault.frequency && !is_same_selection && !cause.is_too_frequent()) return;
   fault.frequency = std::max(fault.frequency, measured.frequency);
   fault.selection = context.selection;
 }
 
 // What the entry states, or else what its note implies.
-Severity severity_in(const KnownFault& fault) {
-  const bool has_only_note = !fault.frequency && fault.severity == Severity{} && !fault.repeats_alone;
-  return has_only_note && names_finite_error(fault.note) ? Severity{.error = 1} : fault.severity;
+Magnitude magnitude_in(const KnownFault& fault) {
+  const bool has_only_note = !fault.frequency && fault.magnitude == Magnitude{} && !fault.repeats_alone;
+  return has_only_note && names_finite_error(fault.note) ? Magnitude{.error = 1} : fault.magnitude;
 }
 
 std::vector<Point> passing_points(const FunctionHistory& history, const Walk& walk) {
@@ -129,7 +130,7 @@ Cause cause_from(const KnownFault& fault, const Function& function, const Functi
                          : fault.operand.empty() ? Repeats::alone
                                                  : Repeats::untried,
               .known = &fault,
-              .allowed_severity = severity_in(fault),
+              .allowed_magnitude = magnitude_in(fault),
               .allowed_frequency =
                   fault.frequency.value_or(1) * (is_comparable ? frequency_margin : frequency_margin_for_other_cases),
               .is_confirmed = false};
@@ -147,7 +148,7 @@ Cause cause_from(const KnownFault& fault, const Function& function, const Functi
 Cause* best_entry_for(const Failure& failure, std::vector<Cause>& causes) {
   const auto rank = [&](const Cause& cause) {
     const KnownFault& entry = *cause.known;
-    return std::tuple(entry.excuses, worsening_of(cause.allowed_severity, severity_of(failure)).empty(),
+    return std::tuple(entry.excuses, worsening_of(cause.allowed_magnitude, magnitude_of(failure)).empty(),
                       entry.frequency.value_or(1), cause.has_rule());
   };
   Cause* best = nullptr;

@@ -42,15 +42,15 @@ enum class Harm { none, read, write, death };
 inline constexpr std::array<std::string_view, 4> harm_names{"", "reads a guard", "writes a guard", "ends the process"};
 
 // How bad the worst of some failures was. An error is relative: 1 if no digit is right, and Inf for NaN or Inf.
-struct Severity {
+struct Magnitude {
   std::optional<double> error{};
   std::optional<double> exact_error{};  // where the result had to be exact
   Harm harm = Harm::none;
 
-  void merge(const Severity& other) {
+  void merge(const Magnitude& other) {
     *this = {std::max(error, other.error), std::max(exact_error, other.exact_error), std::max(harm, other.harm)};
   }
-  bool operator==(const Severity&) const = default;
+  bool operator==(const Magnitude&) const = default;
 };
 
 // A pattern of failures that are expected.
@@ -65,9 +65,11 @@ struct KnownFault {
   Located smallest{};              // a case that shows it; may be empty
   std::optional<uint64_t> seed{};  // with which it does, if its values matter
   std::string note{};
-  Severity severity{};
+  Magnitude magnitude{};
   std::optional<double> frequency{};  // the share that failed, of the cases that met the conditions
   std::string selection{};            // the cases on which that was measured; see Assignment::selection
+  // The kernel sets that have shown it, while none is known to lack it. It then applies to all.
+  std::vector<std::string> seen_on{};
 
   std::optional<size_t> origin{};  // its place among the entries of the file that is being updated
   bool excuses = true;             // false if only --write-baseline names its file

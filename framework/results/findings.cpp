@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace ksweep {
@@ -10,6 +12,12 @@ std::string summary_of(const Finding& finding) {
   return fmt::format("{}: {}; {}{}; smallest: {}", finding.function, finding.cause, counted(finding.count, "case"),
                      finding.skipped > 0 ? fmt::format(" and {} skipped", with_commas(finding.skipped)) : "",
                      finding.smallest);
+}
+
+void add_indices(Finding& finding, const std::vector<uint64_t>& indices) {
+  finding.indices.insert(finding.indices.end(), indices.begin(), indices.end());
+  std::ranges::sort(finding.indices);
+  finding.indices.resize(std::min(finding.indices.size(), Finding::most_indices));
 }
 
 std::string lost_coverage(const std::string& label, const std::vector<std::string>& functions) {

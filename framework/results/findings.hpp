@@ -7,6 +7,8 @@ namespace ksweep {
 // The function, the cause, the count and the smallest case, in one line.
 std::string summary_of(const Finding& finding);
 
+void add_indices(Finding& finding, const std::vector<uint64_t>& indices);
+
 // Whether a case with this status shows that its function still runs.
 inline bool gives_coverage(Status status) { return is_executed(status) || status == Status::skipped; }
 // The surprise that functions which a baseline expects did not run.

@@ -8,6 +8,7 @@
 
 #include "function/input_revision.hpp"
 #include "function/verdict.hpp"
+#include "results/severity.hpp"
 #include "results/shard.hpp"
 #include "results/status.hpp"
 #include "space/case.hpp"
@@ -39,6 +40,13 @@ struct BackendRecord {
   // In a merged file, where they differ from the run's.
   std::optional<uint64_t> seed{};
   std::optional<std::vector<std::string>> command{};
+  std::vector<std::string> functions{};           // that it was to run; a run that is stopped has no case of some
+  std::map<std::string, std::string> defaults{};  // of the plugin's own options
+
+  // Whether the two are one library, with different sets of its kernels.
+  bool differs_only_in_kernels(const BackendRecord& other) const {
+    return plugin == other.plugin && library == other.library && device == other.device && kernels != other.kernels;
+  }
 };
 
 struct RunRecord {
@@ -114,7 +122,13 @@ struct CaseRecord {
   std::string text() const { return subject != nullptr ? to_text(*subject) : std::string(stored_text); }
 };
 
-// Failures with one cause.
+// A rule that a finding states.
+struct StatedRule {
+  std::vector<std::string> when;  // conditions, as a baseline spells them
+  double share = 1;               // of the cases that meet them, about so many fail
+};
+
+// Failures of one function with one cause.
 struct Finding {
   std::string backend;
   std::string function;
@@ -131,6 +145,13 @@ struct Finding {
   bool is_known = false;  // the baseline expects it
   std::string backtrace{};
   std::string composed{};  // Outcome::composed of the smallest case
+  Severity severity = Severity::wrong_answer;
+  // The same for a library's findings that have one root cause, as in "zgemv-3fa9c1". It begins with the simplest of
+  // their functions. Empty in older files.
+  std::string root{};
+  std::vector<StatedRule> rules{};
+  static constexpr size_t most_indices = 50'000;
+  std::vector<uint64_t> indices{};  // of its cases in the walk, in order
 };
 
 // A legitimate difference from reference BLAS that a backend showed.
@@ -160,6 +181,7 @@ struct EndRecord {
   uint64_t resumed = 0;                 // cases that --resume took from the file
   bool is_cut_short = false;            // by a signal or an error; known only to a live run
   std::vector<IdleFunction> not_run{};  // those that were asked for; each may be a family or a group
+  std::vector<std::string> notes{};     // on the baseline, that do not change the verdict
 
   ExitStatus exit_status() const {
     if (!errors.empty()) return ExitStatus::error;

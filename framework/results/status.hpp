@@ -24,10 +24,27 @@ inline bool is_executed(Status status) {
 }
 
 // The way in which a case failed. In the order of symptom_names.
-enum class Symptom : uint8_t { none, wrong_value, stray_write, refusal, crash, hang, leak, changed_modes };
+enum class Symptom : uint8_t {
+  none,
+  wrong_value,
+  stray_write,
+  refusal,
+  crash,
+  hang,
+  leak,
+  changed_modes,
+  unchecked_argument
+};
 
-inline constexpr std::array<std::string_view, 8> symptom_names{
-    "", "wrong value", "stray write", "refusal", "crash", "hang", "leak", "changed floating-point mode"};
+inline constexpr std::array<std::string_view, 9> symptom_names{"",
+                                                               "wrong value",
+                                                               "stray write",
+                                                               "refusal",
+                                                               "crash",
+                                                               "hang",
+                                                               "leak",
+                                                               "changed floating-point mode",
+                                                               "unchecked argument"};
 
 inline std::string_view name_of(Symptom symptom) { return symptom_names.at(static_cast<size_t>(symptom)); }
 std::optional<Symptom> symptom_named(std::string_view name);

@@ -102,6 +102,9 @@ RunRecord run_from(const Field& line) {
     if (const auto loaded = entry.find("loaded")) backend.loaded = libraries_from(*loaded);
     if (const auto seed = entry.find("seed")) backend.seed = seed->count();
     if (const auto command = entry.find("command")) backend.command = command->texts();
+    backend.functions = entry.texts_or_none("functions");
+    if (const auto defaults = entry.find("defaults"))
+      defaults->each_member([&](const Field& option) { backend.defaults.emplace(option.name, option.text()); });
   }
   if (const auto shard = line.find("shard")) run.shard = Shard::parse(shard->text());
   run.modes = line.texts_or_none("modes");

@@ -10,9 +10,31 @@ namespace {
 
 using json::Field;
 
+// An older file has only the words of the cause to go by.
+Severity severity_from(const Field& line) {
+  const auto* const named = std::ranges::find(severity_names, line.text_or_empty("severity"));
+  if (named != severity_names.end()) return static_cast<Severity>(named - severity_names.begin());
+  const auto cause = line.text_or_empty("cause");
+  for (const auto& [start, severity] : {std::pair("stray write", Severity::stray_write),
+                                        {"crash on a write", Severity::stray_write},
+                                        {"crash on a read", Severity::stray_read},
+                                        {"refusal", Severity::refusal},
+                                        {"trait", Severity::trait}}) {
+    if (cause.starts_with(start)) return severity;
+  }
+  const Status status = status_from(line["status"]);
+  if (status != Status::fail) return status == Status::timeout ? Severity::hang : Severity::crash;
+  return cause.find("data is extreme") != std::string::npos ? Severity::extreme_data : Severity::wrong_answer;
+}
+
 Finding finding_from(const Field& line, const RunRecord& run) {
   const auto map = line.find("map");
   const auto known = line.find("known");
+  std::vector<StatedRule> rules;
+  for (const auto& rule : line.items_or_none("rules"))
+    rules.push_back({rule.texts_or_none("when"), rule["share"].number()});
+  std::vector<uint64_t> indices;
+  std::ranges::transform(line.items_or_none("indices"), std::back_inserter(indices), &Field::count);
   return {.backend = run.backends[backend_of(line, run)].label,
           .function = std::string(line["function"].text()),
           .status = status_from(line["status"]),
@@ -27,7 +49,11 @@ Finding finding_from(const Field& line, const RunRecord& run) {
           .replay = line.texts_or_none("replay"),
           .is_known = known && known->truth(),
           .backtrace = line.text_or_empty("backtrace"),
-          .composed = line.text_or_empty("composed")};
+          .composed = line.text_or_empty("composed"),
+          .severity = severity_from(line),
+          .root = line.text_or_empty("root"),
+          .rules = std::move(rules),
+          .indices = std::move(indices)};
 }
 
 // The records after the first. Shards that were joined with `cat` are read as one run.
@@ -114,6 +140,7 @@ class LaterLines {
     // One file's known failures must not excuse another's.
     end_.known_failures = std::min(end_.known_failures + line.count_or_zero("known_failures"), end_.totals.failures());
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
+    std::ranges::move(line.texts_or_none("notes"), std::back_inserter(end_.notes));
     for (const auto& error : line.texts_or_none("errors"))
       complain(run_->shard.count > 1 ? fmt::format("{} is incomplete: {}", subject(), error) : error);
     for (const auto& [key, functions] : {std::pair("idle", &end_.idle), std::pair("not_run", &end_.not_run)}) {

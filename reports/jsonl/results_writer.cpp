@@ -78,6 +78,8 @@ class ResultsWriter : public Sink {
       if (!backend.input_revisions.empty()) entry["input_revisions"] = backend.input_revisions;
       if (backend.seed) entry["seed"] = *backend.seed;
       if (backend.command) entry["command"] = *backend.command;
+      if (!backend.functions.empty()) entry["functions"] = backend.functions;
+      if (!backend.defaults.empty()) entry["defaults"] = backend.defaults;
     }
     Json line{{"type", "run"},    {"format", results_format}, {"version", run.version},
               {"seed", run.seed}, {"command", run.command},   {"backends", backends}};
@@ -127,6 +129,7 @@ class ResultsWriter : public Sink {
               {"backend", finding.backend},
               {"function", finding.function},
               {"status", name_of(finding.status)},
+              {"severity", name_of(finding.severity)},
               {"summary", finding.summary},
               {"cause", finding.cause},
               {"count", finding.count},
@@ -135,10 +138,13 @@ class ResultsWriter : public Sink {
               {"reason", finding.reason},
               {"replay", finding.replay},
               {"known", finding.is_known}};
+    put_if_any(line, "root", finding.root);
+    for (const auto& rule : finding.rules) line["rules"].push_back({{"when", rule.when}, {"share", rule.share}});
     put_if_any(line, "printed", finding.printed);
     put_if_any(line, "backtrace", finding.backtrace);
     put_if_any(line, "composed", finding.composed);
     if (finding.map) line["map"] = stored_map(*finding.map);
+    if (!finding.indices.empty()) line["indices"] = finding.indices;
     write(line);
   }
 
@@ -158,6 +164,7 @@ class ResultsWriter : public Sink {
     }
     if (end.known_failures > 0) line["known_failures"] = end.known_failures;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
+    if (!end.notes.empty()) line["notes"] = end.notes;
     for (const auto& idle : end.idle) line["idle"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     for (const auto& idle : end.not_run)
       line["not_run"].push_back({{"backend", idle.backend}, {"function", idle.function}});

@@ -6,10 +6,10 @@
 namespace ksweep {
 
 // An error on extreme data has no size here, since overflow makes a small fault look as bad as any.
-Severity severity_of(const Failure& failure);
+Magnitude magnitude_of(const Failure& failure);
 
 // In words; empty unless `seen` is much worse.
-std::string worsening_of(const Severity& recorded, const Severity& seen);
+std::string worsening_of(const Magnitude& recorded, const Magnitude& seen);
 
 // For an entry without figures whose case has just failed again. Its note may still be that case's first reason.
 void compare_with_note(Cause& cause);

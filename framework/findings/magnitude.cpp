@@ -1,4 +1,4 @@
-#include "findings/severity.hpp"
+#include "findings/magnitude.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 
 #include "base/usage_error.hpp"
 #include "function/problem.hpp"
-#include "sweep/random_values.hpp"
 
 namespace ksweep {
 namespace {
@@ -53,19 +52,17 @@ double roundoff_of(const Point& point) {
 
 }  // namespace
 
-Severity severity_of(const Failure& failure) {
+Magnitude magnitude_of(const Failure& failure) {
   const auto& [point, outcome] = failure;
   if (outcome.symptom == Symptom::crash) return {.harm = outcome.ends_worker() ? Harm::death : harm_of(outcome.reason)};
-  if (outcome.symptom != Symptom::wrong_value || !outcome.other_callers.empty()) return {};
-  for (size_t i = 0; i < point.values().size(); ++i) {
-    if (is_extreme(point.options()[i], point[i])) return {};
-  }
+  if (outcome.symptom != Symptom::wrong_value || !outcome.other_callers.empty() || failure.has_extreme_data())
+    return {};
   const double named = error_named_in(outcome.reason);
   if (!outcome.error) return {.exact_error = named};
   return {.error = std::isinf(named) ? named : std::fmin(1, *outcome.error * roundoff_of(point))};
 }
 
-std::string worsening_of(const Severity& recorded, const Severity& seen) {
+std::string worsening_of(const Magnitude& recorded, const Magnitude& seen) {
   if (recorded.harm != Harm::none && seen.harm > recorded.harm) {
     return fmt::format("it {}, where the entry only {}", harm_names.at(static_cast<size_t>(seen.harm)),
                        harm_names.at(static_cast<size_t>(recorded.harm)));
@@ -83,7 +80,7 @@ void compare_with_note(Cause& cause) {
   const Outcome& outcome = cause.smallest.outcome;
   if (outcome.symptom == Symptom::crash) {
     if (harm_of(note) == Harm::read && !outcome.ends_worker())
-      cause.worsening = worsening_of({.harm = Harm::read}, cause.severity);
+      cause.worsening = worsening_of({.harm = Harm::read}, cause.magnitude);
     return;
   }
   const auto worsening = worsening_of({.error = error_named_in(note)}, {.error = error_named_in(outcome.reason)});
@@ -96,7 +93,7 @@ void compare_with_note(Cause& cause) {
   // Another version of ksweep gave the case other data, and cancellation may have magnified the same fault. An error on
   // inexact data is free of that, so it decides: it must leave a few digits right.
   constexpr double few_digits = 1e-3;
-  cause.allowed_severity = {.error = few_digits / error_margin, .exact_error = 1};
+  cause.allowed_magnitude = {.error = few_digits / error_margin, .exact_error = 1};
 }
 
 bool names_finite_error(const std::string& reason) {

@@ -8,6 +8,7 @@
 #include "backend/plugin_search.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "cli/variants.hpp"
 #include "formats/suite_file.hpp"
 #include "supervisor/family_loading.hpp"
 
@@ -76,7 +77,9 @@ std::vector<Assignment> open_backends(const std::vector<std::string>& texts, con
   auto specs = backends_named(texts);
   load_families(families, specs);
   std::vector<Assignment> assignments;
-  for (auto& spec : specs) assignments.push_back({std::make_unique<Backend>(std::move(spec))});
+  for (const auto& spec : specs) {
+    for (auto& backend : open_variants(spec)) assignments.push_back({std::move(backend)});
+  }
   const auto is_available = [](const Assignment& assignment) { return assignment.backend->is_available(); };
   if (std::ranges::any_of(assignments, is_available)) return assignments;
   std::string reasons;

@@ -153,7 +153,7 @@ void Executor::estimate(Outcome& outcome) {
   outcome.metrics.assign(backend_->info().metrics.size(), std::numeric_limits<double>::quiet_NaN());
   double seconds = 0;
   calls_.call(backend_->model()->estimate, &builder_.call(), &seconds, outcome.metrics.data());
-  outcome.timing = Timing{.seconds = seconds, .clock = Clock::modelled};
+  outcome.timing = with_work({.seconds = seconds, .clock = Clock::modelled});
 }
 
 double Executor::memory_needed() const {

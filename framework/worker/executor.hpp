@@ -57,6 +57,8 @@ class Executor {
 
   void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
   bool has_work() const;
+  // With the problem's operations and bytes.
+  Timing with_work(Timing timing) const;
 
   const LoadedBackend* backend_;
   const OfferedFunctions* offering_;

@@ -51,13 +51,17 @@ void Executor::time(const CaseSettings& settings, double first_seconds, Outcome&
     if (is_instant) timing = stopwatch.on_host_clock();
   }
   timing.first_seconds = first_seconds;
+  outcome.timing = with_work(timing);
+}
+
+Timing Executor::with_work(Timing timing) const {
   timing.operations = problem_.operations();
   for (const auto& operand : problem_.operands()) {
     const int64_t elements =
         operand.layout.shape.count() * operand.batch.count * (operand.access == Access::read_write ? 2 : 1);
     timing.bytes += static_cast<double>(elements * operand.type->bytes());
   }
-  outcome.timing = timing;
+  return timing;
 }
 
 }  // namespace ksweep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "common/blas_batch.hpp"
@@ -50,6 +51,8 @@ class ArgumentList {
             std::span<const int64_t> scratch_sizes);
 
   const std::vector<PassedArgument>& arguments() const { return arguments_; }
+  // Changes an integer or a letter, and returns the value that it had.
+  int64_t replace(size_t place, int64_t value) { return std::exchange(arguments_.at(place).integer, value); }
   int64_t members() const { return members_; }
   // The vectors that must be conjugated before the call and again after it.
   const std::vector<const ksweep_operand*>& conjugated() const { return conjugated_; }

@@ -7,6 +7,7 @@
 
 #include "common/library_gemm.hpp"
 #include "cpu_blas/composed_gemm.hpp"
+#include "cpu_blas/illegal_argument.hpp"
 #include "cpu_blas/stand_alone.hpp"
 #include "cpu_blas/xerbla.hpp"
 
@@ -49,6 +50,8 @@ class BlasProvider : public Provider {
 
   void supports(const Call& call) override {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
+    if (has_illegal_argument(call) && (call.integer("batch") > 1 || !composition(call).empty()))
+      throw Error(KSWEEP_UNSUPPORTED, "only a single call of the library can have an illegal argument");
   }
 
   std::string composition(const Call& call) override {
@@ -69,6 +72,7 @@ class BlasProvider : public Provider {
 
   void run(const Call& call) override {
     const Signature& routine = *offered_[call.function_index()].routine;
+    if (has_illegal_argument(call)) call_.run_illegally(call);
     const XerblaWatch watch;
     is_composed_ ? run_composed_gemm(routine, entries_for(call).plain, call) : call_.run(call);
     // No standard says that a matrix copy takes an empty matrix, and there is nothing to do for one.
@@ -116,6 +120,10 @@ class BlasProvider : public Provider {
                       with_gemm_extras(routine, usual.batches().options())};
     add_interface_option(routine, has_cblas, has_fortran, function.options);
     library_.threads().add_to(function.options);
+    if (!reports_to_us_) reports_to_us_ = takes_our_xerbla(library_.helpers(), usual.plain.address);
+    // BLAS checks no argument of a routine on vectors, and no standard covers the matrix copies.
+    if (*reports_to_us_ && routine.has_matrix && !routine.facts.is_matrix_copy)
+      add_illegal_option(routine, function.options);
     offered_.push_back({std::move(function), &routine, usual});
     for (const auto& name : gemms_composed_of(routine)) {
       const auto options = with_gemm_extras(routine, BatchSupport().options());
@@ -144,6 +152,7 @@ class BlasProvider : public Provider {
   std::vector<Offered> offered_;
   RoutineCall call_;
   bool is_composed_ = false;
+  std::optional<bool> reports_to_us_;  // through xerbla
   Reproducer reproducer_{[this](const Call& call) {
     return cpu_program(library_, entries_for(call).plain, *offered_[call.function_index()].routine, call);
   }};

@@ -3,8 +3,10 @@
 #include "common/combined.hpp"
 #include "common/tensor_call.hpp"
 #include "cpu_blas/blas_provider.hpp"
+#include "cpu_blas/kernel_choice.hpp"
 #include "cpu_blas/lapack/lapack_provider.hpp"
 #include "cpu_blas/tensor/tensor_provider.hpp"
+#include "ksweep/variants.h"
 
 namespace ksweep::plugin {
 namespace {
@@ -41,8 +43,23 @@ class CpuBlas : private OpenedLibrary, public Combined {
 
   const void* extension(std::string_view name) override {
     static constexpr ksweep_missing_functions missing{KSWEEP_MISSING_FUNCTIONS_SIZE, advice_for_missing};
+    static constexpr ksweep_variants variants{KSWEEP_VARIANTS_SIZE, list_kernels};
+    if (name == KSWEEP_VARIANTS) return &variants;
     return name == KSWEEP_MISSING_FUNCTIONS ? &missing : Combined::extension(name);
   }
+
+ private:
+  static const char* const* list_kernels(void* state, const char* key) {
+    if (std::string_view(key) != "kernels") return nullptr;
+    auto& self = dynamic_cast<CpuBlas&>(backend_of(state));
+    self.kernels_ = possible_kernels(self.library.helpers());
+    self.kernel_names_.assign(self.kernels_.size() + 1, nullptr);
+    std::ranges::transform(self.kernels_, self.kernel_names_.begin(), [](const auto& name) { return name.c_str(); });
+    return self.kernel_names_.data();
+  }
+
+  std::vector<std::string> kernels_;
+  std::vector<const char*> kernel_names_;
 };
 
 }  // namespace
@@ -54,6 +71,7 @@ const ksweep_plugin* ksweep_plugin_entry() {
       {{"library", "its path (default: the system's)"},
        {"lapack", "the path of LAPACK (default: the library's own; with no library, the system's)"},
        {"threads", "how many threads it uses (default: its own choice, which a sweep varies)"},
+       {"kernels", "a set of OpenBLAS's or BLIS's kernels, or all that this CPU can run (default: its own choice)"},
        {"interface", "only cblas or only fortran (default: CBLAS if it is there; a sweep takes both)"},
        {"integers", "32 or 64 bits (default: detected)"},
        {"prefix", "before its symbols, such as scipy_ (default: detected)"},

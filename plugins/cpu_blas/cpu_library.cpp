@@ -17,6 +17,7 @@ namespace {
 
 SharedLibrary open_library(const Settings& settings) {
   set_thread_variables(settings);
+  set_kernel_variable(settings);
   replace_xerbla();
   const auto chosen = settings.get("library");
   SharedLibrary library(chosen, {"libblas.so.3", "libopenblas.so.0", "libcblas.so.3", "libblis.so.4"});
@@ -32,6 +33,7 @@ CpuLibrary::CpuLibrary(const Settings& settings) : library_(open_library(setting
   may_use_cblas_ = interface != "fortran";
   may_use_fortran_ = interface != "cblas";
   choose_names(settings);
+  choose_kernels(helpers(), settings);
   kernels_ = kernels_in_use(helpers());
   threads_ = set_threads(helpers(), settings);
   thread_option_ = ThreadOption(helpers(), settings);

@@ -29,13 +29,13 @@ class CpuLibrary {
   const std::string& kernels() const { return kernels_; }
   const ThreadOption& threads() const { return thread_option_; }
   const std::string& path() const { return library_.path(); }
+  LibraryHelpers helpers() const { return {library_, style_}; }
 
  private:
   Entry find_among(const Signature& routine, const std::string& variant, bool in_c, bool in_fortran) const;
   void choose_names(const Settings& settings);
   bool detect_wide_integers() const;
   std::string name_and_version() const;
-  LibraryHelpers helpers() const { return {library_, style_}; }
 
   SharedLibrary library_;
   SymbolStyle style_;

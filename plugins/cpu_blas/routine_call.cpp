@@ -1,6 +1,7 @@
 #include "cpu_blas/routine_call.hpp"
 
 #include "common/fortran_results.hpp"
+#include "cpu_blas/illegal_argument.hpp"
 
 namespace ksweep::plugin {
 
@@ -96,6 +97,14 @@ void RoutineCall::run(const Call& call) {
     if (arguments_.returned() != nullptr) store_result(call);
   }
   conjugate_outputs();
+}
+
+void RoutineCall::run_illegally(const Call& call) {
+  require_refusal(call, blas_.routine(), arguments_, [&] {
+    bind(call, 0);
+    call_.invoke();
+  });
+  bind(call, 0);
 }
 
 void RoutineCall::store_result(const Call& call) const {

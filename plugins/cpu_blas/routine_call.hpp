@@ -15,6 +15,8 @@ class RoutineCall {
   void prepare(const Signature& routine, const CpuLibrary::Entry& entry, const Call& call,
                BatchForm form = BatchForm::single);
   void run(const Call& call);
+  // The call that the option `illegal` asks for.
+  void run_illegally(const Call& call);
 
  private:
   // How a Fortran symbol differs from what gfortran makes of a BLAS routine.

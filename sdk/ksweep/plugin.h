@@ -41,7 +41,9 @@ enum {
   KSWEEP_FAILED = 3,
   KSWEEP_OUT_OF_MEMORY = 4, /* from `allocate` only: the case is skipped */
   /* Since 1.1: the library changed memory that only the plugin can see, such as a scalar that it takes by address. */
-  KSWEEP_STRAY_WRITE = 5
+  KSWEEP_STRAY_WRITE = 5,
+  /* Since 1.2: the plugin passed an illegal argument on purpose, and the library did not refuse it as it should. */
+  KSWEEP_UNCHECKED_ARGUMENT = 6
 };
 
 /* Goes with every status but KSWEEP_OK. It belongs to the host and is never NULL. */

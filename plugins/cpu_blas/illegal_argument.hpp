@@ -1,0 +1,30 @@
+// The option `illegal`. Before a case's call, the same call is made with one illegal argument. The library must name
+// that argument to xerbla, and write no result.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "common/argument_list.hpp"
+
+namespace ksweep::plugin {
+
+// Its values are the routine's flags, sizes, leading dimensions and increments.
+void add_illegal_option(const Signature& routine, std::vector<Option>& options);
+
+bool has_illegal_argument(const Call& call);
+
+struct IllegalArgument {
+  size_t place;   // among the arguments
+  int64_t value;  // the nearest to a legal one, since a wrong check still catches the farthest
+};
+
+// For a call that has one.
+IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, const ArgumentList& arguments);
+
+// Runs `invoke`, which calls the library with `arguments`, while one of them is illegal. Throws Error unless the
+// library refuses the call as it should.
+void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,
+                     const std::function<void()>& invoke);
+
+}  // namespace ksweep::plugin

@@ -209,6 +209,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     if (shows_failures) sinks.add(make_estimates_console());
   }
   sinks.add(make_console(invocation.program, summary, shows_failures ? replay_of : nullptr));
+  if (add_sinks) add_sinks(sinks);
 
   catch_interruptions();
   const auto result = run_session(assignments, with_file, sinks, earlier ? &*earlier : nullptr);

@@ -13,6 +13,8 @@ class RunFlags {
  public:
   std::vector<std::string> backends;
   std::vector<std::string> families;
+  // If it is set, `execute` lets it add further sinks after the console.
+  std::function<void(Sinks&)> add_sinks;
 
   std::vector<Flag> flags();
   // Checks the values, and reads the baseline. `limit` applies without --timeout. Call it before a backend opens.

@@ -87,6 +87,11 @@ class Norm : public Reduction {
     if (is_exact_) source.thin(x, static_cast<int64_t>(std::ceil(parts / room)));
   }
 
+  void adopt(OperandValues /*inputs*/) override {
+    is_exact_ = false;
+    errors_correlate_ = true;
+  }
+
  private:
   bool must_walk() const override { return is_euclidean_; }
 

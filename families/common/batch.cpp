@@ -88,6 +88,10 @@ void BatchMeaning::fill(OperandValues inputs, DataSource& source) {
   }
 }
 
+void BatchMeaning::adopt(OperandValues inputs) {
+  for (int64_t i = 0; i < count_; ++i) members_[i]->adopt(member_of(inputs, i));
+}
+
 Verdict BatchMeaning::check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const {
   if (count_ == 1) return members_[0]->check(inputs, outputs, allowances);
   Verdict verdict;

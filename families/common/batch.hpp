@@ -11,6 +11,7 @@ class BatchMeaning : public Meaning {
   explicit BatchMeaning(int64_t count) : count_(count) {}
 
   void fill(OperandValues inputs, DataSource& source) override;
+  void adopt(OperandValues inputs) override;
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override;
 
  protected:

@@ -38,6 +38,11 @@ class TriangularSolve : public Meaning {
     if (source.kind() != DataKind::exact || !fill_exactly(inputs, source)) fill_well_conditioned(inputs, source);
   }
 
+  void adopt(OperandValues /*inputs*/) override {
+    solution_.reset();
+    errors_correlate_ = true;
+  }
+
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
     const Elements& x = outputs[systems_.operand];
     if (solution_) {

@@ -5,6 +5,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "families/lapack/algebra/formula.hpp"
+
 namespace ksweep::lapack {
 
 double solution_length(int64_t order) { return std::max(1.0, std::sqrt(static_cast<double>(order) / 16)); }
@@ -61,7 +63,11 @@ long double Judge::limit(double length, long double scale) const {
   return terms_.threshold.ratio * terms_.threshold.roundoffs * type().unit_roundoff() * std::max(1.0, length) * scale;
 }
 
-void Judge::small(std::string_view formula, long double residual, double length, long double scale) {
+void Judge::small(std::string_view formula, long double residual, double length, long double scale,
+                  std::initializer_list<LinearMap> maps) {
+  if (CheckLog::current != nullptr)
+    CheckLog::current->residual(formula, residual, limit(length, scale), [&] { return formulas_of(maps); });
+  if (CheckLog::is_lenient()) return;
   const auto error = residual == 0 ? 0 : static_cast<double>(residual / limit(length, scale));
   if (std::isnan(error)) fail(fmt::format("{}: got NaN", formula));
   if (error >= 1) {
@@ -73,7 +79,7 @@ void Judge::small(std::string_view formula, long double residual, double length,
 }
 
 void Judge::small(std::string_view formula, const LinearMap& residual, int64_t length, long double scale) {
-  small(formula, norm(residual), static_cast<double>(length), scale);
+  small(formula, norm(residual), static_cast<double>(length), scale, {residual});
 }
 
 void Judge::orthonormal_columns(std::string_view name, const LinearMap& map) {
@@ -83,15 +89,18 @@ void Judge::orthonormal_columns(std::string_view name, const LinearMap& map) {
 void Judge::solves(const LinearMap& a, const Matrix& x, const Matrix& b, double length) {
   WideVector weights;
   for (int64_t j = 0; j < x.columns(); ++j) weights.emplace_back(1 / scale(column_norm(x, j), x.rows()));
-  small("B - A X", norm((b - a * x) * diagonal(std::move(weights))), length, scale(a));
+  const LinearMap residual = (b - a * x) * diagonal(std::move(weights));
+  small("B - A X", norm(residual), length, scale(a), {residual});
 }
 
 // A stable method makes the residual on one side small, and need not on both.
 void Judge::inverts(const LinearMap& a, const Matrix& inverse) {
   const LinearMap x = inverse;
   const LinearMap unit = identity(a.rows());
-  small("I - A^-1 A", std::min(norm(unit - x * a), norm(unit - a * x)), static_cast<double>(a.rows()),
-        scale(a) * scale(inverse));
+  const LinearMap left = unit - x * a;
+  const LinearMap right = unit - a * x;
+  small("I - A^-1 A", std::min(norm(left), norm(right)), static_cast<double>(a.rows()), scale(a) * scale(inverse),
+        {left, right});
 }
 
 // Real routines have complex eigenvalues, and complex ones real.
@@ -101,6 +110,7 @@ std::string Judge::text_of(Scalar value) const {
 }
 
 void Judge::sorted(std::string_view name, const Matrix& values, Order order) const {
+  if (CheckLog::is_lenient()) return;
   const bool ascends = order == Order::ascending;
   for (int64_t i = 1; i < values.rows(); ++i) {
     const double before = values[i - 1].real();
@@ -125,6 +135,9 @@ long double Judge::value_limit(int64_t dense_order, long double largest_value) c
 }
 
 void Judge::near(std::string_view name, int64_t at, Scalar got, Wide expected, long double bound) {
+  if (CheckLog::current != nullptr)
+    CheckLog::current->value(name, at, got, Scalar(expected), static_cast<double>(bound));
+  if (CheckLog::is_lenient()) return;
   const auto error = static_cast<double>(std::sqrt(std::norm(Wide(got) - expected)) / bound);
   largest_error_ = std::max(largest_error_, error);
   if (error < 1) return;

@@ -35,6 +35,8 @@ class Meaning {
 
   // Writes every operand that the call reads. The others have no memory.
   virtual void fill(OperandValues inputs, DataSource& source) = 0;
+  // After `fill`, some inputs were replaced by the user's own. What `fill` knew of them no longer holds.
+  virtual void adopt(OperandValues /*inputs*/) {}
   // Follows `fill`.
   virtual Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const = 0;
   // Whether `check` is sure to notice an output that the call left unwritten. If not, the worker looks for one.

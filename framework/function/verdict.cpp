@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "function/check_log.hpp"
 
 namespace ksweep {
 
@@ -37,6 +38,7 @@ double relative_error(Scalar got, WideScalar expected, double bound, bool is_com
 }
 
 void Tally::compare(int64_t row, int64_t column, Scalar got, WideScalar expected, double bound) {
+  if (CheckLog::current != nullptr) CheckLog::current->element(output_, row, column, Scalar(expected), bound);
   const double error = relative_error(got, expected, bound, output_.type->is_complex());
   largest_error_ = std::max(largest_error_, error);
   squared_bounds_ += bound * bound * output_.type->parts;

@@ -23,6 +23,7 @@ std::vector<std::string> replay_arguments(const BackendSpec& backend, const Case
   if (settings.estimate) add({"--estimate"});
   if (settings.callers > 1) add({"--callers", fmt::to_string(settings.callers)});
   if (!chosen_launch().launcher.empty()) add({"--launcher", chosen_launch().launcher});
+  std::ranges::copy(further_replay_flags(), std::back_inserter(arguments));
   for (const auto& earlier : prelude) add({"--after", to_text(earlier)});
   std::ranges::copy(to_arguments(subject), std::back_inserter(arguments));
   return arguments;

@@ -12,4 +12,10 @@ namespace ksweep {
 std::vector<std::string> replay_arguments(const BackendSpec& backend, const CaseSettings& settings, const Case& subject,
                                           std::span<const Case> prelude = {});
 
+// Flags of a tool that change the cases of this run, and so belong in each replay.
+inline std::vector<std::string>& further_replay_flags() {
+  static std::vector<std::string> flags;
+  return flags;
+}
+
 }  // namespace ksweep

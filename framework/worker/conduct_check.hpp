@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/registry.hpp"
+#include "function/meaning.hpp"
 #include "worker/library_calls.hpp"
 
 namespace ksweep {
@@ -29,6 +30,8 @@ class ConductCheck {
 
   // Why the backend cannot be tested as the settings ask, or null.
   virtual const char* why_unsupported(const CaseSettings& /*settings*/) { return nullptr; }
+  // The inputs have been made. A check that replaces some calls Meaning::adopt.
+  virtual void after_fill(OperandValues /*inputs*/) {}
   // Around the case's first call. The second comes even if the call is refused.
   virtual void before_call() {}
   virtual void after_call() {}

@@ -215,6 +215,7 @@ std::optional<Outcome> Executor::prepare_operands(uint64_t seed) {
   calls_.mark_family_code(!problem_.function().family_path.empty());
   problem_.meaning()->fill(buffers_.inputs().first(problem_.operands().size()), source);
   calls_.mark_family_code(false);
+  for (const auto& check : checks_) check->after_fill(buffers_.inputs().first(problem_.operands().size()));
   return std::nullopt;
 }
 

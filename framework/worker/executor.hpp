@@ -16,6 +16,7 @@ class Executor {
 
   // Adds the registered checks of a library's conduct.
   void add_checks(const WorkerContext& worker);
+  void add_check(std::unique_ptr<ConductCheck> check) { checks_.push_back(std::move(check)); }
   void run(const Case& subject, const CaseSettings& settings, Outcome& outcome);
   // Calls a case that is known to pass, unchecked, while `goes_on`. Returns false if it found no memory.
   bool keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/registry.hpp"
+#include "worker/executor.hpp"
 #include "worker/host_link.hpp"
-#include "worker/library_calls.hpp"
 
 namespace ksweep {
 
@@ -17,7 +17,7 @@ struct WorkerJob {
 // Register one of these to add a request that a worker answers while it serves a backend.
 struct WorkerRequest {
   std::string_view name;
-  void (*answer)(wire::Reader& request, const OfferedFunctions& offering, LibraryCalls& calls, HostLink& host);
+  void (*answer)(wire::Reader& request, const OfferedFunctions& offering, Executor& executor, HostLink& host);
 };
 
 }  // namespace ksweep

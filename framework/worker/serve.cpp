@@ -77,7 +77,7 @@ void answer_requests(const OfferedFunctions& offering, Executor& executor, HostL
     wire::Reader reader(request);
     if (const auto name = reader.next<std::string>(); name != cases_request) {
       std::ranges::find(Registered<WorkerRequest>::all(), name, &WorkerRequest::name)
-          ->answer(reader, offering, executor.calls(), host);
+          ->answer(reader, offering, executor, host);
       continue;
     }
     const Next next = run_batch(reader, reader.next<CaseSettings>(), offering, executor, host);

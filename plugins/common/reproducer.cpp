@@ -18,7 +18,13 @@ ksweep_status Reproducer::answer(void* state, const ksweep_call* call, const ksw
                  written.libraries.c_str(),
                  written.kernel ? written.kernel->c_str() : nullptr,
                  written.kernel_extension.c_str(),
-                 self.flags_.data()};
+                 self.flags_.data(),
+                 written.in_c.statements.c_str(),
+                 written.in_c.declarations.c_str(),
+                 written.in_c.on_refusal.c_str(),
+                 written.in_c.libraries.c_str(),
+                 written.in_c.environment.c_str(),
+                 written.in_c.integer.c_str()};
     *program = &self.abi_;
   });
 }

@@ -5,6 +5,16 @@
 
 namespace ksweep::plugin {
 
+// The members of ksweep_program that start with c_.
+struct CallInC {
+  std::string statements{};
+  std::string declarations{};
+  std::string on_refusal{};
+  std::string libraries{};
+  std::string environment{};
+  std::string integer{};
+};
+
 // ksweep_program, owning its text.
 struct Program {
   std::string code;
@@ -12,6 +22,7 @@ struct Program {
   std::optional<std::string> kernel{};
   std::string kernel_extension{};
   std::vector<std::string> run_time_flags{};
+  CallInC in_c{};
 };
 
 // The extension of reproducer.h. A backend keeps one, and answers `extension` with `find`.

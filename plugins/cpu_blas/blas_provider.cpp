@@ -154,7 +154,11 @@ class BlasProvider : public Provider {
   bool is_composed_ = false;
   std::optional<bool> reports_to_us_;  // through xerbla
   Reproducer reproducer_{[this](const Call& call) {
-    return cpu_program(library_, entries_for(call).plain, *offered_[call.function_index()].routine, call);
+    const Signature& routine = *offered_[call.function_index()].routine;
+    if (needs_composing(routine, call))
+      throw Error(KSWEEP_UNSUPPORTED, "it is no call of the library, but " + composed_gemm_text(routine, call));
+    prepare(call);
+    return cpu_program(library_, routine, call_, call);
   }};
 };
 

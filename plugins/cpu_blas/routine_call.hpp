@@ -18,6 +18,12 @@ class RoutineCall {
   // The call that the option `illegal` asks for.
   void run_illegally(const Call& call);
 
+  // What was prepared, for a stand-alone program.
+  const CpuLibrary::Entry& entry() const { return entry_; }
+  const ArgumentList& arguments() const { return arguments_; }
+  BatchForm form() const { return form_; }
+  bool returns_a_double() const { return returns_double_; }
+
  private:
   // How a Fortran symbol differs from what gfortran makes of a BLAS routine.
   struct Oddities {

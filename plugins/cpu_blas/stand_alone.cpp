@@ -22,12 +22,10 @@ std::string environment_code() {
 
 }  // namespace
 
-Program cpu_program(const CpuLibrary& library, const CpuLibrary::Entry& entry, const Signature& routine,
+Program cpu_program(const CpuLibrary& library, const Signature& /*routine*/, const RoutineCall& prepared,
                     const Call& call) {
-  BlasCall blas;
-  blas.read(routine, call);
-  ArgumentList arguments;
-  arguments.read(*entry.convention, blas);
+  const CpuLibrary::Entry& entry = prepared.entry();
+  const ArgumentList& arguments = prepared.arguments();
   const CallText text(arguments);
   const auto setup = environment_code() + library.threads().code_for(call, library.path()) +
                      text.setup(SharedLibrary::file_of(entry.address), SharedLibrary::name_of(entry.address));

@@ -23,6 +23,11 @@ class ThreadOption {
   void apply(const Call& call) const;
   // Hold this during each call of a library.
   static std::shared_lock<std::shared_mutex> keep_counts();
+  // The call's count if that is not the library's own, and the library's functions for it, if it has any.
+  std::optional<int> changed_count(const Call& call) const {
+    return option_ && count_for(call) != usual_->count ? std::optional(count_for(call)) : std::nullopt;
+  }
+  const std::optional<ThreadControl>& control() const { return control_; }
   // Lines of a stand-alone program that do what `apply` does. `path` is the library's.
   std::string code_for(const Call& call, const std::string& path) const;
 

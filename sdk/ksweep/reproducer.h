@@ -1,4 +1,4 @@
-/* An extension of plugin.h with which `ksweep make-ktest` writes a call as a program that needs nothing of ksweep.
+/* An extension of plugin.h with which `ksweep reproduce` and `make-ktest` write a call as a stand-alone program.
  *
  * The host writes the data, the guards and the check. The backend writes the call, as C++17 that defines
  *
@@ -30,8 +30,20 @@ typedef struct ksweep_program {
   /* The flags (order, transA...) that reach the kernels as arguments. Any other must change the source. NULL ends the
    * array. */
   const char* const* run_time_flags;
+
+  /* Since 1.2. The same call in C99, which `ksweep reproduce` prefers. With it, `code` may be NULL. Each may be NULL.
+   *
+   * The statements make the call, and return 1 from their function if it is refused. Each operand is an array of its
+   * own name in host memory, before its offset, and a complex element is two reals. They may use <stdio.h>,
+   * <stdlib.h>, and `void *allocate(size_t bytes)` for a workspace, which the host guards if the fault needs that. */
+  const char* c_statements;
+  const char* c_declarations; /* at file scope */
+  const char* c_on_refusal;   /* further ones that catch a refusal, such as xerbla; used only if the fault is one */
+  const char* c_libraries;    /* for the linker, quoted for a shell */
+  const char* c_environment;  /* NAME=VALUE on each line: what the library must see when it loads */
+  const char* c_integer;      /* the type of KSWEEP_TYPE_I32 operands, if that is not int */
 } ksweep_program;
-#define KSWEEP_PROGRAM_SIZE (offsetof(ksweep_program, run_time_flags) + sizeof(void*))
+#define KSWEEP_PROGRAM_SIZE (offsetof(ksweep_program, c_integer) + sizeof(void*))
 
 #define KSWEEP_REPRODUCER "ksweep.reproducer/1"
 typedef struct ksweep_reproducer {

@@ -52,7 +52,8 @@ Reproduction write_program(LibraryCalls& calls, const OfferedFunctions::Entry& e
   return {{}, copy_of(*program)};
 }
 
-void answer_with_program(wire::Reader& reader, const OfferedFunctions& offering, LibraryCalls& calls, HostLink& host) {
+void answer_with_program(wire::Reader& reader, const OfferedFunctions& offering, Executor& executor, HostLink& host) {
+  LibraryCalls& calls = executor.calls();
   const bool may_compile = calls.backend().info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
   calls.allow(reader.next<double>() + (may_compile ? compiling_seconds : 0));
   calls.allow_between_calls(opening_seconds);

@@ -51,6 +51,12 @@ class Product : public Meaning {
     }
   }
 
+  // The user's values may repeat, so only the textbook bound is sound.
+  void adopt(OperandValues /*inputs*/) override {
+    grain_.reset();
+    is_adopted_ = true;
+  }
+
   Verdict check(OperandValues all_inputs, OperandValues outputs, const Allowances& allowances) const override {
     const OperandValues inputs = meant_.constant ? all_inputs.first(meant_.constant->operand) : all_inputs;
     Verdict verdict;
@@ -96,8 +102,8 @@ class Product : public Meaning {
     const Elements& output = outputs[equation.output];
     Tolerance tolerance{.sums = sums_,
                         .exact = grain_.has_value(),
-                        .errors_correlate = kind_ == DataKind::ties || !repeated_.empty(),
-                        .has_nonfinite_input = kind_ == DataKind::nonfinite};
+                        .errors_correlate = is_adopted_ || kind_ == DataKind::ties || !repeated_.empty(),
+                        .has_nonfinite_input = is_adopted_ || kind_ == DataKind::nonfinite};
     const bool is_hermitian = output.shape.symmetry == Symmetry::hermitian;
     const auto compare = [&] {
       Verdict verdict = check_within_bounds(equation, inputs, output, tolerance, allowances);
@@ -124,6 +130,7 @@ class Product : public Meaning {
   std::vector<OperandId> repeated_;  // vectors with the increment 0
   std::optional<Grain> grain_;       // set if the data is exact
   DataKind kind_ = DataKind::exact;
+  bool is_adopted_ = false;
 };
 
 // Multiplications and additions of real numbers. Scaling is counted only where there is no product.

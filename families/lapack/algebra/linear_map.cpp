@@ -67,12 +67,14 @@ LinearMap::Apply multiplication_by(Matrix matrix) {
 }
 
 LinearMap weighted_sum(const LinearMap& left, const LinearMap& right, long double weight) {
-  return {left.rows(), left.columns(), [=](WideVector vector, bool is_adjoint) {
-            WideVector sum = left.apply(vector, is_adjoint);
-            const WideVector more = right.apply(std::move(vector), is_adjoint);
-            for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * more[i];
-            return sum;
-          }};
+  return LinearMap{left.rows(), left.columns(),
+                   [=](WideVector vector, bool is_adjoint) {
+                     WideVector sum = left.apply(vector, is_adjoint);
+                     const WideVector more = right.apply(std::move(vector), is_adjoint);
+                     for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * more[i];
+                     return sum;
+                   }}
+      .with({weight > 0 ? "sum" : "difference", {left, right}});
 }
 
 WideVector conjugated(WideVector vector) {
@@ -106,25 +108,35 @@ LinearMap::LinearMap(Matrix matrix)
       columns_(matrix.columns()),
       apply_(std::make_shared<const Apply>(multiplication_by(std::move(matrix)))) {}
 
+LinearMap LinearMap::with(Structure structure) && {
+  structure_ = std::make_shared<const Structure>(std::move(structure));
+  return std::move(*this);
+}
+
 LinearMap operator*(const LinearMap& left, const LinearMap& right) {
-  return {left.rows(), right.columns(), [=](WideVector vector, bool is_adjoint) {
-            return is_adjoint ? right.apply(left.apply(std::move(vector), true), true)
-                              : left.apply(right.apply(std::move(vector), false), false);
-          }};
+  return LinearMap{left.rows(), right.columns(),
+                   [=](WideVector vector, bool is_adjoint) {
+                     return is_adjoint ? right.apply(left.apply(std::move(vector), true), true)
+                                       : left.apply(right.apply(std::move(vector), false), false);
+                   }}
+      .with({"product", {left, right}});
 }
 
 LinearMap operator+(const LinearMap& left, const LinearMap& right) { return weighted_sum(left, right, 1); }
 LinearMap operator-(const LinearMap& left, const LinearMap& right) { return weighted_sum(left, right, -1); }
 
 LinearMap adjoint(const LinearMap& map) {
-  return {map.columns(), map.rows(),
-          [=](WideVector vector, bool is_adjoint) { return map.apply(std::move(vector), !is_adjoint); }};
+  return LinearMap{map.columns(), map.rows(),
+                   [=](WideVector vector, bool is_adjoint) { return map.apply(std::move(vector), !is_adjoint); }}
+      .with({"adjoint", {map}});
 }
 
 LinearMap transpose(const LinearMap& map) {
-  return {map.columns(), map.rows(), [=](WideVector vector, bool is_adjoint) {
-            return conjugated(map.apply(conjugated(std::move(vector)), !is_adjoint));
-          }};
+  return LinearMap{map.columns(), map.rows(),
+                   [=](WideVector vector, bool is_adjoint) {
+                     return conjugated(map.apply(conjugated(std::move(vector)), !is_adjoint));
+                   }}
+      .with({"transpose", {map}});
 }
 
 LinearMap identity(int64_t order) {
@@ -132,13 +144,16 @@ LinearMap identity(int64_t order) {
 }
 
 LinearMap padded(const LinearMap& map, int64_t rows, int64_t columns, int64_t start) {
-  return {rows, columns, [=](WideVector vector, bool is_adjoint) {
-            const auto first = vector.begin() + start;
-            const auto inner = map.apply({first, first + (is_adjoint ? map.rows() : map.columns())}, is_adjoint);
-            vector.assign(is_adjoint ? columns : rows, 0);
-            std::ranges::copy(inner, vector.begin() + start);
-            return vector;
-          }};
+  return LinearMap{
+      rows, columns,
+      [=](WideVector vector, bool is_adjoint) {
+        const auto first = vector.begin() + start;
+        const auto inner = map.apply({first, first + (is_adjoint ? map.rows() : map.columns())}, is_adjoint);
+        vector.assign(is_adjoint ? columns : rows, 0);
+        std::ranges::copy(inner, vector.begin() + start);
+        return vector;
+      }}
+      .with({"padded", {map}, start});
 }
 
 LinearMap diagonal(WideVector values) {
@@ -167,28 +182,33 @@ LinearMap bands(const Matrix& below, const Matrix& main, const Matrix& above) {
 }
 
 LinearMap interchanges(int64_t order, std::vector<int64_t> pivots) {
-  return {order, order, [pivots = std::move(pivots)](WideVector vector, bool is_adjoint) {
-            for (size_t step = 0; step < pivots.size(); ++step) {
-              const size_t i = is_adjoint ? step : pivots.size() - 1 - step;
-              std::swap(vector[i], vector[pivots[i] - 1]);
-            }
-            return vector;
-          }};
+  return LinearMap{order, order,
+                   [pivots = std::move(pivots)](WideVector vector, bool is_adjoint) {
+                     for (size_t step = 0; step < pivots.size(); ++step) {
+                       const size_t i = is_adjoint ? step : pivots.size() - 1 - step;
+                       std::swap(vector[i], vector[pivots[i] - 1]);
+                     }
+                     return vector;
+                   }}
+      .with({"interchanges", {}});
 }
 
 LinearMap reflectors(Matrix columns, Matrix tau) {
   const int64_t order = columns.rows();
-  return {order, order, [order, v = std::move(columns), tau = std::move(tau)](WideVector vector, bool is_adjoint) {
-            for (int64_t step = 0; step < v.columns(); ++step) {
-              const int64_t j = is_adjoint ? step : v.columns() - 1 - step;
-              int64_t first = 0;
-              while (first + 1 < order && v(first, j) == 0.0) ++first;
-              const Wide weight = Wide(is_adjoint ? conj(tau[j]) : tau[j]) *
-                                  dot<false, true>(&v(first, j), 1, &vector[first], order - first);
-              for (int64_t i = first; i < order; ++i) vector[i] -= weight * Wide(v(i, j));
-            }
-            return vector;
-          }};
+  LinearMap::Structure structure{"reflectors", {columns, tau}};
+  return LinearMap{order, order,
+                   [order, v = std::move(columns), tau = std::move(tau)](WideVector vector, bool is_adjoint) {
+                     for (int64_t step = 0; step < v.columns(); ++step) {
+                       const int64_t j = is_adjoint ? step : v.columns() - 1 - step;
+                       int64_t first = 0;
+                       while (first + 1 < order && v(first, j) == 0.0) ++first;
+                       const Wide weight = Wide(is_adjoint ? conj(tau[j]) : tau[j]) *
+                                           dot<false, true>(&v(first, j), 1, &vector[first], order - first);
+                       for (int64_t i = first; i < order; ++i) vector[i] -= weight * Wide(v(i, j));
+                     }
+                     return vector;
+                   }}
+      .with(std::move(structure));
 }
 
 long double column_norm(const Matrix& matrix, int64_t column) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "families/lapack/algebra/matrix.hpp"
 
@@ -23,10 +24,20 @@ class LinearMap {
   int64_t columns() const { return columns_; }
   WideVector apply(WideVector vector, bool is_adjoint) const { return (*apply_)(std::move(vector), is_adjoint); }
 
+  // How it is made of other maps, so that a stand-alone program can compute it too.
+  struct Structure {
+    const char* operation;
+    std::vector<LinearMap> parts;
+    int64_t start = 0;
+  };
+  const Structure* structure() const { return structure_.get(); }  // may be null
+  LinearMap with(Structure structure) &&;
+
  private:
   int64_t rows_;
   int64_t columns_;
   std::shared_ptr<const Apply> apply_;
+  std::shared_ptr<const Structure> structure_;
 };
 
 LinearMap operator*(const LinearMap& left, const LinearMap& right);

@@ -36,6 +36,12 @@ std::vector<std::string> modes_of(const CaseSettings& settings) {
 // others.
 constexpr size_t most_hanging_functions = 3;
 
+bool is_asked_for(const Assignment& assignment, const OfferedFunctions::Entry& entry) {
+  const auto& asked = assignment.functions;
+  if (asked.empty()) return entry.is_swept_by_default();
+  return entry.place_in_plugin && std::ranges::count(asked, entry.function->space.function) > 0;
+}
+
 // The part of a session that belongs to one available backend.
 class BackendRun {
  public:
@@ -124,14 +130,12 @@ class BackendRun {
 
   // Names the functions that were asked for and that the run did not get to.
   void report_early_end(EndRecord& end) const {
-    const auto& asked = assignment_->functions;
     const auto& label = backend_->spec().label;
     std::vector<std::string> left;
     for (const auto& entry : backend_->offering().entries()) {
+      if (!is_asked_for(*assignment_, entry)) continue;
       const OptionSpace& space = entry.function->space;
-      const bool is_asked = asked.empty() ? entry.is_swept_by_default()
-                                          : entry.place_in_plugin && std::ranges::count(asked, space.function) > 0;
-      if (is_asked && !coverage_.has_run(space) && !coverage_.has_declined(space)) left.push_back(space.function);
+      if (!coverage_.has_run(space) && !coverage_.has_declined(space)) left.push_back(space.function);
     }
     if (has_given_up()) {
       end.errors.push_back(fmt::format("{}: stopped early, since {} hung and no call returned in between{}", label,
@@ -239,6 +243,14 @@ void report_not_run(const std::vector<std::string>& names, const RunRecord& run,
 
 BackendRecord record_of(const Assignment& assignment, bool with_keys) {
   BackendRecord record = assignment.backend->record();
+  for (const auto& entry : assignment.backend->offering().entries()) {
+    if (!is_asked_for(assignment, entry)) continue;
+    record.functions.push_back(entry.function->space.function);
+    for (const Option& option : entry.function->space.options) {
+      if (option.role == Role::backend || option.role == Role::condition)
+        record.defaults.try_emplace(option.name, to_text(option.default_value));
+    }
+  }
   if (!with_keys) return record;
   record.walk = key_of(*assignment.walk, assignment.named_key);
   record.files = key_of_files(*assignment.backend);

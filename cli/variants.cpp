@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "ksweep/variants.h"
+#include "worker/executor.hpp"
 #include "worker/job.hpp"
 
 namespace ksweep {
@@ -16,8 +17,9 @@ namespace {
 constexpr std::string_view variants_request = "variants";
 
 // In a worker.
-void answer_with_variants(wire::Reader& request, const OfferedFunctions& /*offering*/, LibraryCalls& calls,
+void answer_with_variants(wire::Reader& request, const OfferedFunctions& /*offering*/, Executor& executor,
                           HostLink& host) {
+  LibraryCalls& calls = executor.calls();
   const auto key = request.next<std::string>();
   std::vector<std::string> values;
   calls.allow(opening_seconds);

@@ -27,6 +27,7 @@ ExitStatus run_command(const Invocation& invocation) {
   if (!earlier.empty()) settings.jobs = 1;
   for (const auto& function : (selection.files.empty() ? selection.suite[0] : selection.command_line).functions)
     settings.named_functions.emplace_back(trim(function.text));
+  for (const WalkText& walk : selection.suite) settings.unreplayed.add(walk.unreplayed);
   if (!settings.baseline.advice.empty()) std::cerr << "ksweep: " << settings.baseline.advice << '\n';
 
   Suite prelude;

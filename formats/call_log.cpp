@@ -12,6 +12,8 @@
 namespace ksweep {
 namespace {
 
+constexpr std::string_view no_case = "there is no case for ";
+
 // What `uniq -c` has put before the line.
 uint64_t leading_count(std::string_view line) {
   constexpr size_t most_digits = 12;
@@ -22,7 +24,7 @@ uint64_t leading_count(std::string_view line) {
 
 }  // namespace
 
-void refuse_call(std::string_view what) { throw UsageError(fmt::format("there is no case for {:.80}", what)); }
+void refuse_call(std::string_view what) { throw UsageError(fmt::format("{}{:.80}", no_case, what)); }
 
 std::vector<std::string> command_words(std::string_view rest) {
   size_t end = std::min(rest.size(), rest.find_first_of(">|&;"));
@@ -78,6 +80,16 @@ void CallLog::for_each_case(const std::function<void(WalkText&)>& take) const {
     auto walk = parse_case_words(words, place);
     take(walk);
   }
+}
+
+UnreplayedCalls CallLog::unreplayed() const {
+  UnreplayedCalls calls;
+  for (const auto& [call, place] : entries_) {
+    if (call.function != nullptr || !call.text.starts_with(no_case)) continue;
+    calls.counts[call.text.substr(no_case.size())] += call.count;
+    calls.time_share = 1;  // a log has no times
+  }
+  return calls;
 }
 
 void CallLog::report_omissions() const {

@@ -43,6 +43,8 @@ class CallLog {
   void for_each_case(const std::function<void(WalkText&)>& take) const;
   // Says on standard error what was left out.
   void report_omissions() const;
+  // The legal calls among those.
+  UnreplayedCalls unreplayed() const;
 
  private:
   struct Entry {

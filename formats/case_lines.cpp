@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "formats/text_file.hpp"
+#include "formats/unreplayed_note.hpp"
 
 namespace ksweep {
 namespace {
@@ -34,12 +35,16 @@ class CaseFile {
     const auto& logs = Registered<LogFormat>::all();
     for (size_t start = 0, number = 1; start < text_.size();) {
       const Line line = next_line(start, number);
-      if (line.text.starts_with('#')) check_format(line.text, place_of(line));
+      if (line.text.starts_with('#')) {
+        check_format(line.text, place_of(line));
+        read_unreplayed_note(line.text, place_of(line), unreplayed_);
+      }
       if (line.text.empty() || line.text.starts_with('#') || is_ignored(line.text)) continue;
       if (is_case(line) || !log_.take(line.text, place_of(line), logs)) lines_.push_back(line);
     }
     if (!log_.is_empty()) skip_other_lines();
     log_.report_omissions();
+    unreplayed_.add(log_.unreplayed());
     if (lines_.empty() && !log_.has_cases()) throw UsageError(name_, "there are no cases");
     if (log_.is_empty() && std::ranges::none_of(lines_, [](const Line& line) { return line.text.starts_with('-'); })) {
       std::vector<std::string> markers{"--function"};
@@ -48,6 +53,8 @@ class CaseFile {
                                                         lines_[0].text, prose_list(markers, "or")));
     }
   }
+
+  const UnreplayedCalls& unreplayed() const { return unreplayed_; }
 
   void for_each_case(const std::function<void(WalkText&)>& take) const {
     for (const Line& line : lines_) {
@@ -104,13 +111,14 @@ class CaseFile {
   std::string text_;
   std::deque<Line> lines_;
   CallLog log_;
+  UnreplayedCalls unreplayed_;
 };
 
 }  // namespace
 
 Suite read_case_lines(const std::string& path) {
   const auto file = std::make_shared<const CaseFile>(path);
-  return {WalkText{.lines = [file](const auto& take) { file->for_each_case(take); }}};
+  return {WalkText{.lines = [file](const auto& take) { file->for_each_case(take); }, .unreplayed = file->unreplayed()}};
 }
 
 }  // namespace ksweep

@@ -131,6 +131,7 @@ MergedResults::MergedResults(const std::vector<std::string>& paths, SameBackends
     if (const auto draft = OutputFile::draft_of(path); exists(draft, absent))
       std::cerr << fmt::format("ksweep: {} is older than the run in {}\n", path, draft.string());
     run_.sizes.insert(reader.run().sizes.begin(), reader.run().sizes.end());
+    if (reader.run().unreplayed.time_share >= run_.unreplayed.time_share) run_.unreplayed = reader.run().unreplayed;
     auto& places = places_.emplace_back();
     for (size_t i = 0; i < reader.run().backends.size(); ++i)
       places.push_back(place_backend(reader.run(), i, reader.origins()[i], same_backends));

@@ -12,6 +12,7 @@
 #include "results/shard.hpp"
 #include "results/status.hpp"
 #include "space/case.hpp"
+#include "space/unreplayed_calls.hpp"
 
 namespace ksweep {
 
@@ -57,6 +58,7 @@ struct RunRecord {
   Shard shard{};
   std::vector<std::string> modes{};  // the flags that change what a case's record says, such as --strict
   SizeOptions sizes{};               // of the functions that families from outside have added
+  UnreplayedCalls unreplayed{};
 };
 
 enum class Clock : uint8_t { measured, modelled };

@@ -266,7 +266,8 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
   RunRecord run{.seed = settings.cases.seed,
                 .command = settings.command,
                 .shard = settings.rank.shard,
-                .modes = modes_of(settings.cases)};
+                .modes = modes_of(settings.cases),
+                .unreplayed = settings.unreplayed};
   std::vector<Assignment*> available;
   std::vector<const Walk*> walks;
   std::vector<Share> shares;

@@ -36,6 +36,7 @@ struct SessionSettings {
   // The names that --function gave. The run is incomplete if no backend runs a case of one of them.
   std::vector<std::string> named_functions{};
   bool is_stored = false;  // in a results file, which a later run may resume or merge
+  UnreplayedCalls unreplayed{};
 };
 
 struct SessionResult {

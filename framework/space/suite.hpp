@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "space/unreplayed_calls.hpp"
+
 namespace ksweep {
 
 // A piece of a user's input, with its place for error messages ("suite.toml:12"; empty on the command line).
@@ -26,6 +28,7 @@ struct WalkText {
   bool is_unused = false;        // lists that no walk names; an error, once their names have been checked
   // In place of the rest: makes the walks of a file one at a time, since all at once they take thirty times its size.
   std::function<void(const std::function<void(WalkText&)>& take)> lines{};
+  UnreplayedCalls unreplayed{};  // what such a file names, but has no cases for
 };
 
 using Suite = std::vector<WalkText>;

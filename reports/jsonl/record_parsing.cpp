@@ -110,6 +110,8 @@ RunRecord run_from(const Field& line) {
   run.modes = line.texts_or_none("modes");
   if (const auto sizes = line.find("sizes"))
     sizes->each_member([&](const Field& own) { run.sizes.emplace(own.name, counts_in(*sizes, own.name)); });
+  if (const auto left = line.find("unreplayed"))
+    run.unreplayed = {counts_in(*left, "calls"), (*left)["time_share"].number()};
   return run;
 }
 

@@ -86,6 +86,8 @@ class ResultsWriter : public Sink {
     if (run.shard.count > 1) line["shard"] = run.shard.text();
     if (!run.modes.empty()) line["modes"] = run.modes;
     if (!run.sizes.empty()) line["sizes"] = run.sizes;
+    if (!run.unreplayed.counts.empty())
+      line["unreplayed"] = {{"calls", run.unreplayed.counts}, {"time_share", run.unreplayed.time_share}};
     write(line);
     file_->checkpoint();
   }

@@ -55,7 +55,7 @@ Suite suite_of(const YamlNode& document) {
   for (const YamlNode& problem : document.children) log->take(problem.place, [&] { return call_of_problem(problem); });
   log->report_omissions();
   if (!log->has_cases()) throw UsageError(document.place, "there are no cases");
-  return {WalkText{.lines = [log](const auto& take) { log->for_each_case(take); }}};
+  return {WalkText{.lines = [log](const auto& take) { log->for_each_case(take); }, .unreplayed = log->unreplayed()}};
 }
 
 }  // namespace ksweep::rocblas

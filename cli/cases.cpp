@@ -39,7 +39,9 @@ ExitStatus cases_command(const Invocation& invocation) {
   return ExitStatus::ok;
 }
 
-const Command cases_entry(40, "cases", "print what `run` would run", cases_command);
+const Command cases_entry(40, "cases", "print what `run` would run", cases_command,
+                          "ksweep cases --function sgemv --M 15,16 --transA n,t\n"
+                          "ksweep cases ktest --count");
 
 }  // namespace
 }  // namespace ksweep

@@ -17,7 +17,11 @@ struct Flag {
   std::string help;
   // A vector makes the flag repeatable.
   std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<int64_t>*, std::optional<double>*> target;
+  std::string group{};  // its heading in the help; without one, "Arguments" or "Options"
 };
+
+// Appends flags under one heading. The help lists the groups in the order in which they first appear.
+void add_group(std::vector<Flag>& flags, const std::string& heading, std::vector<Flag> members);
 
 // What the user typed.
 struct Invocation {
@@ -39,8 +43,10 @@ std::vector<std::string> names_of(const std::vector<Flag>& flags);
 class Command {
  public:
   using Run = ExitStatus (*)(const Invocation&);
-  // Commands are listed by rank. One with no summary is not listed.
-  Command(int listed_rank, std::string_view command_name, std::string_view one_line, Run function) noexcept;
+  // Commands are listed by rank. One with no summary is not listed. Each line of the examples is a command, or a
+  // comment that starts with '#'.
+  Command(int listed_rank, std::string_view command_name, std::string_view one_line, Run function,
+          std::string_view example_lines = "") noexcept;
   static std::vector<const Command*> all();
   bool is_listed() const { return !summary.empty(); }
 
@@ -48,6 +54,7 @@ class Command {
   std::string_view name;
   std::string_view summary;
   Run run;
+  std::string_view examples;
 };
 
 // What a command gives Invocation::parse. The flags' targets are gone.

@@ -46,7 +46,10 @@ ExitStatus compare_command(const Invocation& invocation) {
   return summary.exit_status();
 }
 
-const Command compare_entry(50, "compare", "compare the answers and speed in results files", compare_command);
+const Command compare_entry(50, "compare", "compare the answers and speed in results files", compare_command,
+                            "ksweep compare laptop.jsonl server.jsonl --out report.html\n"
+                            "# Fail if the new build is slower\n"
+                            "ksweep compare old.jsonl new.jsonl --max-slowdown 10%");
 
 }  // namespace
 }  // namespace ksweep

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
@@ -7,18 +5,11 @@
 
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
+#include "cli/help.hpp"
 #include "worker/serve.hpp"
 
 namespace ksweep {
 namespace {
-
-std::string usage() {
-  std::string text = "ksweep tests compute backends.\n\nUsage: ksweep COMMAND [ARGUMENTS]\n\n";
-  for (const auto* command : Command::all()) {
-    if (command->is_listed()) text += fmt::format("  {:<17}{}\n", command->name, command->summary);
-  }
-  return text + "\n`ksweep COMMAND --help` describes a command, and `ksweep --version` gives the version.\n";
-}
 
 ExitStatus dispatch(Invocation invocation) {
   // A link that is named after one of the replaced tools, such as make-ktest, runs that command.
@@ -26,13 +17,19 @@ ExitStatus dispatch(Invocation invocation) {
   if (std::ranges::count(Command::all(), called, &Command::name) > 0)
     invocation.arguments.insert(invocation.arguments.begin(), called);
   if (invocation.arguments.empty()) {
-    std::cerr << usage();
+    print_usage(Terminal::Stream::error);
     return ExitStatus::error;
   }
+  if (invocation.arguments.size() == 2 && invocation.arguments[0] == "help")
+    invocation.arguments = {invocation.arguments[1], "--help"};
   const auto& name = invocation.arguments[0];
   if (name == worker_command) serve();
-  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
-    std::cout << (name == "--version" ? "ksweep " KSWEEP_VERSION "\n" : usage());
+  if (name == "--version") {
+    std::cout << "ksweep " KSWEEP_VERSION "\n";
+    return ExitStatus::ok;
+  }
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_usage(Terminal::Stream::output);
     return ExitStatus::ok;
   }
   std::vector<std::string> names;
@@ -63,7 +60,7 @@ int main(int argc, char** argv) {
   } catch (const ksweep::HelpShown&) {
     return static_cast<int>(ExitStatus::ok);
   } catch (const std::exception& error) {
-    std::cerr << "ksweep: " << error.what() << '\n';
+    ksweep::print_error(error.what());
     return static_cast<int>(ExitStatus::error);
   }
 }

@@ -1,12 +1,10 @@
 // Writes the man page from the commands' own descriptions.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <iostream>
 
-#include "base/text.hpp"
-#include "cli/command.hpp"
+#include "cli/help.hpp"
 
 namespace ksweep {
 namespace {
@@ -32,6 +30,9 @@ the backend to use without \-b
 .TP
 .B KSWEEP_PLUGIN_PATH
 further folders to search for plugins, separated by colons
+.TP
+.B COLUMNS
+the width to which output is wrapped when it does not go to a terminal
 .TP
 .B NO_COLOR
 if set, the output has no colour
@@ -68,16 +69,16 @@ std::string section_of(const Command& command) {
   const CommandHelp help = help_of(command);
   if (!help.own_text.empty())
     return fmt::format(".SS \"ksweep {}\"\n.nf\n{}\n.fi\n", roff(command.name), roff(help.own_text));
-  std::string operands;
-  std::string entries;
-  for (const Flag& flag : help.flags) {
-    if (!flag.names.starts_with('-')) operands += " " + flag.names;
-    entries +=
-        fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(fmt::to_string(fmt::join(split(flag.names, ','), ", "))),
-                    roff(flag.value_name), roff(flag.help));
+  std::string text = fmt::format(".SS \"{}\"\n{}\n", roff(synopsis_of(command.name, help)), roff(help.description));
+  for (const auto& [heading, flags] : grouped_flags(help)) {
+    text += fmt::format(".PP\n{}:\n", roff(heading));
+    for (const Flag* flag : flags)
+      text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(spellings_of(*flag)), roff(flag->value_name),
+                          roff(flag->help));
   }
-  return fmt::format(".SS \"ksweep {}\"\n{}\n{}", roff(std::string(command.name) + operands), roff(help.description),
-                     entries);
+  if (!command.examples.empty())
+    text += fmt::format(".PP\nExamples:\n.RS\n.nf\n{}\n.fi\n.RE\n", roff(command.examples));
+  return text;
 }
 
 ExitStatus manual_command(const Invocation& invocation) {

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
+#include "cli/help.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {
@@ -108,7 +109,7 @@ std::vector<std::string> Invocation::parse(std::string_view description, const s
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
   } catch (const CLI::CallForHelp&) {
-    std::cout << app.help();
+    print_help(arguments[0], {std::string(description), flags, takes_cases});
     throw HelpShown();
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());

@@ -25,7 +25,11 @@ ExitStatus report_command(const Invocation& invocation) {
   return writers.summary().exit_status();
 }
 
-const Command report_entry(60, "report", "turn results files into HTML, JUnit, CSV or Markdown", report_command);
+const Command report_entry(60, "report", "turn results files into HTML, JUnit, CSV or Markdown", report_command,
+                           "# Print what the run printed\n"
+                           "ksweep report results.jsonl\n"
+                           "# Merge shards, and make a page of them\n"
+                           "ksweep report results-1.jsonl results-2.jsonl --out report.html");
 
 }  // namespace
 }  // namespace ksweep

@@ -47,33 +47,38 @@ std::vector<std::string> standalone_command(const std::vector<std::string>& give
 }  // namespace
 
 std::vector<Flag> RunFlags::flags() {
-  std::vector<Flag> all{
-      {"-b,--backend", "NAME[:KEY=VALUE,...]", "a backend; repeatable (default: KSWEEP_BACKEND, else cpu_blas)",
-       &backends},
-      family_flag(families),
-      {"--out", "FILE", "write the results in the format that the extension names; repeatable", &outputs_},
-      {"-j,--jobs", "N", "worker processes (default: one for each core, or one for a device)", &jobs_},
-      {"--timeout", "SECONDS", "how long one call may take (default: by its size)", &timeout_},
-      {"--seed", "N", fmt::format("for all random choices (default: {})", CaseSettings::default_seed), &seed_},
-      {"--strict", "", "fail on traits, the legitimate differences from reference BLAS", &strict_},
-      {"--estimate", "", "take a model's figures alone, with no operands", &estimate_},
-      {"--time", "", "time each case that passes", &time_},
-      {"--cold", "", "with --time: evict the operands from the caches before each call", &cold_},
-      {"--time-limit", "SECONDS",
-       fmt::format("with --time: the most to spend on one case (default: {})", CaseSettings().timing_seconds),
-       &timing_seconds_},
-      {"--no-shrink", "", "do not run further cases to find the causes of failures", &no_shrink_},
-      {"--baseline", "FILE", "the failures to expect; a file, or the name of an installed baseline", &baseline_},
-      {"--write-baseline", "FILE", "save the findings as a baseline, or bring one up to date", &new_baseline_},
-      {"--shard", "I/N|auto", "run one of N parts, from 1; auto asks Slurm or mpirun. {shard} in --out becomes I",
-       &shards_},
-      {"--resume", "", "keep the cases in the .jsonl file of --out, and run the rest", &resume_},
-      {"--best", "", "keep only the fastest valid choice of the backend's own options for each problem", &best_},
-      {"--best-of", "OPTION,...", "as --best, but choose only these options; the others are part of the problem",
-       &best_of_},
-      {"--write-tuning", "FILE", "with --best: save the winners as TOML", &tuning_},
-  };
-  std::ranges::move(workers_.flags(), std::back_inserter(all));
+  std::vector<Flag> all;
+  add_group(all, "Backends",
+            {{"-b,--backend", "NAME[:KEY=VALUE,...]", "a backend; repeatable (default: KSWEEP_BACKEND, else cpu_blas)",
+              &backends},
+             family_flag(families)});
+  add_group(all, "Output",
+            {{"--out", "FILE", "write the results in the format that the extension names; repeatable", &outputs_}});
+  add_group(all, "Checking",
+            {{"--seed", "N", fmt::format("for all random choices (default: {})", CaseSettings::default_seed), &seed_},
+             {"--strict", "", "fail on traits, the legitimate differences from reference BLAS", &strict_},
+             {"--no-shrink", "", "do not run further cases to find the causes of failures", &no_shrink_},
+             {"--baseline", "FILE", "the failures to expect; a file, or the name of an installed baseline", &baseline_},
+             {"--write-baseline", "FILE", "save the findings as a baseline, or bring one up to date", &new_baseline_}});
+  add_group(all, "Timing",
+            {{"--time", "", "time each case that passes, and print the times", &time_},
+             {"--cold", "", "with --time: evict the operands from the caches before each call", &cold_},
+             {"--time-limit", "SECONDS",
+              fmt::format("with --time: the most to spend on one case (default: {})", CaseSettings().timing_seconds),
+              &timing_seconds_},
+             {"--estimate", "", "take a model's figures alone, with no operands", &estimate_},
+             {"--best", "", "keep only the fastest valid choice of the backend's own options for each problem", &best_},
+             {"--best-of", "OPTION,...", "as --best, but choose only these options; the others are part of the problem",
+              &best_of_},
+             {"--write-tuning", "FILE", "with --best: save the winners as TOML", &tuning_}});
+  add_group(all, "Long runs",
+            {{"--shard", "I/N|auto",
+              "run one of N parts, from 1; auto asks Slurm or mpirun. {shard} in --out becomes I", &shards_},
+             {"--resume", "", "keep the cases in the .jsonl file of --out, and run the rest", &resume_}});
+  add_group(all, "Workers",
+            {{"-j,--jobs", "N", "worker processes (default: one for each core, or one for a device)", &jobs_},
+             {"--timeout", "SECONDS", "how long one call may take (default: by its size)", &timeout_}});
+  add_group(all, "Workers", workers_.flags());
   return all;
 }
 

@@ -6,8 +6,13 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <iostream>
+#include <numeric>
+#include <utility>
+
+#include "reports/wrapping.hpp"
 
 namespace ksweep {
 namespace {
@@ -18,12 +23,89 @@ std::string_view environment(const char* name) {
 }
 
 constexpr std::string_view clear_line = "\r\033[K";
+constexpr size_t column_gap = 2;
+
+// There is one screen, however many objects write to it.
+bool& shows_status() {
+  static bool is_shown = false;
+  return is_shown;
+}
+
+// The widths that a column of a table can have.
+struct ColumnWidths {
+  size_t natural = 0;
+  size_t of_body = 0;     // with only the heading wrapped
+  size_t of_phrases = 0;  // with the cells wrapped at spaces
+  size_t least = 0;       // with the heading, and very long words, also broken after punctuation
+};
+
+ColumnWidths widths_of(const Terminal::Rows& rows, size_t column) {
+  constexpr size_t longest_kept_phrase = 32;
+  const bool has_headings = rows[0].size() > 1 && rows[0][1].tone == Tone::strong;
+  ColumnWidths widths;
+  for (const auto& row : rows) {
+    if (column >= row.size()) continue;
+    const std::string& text = row[column].text;
+    const bool is_heading = has_headings && &row == rows.data();
+    const size_t phrase = std::min(widest_phrase(text), longest_kept_phrase);
+    const size_t least = is_heading ? std::min(phrase, widest_word_part(text)) : phrase;
+    widths.natural = std::max(widths.natural, width_of(text));
+    widths.of_body = std::max(widths.of_body, is_heading ? least : width_of(text));
+    widths.of_phrases = std::max(widths.of_phrases, phrase);
+    widths.least = std::max(widths.least, least);
+  }
+  return widths;
+}
+
+size_t column_count(const Terminal::Rows& rows) {
+  size_t count = 0;
+  for (const auto& row : rows) count = std::max(count, row.size());
+  return count;
+}
+
+// Narrows the columns that have the most to spare: first by their headings, and then by their other cells.
+std::vector<size_t> fitted_widths(const std::vector<ColumnWidths>& columns, size_t room) {
+  std::vector<size_t> widths;
+  for (const auto& column : columns) widths.push_back(column.natural);
+  size_t total = std::accumulate(widths.begin(), widths.end(), column_gap * widths.size());
+  const auto narrow_to = [&](auto floor_of) {
+    for (; total > room; --total) {
+      const auto spare = [&](size_t i) { return widths[i] - std::min(widths[i], floor_of(columns[i])); };
+      size_t widest = 0;
+      for (size_t i = 1; i < widths.size(); ++i) widest = spare(i) > spare(widest) ? i : widest;
+      if (spare(widest) == 0) return;
+      --widths[widest];
+    }
+  };
+  size_t bodies = 0;
+  for (const auto& column : columns) bodies += column_gap + column.of_body;
+  narrow_to([](const ColumnWidths& column) { return std::max(column.of_body, column.of_phrases); });
+  if (bodies <= room) narrow_to([](const ColumnWidths& column) { return column.of_body; });
+  narrow_to([](const ColumnWidths& column) { return column.of_phrases; });
+  narrow_to([](const ColumnWidths& column) { return column.least; });
+  narrow_to([](const ColumnWidths&) { return size_t{1}; });
+  return widths;
+}
 
 }  // namespace
 
-Terminal::Terminal()
-    : is_interactive_(isatty(STDOUT_FILENO) != 0 && environment("TERM") != "dumb"),
+Terminal::Terminal(Stream stream, size_t width_in_pipe)
+    : stream_(stream == Stream::output ? &std::cout : &std::cerr),
+      descriptor_(stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO),
+      width_in_pipe_(width_in_pipe),
+      is_interactive_(isatty(descriptor_) != 0 && environment("TERM") != "dumb"),
       has_colour_(is_interactive_ && environment("NO_COLOR").empty()) {}
+
+// Asked each time, since the window may be resized during a run.
+size_t Terminal::width() const {
+  constexpr size_t narrowest = 20;
+  constexpr size_t usual = 80;
+  winsize window{};
+  size_t columns = ioctl(descriptor_, TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+  const auto chosen = environment("COLUMNS");
+  if (columns == 0) std::from_chars(chosen.data(), chosen.data() + chosen.size(), columns);
+  return columns > 0 ? std::max(columns, narrowest) : is_interactive_ ? usual : width_in_pipe_;
+}
 
 std::string Terminal::paint(Tone tone, std::string_view text) const {
   std::string safe(text);
@@ -34,34 +116,88 @@ std::string Terminal::paint(Tone tone, std::string_view text) const {
   return fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<size_t>(tone)), safe);
 }
 
-void Terminal::print_line(std::string_view line) {
-  std::cout << (shows_status_ ? clear_line : "") << line << std::endl;
-  shows_status_ = false;
+void Terminal::write(std::string_view line) {
+  clear_status();
+  *stream_ << line << std::endl;
+}
+
+void Terminal::print_line(std::string_view line, size_t hanging) {
+  const size_t room = width();
+  if (line.size() <= room) return write(line);
+  if (const size_t end = line.find('\n'); end != std::string_view::npos) {
+    print_line(line.substr(0, end), hanging);
+    return print_line(line.substr(end + 1), hanging);
+  }
+  const size_t spaces = std::min(line.find_first_not_of(' '), line.size());
+  const size_t indent = std::min(spaces, room / 2);
+  size_t further = 0;
+  for (const auto& part : wrapped(line.substr(spaces), room - indent, hanging))
+    write(std::string(indent + std::exchange(further, hanging), ' ') + part);
+}
+
+void Terminal::print_command(std::string_view lead, std::string_view command, Tone tone) {
+  for (const auto& line : wrapped_command(lead, command, width())) {
+    const size_t spaces = std::min(line.find_first_not_of(' '), line.size());
+    write(line.substr(0, spaces) + paint(tone, line.substr(spaces)));
+  }
 }
 
 void Terminal::show_status(std::string_view line) {
   if (!is_interactive_) return;
-  winsize window{};
-  const bool is_measured = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-  std::cout << clear_line << paint(Tone::plain, line.substr(0, (is_measured ? window.ws_col : 80) - 1)) << std::flush;
-  shows_status_ = true;
+  std::cout << clear_line << paint(Tone::plain, wrapped(line, width() - 1)[0]) << std::flush;
+  shows_status() = true;
 }
 
-void Terminal::print_table(const std::vector<std::vector<Cell>>& rows, size_t text_columns) {
-  std::vector<size_t> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].text.size());
-  }
-  for (const auto& row : rows) {
-    std::string line;
-    for (size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - row[i].text.size(), ' ');
-      const auto text = row[i].text.empty() ? "" : paint(row[i].tone, row[i].text);
-      line += fmt::format("  {}{}", i < text_columns ? text : padding, i < text_columns ? padding : text);
+void Terminal::clear_status() {
+  if (std::exchange(shows_status(), false)) std::cout << clear_line << std::flush;
+}
+
+bool Terminal::fits(const Rows& rows) const {
+  size_t total = 0;
+  for (size_t i = 0; i < column_count(rows); ++i) total += column_gap + widths_of(rows, i).of_body;
+  return total <= width();
+}
+
+void Terminal::print_table(const Rows& rows, size_t text_columns) {
+  const size_t count = column_count(rows);
+  if (count == 0) return;
+  const auto needed_by = [&](size_t column) { return column_gap + widths_of(rows, column).least; };
+  std::vector<size_t> columns{0};
+  size_t total = needed_by(0);
+  for (size_t i = 1; i < count; ++i) {
+    if (columns.size() > 1 && total + needed_by(i) > width()) {
+      print_columns(rows, std::exchange(columns, {0}), text_columns);
+      write("");
+      total = needed_by(0);
     }
-    print_line(line.substr(0, line.find_last_not_of(' ') + 1));
+    columns.push_back(i);
+    total += needed_by(i);
   }
+  print_columns(rows, columns, text_columns);
+}
+
+void Terminal::print_columns(const Rows& rows, const std::vector<size_t>& columns, size_t text_columns) {
+  std::vector<ColumnWidths> possible;
+  for (const size_t column : columns) possible.push_back(widths_of(rows, column));
+  const auto widths = fitted_widths(possible, width());
+  for (const auto& row : rows) {
+    std::vector<std::string> lines(1);
+    for (size_t i = 0, start = 0; i < columns.size() && columns[i] < row.size(); start += column_gap + widths[i++]) {
+      const Cell& cell = row[columns[i]];
+      const auto parts = wrapped(paint(Tone::plain, cell.text), widths[i]);
+      lines.resize(std::max(lines.size(), parts.size()));
+      for (size_t j = 0; j < parts.size() && !parts[j].empty(); ++j) {
+        const size_t padding = columns[i] < text_columns ? 0 : widths[i] - std::min(widths[i], width_of(parts[j]));
+        const size_t place = start + column_gap + padding;
+        lines[j].append(place - std::min(place, width_of(lines[j])), ' ').append(paint(cell.tone, parts[j]));
+      }
+    }
+    for (const auto& line : lines) write(line);
+  }
+}
+
+void print_error(std::string_view message) {
+  Terminal(Terminal::Stream::error).print_line(fmt::format("ksweep: {}", message));
 }
 
 std::string duration_text(double seconds) {

@@ -83,6 +83,19 @@ std::vector<NamedValue> options_in_text(std::string_view text) {
   return options;
 }
 
+std::vector<NamedValue> options_left_unset(std::string_view function, std::string_view text) {
+  const Problem* problem = resolve(function, text);
+  if (problem == nullptr) return {};
+  const auto set = options_in_text(text);
+  std::vector<NamedValue> unset;
+  for (size_t i = 0; i < problem->arguments().size(); ++i) {
+    const auto& name = problem->function().space.options[i].name;
+    if (has_value(problem->arguments()[i]) && std::ranges::count(set, name, &NamedValue::name) == 0)
+      unset.push_back({name, to_text(problem->arguments()[i])});
+  }
+  return unset;
+}
+
 bool is_in_catalogue(std::string_view function) { return find_function(function) != nullptr; }
 
 std::optional<uint64_t> problem_key_of(std::string_view function, std::string_view text) {

@@ -18,6 +18,8 @@ struct NamedValue {
 
 // The options that the case sets, without --function.
 std::vector<NamedValue> options_in_text(std::string_view text);
+// The options that the case leaves unset, with the values that they then have. None if the function is not known.
+std::vector<NamedValue> options_left_unset(std::string_view function, std::string_view text);
 
 // Problem::key, if the host knows the function. Options that it does not know are a plugin's, and do not count.
 std::optional<uint64_t> problem_key_of(std::string_view function, std::string_view text);

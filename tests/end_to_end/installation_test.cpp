@@ -36,7 +36,7 @@ TEST_CASE("the man page has every flag of every command") {
     for command in $(ksweep --help | sed -n 's/^  \([a-z-]*\) .*/\1/p'); do
       sed -n "/^.SS \"ksweep $command[ \"]/,/^.S[SH] /p" page >section
       grep -qE '^.(TP|nf)' section || echo "$command"
-      for flag in $(ksweep "$command" --help | grep -E '^  -' | grep -oE '^  [^ ]+' | grep -oE -- '--[a-zA-Z_-]+'); do
+      for flag in $(ksweep "$command" --help | grep -oE '^  (-., )?--[^ ]+' | grep -oE -- '--[a-zA-Z_-]+'); do
         [ "$flag" = --help ] && continue
         grep -q -e "$flag" section && echo "$flag" >>found || echo "$command $flag"
       done

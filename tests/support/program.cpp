@@ -114,8 +114,8 @@ void Folder::write(const std::string& name, const std::string& text) const {
 }
 
 Result Folder::shell(const std::string& command) const {
-  const auto line = fmt::format("cd {} && PATH={}:$PATH && ({}\n) >.out 2>.err </dev/null", shell_quote(path_.string()),
-                                shell_quote(build_path("bin").string()), command);
+  const auto line = fmt::format("cd {} && unset COLUMNS && PATH={}:$PATH && ({}\n) >.out 2>.err </dev/null",
+                                shell_quote(path_.string()), shell_quote(build_path("bin").string()), command);
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(path_ / ".out"), read_file(path_ / ".err")};
 }

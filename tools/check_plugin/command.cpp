@@ -142,7 +142,9 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   return list.conclude(spec.label);
 }
 
-const Command check_plugin_entry(65, "check-plugin", "check that a plugin keeps the ABI's rules", check_plugin_command);
+const Command check_plugin_entry(65, "check-plugin", "check that a plugin keeps the ABI's rules", check_plugin_command,
+                                 "ksweep check-plugin ./mine.so\n"
+                                 "ksweep check-plugin cpu_blas --function sgemv");
 
 }  // namespace
 }  // namespace ksweep

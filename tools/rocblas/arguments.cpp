@@ -82,6 +82,4 @@ void Arguments::allow(std::string_view names) const {
   }
 }
 
-bool is_listed(std::string_view list, std::string_view word) { return std::ranges::count(split(list, ' '), word) > 0; }
-
 }  // namespace ksweep::rocblas

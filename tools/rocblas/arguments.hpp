@@ -32,7 +32,4 @@ class Arguments {
   std::map<std::string, std::vector<std::string>, std::less<>> values_;
 };
 
-// Whether the word is one of those in the list, which are separated by spaces.
-bool is_listed(std::string_view list, std::string_view word);
-
 }  // namespace ksweep::rocblas

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "tools/rocblas/call.hpp"
 #include "tools/rocblas/logs.hpp"
 

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "base/word_list.hpp"
 #include "tools/rocblas/function_name.hpp"
 
 namespace ksweep::rocblas {

@@ -119,7 +119,7 @@ ExitStatus tensile_command(const Invocation& invocation) {
   std::vector<std::string> outputs;
   std::vector<Flag> flags{
       {"FILE", "", "a Tensile configuration", &paths},
-      {"--out", "FILE", "also write the results of all variants, as `run` does; repeatable", &outputs}};
+      {"--out", "FILE", "also write the results of all variants, as `run` does; repeatable", &outputs, "Output"}};
   constexpr std::array<std::string_view, 7> taken{"-b,--backend", "-j,--jobs", "--timeout",  "--seed",
                                                   "--strict",     "--time",    "--no-shrink"};
   std::ranges::copy_if(common.flags(), std::back_inserter(flags),
@@ -163,7 +163,8 @@ ExitStatus tensile_command(const Invocation& invocation) {
   return status == ExitStatus::ok && !grades.has_passes() ? ExitStatus::error : status;
 }
 
-const Command tensile_entry(110, "tensile", "run 128 variants of each Tensile configuration", tensile_command);
+const Command tensile_entry(110, "tensile", "run 128 variants of each Tensile configuration", tensile_command,
+                            "ksweep tensile zgemm.yaml -b cpu_blas");
 
 }  // namespace
 }  // namespace ksweep

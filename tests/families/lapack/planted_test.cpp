@@ -1,30 +1,7 @@
-#include <fmt/format.h>
-
 #include "families/lapack/tampered.hpp"
 
 namespace ksweep::test {
 namespace {
-
-struct Tampered {
-  const char* subject;
-  const char* steps;
-  const char* reason = "";  // a part of it
-};
-
-// The records come back in the order of the rows.
-std::vector<Record> run_tampered(const std::vector<Tampered>& rows, bool tampers) {
-  std::string lines;
-  for (const auto& row : rows)
-    lines += fmt::format("--function {} --guard none --tamper {}\n", row.subject, tampers ? row.steps : "nothing");
-  const Folder folder;
-  folder.write("cases.txt", lines);
-  const auto result = folder.results("run cases.txt --no-shrink --jobs 1 -b " + tampered_backend());
-  INFO(result.out, result.err);
-  REQUIRE(result.of_type("case").size() == rows.size());
-  std::vector<Record> records(rows.size());
-  for (const auto& record : result.of_type("case")) records[std::stoul(record["index"])] = record;
-  return records;
-}
 
 // clang-format off
 const std::vector<Tampered> planted_faults{
@@ -179,14 +156,7 @@ const std::vector<Tampered> legal_freedoms{
 }  // namespace
 
 TEST_CASE("each check fails on a planted fault, in a case that passes without it") {
-  const auto honest = run_tampered(planted_faults, false);
-  const auto tampered = run_tampered(planted_faults, true);
-  for (size_t i = 0; i < planted_faults.size(); ++i) {
-    INFO(tampered[i]["case"]);
-    CHECK(honest[i]["status"] == "pass");
-    CHECK(tampered[i]["status"] == "fail");
-    CHECK_CONTAINS(tampered[i]["reason"], planted_faults[i].reason);
-  }
+  check_planted_faults(planted_faults);
 }
 
 TEST_CASE("signs, phases, tied pivots and the bases of repeated eigenvalues are free") {

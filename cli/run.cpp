@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "cli/run_flags.hpp"
+#include "cli/run_addition.hpp"
 #include "cli/selection.hpp"
 #include "supervisor/identity.hpp"
 
@@ -14,8 +14,10 @@ namespace {
 ExitStatus run_command(const Invocation& invocation) {
   RunFlags common;
   std::vector<std::string> earlier;
-  auto flags = common.flags();
-  flags.push_back({"--after", "CASE", "run this case first, in the same process; repeatable", &earlier});
+  std::vector<Flag> flags;
+  add_group(flags, "Cases", {after_flag(earlier)});
+  std::ranges::move(common.flags(), std::back_inserter(flags));
+  const RunAdditions additions(flags, false);
   const auto selection = Selection::from(invocation.parse(
       fmt::format("Runs suites, or the cases that the options name. An option that is not named takes its default.\n"
                   "A suite is a TOML file, a file of case lines (- for standard input) or an installed name.\n{}",
@@ -29,6 +31,7 @@ ExitStatus run_command(const Invocation& invocation) {
     settings.named_functions.emplace_back(trim(function.text));
   for (const WalkText& walk : selection.suite) settings.unreplayed.add(walk.unreplayed);
   if (!settings.baseline.advice.empty()) std::cerr << "ksweep: " << settings.baseline.advice << '\n';
+  for (const auto& addition : additions) addition->prepare(selection, settings);
 
   Suite prelude;
   for (const auto& line : earlier) prelude.push_back(parse_case_words(shell_words(line), "--after"));
@@ -36,6 +39,7 @@ ExitStatus run_command(const Invocation& invocation) {
   const auto names = function_names_of(assignments);
   auto walks = bind_suite(selection.suite, selection.command_line, names, names_of(flags));
   for (size_t i = 0; i < assignments.size(); ++i) {
+    for (const auto& addition : additions) addition->adjust(*assignments[i].backend, walks[i]);
     if (!prelude.empty()) {
       const auto first = bind_suite(prelude, {}, names)[i];
       walks[i].insert(walks[i].begin(), first.begin(), first.end());
@@ -45,10 +49,12 @@ ExitStatus run_command(const Invocation& invocation) {
     assignments[i].selection = fmt::format("run {:016x}", assignments[i].named_key);
     assignments[i].walk = product_of_each(std::move(walks[i]));
   }
-  return common.execute(assignments, settings, invocation, selection.files, true);
+  return additions.execute(common, assignments, settings, invocation, selection.files, true);
 }
 
-const Command run_entry(20, "run", "run suites, or the cases that the options name", run_command);
+const Command run_entry(20, "run", "run suites, or the cases that the options name", run_command,
+                        "ksweep run --function sgemm --M 64,256 --time\n"
+                        "ksweep run ktest -b cpu_blas -b opencl_blas --out report.html");
 
 }  // namespace
 }  // namespace ksweep

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/variants.hpp"
+#include "formats/shipped_file.hpp"
 #include "formats/suite_file.hpp"
 #include "supervisor/family_loading.hpp"
 
@@ -62,6 +63,7 @@ Selection Selection::from(const std::vector<std::string>& words) {
 std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts, const std::string& otherwise) {
   auto specs = parse_backend_specs(texts, otherwise);
   for (auto& spec : specs) {
+    for (auto& [key, value] : spec.settings) value = own_or_shipped(value);
     if (spec.settings.contains("library") || !is_plain_library(spec.name)) continue;
     const std::filesystem::path path = std::exchange(spec.name, default_backend);
     spec.settings["library"] = exists(path) && !path.has_parent_path() ? "." / path : path;
@@ -71,6 +73,10 @@ std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts, c
 
 Flag family_flag(std::vector<std::string>& families) {
   return {"--family", "PATH", "a shared library that defines further functions; repeatable", &families};
+}
+
+Flag after_flag(std::vector<std::string>& cases) {
+  return {"--after", "CASE", "run this case first, in the same process; repeatable", &cases};
 }
 
 std::vector<Assignment> open_backends(const std::vector<std::string>& texts, const std::vector<std::string>& families) {

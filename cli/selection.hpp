@@ -25,6 +25,7 @@ std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts,
 std::vector<Assignment> open_backends(const std::vector<std::string>& texts,
                                       const std::vector<std::string>& families = {});
 Flag family_flag(std::vector<std::string>& families);
+Flag after_flag(std::vector<std::string>& cases);
 std::vector<const FunctionNames*> function_names_of(const std::vector<Assignment>& assignments);
 std::vector<std::string> functions_in(const std::vector<BoundWalk>& walks);
 

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "cli/run_flags.hpp"
+#include "cli/run_addition.hpp"
 #include "cli/selection.hpp"
 #include "sweep/endless_sweep.hpp"
 
@@ -80,10 +80,13 @@ ExitStatus sweep_command(const Invocation& invocation) {
   RunFlags common;
   SweepSettings sweep;
   std::optional<double> budget;
-  auto flags = common.flags();
-  flags.push_back({"--budget", "SECONDS", "go on for this long, with further random cases", &budget});
-  flags.push_back({"--full", "", "walk the whole product of every option's values", &sweep.is_full});
-  flags.push_back({"--max-size", "N", "leave out sizes above this", &sweep.max_size});
+  std::vector<Flag> flags;
+  add_group(flags, "Cases",
+            {{"--budget", "SECONDS", "go on for this long, with further random cases", &budget},
+             {"--full", "", "walk the whole product of every option's values", &sweep.is_full},
+             {"--max-size", "N", "leave out sizes above this", &sweep.max_size}});
+  std::ranges::move(common.flags(), std::back_inserter(flags));
+  const RunAdditions additions(flags, true);
   auto named = parse_case_words(
       invocation.parse(fmt::format("Looks for faults in everything that a backend offers. A named option replaces that "
                                    "option's list.\n{}",
@@ -117,10 +120,12 @@ ExitStatus sweep_command(const Invocation& invocation) {
                 << std::endl;
     }
   }
-  return common.execute(assignments, settings, invocation, {}, false);
+  return additions.execute(common, assignments, settings, invocation, {}, false);
 }
 
-const Command sweep_entry(30, "sweep", "look for faults in everything that a backend offers", sweep_command);
+const Command sweep_entry(30, "sweep", "look for faults in everything that a backend offers", sweep_command,
+                          "ksweep sweep --function dgemv\n"
+                          "ksweep sweep -b ./libmine.so --budget 60 --out report.html");
 
 }  // namespace
 }  // namespace ksweep

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "formats/case_lines.hpp"
+#include "formats/shipped_file.hpp"
 #include "formats/toml_suite.hpp"
 
 namespace ksweep {
@@ -20,6 +21,7 @@ const Registered<SuiteFormat> toml_entry(0, {".toml", [](const std::string& path
 }  // namespace
 
 std::string locate_config(const std::string& name, const std::filesystem::path& folder, std::string_view what) {
+  if (auto shipped = own_or_shipped(name); shipped != name) return shipped;
   std::error_code absent;
   const std::filesystem::path path(name);
   if (name == "-" || (exists(path, absent) && !is_directory(path, absent))) return name;

@@ -26,7 +26,7 @@ allow reports "${framework[@]}" reports
 allow cli "${framework[@]}" formats reports cli
 allow families base space operands function families
 for tool in tools/*/; do
-  allow "$tool" "${framework[@]}" formats reports cli families common tools/common "${tool%/}"
+  allow "$tool" "${framework[@]}" formats reports cli families common tools/common tools/reproduce "${tool%/}"
 done
 for plugin in plugins/*/; do allow "$plugin" common kernels "$(basename "$plugin")"; done
 

@@ -1,1 +1,1 @@
-ksweep_add_folders(common)
+ksweep_add_folders(common reproduce)

@@ -3,34 +3,153 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
 #include "common/call_text.hpp"
+#include "cpu_blas/illegal_argument.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
 // Faults follow the number of threads and the CPU kernel.
-std::string environment_code() {
-  std::string code;
+std::map<std::string, std::string> variables_that_matter() {
+  std::map<std::string, std::string> variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const auto name = text.substr(0, text.find('='));
     if (name.ends_with("_NUM_THREADS") || name == "OPENBLAS_CORETYPE" || name == "BLIS_ARCH_TYPE")
-      code += fmt::format("  setenv({}, {}, 1);\n", string_literal(name), string_literal(text.substr(name.size() + 1)));
+      variables.emplace(name, text.substr(name.size() + 1));
   }
+  return variables;
+}
+
+// A library with a prefix or a suffix has those on its xerbla too.
+std::string xerbla_definitions(const std::string& symbol, const std::string& body) {
+  const char* prefix = symbol.starts_with("scipy_") ? "scipy_" : "";
+  const bool is_wide = symbol.ends_with("64_");
+  auto text = fmt::format("void {}xerbla_{}(const char *name, const int *place, int length) {{\n  {}\n}}\n", prefix,
+                          is_wide ? "64_" : "", body);
+  if (symbol.find("cblas_") == std::string::npos) return text;
+  return text + fmt::format("void cblas_xerbla{}(int place, const char *name) {{ {}xerbla_{}(name, &place, 32); }}\n",
+                            is_wide ? "64_" : "", prefix, is_wide ? "64_" : "");
+}
+
+// What stores the value that a routine returns.
+std::pair<std::string, std::string> result_type_and_target(CCall& text, const RoutineCall& prepared) {
+  const ksweep_operand* result = prepared.arguments().returned();
+  if (result == nullptr) return {"void", ""};
+  const auto address = text.address_of(*result);
+  const auto target = address == result->name ? address + "[0] = " : "*(" + address + ") = ";
+  if (result->type == KSWEEP_TYPE_I64) return {text.part_type_of(KSWEEP_TYPE_I32), target};
+  const auto type = text.part_type_of(result->type);
+  if (is_complex(result->type)) return {type + " _Complex", fmt::format("*({} _Complex *)({}) = ", type, address)};
+  return {prepared.returns_a_double() ? "double" : type, target};
+}
+
+CallInC blas_in_c(const CpuLibrary& library, const Signature& routine, const RoutineCall& prepared, const Call& call) {
+  const ArgumentList& arguments = prepared.arguments();
+  void* function = prepared.entry().address;
+  CallInC code = surroundings_in_c(function, library.threads(), library.has_wide_integers(), call);
+  CCall text(SharedLibrary::name_of(function), arguments, code.integer, prepared.form() == BatchForm::loop);
+  const auto [type, target] = result_type_and_target(text, prepared);
+  std::string lines = text.statement("  " + target);
+  if (routine.result_type() == KSWEEP_TYPE_I64 && prepared.entry().is_fortran()) {
+    lines += fmt::format("  if ({0} > 0) {0} -= 1;  // to count from 0\n", target.substr(0, target.size() - 3));
+  }
+  code.declarations += text.prototype(type);
+  const auto conjugation = conjugation_in_c(arguments.conjugated());
+  code.statements += text.constants();
+  if (has_illegal_argument(call)) add_illegal_call(text, routine, arguments, call, code);
+  code.statements += conjugation + text.for_each_member(lines) + conjugation;
   return code;
+}
+
+// For make-ktest, which times a routine on matrices.
+std::string blas_in_cpp(const CpuLibrary& library, const RoutineCall& prepared, const Call& call) {
+  const ArgumentList& arguments = prepared.arguments();
+  const CallText text(arguments);
+  std::string setup;
+  for (const auto& [name, value] : variables_that_matter())
+    setup += fmt::format("  setenv({}, {}, 1);\n", string_literal(name), string_literal(value));
+  const void* function = prepared.entry().address;
+  setup += library.threads().code_for(call, library.path()) +
+           text.setup(SharedLibrary::file_of(function), SharedLibrary::name_of(function));
+  return library_code + run_call_code(call, false, setup, "    " + text.call() + ";\n", arguments.conjugated());
 }
 
 }  // namespace
 
-Program cpu_program(const CpuLibrary& library, const Signature& /*routine*/, const RoutineCall& prepared,
+Program cpu_program(const CpuLibrary& library, const Signature& routine, const RoutineCall& prepared,
                     const Call& call) {
-  const CpuLibrary::Entry& entry = prepared.entry();
-  const ArgumentList& arguments = prepared.arguments();
-  const CallText text(arguments);
-  const auto setup = environment_code() + library.threads().code_for(call, library.path()) +
-                     text.setup(SharedLibrary::file_of(entry.address), SharedLibrary::name_of(entry.address));
-  return {library_code + run_call_code(call, false, setup, "    " + text.call() + ";\n", arguments.conjugated()),
-          "-ldl"};
+  const bool suits_ktest = routine.has_matrix && !routine.facts.is_matrix_copy && prepared.form() == BatchForm::single;
+  return {.code = suits_ktest ? blas_in_cpp(library, prepared, call) : "",
+          .libraries = "-ldl",
+          .in_c = blas_in_c(library, routine, prepared, call)};
+}
+
+CallInC surroundings_in_c(void* function, const ThreadOption& threads, bool has_wide_integers, const Call& call) {
+  CallInC code{.on_refusal = xerbla_definitions(
+                   SharedLibrary::name_of(function),
+                   R"(printf("%.*s calls its argument %d illegal\n", length, name, *place); exit(1);)"),
+               .libraries = link_words_for(SharedLibrary::file_of(function)),
+               .integer = has_wide_integers ? "long long" : "int"};
+  auto variables = variables_that_matter();
+  const auto count = threads.changed_count(call);
+  if (count && threads.control()) {
+    // It is weak, so that the program links to another library too.
+    const auto setter = SharedLibrary::name_of(reinterpret_cast<const void*>(threads.control()->set_count));
+    code.declarations =
+        fmt::format("__attribute__((weak)) void {}({});\n", setter, setter.starts_with("bli_") ? "long" : "int");
+    code.statements = fmt::format("  if ({0}) {0}({1});\n", setter, *count);
+  } else if (count) {
+    for (const char* name : thread_variables) variables[name] = std::to_string(*count);
+  }
+  // Each library falls back on OpenMP's variable.
+  const auto general = variables.find("OMP_NUM_THREADS");
+  for (const auto& [name, value] : variables) {
+    const bool is_implied = general != variables.end() && name != general->first && name.ends_with("_NUM_THREADS") &&
+                            value == general->second;
+    if (!is_implied) code.environment += fmt::format("{}={}\n", name, value);
+  }
+  return code;
+}
+
+// Only Fortran's numbers are defined, so through CBLAS any will do.
+void add_illegal_call(CCall text, const Signature& routine, const ArgumentList& arguments, const Call& call,
+                      CallInC& code) {
+  const auto [place, value] = illegal_argument_of(call, routine, arguments);
+  const PassedArgument& argument = arguments.arguments()[place];
+  const std::string type = text.argument(place).type;
+  if (argument.kind == PassedArgument::Kind::letter) {
+    text.pass(place, {type, argument.by_address ? "\"/\"" : "'/'"});
+  } else {
+    text.pass(place,
+              {type, argument.by_address ? fmt::format("&({}){{{}}}", code.integer, value) : std::to_string(value)});
+  }
+  const bool has_order = std::string_view(arguments.arguments()[0].name) == "order";
+  const auto is_wrong = !has_order                    ? fmt::format("told != {}", place + 1)
+                        : call.text("order") == "row" ? "told == -1"
+                                                      : fmt::format("told != {} && told != {}", place, place + 1);
+  const auto line = text.statement("  ");
+  code.on_refusal.clear();
+  code.declarations +=
+      "static int told = -1;\n" + xerbla_definitions(line.substr(2, line.find('(') - 2),
+                                                     "(void)name, (void)length;\n  if (told == -1) told = *place;");
+  std::string changes;
+  for (const auto* const* operand = call.abi().operands; *operand != nullptr; ++operand) {
+    if ((*operand)->access == KSWEEP_READ || (*operand)->name == std::string_view("info")) continue;
+    const auto bytes = fmt::format(
+        "{} * sizeof *{}", (*operand)->buffer_elements * element_type((*operand)->type).parts, (*operand)->name);
+    code.statements += fmt::format("  void *old_{0} = memcpy(malloc({1}), {0}, {1});\n", (*operand)->name, bytes);
+    changes +=
+        fmt::format("  if (memcmp({0}, old_{0}, {1}) != 0) {{ puts(\"the illegal call changed {0}\"); return 1; }}\n",
+                    (*operand)->name, bytes);
+  }
+  code.statements += fmt::format(
+      "{}  if ({}) {{ printf(\"{} is illegal, but xerbla was told %d (-1: nothing)\\n\", told); return 1; }}\n{}", line,
+      is_wrong, argument.name, changes);
 }
 
 }  // namespace ksweep::plugin

@@ -1,4 +1,4 @@
-ksweep_add_part(ktest USES cli tools_common blas signatures)
+ksweep_add_part(ktest USES reproduce blas)
 if(TARGET ksweep_ktest)
   file(GLOB program_parts CONFIGURE_DEPENDS program/*.in)
   ksweep_embed(ksweep_ktest ${program_parts})

@@ -52,11 +52,14 @@ struct Request {
     std::vector<Flag> flags;
     for (const auto& flag : ktest_flags()) {
       const auto names = fmt::format("{}--{}", *flag.letter != '\0' ? fmt::format("-{},", flag.letter) : "", flag.name);
-      flags.push_back({names, flag.value_name, flag.help, &given[flag.name]});
+      flags.push_back({names, flag.value_name, flag.help, &given[flag.name],
+                       flag.is_case_option || flag.name == std::string_view("function") ? "The case" : "The program"});
       if (*flag.value_name == '\0') flags.back().target = &skips_accuracy;
     }
-    flags.push_back({"--verify", "SUITE", "write, build and run each case, and write ktest_report.dat", &suite});
-    flags.push_back({"--kernels-only", "", "with --verify: only compare each kernel with the last", &only_kernels});
+    flags.push_back(
+        {"--verify", "SUITE", "write, build and run each case, and write ktest_report.dat", &suite, "Verifying"});
+    flags.push_back(
+        {"--kernels-only", "", "with --verify: only compare each kernel with the last", &only_kernels, "Verifying"});
     other_words = with_single_values(invocation).parse(make_ktest_description, flags, true);
     if (only_kernels && suite.empty()) throw UsageError("--kernels-only needs --verify");
 
@@ -152,8 +155,8 @@ ExitStatus make_ktest_command(const Invocation& invocation) {
   }
 }
 
-const Command make_ktest_entry(80, "make-ktest", "write one case as a program that needs no ksweep",
-                               make_ktest_command);
+const Command make_ktest_entry(80, "make-ktest", "write one case as a program that needs no ksweep", make_ktest_command,
+                               "ksweep make-ktest --function sgemm --M 64");
 
 }  // namespace
 }  // namespace ksweep

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <deque>
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "base/word_list.hpp"
 #include "results/output_file.hpp"
 #include "tools/common/stamp.hpp"
 
@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::string_view line_comment = "//";
 constexpr std::string_view kernel_comment = "// The kernel's file:";
-
-bool takes_line_comments(const std::string& extension) {
-  return std::ranges::count(split("cl hip cu c cpp", ' '), extension) > 0;
-}
 
 // `is_ours` says whether an earlier run wrote the file as it is now.
 void check_replaceable(const std::string& name, const std::string& earlier, bool is_ours, std::string_view flag) {
@@ -82,7 +78,7 @@ std::vector<std::string> KtestGenerator::write(const Case& subject, const Backen
     check_kernel_is_replaceable(settings.kernel_file, contents_at_risk(folder / settings.kernel_file), *program.kernel,
                                 earlier_program);
     // A kernel in a language whose comments are unknown has its stamp in the program.
-    const bool has_comments = takes_line_comments(program.kernel_extension);
+    const bool has_comments = is_listed("cl hip cu c cpp", program.kernel_extension);
     if (!has_comments) program_text += stamp_of(*program.kernel, kernel_comment);
     texts.emplace_back(settings.kernel_file, has_comments ? stamped(*program.kernel, line_comment) : *program.kernel);
   }

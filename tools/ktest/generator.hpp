@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "supervisor/backend.hpp"
-#include "tools/ktest/reproducer.hpp"
+#include "tools/ktest/program.hpp"
 
 namespace ksweep {
 

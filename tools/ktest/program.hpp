@@ -1,21 +1,12 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
 #include "backend/backend_info.hpp"
 #include "function/problem.hpp"
+#include "tools/reproduce/backend_program.hpp"
 
 namespace ksweep {
-
-// What a backend writes of a call: ksweep_program, as plain data.
-struct BackendProgram {
-  std::string code;
-  std::string libraries;
-  std::optional<std::string> kernel;
-  std::string kernel_extension;
-  std::vector<std::string> run_time_flags;
-};
 
 struct KtestSettings {
   std::string program_file = "ktest.cpp";

@@ -1,62 +1,24 @@
 #include "tools/ktest/verification.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
+#include <ostream>
 
-#include "base/child.hpp"
 #include "base/interruption.hpp"
 #include "base/text.hpp"
 #include "tools/ktest/same_kernel.hpp"
+#include "tools/reproduce/scratch_folder.hpp"
 
 namespace ksweep {
 namespace {
 
-class ScratchFolder {
- public:
-  ScratchFolder() : path_(std::filesystem::temp_directory_path() / "ktest-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
-  // Returns whether the command succeeded within its time. Throws Interrupted.
-  bool run(const std::string& command, std::string& printed) const {
-    constexpr int most_seconds = 600;
-    constexpr int looks_per_second = 10;
-    Child shell({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, {}, [&] {
-      become({"/bin/sh", "-c", fmt::format("cd {} && exec </dev/null >log 2>&1 && {}", shell_quote(path_), command)});
-    });
-    bool has_ended = false;
-    for (int looks = 0; looks < most_seconds * looks_per_second && !has_ended; ++looks) {
-      has_ended = shell.await_end(1.0 / looks_per_second);
-      throw_if_interrupted();
-    }
-    std::ostringstream log;
-    log << std::ifstream(path_ + "/log").rdbuf();
-    printed = log.str() + (has_ended ? "" : fmt::format("It did not end within {} s\n", most_seconds));
-    return shell.reap() == "exit status 0";
-  }
-
- private:
-  std::string path_;
-};
-
 Outcome build_and_run(const ScratchFolder& folder, const BackendProgram& program, std::ostream& out) {
-  std::string printed;
-  const bool builds = folder.run("${CXX:-g++} ktest.cpp -o test " + program.libraries, printed);
-  const bool runs = builds && folder.run("./test", printed);
+  auto ending = folder.run("${CXX:-g++} ktest.cpp -o test " + program.libraries);
+  const bool builds = ending.is_success();
+  if (builds) ending = folder.run("./test");
+  const std::string& printed = ending.printed;
   out << printed;
-  if (runs && printed.find("Correctness test passed") != std::string::npos) return {};
+  if (ending.is_success() && printed.find("Correctness test passed") != std::string::npos) return {};
   if (!builds) return Outcome::failure(Symptom::refusal, "the program does not compile");
   return printed.find("Correctness test failed") != std::string::npos
              ? Outcome::failure(Symptom::wrong_value, "the result is wrong")

@@ -11,7 +11,9 @@ std::vector<Formula> formulas_of(std::span<const LinearMap> maps) {
       formula.start = structure->start;
       formula.parts = formulas_of(structure->parts);
     }
-    for (int64_t j = 0; formula.parts.empty() && j < map.columns(); ++j) {
+    constexpr int64_t few_elements = 4096;
+    const bool gets_values = formula.parts.empty() || map.rows() * map.columns() <= few_elements;
+    for (int64_t j = 0; gets_values && j < map.columns(); ++j) {
       WideVector unit(map.columns());
       unit[j] = 1;
       for (const Wide& value : map.apply(std::move(unit), false)) formula.values.emplace_back(value);

@@ -5,7 +5,7 @@
 
 namespace ksweep::lapack {
 
-// A map that is not made of others is given by its elements.
+// A map gets its elements if it is small, or is not made of others.
 std::vector<Formula> formulas_of(std::span<const LinearMap> maps);
 
 }  // namespace ksweep::lapack

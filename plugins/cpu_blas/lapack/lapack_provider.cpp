@@ -7,6 +7,7 @@
 #include "cpu_blas/interfaces.hpp"
 #include "cpu_blas/lapack/lapack_call.hpp"
 #include "cpu_blas/lapack/lapack_library.hpp"
+#include "cpu_blas/lapack/solver_program.hpp"
 #include "cpu_blas/lapack/unpivoted_lu.hpp"
 #include "cpu_blas/xerbla.hpp"
 
@@ -54,6 +55,8 @@ class LapackProvider : public Provider {
     return entries_[call.function_index()].function->facts.made_of == nullptr ? "" : "calls of " + parts;
   }
 
+  const void* extension(std::string_view name) override { return reproducer_.find(name); }
+
  private:
   void offer(const Signature& function) {
     const bool is_composed = function.facts.made_of != nullptr;
@@ -83,6 +86,8 @@ class LapackProvider : public Provider {
   std::vector<std::string> parts_;    // by function: the routines that it calls
   std::map<ksweep_type, void*> gemms_;
   LapackCall call_;
+  Reproducer reproducer_{
+      [this](const Call& call) { return solver_program(library_, entries_[call.function_index()], call); }};
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "framework/worker/unruly.hpp"
 #include "supervisor/worker.hpp"
 #include "support/sanitizer.hpp"
-#include "tools/ktest/reproducer.hpp"
+#include "tools/reproduce/backend_program.hpp"
 #include "worker/operands_in_use.hpp"
 
 namespace ksweep::test {

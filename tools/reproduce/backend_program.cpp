@@ -1,4 +1,4 @@
-#include "tools/ktest/reproducer.hpp"
+#include "tools/reproduce/backend_program.hpp"
 
 namespace ksweep {
 

@@ -3,7 +3,7 @@
 
 #include "backend/call_builder.hpp"
 #include "ksweep/reproducer.h"
-#include "tools/ktest/reproduction.hpp"
+#include "tools/reproduce/backend_program.hpp"
 #include "worker/job.hpp"
 
 namespace ksweep {
@@ -12,7 +12,17 @@ namespace {
 BackendProgram copy_of(const ksweep_program& theirs) {
   const ksweep_program sized = read_sized(&theirs);
   const auto text = [](const char* from) { return std::string(from != nullptr ? from : ""); };
-  BackendProgram ours{text(sized.code), text(sized.libraries), std::nullopt, text(sized.kernel_extension), {}};
+  BackendProgram ours{text(sized.code),
+                      text(sized.libraries),
+                      std::nullopt,
+                      text(sized.kernel_extension),
+                      {},
+                      text(sized.c_statements),
+                      text(sized.c_declarations),
+                      text(sized.c_on_refusal),
+                      text(sized.c_libraries),
+                      text(sized.c_environment),
+                      text(sized.c_integer)};
   if (sized.kernel != nullptr) ours.kernel = sized.kernel;
   for (const auto* flag = sized.run_time_flags; flag != nullptr && *flag != nullptr; ++flag)
     ours.run_time_flags.emplace_back(*flag);
@@ -39,6 +49,13 @@ Reproduction write_program(LibraryCalls& calls, const OfferedFunctions::Entry& e
 
   CallBuilder builder;
   builder.build(problem, *entry.place_in_plugin);
+  // A plugin may prepare the call in order to write it. The memory is only reserved, and so costs nothing.
+  std::vector<Operand> operands(problem.operands().size());
+  for (size_t i = 0; i < operands.size(); ++i) {
+    operands[i].assign(problem.operands()[i], i, Guard::none, 0);
+    builder.put_on_host(i, operands[i].buffer().data());
+    builder.list_members(i, problem.operands()[i].batch);
+  }
   const ksweep_program* program = nullptr;
   try {
     calls.call(backend.supports, &builder.call());

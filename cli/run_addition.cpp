@@ -1,0 +1,24 @@
+#include "cli/run_addition.hpp"
+
+#include "base/interruption.hpp"
+
+namespace ksweep {
+
+RunAdditions::RunAdditions(std::vector<Flag>& flags, bool is_sweep) {
+  for (const auto make : Registered<MakeRunAddition>::all()) all_.emplace_back(make())->add_flags(flags, is_sweep);
+}
+
+ExitStatus RunAdditions::execute(RunFlags& common, std::vector<Assignment>& assignments,
+                                 const SessionSettings& settings, const Invocation& invocation,
+                                 std::vector<std::string> inputs, bool shows_failures) const {
+  common.add_sinks = [&](Sinks& sinks) {
+    for (const auto& addition : all_) addition->begin(assignments, sinks);
+  };
+  const ExitStatus status = common.execute(assignments, settings, invocation, std::move(inputs), shows_failures);
+  for (const auto& addition : all_) {
+    if (!was_interrupted()) addition->end(assignments, settings);
+  }
+  return status;
+}
+
+}  // namespace ksweep

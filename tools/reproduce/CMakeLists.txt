@@ -1,0 +1,1 @@
+ksweep_add_part(reproduce USES cli tools_common signatures)

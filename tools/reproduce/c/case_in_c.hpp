@@ -1,0 +1,45 @@
+// What the writers of a program's parts share.
+#pragma once
+
+#include "tools/reproduce/backend_program.hpp"
+#include "tools/reproduce/case_values.hpp"
+
+namespace ksweep {
+
+// What a program does beyond listing the inputs and making the call. Each has a cost in lines, so a program has only
+// what its fault needs.
+struct ProgramStyle {
+  bool computes_inputs = false;  // by a loop, where their values do not matter
+  Guard guard = Guard::none;
+  std::string guarded_operand{};  // empty for all
+  bool marks_with_signalling_nan = false;
+  bool watches_heap = false;
+  bool compares_with_wrong_outputs = false;
+  bool repeats = false;
+  bool sets_variables = true;  // of the environment
+};
+
+// One case, with all that its text is made from.
+struct CaseInC {
+  CaseValues values;
+  BackendProgram call;
+  std::string family;
+  bool is_upper = false;
+};
+
+// Lines for three places of a program.
+struct CodeParts {
+  std::vector<std::string> definitions{};  // at file scope; one that comes twice is written once
+  std::string before_call{};
+  std::string after_call{};
+
+  void add(const CodeParts& other) {
+    definitions.insert(definitions.end(), other.definitions.begin(), other.definitions.end());
+    before_call += other.before_call;
+    after_call += other.after_call;
+  }
+};
+
+inline bool mentions(std::string_view text, std::string_view words) { return text.find(words) != std::string::npos; }
+
+}  // namespace ksweep

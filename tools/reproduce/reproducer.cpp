@@ -1,0 +1,210 @@
+#include "tools/reproduce/reproducer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "base/text.hpp"
+#include "base/usage_error.hpp"
+#include "space/binding.hpp"
+#include "supervisor/launch.hpp"
+#include "supervisor/replay.hpp"
+#include "supervisor/worker.hpp"
+#include "tools/reproduce/c/operands.hpp"
+#include "tools/reproduce/capture.hpp"
+#include "tools/reproduce/scratch_folder.hpp"
+
+namespace ksweep {
+namespace {
+
+std::string word_of_option(const Case& subject, std::string_view option, const char* otherwise) {
+  const auto place = subject.space->find(option);
+  const auto* word = place ? std::get_if<Word>(&subject.get(*place)) : nullptr;
+  return word != nullptr ? word->text() : otherwise;
+}
+
+CaseInC case_in_c(Backend& backend, const Case& subject, const CaseSettings& settings, Capture depth) {
+  Reproduction written = ask_for_program(*backend.start_process(), backend.offering(), subject);
+  if (written.outcome.status != Status::pass) throw std::runtime_error(written.outcome.reason);
+  return {capture(backend, subject, settings, depth), std::move(written.program),
+          backend.offering().entry_of(*subject.space).function->family, word_of_option(subject, "uplo", "") == "upper"};
+}
+
+// The path is in the build line.
+std::string without_brackets(std::string text) {
+  for (size_t open = text.find(" ["); open != std::string::npos; open = text.find(" [", open))
+    text.erase(open, std::min(text.find(']', open), text.size()) + 1 - open);
+  return text;
+}
+
+ProgramPlan plan_for(const CaseToReproduce& request, const Outcome& outcome) {
+  Backend& backend = *request.backend;
+  const bool needs_outputs = !is_failure(outcome.status) || outcome.symptom == Symptom::wrong_value;
+  ProgramPlan plan{
+      case_in_c(backend, request.subject, request.settings, needs_outputs ? Capture::formulas : Capture::inputs),
+      outcome};
+  plan.calling = word_of_option(request.subject, "calling", "once");
+  plan.are_concurrent = request.settings.callers > 1 || plan.calling == "concurrently";
+  for (const Case& earlier : request.prelude)
+    plan.earlier.push_back(case_in_c(backend, earlier, request.settings, Capture::inputs));
+  if (plan.are_concurrent && plan.earlier.empty()) {
+    // With the same data, scratch memory that two calls wrongly share would still hold the right values.
+    CaseSettings other = request.settings;
+    ++other.seed;
+    plan.earlier.push_back(case_in_c(backend, request.subject, other, Capture::inputs));
+  }
+
+  Problem problem;
+  problem.resolve(*backend.offering().entry_of(*request.subject.space).function, request.subject);
+  const TimeLimit usual;
+  const bool may_compile = backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
+  plan.hang_seconds =
+      static_cast<int>((may_compile ? usual.seconds : 3) + problem.operations() / usual.slowest_operations_per_second);
+  plan.environment = backend.spec().environment;
+  for (const auto line : split(plan.subject.call.c_environment, '\n')) {
+    const size_t equals = line.find('=');
+    if (equals != std::string::npos) plan.environment.emplace(line.substr(0, equals), line.substr(equals + 1));
+  }
+  const BackendInfo& info = backend.info();
+  plan.function = request.subject.space->function;
+  plan.library = fmt::format("{}{} on {}", without_brackets(info.library),
+                             info.kernels.empty() ? "" : " (" + info.kernels + " kernels)", info.device);
+  plan.command =
+      "ksweep " + shell_line(replay_arguments(backend.spec(), request.settings, request.subject, request.prelude));
+  return plan;
+}
+
+// What the outcome alone says that the program needs.
+ProgramStyle least_style(const ProgramPlan& plan) {
+  const Outcome& fault = plan.fault;
+  ProgramStyle style{.watches_heap = fault.operand == heap_operand};
+  const bool is_outside_workspace =
+      !fault.operand.empty() && !style.watches_heap && !plan.subject.values.find(fault.operand);
+  const bool writes_read_only = fault.symptom == Symptom::stray_write && mentions(fault.reason, "is read-only");
+  if ((fault.symptom == Symptom::crash && !fault.operand.empty()) || is_outside_workspace || writes_read_only) {
+    style.guard = writes_read_only || mentions(fault.reason, "before the start") ? Guard::start : Guard::end;
+    style.guarded_operand = fault.operand;
+  }
+  return style;
+}
+
+// The plainest first. The first that lists its inputs is the one to keep if none can be confirmed.
+std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReproduce& request) {
+  const Symptom symptom = plan.fault.symptom;
+  const CaseValues& values = plan.subject.values;
+  ProgramStyle style = least_style(plan);
+  const Guard own_guard = word_of_option(request.subject, "guard", "end") == "start" ? Guard::start : Guard::end;
+  const bool has_guards = !request.backend->info().has_device_memory && plan.subject.call.is_in_c();
+  if (!is_failure(plan.fault.status)) {
+    style.repeats = request.has_failed_before;
+    if (plan.fault.status == Status::unchecked && has_guards) style.guard = own_guard;
+    return {style};
+  }
+
+  std::vector<ProgramStyle> styles;
+  const bool may_need_values =
+      symptom == Symptom::wrong_value || symptom == Symptom::hang || symptom == Symptom::refusal;
+  if (has_long_input(values) && (!may_need_values || (symptom != Symptom::wrong_value && !can_list_inputs(values))))
+    styles.emplace_back(style).computes_inputs = true;
+  if (!can_list_inputs(values)) return styles;
+  styles.push_back(style);
+  if (symptom == Symptom::hang || plan.are_concurrent) return styles;
+  if (symptom == Symptom::stray_write && style.guard == Guard::none && !style.watches_heap) {
+    styles.emplace_back(style).marks_with_signalling_nan = true;
+  } else if (has_guards && symptom != Symptom::stray_write) {
+    // The same addresses, and NaN in the same places, as in ksweep.
+    if (style.guard == Guard::none) style.guard = own_guard;
+    style.guarded_operand.clear();
+    styles.push_back(style);
+    styles.emplace_back(style).watches_heap = true;
+  }
+  if (symptom == Symptom::wrong_value) styles.emplace_back(style).compares_with_wrong_outputs = true;
+  styles.emplace_back(least_style(plan)).repeats = true;
+  return styles;
+}
+
+// It runs without the plan's variables, so that it shows whether it needs them.
+Trial try_program(const ProgramPlan& plan, const ProgramText& program) {
+  const ScratchFolder folder;
+  std::ofstream(folder.path() + "/program.c") << program.code;
+  const auto built = folder.run(program.build_line("program.c"));
+  if (!built.is_success()) return {Trial::Result::not_built, built.how, built.printed};
+  std::vector<std::string> words{"exec", "env"};
+  for (const auto& [name, value] : plan.environment) words.insert(words.end(), {"-u", name});
+  const auto ran = folder.run(fmt::format("{} {} ./a.out", shell_line(words), chosen_launch().launcher));
+  // The loader ends with 127, and a program that finds no device with 2.
+  const bool has_started = ran.how != "exit status 127" && ran.how != "exit status 2";
+  return {ran.is_success() ? Trial::Result::passed
+          : has_started    ? Trial::Result::failed
+                           : Trial::Result::not_built,
+          ran.how, ran.printed};
+}
+
+}  // namespace
+
+Outcome CaseToReproduce::run() const {
+  std::vector<Case> cases = prelude;
+  cases.push_back(subject);
+  CaseSettings own = settings;
+  own.share_concurrent_time_among(cases.size());
+  auto outcome = Worker(*backend).run(cases, own);
+  if (!outcome) throw std::runtime_error("a case of --after ended the worker");
+  return std::move(*outcome);
+}
+
+std::vector<Case> cases_of_lines(const std::vector<std::string>& lines, const Backend& backend) {
+  if (lines.empty()) return {};
+  Suite suite;
+  for (const auto& line : lines) suite.push_back(parse_case_words(shell_words(line), "--after"));
+  const auto walk = product_of_each(std::move(bind_suite(suite, {}, {&backend.offering().names()})[0]));
+  if (walk->size() > SharedState::most_cases) throw UsageError("--after names too many cases for a program");
+  std::vector<Case> cases(walk->size());
+  for (size_t i = 0; i < cases.size(); ++i) walk->write_case(i, cases[i]);
+  return cases;
+}
+
+bool Reproducer::is_confirmed() const {
+  return trial.result == (is_failure(plan.fault.status) ? Trial::Result::failed : Trial::Result::passed);
+}
+
+std::string Reproducer::remark() const {
+  if (trial.result == Trial::Result::not_built)
+    return "it could not be built and run here: " + std::string(split(trial.printed, '\n')[0]);
+  const bool has_fault = is_failure(plan.fault.status);
+  if (trial.result == Trial::Result::passed)
+    return has_fault ? "it passes here, so it does not show the fault" : "it passes here, as the case does";
+  return fmt::format("it fails here{}, with {}", has_fault ? "" : ", though the case passed", trial.ending);
+}
+
+Reproducer make_reproducer(const CaseToReproduce& request, const Outcome& outcome) {
+  if (!is_executed(outcome.status) || outcome.status == Status::estimated)
+    throw std::runtime_error(fmt::format("the case is {}: {}", name_of(outcome.status), outcome.reason));
+  Reproducer best{plan_for(request, outcome), {}, {}};
+  const auto styles = styles_for(best.plan, request);
+  if (styles.empty() || (!styles[0].computes_inputs && !can_list_inputs(best.plan.subject.values)))
+    throw std::runtime_error("its inputs have over two million numbers, which is too many to list; try smaller sizes");
+
+  const auto attempt = [&](const ProgramStyle& style) {
+    ProgramText program = program_in_c(best.plan, style);
+    Trial trial = try_program(best.plan, program);
+    return std::pair(std::move(program), std::move(trial));
+  };
+  bool has_fallback = false;
+  for (ProgramStyle style : styles) {
+    const auto attempted = attempt(style);
+    const Trial::Result result = attempted.second.result;
+    if (result == Trial::Result::failed || !has_fallback) std::tie(best.program, best.trial) = attempted;
+    has_fallback |= !style.computes_inputs;
+    if (best.is_confirmed() && !best.plan.environment.empty()) {
+      style.sets_variables = false;
+      if (const auto plainer = attempt(style); plainer.second.ending == best.trial.ending)
+        std::tie(best.program, best.trial) = plainer;
+    }
+    if (best.is_confirmed() || (has_fallback && result == Trial::Result::not_built)) break;
+  }
+  return best;
+}
+
+}  // namespace ksweep

@@ -62,6 +62,11 @@ Entries entries_named(const Backend& backend, const std::string& name) {
   return entries;
 }
 
+// `contract`: nothing judges its values, so its cases are `unchecked` at best.
+const char* tier_of(const Function& function) {
+  return function.has_only_contract || (function.describe == nullptr && !function.complete) ? "contract" : "checked";
+}
+
 Json to_json(const OfferedFunctions::Entry& entry) {
   const Function& function = *entry.function;
   Json options = Json::array();
@@ -84,6 +89,7 @@ Json to_json(const OfferedFunctions::Entry& entry) {
   return {{"name", function.space.function},
           {"family", function.family},
           {"summary", function.summary},
+          {"tier", tier_of(function)},
           {"note", entry.note},
           {"composed", entry.is_composed},
           {"options", options},
@@ -137,33 +143,41 @@ void print_functions(const Backend& backend, Terminal& terminal) {
   Table functions;
   std::string latest;
   for (const auto* entry : offered_by(backend)) {
-    const Function& function = *entry->function;
+    const Function& function = entry->function.outline();
     const auto summary =
         function.summary + (entry->note.empty() || function.summary.empty() ? entry->note : " (" + entry->note + ")");
     if (std::exchange(latest, function.family + summary) != function.family + summary)
-      functions.push_back({{""}, {summary}});
+      functions.push_back({{""}, {tier_of(function)}, {summary}});
     auto& names = functions.back()[0].text;
     names += (names.empty() ? "" : " ") + function.space.function;
   }
-  terminal.print_line("\nFunctions");
-  terminal.print_table(functions, 2);
+  terminal.print_line("\nFunctions (checked: the values are judged; contract: only how the call behaves)");
+  terminal.print_table(functions, 3);
 }
 
 std::string accepted_text(const std::string& accepted) {
-  const bool is_lower_limit = accepted.ends_with(':') && accepted.find(',') == std::string::npos;
-  return is_lower_limit ? "; at least " + accepted.substr(0, accepted.size() - 1) : "; only " + accepted;
+  const auto ends = split(accepted, ':');
+  if (ends.size() != 2 || accepted.find(',') != std::string::npos) return "; only " + accepted;
+  if (ends[0].empty()) return fmt::format("; at most {}", ends[1]);
+  return ends[1].empty() ? fmt::format("; at least {}", ends[0]) : fmt::format("; from {} to {}", ends[0], ends[1]);
 }
 
 void print_options(const OfferedFunctions::Entry& entry, Terminal& terminal) {
   const Function& function = *entry.function;
   terminal.print_line(terminal.paint(
       Tone::strong, trim(fmt::format("{}: {} {}", function.space.function, function.summary, entry.note))));
+  terminal.print_line(fmt::format("tier: {}", tier_of(function)));
   Table table{{{"option", Tone::strong}, {"default", Tone::strong}, {"meaning; [what a sweep walks]", Tone::strong}}};
   for (size_t i = 0; i < function.space.options.size(); ++i) {
     const Option& option = function.space.options[i];
     if (option.is_opt_in || option.is_derived()) continue;
     const bool is_leading = option.role == Role::leading_dimension;
     auto help = option.help + (option.unit.empty() ? "" : ", in " + option.unit);
+    if (const size_t end = help.find("] "); help.starts_with('[') && end != std::string::npos) {
+      table.emplace_back();
+      table.push_back({{help.substr(1, end - 1), Tone::strong}});
+      help.erase(0, end + 2);
+    }
     if (!option.accepted.text().empty()) help += accepted_text(option.accepted.text());
     const auto walk =
         option.kind == Kind::choice && option.role == Role::backend ? option.choices : legal_walk(function, i);
@@ -230,7 +244,8 @@ ExitStatus list_command(const Invocation& invocation) {
   return ExitStatus::ok;
 }
 
-const Command list_entry(10, "list", "show the backends, their functions and their options", list_command);
+const Command list_entry(10, "list", "show the backends, their functions and their options", list_command,
+                         "ksweep list\nksweep list cpu_blas\nksweep list cpu_blas sgemm");
 
 }  // namespace
 }  // namespace ksweep

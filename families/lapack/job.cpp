@@ -1,6 +1,7 @@
 #include "families/lapack/job.hpp"
 
 #include <limits>
+#include <stdexcept>
 
 #include "base/text.hpp"
 #include "families/common/batch.hpp"
@@ -11,13 +12,10 @@ namespace ksweep::lapack {
 namespace {
 
 // What the members of a batch have in common.
-struct SolverParts {
+struct SolverParts : Job::Steps {
   MatrixKind kind;
   MatrixKinds swept_kinds;
   const ElementType* type;
-  std::optional<Threshold> threshold;  // none if the outputs are exact
-  Job::Fill fill;
-  Job::Check check;
 };
 
 class SolverMember : public Meaning {
@@ -28,14 +26,16 @@ class SolverMember : public Meaning {
     Inputs made({kind_, *parts_->type, source.rng()}, inputs);
     parts_->fill(made);
     facts_ = std::move(made.facts);
+    originals_ = std::move(made.originals);
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
-    Judge judge(inputs, outputs, facts_, {parts_->type, parts_->threshold.value_or(linear_threshold), allowances});
+    Judge judge(inputs, outputs, facts_,
+                {parts_->type, parts_->threshold.value_or(linear_threshold), allowances, &originals_});
     Verdict verdict;
     try {
       parts_->check(judge);
-      verdict = {.error = judge.largest_error(), .trait = judge.trait()};
+      verdict = {.error = judge.largest_error(), .trait = judge.trait(), .is_judged = judge.is_judged()};
     } catch (const Judge::Wrong& wrong) {
       verdict = {.wrong = wrong.description, .error = wrong.error, .got = wrong.got};
     }
@@ -47,6 +47,7 @@ class SolverMember : public Meaning {
   const SolverParts* parts_;
   MatrixKind kind_;
   Facts facts_;
+  Judge::Originals originals_;
 };
 
 // A matrix of a finite kind in which some of the data is then made Inf or NaN. Nothing is expected of the outputs.
@@ -99,6 +100,16 @@ class SolverBatch : public BatchMeaning {
     return bytes + facts_per_line * volume(first.rows + first.columns, count(), 1);
   }
 
+  bool has_unique_outputs() const override { return false; }
+
+  void clear_undefined(OperandValues outputs) const override {
+    for (int64_t i = 0; parts_.clear_undefined && i < count(); ++i) {
+      std::vector<Elements> members;
+      for (const Elements& output : outputs) members.push_back(output.member(i));
+      parts_.clear_undefined(members);
+    }
+  }
+
  private:
   // Some members of a batch that fails or needs scaling are ordinary, so that one info or scale cannot serve for all.
   std::unique_ptr<Meaning> make_member(int64_t index, RandomStream& rng) override {
@@ -129,7 +140,30 @@ std::string stride_option_name(std::string_view operand) {
   return operand == "tauq" ? "strideQ" : fmt::format("stride{}", operand);
 }
 
-void Inputs::put(std::string_view name, const Matrix& values) const { values.store(operand_named(operands_, name)); }
+void Inputs::put(std::string_view name, const Matrix& values) const {
+  const Elements& operand = operand_named(operands_, name);
+  if (operand.data == nullptr || operand.count() == 0) return;
+  const Shape& shape = operand.shape;
+  const bool fits = shape.columns == 1 ? std::ssize(values.values()) >= shape.rows
+                                       : values.rows() >= shape.rows && values.columns() >= shape.columns;
+  if (!fits)
+    throw std::logic_error(fmt::format("{} x {} values are too few for {}", values.rows(), values.columns(), name));
+  values.store(operand);
+  given_ |= uint64_t{1} << (&operand - operands_.data());
+}
+
+Matrix Inputs::get(std::string_view name) const {
+  const Elements& operand = operand_named(operands_, name);
+  return operand.data != nullptr || operand.count() == 0 ? Matrix::of(operand) : Matrix();
+}
+
+bool Inputs::lacks_values(size_t operand) const {
+  return operands_[operand].data != nullptr && operands_[operand].count() > 0 && (given_ >> operand & 1U) == 0;
+}
+
+void Inputs::keep_originals() {
+  for (const Elements& operand : operands_) originals.emplace(operand.name, get(operand.name));
+}
 
 void Job::shaped(const char* name, const Shape& shape, Access access) {
   const auto leading = "ld" + lower_case(name);
@@ -165,17 +199,17 @@ void Job::integers(const char* name, int64_t length, Access access) {
 void Job::threshold(const char* name) { add_numbers(*problem_, name, problem_->type().real(), Access::read); }
 
 void Job::set_meaning(double operations, Threshold threshold, Fill fill, Check check) {
-  finish(operations, threshold, std::move(fill), std::move(check));
+  finish(operations, {threshold, std::move(fill), std::move(check)});
 }
 
-void Job::set_exact_meaning(Fill fill, Check check) { finish(0, std::nullopt, std::move(fill), std::move(check)); }
+void Job::set_exact_meaning(Fill fill, Check check) { finish(0, {std::nullopt, std::move(fill), std::move(check)}); }
 
-void Job::finish(double operations, std::optional<Threshold> threshold, Fill fill, Check check) {
+void Job::finish(double operations, Steps steps) {
   if (is_nonfinite(kind_)) problem_->leave_result_undefined();
   const int64_t count = (*this)["batch"];
   for (OperandId id = 0; count > 1 && id < problem_->operands().size(); ++id)
     place_solver_members(*problem_, problem_->operand(id));
-  SolverParts parts{kind_, swept_kinds_, &problem_->type(), threshold, std::move(fill), std::move(check)};
+  SolverParts parts{std::move(steps), kind_, swept_kinds_, &problem_->type()};
   problem_->set_meaning(std::make_unique<SolverBatch>(std::move(parts), count),
                         operations * volume(is_complex() ? 4 : 1, count, 1));
 }

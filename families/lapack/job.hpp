@@ -12,11 +12,23 @@ class Inputs : public Recipe {
  public:
   Inputs(const Recipe& recipe, OperandValues operands) : Recipe(recipe), operands_(operands) {}
 
-  // Takes the elements that the operand stores, such as one triangle.
+  // Takes the elements that the operand stores, such as one triangle. Does nothing if the call does not read it.
   void put(std::string_view name, const Matrix& values) const;
+  // What was put, as it was rounded. Empty if the call does not read it.
+  Matrix get(std::string_view name) const;
+  bool has(std::string_view name) const { return std::ranges::count(operands_, name, &Elements::name) > 0; }
+
+  // The rest is for the code that follows a description.
+  OperandValues operands() const { return operands_; }
+  void use_operands(OperandValues others) { operands_ = others; }
+  bool lacks_values(size_t operand) const;
+  // For Judge::original.
+  void keep_originals();
+  Judge::Originals originals;
 
  private:
   OperandValues operands_;
+  mutable uint64_t given_ = 0;  // a bit for each operand that was put
 };
 
 // The option that gives the stride between the members of an operand in a batch, named as in rocSOLVER.
@@ -54,9 +66,17 @@ class Job {
   // The same where the outputs must be exact, so that backends are compared by their digests.
   void set_exact_meaning(Fill fill, Check check);
 
+  // Both of those in full.
+  struct Steps {
+    std::optional<Threshold> threshold;  // none if the outputs are exact
+    Fill fill;
+    Check check;
+    std::function<void(OperandValues)> clear_undefined{};  // as in Meaning, for one member
+  };
+  void finish(double operations, Steps steps);
+
  private:
   void add_vector(const char* name, const ElementType& type, int64_t length, Access access, int64_t step);
-  void finish(double operations, std::optional<Threshold> threshold, Fill fill, Check check);
 
   Problem* problem_;
   MatrixKind kind_;

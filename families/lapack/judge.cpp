@@ -17,7 +17,16 @@ const Elements& operand_named(OperandValues operands, std::string_view name) {
   return *found;
 }
 
-Matrix Judge::input(std::string_view name) const { return Matrix::of(operand_named(inputs_, name)); }
+Matrix Judge::input(std::string_view name) const {
+  const Elements& operand = operand_named(inputs_, name);
+  if (operand.data == nullptr && operand.count() > 0) throw std::logic_error(fmt::format("{} is no input", name));
+  return Matrix::of(operand);
+}
+
+Matrix Judge::original(std::string_view name) const {
+  return terms_.originals != nullptr && terms_.originals->contains(name) ? terms_.originals->at(name) : input(name);
+}
+
 Matrix Judge::partial_output(std::string_view name) const { return Matrix::of(operand_named(outputs_, name)); }
 Matrix Judge::output(std::string_view name) const {
   return output_rows(name, operand_named(outputs_, name).shape.rows);

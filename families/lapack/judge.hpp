@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "families/lapack/algebra/tridiagonal.hpp"
 #include "families/lapack/inputs/recipe.hpp"
 #include "function/check_log.hpp"
@@ -33,10 +35,13 @@ class Judge {
     Scalar got{};
   };
 
+  using Originals = std::map<std::string_view, Matrix>;
+
   struct Terms {
     const ElementType* type;
     Threshold threshold;
     Allowances allowances;
+    const Originals* originals = nullptr;
   };
 
   Judge(OperandValues inputs, OperandValues outputs, const Facts& facts, const Terms& terms)
@@ -47,9 +52,22 @@ class Judge {
   const Allowances& allowances() const { return terms_.allowances; }
   double largest_error() const { return largest_error_; }
   void excuse(std::string_view trait) { trait_ = trait; }
+  // For a case whose options leave no residual: it is `unchecked`, unless something is wrong.
+  void leave_unchecked() { is_judged_ = false; }
+  bool is_judged() const { return is_judged_; }
   std::string_view trait() const { return trait_; }
 
+  OperandValues inputs() const { return inputs_; }
+  OperandValues outputs() const { return outputs_; }
+  void use_operands(OperandValues others_before, OperandValues others_after) {
+    inputs_ = others_before;
+    outputs_ = others_after;
+  }
+
+  bool has(std::string_view name) const { return std::ranges::count(outputs_, name, &Elements::name) > 0; }
   Matrix input(std::string_view name) const;
+  // An input as it was made, before any preceding routine changed it.
+  Matrix original(std::string_view name) const;
   // Every element must be finite.
   Matrix output(std::string_view name) const;
   // For an operand of which parts are scratch or unused.
@@ -103,6 +121,7 @@ class Judge {
   OperandValues outputs_;
   const Facts* facts_;
   Terms terms_;
+  bool is_judged_ = true;
   double largest_error_ = 0;
   std::string_view trait_;
 };

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "families/common/options.hpp"
+#include "signatures/parameters.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -20,27 +21,27 @@ using OptionTable = std::map<std::string, Option, std::less<>>;
 OptionTable make_options() {
   OptionTable table;
   const auto put = [&](const Option& option) -> Option& { return table[option.name] = option; };
+  const auto put_flag = [&](const Parameter& flag, const char* help) { put(flag_option(flag.name, flag.words, help)); };
 
-  // Each word starts with LAPACK's letter for it.
-  put(flag_option("trans", "n,t,c", "the matrix as it is, transposed, or transposed and conjugated"));
-  put(flag_option("uplo", "upper,lower", "the triangle that is stored"));
-  put(flag_option("side", "left,right", "the side on which the reflectors stand"));
-  put(flag_option("diag", "nonunit,unit", "whether the diagonal of A is taken as ones"));
-  put(flag_option("direct", "forward,backward", "the order in which the reflectors are multiplied"));
-  put(flag_option("storev", "column,row", "how the reflectors are stored"));
-  put(flag_option("left_svect", "none,all,some,overwrite",
-                  "the left singular vectors: all M, the first min(M, N), or those in A"));
-  put(flag_option("right_svect", "none,all,some,overwrite", "the right singular vectors, likewise"));
-  put(flag_option("svect", "none,all,some,overwrite",
-                  "the singular vectors: all, the first min(M, N), or the longer ones in A"));
-  put(flag_option("evect", "none,vectors,identity",
-                  "the eigenvectors: of the original matrix, or of the tridiagonal one"));
-  put(flag_option("left_evect", "none,vectors", "whether the left eigenvectors are computed"));
-  put(flag_option("right_evect", "none,vectors", "whether the right eigenvectors are computed"));
-  put(flag_option("erange", "all,values,indices", "the eigenvalues: all, those in (vl, vu], or numbers il to iu"));
-  put(flag_option("eorder", "entire,block", "whether the eigenvalues are sorted as a whole, or within each block"));
-  put(flag_option("itype", "1,2,3", "A x = l B x, A B x = l x, or B A x = l x"));
+  put_flag(parameters::trans, "the matrix as it is, transposed, or transposed and conjugated");
+  put_flag(parameters::uplo, "the triangle that is stored");
+  put_flag(parameters::side, "the side on which the reflectors stand");
+  put_flag(parameters::diag, "whether the diagonal of A is taken as ones");
+  put_flag(parameters::direct, "the order in which the reflectors are multiplied");
+  put_flag(parameters::storev, "how the reflectors are stored");
+  put_flag(parameters::left_svect, "the left singular vectors: all M, the first min(M, N), or those in A");
+  put_flag(parameters::right_svect, "the right singular vectors, likewise");
+  put_flag(parameters::svect, "the singular vectors: all, the first min(M, N), or the longer ones in A");
+  put_flag(parameters::evect, "the eigenvectors: of the original matrix, or of the tridiagonal one");
+  put_flag(parameters::left_evect, "whether the left eigenvectors are computed");
+  put_flag(parameters::right_evect, "whether the right eigenvectors are computed");
+  put_flag(parameters::erange, "the eigenvalues: all, those in (vl, vu], or numbers il to iu");
+  put_flag(parameters::eorder, "whether the eigenvalues are sorted as a whole, or within each block");
+  put_flag(parameters::itype, "A x = l B x, A B x = l x, or B A x = l x");
   put(opt_in(flag_option("factors", "kept,discarded", "whether A and ipiv must hold the factorisation afterwards")));
+
+  put(opt_in(listed_option("workspace", Kind::choice, Role::extra, "queried,minimum,between,ample",
+                           "its length: what the library asks for, the documented minimum, halfway, or far more")));
 
   put(size_option("M", "", orders, "rows"));
   put(size_option("N", "", orders, "columns, or the order of a square matrix"));

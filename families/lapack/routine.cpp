@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cctype>
 #include <limits>
+#include <map>
 
 #include "base/text.hpp"
 #include "families/common/options.hpp"
+#include "families/lapack/described/function.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/options.hpp"
 #include "function/point.hpp"
-#include "signatures/signature.hpp"
+#include "signatures/description.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -72,10 +74,10 @@ bool takes_kind(const Routine& routine, MatrixKind kind, bool is_complex) {
 
 void describe_solver(const Routine& routine, Problem& problem) {
   derive_sizes(routine, problem);
-  const auto& word = std::get<Word>(problem.argument("matrix")).text();
-  const auto kind = static_cast<MatrixKind>(std::ranges::find(matrix_kind_names, word) - matrix_kind_names.begin());
+  const MatrixKind kind = matrix_kind_of(problem);
   if (!takes_kind(routine, kind, problem.type().is_complex()))
-    problem.require(false, fmt::format("{} takes no {} matrix", problem.function().space.function, word));
+    problem.require(false, fmt::format("{} takes no {} matrix", problem.function().space.function,
+                                       to_text(problem.argument("matrix"))));
   problem.require(problem.integer("batch") >= 1, "batch must be at least 1");
   Job job(problem, kind, routine.kinds);
   routine.describe(job);
@@ -91,15 +93,16 @@ void sometimes_nonfinite(const OptionSpace& space, RandomStream& rng, std::vecto
   values[*space.find("matrix")] = Word(rng.one_in(2) ? "infinite" : "nan");
 }
 
-void add_batch_options(const Routine& routine, const Signature& signature, std::vector<Option>& options) {
+void add_batch_options(const SolverFacts& facts, const Signature& signature, std::vector<Option>& options) {
   options.push_back(option_named("batch"));
   options.push_back(option_named("batching"));
-  if (!routine.facts.takes_tau_by_pointers) options.back().walk.pop_back();
-  if (!routine.facts.has_strides) return;
+  if (!facts.takes_tau_by_pointers) options.back().walk.pop_back();
+  if (!facts.has_strides) return;
   options.push_back(option_named("gap"));
   for (const Parameter& parameter : signature.parameters) {
     const auto stride = stride_option_name(parameter.name);
-    if (parameter.is_operand() && is_option_name(stride)) options.push_back(option_named(stride));
+    const bool is_new = std::ranges::count(options, stride, &Option::name) == 0;
+    if (parameter.is_operand() && is_option_name(stride) && is_new) options.push_back(option_named(stride));
   }
 }
 
@@ -118,42 +121,87 @@ OptionSpace space_of(const Routine& routine, const Signature& signature) {
     if (option.role == Role::size && !has_value(option.default_value))
       state_default(option, default_of(option.name, routine, space.find("M").has_value()));
   }
-  if (space.find("lda")) options.push_back(option_named("offA"));
-  options.push_back(matrix_option(routine.kinds, element_type(signature.type).is_complex()));
-  add_batch_options(routine, signature, options);
-  add_common_options(space);
-  std::erase_if(options, [](const Option& option) { return option.role == Role::data; });  // --matrix stands for it
-  options.push_back(calls_option());
+  add_solver_options(signature, routine.kinds, routine.facts, space);
   return space;
 }
 
-void add_precisions(const Routine& routine, std::vector<Function>& functions) {
-  auto signatures = signatures_of(routine.family);
-  if (const char* complex_family = signatures.at(0)->facts.complex_family)
-    std::ranges::copy(signatures_of(complex_family), std::back_inserter(signatures));
-  for (const Signature* signature : signatures) {
-    functions.push_back(
-        {.space = space_of(routine, *signature),
-         .family = std::string(signature->family),
-         .summary = std::string(routine.summary),
-         .type = &element_type(signature->type),
-         .describe = [routine](Problem& problem) { describe_solver(routine, problem); },
-         .sweep = {.random_cases = random_cases,
-                   .largest_unlisted_size = largest_unlisted_size,
-                   .sizes_bound_each_other = routine.facts.sizes_bound_each_other,
-                   .probing = probing,
-                   .element_cost = element_cost,
-                   .vary_random_case = routine.facts.needs_finite_input ? nullptr : sometimes_nonfinite}});
+// The length of a workspace is the caller's choice.
+bool asks_for_workspace(const Signature& signature) {
+  for (size_t i = 0; i < signature.parameters.size(); ++i) {
+    const Parameter& parameter = signature.parameters[i];
+    const bool is_computed = signature.description != nullptr ? static_cast<bool>(signature.description->sizes[i])
+                                                              : parameter.size != nullptr;
+    if (parameter.kind == Parameter::Kind::scratch_size && !is_computed) return true;
   }
+  return false;
+}
+
+Function outline_function(const Signature& signature, std::string_view summary) {
+  return {.space = {signature.name, {}},
+          .family = std::string(signature.family),
+          .summary = std::string(summary),
+          .type = &element_type(signature.type)};
+}
+
+Function table_function(const Routine& routine, const Signature& signature) {
+  Function outline = outline_function(signature, routine.summary);
+  outline.complete = [routine, &signature](Function& function) {
+    function.space.options = space_of(routine, signature).options;
+    function.describe = [routine](Problem& problem) { describe_solver(routine, problem); };
+    function.sweep = solver_hints(routine.facts.needs_finite_input);
+    function.sweep.sizes_bound_each_other = routine.facts.sizes_bound_each_other;
+  };
+  return outline;
+}
+
+Function described_function(const Signature& signature, const DescriptionOutline& text) {
+  Function outline = outline_function(signature, text.summary);
+  outline.has_only_contract = !text.has_check;
+  outline.complete = [&signature](Function& function) { complete_described(signature, function); };
+  return outline;
 }
 
 }  // namespace
 
+void add_solver_options(const Signature& signature, MatrixKinds kinds, const SolverFacts& facts, OptionSpace& space) {
+  auto& options = space.options;
+  if (space.find("lda")) options.push_back(option_named("offA"));
+  options.push_back(matrix_option(kinds, element_type(signature.type).is_complex()));
+  if (asks_for_workspace(signature)) options.push_back(option_named("workspace"));
+  add_batch_options(facts, signature, options);
+  add_common_options(space);
+  std::erase_if(options, [](const Option& option) { return option.role == Role::data; });  // --matrix stands for it
+  options.push_back(calls_option());
+}
+
+SweepHints solver_hints(bool needs_finite_input) {
+  return {.random_cases = random_cases,
+          .largest_unlisted_size = largest_unlisted_size,
+          .probing = probing,
+          .element_cost = element_cost,
+          .vary_random_case = needs_finite_input ? nullptr : sometimes_nonfinite};
+}
+
+MatrixKind matrix_kind_of(const Problem& problem) {
+  const auto& word = std::get<Word>(problem.argument("matrix")).text();
+  return static_cast<MatrixKind>(std::ranges::find(matrix_kind_names, word) - matrix_kind_names.begin());
+}
+
 void add_solvers(std::vector<Function>& functions) {
+  std::map<std::string_view, Routine> table;
   for (const auto& routines :
        {lu_routines(), cholesky_routines(), indefinite_routines(), orthogonal_routines(), reflector_routines(),
         least_squares_routines(), bidiagonal_routines(), svd_routines(), tridiagonal_routines(), eigen_routines()}) {
-    for (const Routine& routine : routines) add_precisions(routine, functions);
+    for (const Routine& routine : routines) table.emplace(routine.family, routine);
+  }
+  functions.reserve(lapack_outlines().size());
+  for (const Popularity popularity : {Popularity::popular, Popularity::common, Popularity::rare}) {
+    for (const Signature& signature : lapack_outlines()) {
+      if (signature.facts.popularity != popularity) continue;
+      const auto text = outline_of(signature);
+      functions.push_back(text ? described_function(signature, *text)
+                               : table_function(table.at(signature.real_family), signature));
+    }
   }
 }
 

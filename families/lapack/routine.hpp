@@ -5,6 +5,7 @@
 
 #include "families/lapack/inputs/recipe.hpp"
 #include "function/function.hpp"
+#include "signatures/signature.hpp"
 
 namespace ksweep::lapack {
 
@@ -49,7 +50,14 @@ std::vector<Routine> svd_routines();
 std::vector<Routine> tridiagonal_routines();
 std::vector<Routine> eigen_routines();
 
+// The most used come first.
 void add_solvers(std::vector<Function>& functions);
+
+// What the routines above and the described ones have in common.
+// Adds the options that follow those of the routine's own arguments.
+void add_solver_options(const Signature& signature, MatrixKinds kinds, const SolverFacts& facts, OptionSpace& space);
+SweepHints solver_hints(bool needs_finite_input);
+MatrixKind matrix_kind_of(const Problem& problem);
 
 // The kinds of matrix that routines share.
 namespace kinds {

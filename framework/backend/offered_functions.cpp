@@ -65,34 +65,39 @@ Function own_function(const FunctionInfo& info) {
   return function;
 }
 
-// Returns why the function cannot be called, if a newer plugin has given it an option of a new kind.
-std::string apply_options(const FunctionInfo& info, OptionSpace& space, OwnOptions& own_options) {
-  std::string unusable;
-  space.options.reserve(space.options.size() + info.options.size());
-  for (const auto& option : info.options) {
+// Why the function cannot be called, if a newer plugin has given it an option of a new kind.
+std::string why_unusable(const FunctionInfo& info) {
+  const auto option = std::ranges::find_if_not(info.options, &OptionInfo::has_known_kind);
+  if (option == info.options.end()) return {};
+  return fmt::format("its option {} is of the kind {}, which this ksweep does not know", option->name, option->kind);
+}
+
+void apply_options(const std::vector<OptionInfo>& options, Function& function, OwnOptions& own_options) {
+  OptionSpace& space = function.space;
+  space.options.reserve(space.options.size() + options.size());
+  for (const auto& option : options) {
     try {
       if (const auto standard = space.find(option.name)) {
         narrow(space.options[*standard], option);
-      } else if (!option.has_known_kind()) {
-        unusable =
-            fmt::format("its option {} is of the kind {}, which this ksweep does not know", option.name, option.kind);
-      } else if (option.kind != KSWEEP_OPTION_STANDARD) {
+      } else if (option.has_known_kind() && option.kind != KSWEEP_OPTION_STANDARD) {
         space.options.push_back(own_options.parse(option));
       }
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("the plugin's option {} of {} is wrong: {}", option.name, info.name, error.what()));
+      throw UsageError(
+          fmt::format("the plugin's option {} of {} is wrong: {}", option.name, space.function, error.what()));
     }
   }
-  return unusable;
+  function.defaults.reserve(space.options.size());
+  for (const auto& option : space.options) function.defaults.push_back(option.default_value);
 }
 
 }  // namespace
 
 OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) {
   std::unordered_map<std::string_view, size_t> by_name;
-  for (const auto& function : catalogue()) {
+  for (const auto& function : catalogue_outlines()) {
     by_name[function.space.function] = entries_.size();
-    entries_.push_back({&function});
+    entries_.push_back({FunctionPointer(&function)});
   }
   OwnOptions own_options;
   for (size_t place = 0; place < advertised.size(); ++place) {
@@ -101,29 +106,43 @@ OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) 
     if (is_own) entries_.emplace_back();
     Entry& entry = entries_[found->second];
     if (is_own || !info.options.empty()) {
-      auto& changed = changed_.emplace_back(is_own ? own_function(info) : Function(*entry.function));
-      entry.unusable = apply_options(info, changed.space, own_options);
-      changed.defaults.reserve(changed.space.options.size());
-      for (const auto& option : changed.space.options) changed.defaults.push_back(option.default_value);
-      entry.function = &changed;
+      Copy& copy = copies_.emplace_back(is_own ? own_function(info) : Function(entry.function.outline()));
+      entry.function = FunctionPointer(copy);
+      // The first function with each list of options is completed at once, which shows any mistake in the list.
+      const auto known = copy.function.complete ? std::ranges::find(option_lists_, info.options) : option_lists_.end();
+      if (known == option_lists_.end()) {
+        if (copy.function.complete) option_lists_.push_back(info.options);
+        complete(copy.function);
+        apply_options(info.options, copy.function, own_options);
+      } else {
+        copy.function.complete = [standard = std::move(copy.function.complete), &options = *known](Function& function) {
+          OwnOptions unshared;
+          standard(function);
+          apply_options(options, function, unshared);
+        };
+      }
     }
     entry.place_in_plugin = place;
     entry.note = info.note;
     entry.is_composed = info.is_composed;
+    entry.unusable = why_unusable(info);
   }
   for (size_t i = 0; i < entries_.size(); ++i) {
-    indices_[&entries_[i].function->space] = i;
-    names_.add(entries_[i].function->space, entries_[i].function->family);
+    FunctionPointer& function = entries_[i].function;
+    if (!function.is_copy() && function.outline().complete)
+      function = FunctionPointer(copies_.emplace_back(function.outline()));
+    indices_[&function.outline().space] = i;
+    names_.add(function.outline().space, function.outline().family);
   }
   // A group stands for the functions that a sweep takes by default. With none of those, it stands for all of its own.
   std::set<std::string_view> offered_groups;
   for (const auto& entry : entries_) {
-    if (entry.is_swept_by_default()) offered_groups.insert(entry.function->group);
+    if (entry.is_swept_by_default()) offered_groups.insert(entry.function.outline().group);
   }
   for (const auto& entry : entries_) {
-    const auto& group = entry.function->group;
+    const auto& group = entry.function.outline().group;
     if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
-      names_.add(entry.function->space, group);
+      names_.add(entry.function.outline().space, group);
   }
 }
 

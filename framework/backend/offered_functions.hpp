@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 #include <optional>
 #include <unordered_map>
 
@@ -13,8 +14,35 @@ namespace ksweep {
 // The catalogue as one backend changes it: narrowed and added options, and functions of its own.
 class OfferedFunctions {
  public:
+  // A backend's own copy of a function.
+  struct Copy {
+    explicit Copy(Function original) : function(std::move(original)) {}
+
+    Function function;
+    std::once_flag completion;
+  };
+
+  // Points to a function, which it completes at the first use.
+  class FunctionPointer {
+   public:
+    explicit FunctionPointer(const Function* function = nullptr) : function_(function) {}
+    explicit FunctionPointer(Copy& copy) : function_(&copy.function), copy_(&copy) {}
+
+    bool is_copy() const { return copy_ != nullptr; }
+    const Function& outline() const { return *function_; }
+    const Function& operator*() const {
+      if (copy_ != nullptr) std::call_once(copy_->completion, complete, copy_->function);
+      return *function_;
+    }
+    const Function* operator->() const { return &**this; }
+
+   private:
+    const Function* function_;
+    Copy* copy_ = nullptr;
+  };
+
   struct Entry {
-    const Function* function = nullptr;
+    FunctionPointer function{};
     std::optional<size_t> place_in_plugin{};  // none if the backend lacks the function
     std::string note{};
     bool is_composed = false;
@@ -35,10 +63,11 @@ class OfferedFunctions {
   const FunctionNames& names() const { return names_; }
 
  private:
-  std::deque<Function> changed_;
+  std::deque<Copy> copies_;
+  std::deque<std::vector<OptionInfo>> option_lists_;  // which outlines still need
   std::vector<Entry> entries_;
   std::unordered_map<const OptionSpace*, size_t> indices_;
-  FunctionNames names_;
+  FunctionNames names_{[this](const OptionSpace& space) { *entry_of(space).function; }};
 };
 
 }  // namespace ksweep

@@ -205,7 +205,8 @@ Function function_from(const FamilyInfo& family, const FamilyFunction& info) {
   Function function{.space = {info.name, {}},
                     .family = info.generic_name.empty() ? info.name : lower_case(info.generic_name),
                     .summary = info.summary,
-                    .family_path = family.path};
+                    .family_path = family.path,
+                    .has_only_contract = info.has_only_contract};
   // A function's name takes precedence over its family's.
   const auto has_that_name = [&](const FamilyFunction& other) {
     return same_letters(other.name, family.name) || same_letters(other.generic_name, family.name);

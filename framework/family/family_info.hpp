@@ -37,6 +37,7 @@ struct FamilyFunction {
   std::string terms;
   ksweep_type compute_type = 0;
   std::string data;
+  bool has_only_contract = false;
 };
 
 struct FamilyInfo {
@@ -53,7 +54,7 @@ void members(auto& wire, FamilyOption& item) {
 void members(auto& wire, FamilyOperand& item) { wire(item.name, item.type, item.access, item.extents, item.strides); }
 void members(auto& wire, FamilyFunction& item) {
   wire(item.name, item.summary, item.options, item.operands, item.generic_name, item.legal_if, item.operations,
-       item.terms, item.compute_type, item.data);
+       item.terms, item.compute_type, item.data, item.has_only_contract);
 }
 void members(auto& wire, FamilyInfo& item) { wire(item.path, item.error, item.name, item.functions); }
 

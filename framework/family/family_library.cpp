@@ -20,8 +20,9 @@ FamilyFunction copy_of(const ksweep_family_function& theirs) {
                       .terms = text_of(theirs.terms),
                       .compute_type = theirs.compute_type,
                       .data = text_of(theirs.data)};
-  if ((theirs.reference == nullptr) == (theirs.check == nullptr))
+  if (theirs.reference != nullptr && theirs.check != nullptr)
     throw FamilyError(fmt::format("{} must have either a `reference` or a `check`", ours.name));
+  ours.has_only_contract = theirs.reference == nullptr && theirs.check == nullptr;
   for (const auto& option : read_array(theirs.options)) {
     ours.options.push_back({text_of(option.name), option.role, text_of(option.default_value), text_of(option.help),
                             text_of(option.accepts), text_of(option.walk)});

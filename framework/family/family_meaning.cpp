@@ -74,6 +74,7 @@ class FamilyMeaning : public Meaning {
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& /*allowances*/) const override {
+    if (problem_->function().has_only_contract) return {.is_judged = false};
     return code_->calls().check != nullptr ? run_check(inputs, outputs) : compare_with_reference(inputs, outputs);
   }
 

@@ -1,5 +1,7 @@
 #include "function/catalogue.hpp"
 
+#include <mutex>
+
 namespace ksweep {
 namespace {
 
@@ -20,7 +22,13 @@ std::deque<Function>& all_functions() {
 
 }  // namespace
 
-const std::deque<Function>& catalogue() { return all_functions(); }
+const std::deque<Function>& catalogue() {
+  static std::once_flag once;
+  std::call_once(once, [] { std::ranges::for_each(all_functions(), complete); });
+  return all_functions();
+}
+
+const std::deque<Function>& catalogue_outlines() { return all_functions(); }
 
 void add_to_catalogue(Function function) {
   auto& all = all_functions();

@@ -15,6 +15,8 @@ struct BuiltInFamily {
 
 // Every function that the host can check.
 const std::deque<Function>& catalogue();
+// The same, but quick: some are only outlines (Function::complete).
+const std::deque<Function>& catalogue_outlines();
 // It takes the place of any function of that name. Call it before any backend is opened.
 void add_to_catalogue(Function function);
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/random_stream.hpp"
@@ -22,6 +23,10 @@ struct SweepHints {
   double probing = 1;
   // How many times as long as for BLAS it takes to make and check an element, which limits the longest shapes.
   double element_cost = 1;
+  // For a function that is less used: a sweep takes a sample of this many of its cases.
+  uint64_t most_cases = 0;
+  // The work, in operations, beyond which a case is kept only with a chance that falls as its work grows.
+  double cheap_work = 0;
   // Now and then changes a random case into one that the options' walks do not give, as where options must go together.
   void (*vary_random_case)(const OptionSpace&, RandomStream&, std::vector<Value>& values) = nullptr;
 };
@@ -39,7 +44,15 @@ struct Function {
   std::vector<Value> defaults{};
   std::string group{};  // the part of the catalogue, which --function takes too: "blas"
   SweepHints sweep{};
-  std::string family_path{};  // of the shared library that describes it, unless it is built in
+  std::string family_path{};       // of the shared library that describes it, unless it is built in
+  bool has_only_contract = false;  // nothing judges its values, so its cases are `unchecked` at best
+  // Set while this is an outline, which has no options, `describe` or hints. Making those for a thousand functions
+  // would slow every start.
+  std::function<void(Function&)> complete{};
 };
+
+inline void complete(Function& function) {
+  if (const auto finish = std::exchange(function.complete, nullptr)) finish(function);
+}
 
 }  // namespace ksweep

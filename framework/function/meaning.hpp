@@ -41,7 +41,11 @@ class Meaning {
   virtual Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const = 0;
   // Whether `check` is sure to notice an output that the call left unwritten. If not, the worker looks for one.
   virtual bool notices_unwritten_outputs() const { return true; }
-  // The memory that those two take beyond the operands'. By default, two copies of each operand in doubles.
+  // Whether all backends must give the same outputs, but for rounding. Eigenvectors, for one, may differ in sign.
+  virtual bool has_unique_outputs() const { return true; }
+  // Takes a copy of the outputs, and sets to 0 the elements that mean nothing, such as those of a destroyed input.
+  virtual void clear_undefined(OperandValues /*outputs*/) const {}
+  // The memory that `fill` and `check` take beyond the operands'. By default, two copies of each operand in doubles.
   virtual double memory_needed(std::span<const OperandSpec> operands, DataKind /*kind*/) const {
     double bytes = 0;
     for (const auto& operand : operands) {

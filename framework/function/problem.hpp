@@ -11,12 +11,17 @@
 
 namespace ksweep {
 
+class BackendCalls;
+
 // An operand's place among its problem's.
 using OperandId = size_t;
 
 // A case made concrete: every option's value, the operands, and what the call must do to them.
 class Problem {
  public:
+  Problem() = default;
+  explicit Problem(BackendCalls& backend) : backend_(&backend) {}
+
   // Replaces whatever this held, reusing its memory.
   void resolve(const Function& function, const Case& subject);
 
@@ -39,6 +44,8 @@ class Problem {
   // The rest is for Function::describe.
 
   const ElementType& type() const { return *function_->type; }
+  // Null outside a worker.
+  BackendCalls* backend() const { return backend_; }
   bool has(std::string_view option) const { return function_->space.find(option).has_value(); }
   int64_t integer(std::string_view option) const { return std::get<int64_t>(argument(option)); }
   bool is(std::string_view option, std::string_view word) const {
@@ -71,6 +78,7 @@ class Problem {
   size_t choice_index(Role role) const;
   void check_value(const Option& option, const Value& value);
 
+  BackendCalls* backend_ = nullptr;
   const Function* function_ = nullptr;
   std::vector<Value> arguments_;
   std::vector<OperandSpec> operands_;

@@ -80,12 +80,12 @@ void CoverageCount::finish(Investigator& investigator, CaseSettings settings) {
       count.executed += cause.skipped;
       count.has_done_work |= cause.skipped > 0;
     }
+    if (count.cases == 0 || !offering_->entries()[i].place_in_plugin || chosen_launch().is_in_process) continue;
     const Function& function = *offering_->entries()[i].function;
     const auto needs_sample = [&](const Coverage& entry) {
       return entry.accepts && entry.scope.includes(record_) &&
              std::ranges::count(entry.functions, lower_case(function.space.function)) > 0;
     };
-    if (count.cases == 0 || !offering_->entries()[i].place_in_plugin || chosen_launch().is_in_process) continue;
     if (baseline_->file || std::ranges::any_of(baseline_->coverage, needs_sample))
       count.accepts = accepted_percent(function, investigator.runner(), settings);
   }
@@ -150,7 +150,7 @@ void CoverageCount::update(const Scope& scope, std::vector<Coverage>& entries) c
     });
   }
   for (size_t i = 0; i < counts_.size(); ++i) {
-    const auto function = lower_case(offering_->entries()[i].function->space.function);
+    const auto function = lower_case(offering_->entries()[i].function.outline().space.function);
     if (!has_run_now(function)) continue;
     Coverage measured{scope, record_.library};
     if (const auto accepts = counts_[i].accepts) measured.accepts = rounded_down(*accepts);

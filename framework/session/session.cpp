@@ -39,7 +39,7 @@ constexpr size_t most_hanging_functions = 3;
 bool is_asked_for(const Assignment& assignment, const OfferedFunctions::Entry& entry) {
   const auto& asked = assignment.functions;
   if (asked.empty()) return entry.is_swept_by_default();
-  return entry.place_in_plugin && std::ranges::count(asked, entry.function->space.function) > 0;
+  return entry.place_in_plugin && std::ranges::count(asked, entry.function.outline().space.function) > 0;
 }
 
 // The part of a session that belongs to one available backend.
@@ -134,7 +134,7 @@ class BackendRun {
     std::vector<std::string> left;
     for (const auto& entry : backend_->offering().entries()) {
       if (!is_asked_for(*assignment_, entry)) continue;
-      const OptionSpace& space = entry.function->space;
+      const OptionSpace& space = entry.function.outline().space;
       if (!coverage_.has_run(space) && !coverage_.has_declined(space)) left.push_back(space.function);
     }
     if (has_given_up()) {

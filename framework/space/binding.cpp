@@ -230,7 +230,9 @@ void FunctionNames::add(const OptionSpace& space, const std::string& family) {
 std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) const {
   auto found = spaces_.find(lower_case(trim(name)));
   if (found == spaces_.end()) found = spaces_.find(plain_function_name(trim(name)));
-  return found == spaces_.end() ? Spaces{} : found->second;
+  if (found == spaces_.end()) return {};
+  for (const auto* space : before_use_ ? found->second : Spaces{}) before_use_(*space);
+  return found->second;
 }
 
 std::vector<std::string> FunctionNames::all_names() const {

@@ -1,6 +1,7 @@
 // Turns the text of a suite into walks over the option spaces of real functions.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -14,6 +15,10 @@ namespace ksweep {
 // The functions that a suite may name on one backend.
 class FunctionNames {
  public:
+  FunctionNames() = default;
+  // `before_use` gets each space that `find` is about to return.
+  explicit FunctionNames(std::function<void(const OptionSpace&)> before_use) : before_use_(std::move(before_use)) {}
+
   // `family` is the name without its precision. The space must outlive this.
   void add(const OptionSpace& space, const std::string& family);
   // One function, which may be named by its symbol, or every precision of a family; nothing for an unknown name.
@@ -22,6 +27,7 @@ class FunctionNames {
 
  private:
   std::map<std::string, std::vector<const OptionSpace*>> spaces_;
+  std::function<void(const OptionSpace&)> before_use_;
 };
 
 // A function and the axes that were named for it.

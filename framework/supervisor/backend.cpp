@@ -10,7 +10,7 @@
 namespace ksweep {
 
 Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
-  catalogue();  // made before the first worker, which then inherits it
+  catalogue_outlines();  // made before the first worker, which then inherits it
   const auto builds = find_plugin(spec_.name);
   std::vector<std::string> reasons;
   for (const auto& build : builds) {

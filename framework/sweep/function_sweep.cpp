@@ -97,6 +97,8 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
   }
   beyond_lists_.emplace(function, is_named_, settings.max_size, settings.is_huge);
   count_cases();
+  const bool is_sampled = function.sweep.most_cases > 0 && !settings_.is_full && !settings.is_huge;
+  sample_size_ = is_sampled ? std::min(size_, function.sweep.most_cases) : size_;
 }
 
 void FunctionSweep::add_flags(const std::vector<size_t>& flags, const std::vector<Values>& lists) {
@@ -303,10 +305,18 @@ bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place
   take_planned();
   for (const auto& [option, chooser] : choosers_) {
     RandomStream rng{key_, place, option, size_};
-    values[option] = chooser.choose(options[option], problem, {place, size_, settings_.is_last_function}, rng);
+    values[option] = chooser.choose(options[option], problem, {place, sample_size_, settings_.is_last_function}, rng);
   }
   write(true);
-  return true;
+  const SweepHints& hints = function_->sweep;
+  const bool has_free_size = std::ranges::any_of(sizes_, [&](size_t size) { return !is_named_[size]; });
+  if (hints.cheap_work == 0 || !has_free_size || settings_.is_huge) return true;
+  double work = problem.operations();
+  for (const auto& operand : problem.operands()) {
+    const Shape& shape = operand.layout.shape;  // a band is made and checked as a whole matrix
+    work += hints.element_cost * static_cast<double>(shape.rows) * static_cast<double>(shape.columns);
+  }
+  return static_cast<double>(RandomStream{key_, place, size_}.next()) * 0x1p-64 * work < hints.cheap_work;
 }
 
 void FunctionSweep::write_case(uint64_t index, Case& into) const {

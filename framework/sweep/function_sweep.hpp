@@ -30,7 +30,7 @@ class FunctionSweep : public Walk {
   // `named` replaces the lists of its options.
   FunctionSweep(const Function& function, const std::vector<Axis>& named, const SweepSettings& settings);
 
-  uint64_t size() const override { return size_; }
+  uint64_t size() const override { return sample_size_; }
   void write_case(uint64_t index, Case& into) const override;
 
  private:
@@ -59,7 +59,8 @@ class FunctionSweep : public Walk {
   void draw_unlisted_size(RandomStream& rng, Values& values) const;
   void vary_by_hint(RandomStream& rng, Values& values) const;
   void make_cheap_to_check(Values& values) const;
-  // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal.
+  // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal,
+  // and not too much work.
   bool finish(Values& values, const Values& planned, uint64_t place, Case& into) const;
 
   const Function* function_;
@@ -79,6 +80,7 @@ class FunctionSweep : public Walk {
   uint64_t large_count_ = 0;
   uint64_t listed_count_ = 0;  // the planned cases whose values are all in the lists
   uint64_t size_ = 1;
+  uint64_t sample_size_ = 1;  // the first of them, as they are shuffled
   uint64_t shuffle_ = 1;
 };
 

@@ -17,10 +17,13 @@ Executor::Executor(const LoadedBackend& backend, const OfferedFunctions& offerin
                    const FloatingPointState& host_state, const WorkerFiles& files)
     : backend_(&backend),
       offering_(&offering),
+      watch_(&watch),
+      host_state_(&host_state),
       files_(files),
       allowances_(Allowances::of(backend.info())),
       calls_(backend, watch, host_state),
-      buffers_(calls_) {
+      buffers_(calls_),
+      problem_(*this) {
   lseek(files_.output, 0, SEEK_SET);  // what was printed while opening belongs to no case
 }
 
@@ -134,6 +137,7 @@ std::string Executor::composition(const OfferedFunctions::Entry& entry) {
 void Executor::set_limits(const TimeLimit& limit) {
   constexpr double slowest_operations_per_second = 1e6;
   const double elements = memory_needed() / sizeof(double);
+  limit_ = limit;
   calls_.allow(time_limit(limit));
   calls_.allow_between_calls(limit.own_seconds() +
                              (problem_.operations() + elements * std::sqrt(elements)) / slowest_operations_per_second);
@@ -193,7 +197,7 @@ Outcome Executor::execute_if_it_fits(const Case& subject, const CaseSettings& se
   return outcome;
 }
 
-std::optional<Outcome> Executor::prepare_operands(uint64_t seed) {
+std::optional<Outcome> Executor::prepare_operands(std::optional<uint64_t> seed) {
   specs_ = problem_.operands();
   const size_t workspace_bytes = calls_.workspace_bytes(builder_.call());
   if (workspace_bytes > 0) {
@@ -210,10 +214,16 @@ std::optional<Outcome> Executor::prepare_operands(uint64_t seed) {
     if (error.status != KSWEEP_OUT_OF_MEMORY) throw;
     return Outcome::of(Status::skipped, fmt::format("it needs more memory than the device has: {}", error.what()));
   }
+  if (!seed) return std::nullopt;
 
-  DataSource source(RandomStream{seed, problem_.key()}.next(), problem_.data_kind());
+  seed_ = *seed;
+  DataSource source(RandomStream{seed_, problem_.key()}.next(), problem_.data_kind());
   calls_.mark_family_code(!problem_.function().family_path.empty());
-  problem_.meaning()->fill(buffers_.inputs().first(problem_.operands().size()), source);
+  try {
+    problem_.meaning()->fill(inputs(), source);
+  } catch (const InputsUnavailable& error) {
+    return Outcome::of(Status::skipped, error.what());
+  }
   calls_.mark_family_code(false);
   for (const auto& check : checks_) check->after_fill(buffers_.inputs().first(problem_.operands().size()));
   return std::nullopt;

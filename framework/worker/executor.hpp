@@ -3,13 +3,14 @@
 #include <functional>
 
 #include "backend/offered_functions.hpp"
+#include "function/backend_calls.hpp"
 #include "worker/conduct_check.hpp"
 #include "worker/operand_buffers.hpp"
 
 namespace ksweep {
 
 // Runs one case after another in this process: fill, call, check.
-class Executor {
+class Executor final : public BackendCalls {
  public:
   Executor(const LoadedBackend& backend, const OfferedFunctions& offering, CallWatch& watch,
            const FloatingPointState& host_state, const WorkerFiles& files = {});
@@ -28,6 +29,9 @@ class Executor {
   double memory_needed() const;
   double time_limit(const TimeLimit& limit) const;
   std::vector<Elements> written_outputs() const;
+  OperandValues inputs() const { return buffers_.inputs().first(problem_.operands().size()); }
+  OperandValues outputs() const { return buffers_.outputs().first(problem_.operands().size()); }
+  bool has_workspace() const { return specs_.size() > problem_.operands().size(); }
   void place() { buffers_.place(); }
   void call();
   // The same between the checks' before_call and after_call.
@@ -35,16 +39,31 @@ class Executor {
   // Places the operands again, runs `calls`, and returns the failure if there is one. Outputs with the digest `right`
   // are not judged again.
   std::optional<Outcome> call_again(const CaseSettings& settings, uint64_t right, const std::function<void()>& calls);
+  // Another case, which is called with the given inputs and is not judged.
+  struct Aside {
+    Case subject;
+    Step set_inputs;
+    Step take_outputs;
+    std::optional<std::byte> workspace_byte{};  // in place of poison, in host memory
+  };
+  // The outcome, if it was declined or failed.
+  std::optional<Outcome> call_aside(const Aside& aside);
+
+  const Function* offered(const std::string& name) const override;
+  void call_first(const Case& subject, const Step& change_inputs, const Step& take_outputs) override;
 
  private:
+  std::optional<Outcome> run_aside(const Aside& aside, bool makes_inputs);
+  std::optional<Outcome> run_alone(const Aside& aside, const CaseSettings& settings, std::optional<uint64_t> seed);
+
   // The outcome, if the case is not to be executed.
   std::optional<Outcome> decline(const OfferedFunctions::Entry& entry, const CaseSettings& settings);
   void estimate(Outcome& outcome);
   void take_output(Outcome& outcome) const;
   Outcome execute_if_it_fits(const Case& subject, const CaseSettings& settings);
   Outcome execute(const Case& subject, const CaseSettings& settings);
-  // Gives the operands their memory and values. The outcome, if the device has no room for them.
-  std::optional<Outcome> prepare_operands(uint64_t seed);
+  // Gives the operands their memory, and with a seed their values. The outcome, if either cannot be had.
+  std::optional<Outcome> prepare_operands(std::optional<uint64_t> seed);
   std::string composition(const OfferedFunctions::Entry& entry);
   void set_limits(const TimeLimit& limit);
 
@@ -63,6 +82,8 @@ class Executor {
 
   const LoadedBackend* backend_;
   const OfferedFunctions* offering_;
+  CallWatch* watch_;
+  const FloatingPointState* host_state_;
   WorkerFiles files_;
   Allowances allowances_;
   LibraryCalls calls_;
@@ -71,6 +92,9 @@ class Executor {
   CallBuilder builder_;
   std::vector<OperandSpec> specs_;  // the problem's operands, then any workspace
   std::vector<std::unique_ptr<ConductCheck>> checks_;
+  TimeLimit limit_{};
+  uint64_t seed_ = 0;
+  std::unique_ptr<Executor> aside_;
 };
 
 }  // namespace ksweep

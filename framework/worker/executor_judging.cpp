@@ -118,7 +118,8 @@ Outcome Executor::judge(const CaseSettings& settings) {
   if (verdict.is_judged && !verdict.error) {
     outcome.digest = early_digest.valid() ? early_digest.get() : digest_of(written);
   } else if (problem_.data_kind() <= DataKind::real &&
-             (!verdict.is_judged || (outcome.status == Status::pass && verdict.squared_bounds))) {
+             (verdict.is_judged ? outcome.status == Status::pass && verdict.squared_bounds
+                                : problem_.meaning()->has_unique_outputs())) {
     outcome.sketch = sketch_of(written, verdict.squared_bounds);
   }
   return outcome;

@@ -23,7 +23,7 @@ constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIG
 
 struct FaultState {
   SharedState* shared = nullptr;
-  std::array<std::atomic<const OperandsInUse*>, CaseSettings::most_callers> callers{};
+  std::array<std::atomic<const OperandsInUse*>, CaseSettings::most_callers + 1> callers{};  // one for asides
   size_t page_bytes = 0;
   std::atomic<size_t> fault_count = 0;
   std::atomic<bool> is_described = false;  // the first of them

@@ -68,7 +68,7 @@ void ArgumentList::read(const Convention& convention, const Signature& solver, c
       add_option(solver, parameter, call.argument(parameter.name));
     } else if (parameter.kind == Parameter::Kind::scratch_size) {
       add_integer(parameter.name, scratch_sizes[i]);
-    } else if (parameter.kind == Parameter::Kind::scratch || parameter.kind == Parameter::Kind::status) {
+    } else if (parameter.kind >= Parameter::Kind::status) {
       arguments_.push_back({parameter.name, Kind::scratch});
     } else {
       add_operand(parameter.name, &call.operand(parameter.name), parameter.kind == Parameter::Kind::number);
@@ -79,12 +79,14 @@ void ArgumentList::read(const Convention& convention, const Signature& solver, c
 
 void ArgumentList::add_option(const Signature& solver, const Parameter& parameter, const ksweep_argument& option) {
   if (parameter.kind == Parameter::Kind::flag) {
-    arguments_.push_back(
-        {parameter.name, Kind::letter, convention_.is_fortran(), convention_.spelling_of(letter_of_word(option.text))});
+    const auto letter = static_cast<char>(parameter.value_of(option.text).value_or(letter_of_word(option.text)));
+    arguments_.push_back({parameter.name, Kind::letter, convention_.is_fortran(), convention_.spelling_of(letter)});
   } else if (parameter.kind == Parameter::Kind::scalar) {
     add_scalar(parameter.name, {{option.real, option.imaginary}, solver.type_of(parameter)});
   } else {
-    add_integer(parameter.name, parameter.kind == Parameter::Kind::integer ? option.integer : option.text[0] - '0');
+    add_integer(parameter.name, parameter.kind == Parameter::Kind::integer
+                                    ? option.integer
+                                    : parameter.value_of(option.text).value_or(0));
   }
 }
 
@@ -128,7 +130,9 @@ void ArgumentList::add_result() {
 
 void ArgumentList::add_letter_lengths() {
   if (!convention_.is_fortran()) return;
-  const auto letters = std::ranges::count(arguments_, Kind::letter, &PassedArgument::kind);
+  const auto letters = std::ranges::count_if(arguments_, [](const PassedArgument& argument) {
+    return argument.kind == Kind::letter || (argument.operand != nullptr && argument.operand->type == KSWEEP_TYPE_I8);
+  });
   arguments_.insert(arguments_.end(), letters, {"the length of a letter", Kind::letter_length, false, 1});
 }
 

@@ -25,7 +25,7 @@ struct PassedArgument {
     member_list,  // the addresses of an operand's members
     buffer,
     result,
-    scratch,  // any other memory of a solver: a workspace, or an info that is no operand
+    scratch,  // any other address of a solver: a workspace, an info that is no operand, or a function
     handle,
     queue,
     event,

@@ -36,7 +36,7 @@ struct Convention {
     return by_address >= (is_complex(type) ? ByAddress::complex_scalars : ByAddress::scalars);
   }
   constexpr char spelling_of(char capital) const {
-    return has_lowercase_letters ? static_cast<char>(capital - 'A' + 'a') : capital;
+    return has_lowercase_letters && capital >= 'A' ? static_cast<char>(capital - 'A' + 'a') : capital;
   }
   int number_of(BlasFlag flag) const {
     using enum BlasFlag;
@@ -61,6 +61,7 @@ inline constexpr Convention cblas{.by_address = ByAddress::complex_scalars,
                                   .result = Result::last_if_complex,
                                   .lists = Lists::of_groups,
                                   .has_order = true};
+inline constexpr Convention lapacke{.flags = Flags::letters};
 // MKL's own C functions, such as MKL_Somatcopy.
 inline constexpr Convention mkl{.flags = Flags::letters, .lists = Lists::of_groups, .has_order = true};
 inline constexpr Convention clblast{

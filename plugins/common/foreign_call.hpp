@@ -36,7 +36,7 @@ class ForeignCall {
   int64_t integer_result() const { return result_[0]; }
 
  private:
-  static constexpr size_t most_arguments = 32;
+  static constexpr size_t most_arguments = 40;
   using Slot = std::array<int64_t, 2>;
 
   template <class Value>

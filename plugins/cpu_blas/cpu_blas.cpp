@@ -70,6 +70,7 @@ const ksweep_plugin* ksweep_plugin_entry() {
       "cpu_blas", "a BLAS library on the CPU",
       {{"library", "its path (default: the system's)"},
        {"lapack", "the path of LAPACK (default: the library's own; with no library, the system's)"},
+       {"lapacke", "the path of a separate LAPACKE, or none (default: the LAPACK's own, or one that came with it)"},
        {"threads", "how many threads it uses (default: its own choice, which a sweep varies)"},
        {"kernels", "a set of OpenBLAS's or BLIS's kernels, or all that this CPU can run (default: its own choice)"},
        {"interface", "only cblas or only fortran (default: CBLAS if it is there; a sweep takes both)"},

@@ -9,23 +9,40 @@ namespace ksweep::plugin {
 namespace {
 
 // In the order of the enum.
-constexpr std::array<std::string_view, 3> interface_words{"cblas", "fortran", "fortran-lowercase"};
+constexpr std::array<std::string_view, 7> interface_words{"cblas",           "fortran",     "fortran-lowercase",
+                                                          "lapacke-column",  "lapacke-row", "lapacke-work-column",
+                                                          "lapacke-work-row"};
+
+Option interface_option(std::string words) {
+  const std::string usual = words.substr(0, words.find(','));
+  return {.name = "interface",
+          .kind = KSWEEP_OPTION_CHOICE,
+          .accepts = std::move(words),
+          .default_value = usual,
+          .help = "the library's symbol that is called, and for Fortran the case of the option letters",
+          .is_condition = true};
+}
 
 }  // namespace
 
 void add_interface_option(const Signature& routine, bool has_cblas, bool has_fortran, std::vector<Option>& options) {
   const bool has_letters = routine.takes(Parameter::Kind::flag);
   if (!has_fortran || (!has_cblas && !has_letters)) return;
-  const std::string usual(interface_words[has_cblas ? 0 : 1]);
-  std::string words = usual;
+  std::string words(interface_words[has_cblas ? 0 : 1]);
   if (has_cblas) words.append(",").append(interface_words[1]);
   if (has_letters) words.append(",").append(interface_words[2]);
-  options.push_back({.name = "interface",
-                     .kind = KSWEEP_OPTION_CHOICE,
-                     .accepts = words,
-                     .default_value = usual,
-                     .help = "the library's symbol that is called, and for Fortran the case of the option letters",
-                     .is_condition = true});
+  options.push_back(interface_option(words));
+}
+
+// An outline does not tell whether the routine has letters.
+void add_solver_interfaces(const Signature& routine, bool has_lapacke, std::vector<Option>& options) {
+  const bool has_letters =
+      routine.takes(Parameter::Kind::flag) || routine.parameters.empty() || routine.description != nullptr;
+  if (!has_letters && !has_lapacke) return;
+  std::string words(interface_words[1]);
+  for (size_t i = has_letters ? 2 : 3; i < (has_lapacke ? interface_words.size() : 3); ++i)
+    words.append(",").append(interface_words.at(i));
+  options.push_back(interface_option(words));
 }
 
 LibraryInterface interface_of(const Call& call, LibraryInterface usual) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <charconv>
 
@@ -27,10 +28,11 @@ struct Operation {
   std::string_view spelling;
   int precedence;  // 0 for a function
   Wide (*apply)(Wide, Wide);
+  bool has_one_argument = false;
 };
 
 // A spelling comes before any shorter one that it starts with.
-constexpr std::array<Operation, 17> operations{{
+constexpr std::array<Operation, 19> operations{{
     {"||", 1, [](Wide a, Wide b) -> Wide { return a != 0 || b != 0; }},
     {"&&", 2, [](Wide a, Wide b) -> Wide { return a != 0 && b != 0; }},
     {"==", 3, [](Wide a, Wide b) -> Wide { return a == b; }},
@@ -48,6 +50,8 @@ constexpr std::array<Operation, 17> operations{{
     {"round_up", 0, [](Wide a, Wide b) { return divided_up(a, b) * b; }},
     {"min", 0, [](Wide a, Wide b) { return std::min(a, b); }},
     {"max", 0, [](Wide a, Wide b) { return std::max(a, b); }},
+    {"abs", 0, [](Wide a, Wide) { return a < 0 ? -a : a; }, true},
+    {"log2", 0, [](Wide a, Wide) -> Wide { return a <= 1 ? 0 : std::bit_width(static_cast<uint64_t>(a - 1)); }, true},
 }};
 
 Node constant(int64_t value) {
@@ -125,6 +129,11 @@ class Parser {
       expect(")");
       return inner;
     }
+    if (rest_.size() >= 3 && rest_[0] == '\'' && rest_[2] == '\'') {
+      const char letter = rest_[1];
+      rest_.remove_prefix(3);
+      return constant(letter);
+    }
     const auto is_in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
     const std::string word(rest_.begin(), std::ranges::find_if_not(rest_, is_in_word));
     if (word.empty()) unexpected("a number or a name");
@@ -132,16 +141,19 @@ class Parser {
     int64_t number = 0;
     const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), number);
     if (failure == std::errc() && *end == '\0') return constant(number);
-    return std::ranges::count(operations, word, &Operation::spelling) > 0 ? function(word) : variable(word);
+    const auto* operation = std::ranges::find(operations, word, &Operation::spelling);
+    const bool is_variable =
+        operation == operations.end() || (known_->contains(word) && !skip_spaces().starts_with('('));
+    return is_variable ? variable(word) : function(*operation);
   }
 
-  Node function(const std::string& name) {
+  Node function(const Operation& operation) {
     expect("(");
     const Node first = conditional();
-    expect(",");
-    const Node second = conditional();
+    if (!operation.has_one_argument) expect(",");
+    const Node second = operation.has_one_argument ? constant(0) : conditional();
     expect(")");
-    return combined(name, first, second);
+    return combined(operation.spelling, first, second);
   }
 
   Node variable(const std::string& name) {

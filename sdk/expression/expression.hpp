@@ -10,7 +10,7 @@ namespace ksweep::plugin {
 
 using Variables = std::map<std::string, int64_t, std::less<>>;
 
-// An integer expression as in C, with the functions ceil_div, round_up, min and max.
+// An integer expression as in C, with the functions ceil_div, round_up, min, max, abs and log2, which rounds up.
 class Expression {
  public:
   using Node = std::function<int64_t(const Variables&)>;

@@ -87,7 +87,8 @@ typedef struct ksweep_problem {
 /* From `check` only: the outputs are wrong, and the message says how. Any other failure of a family ends the run. */
 enum { KSWEEP_WRONG = 6 };
 
-/* Exactly one of `reference` and `check` is required. */
+/* At most one of `reference` and `check` may be given. With neither, the host checks only how a call behaves, and its
+ * cases are `unchecked`. */
 typedef struct ksweep_family_function {
   size_t struct_size;
   const char* name;

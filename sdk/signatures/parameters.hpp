@@ -9,7 +9,9 @@ using Kind = Parameter::Kind;
 using Element = Parameter::Element;
 
 // For a name that only a row or two have, or that means something else there.
-constexpr Parameter flag(const char* name) { return {name, Kind::flag}; }
+constexpr Parameter flag(const char* name, const char* words = "") {
+  return {.name = name, .kind = Kind::flag, .words = words};
+}
 constexpr Parameter integer(const char* name) { return {name, Kind::integer}; }
 constexpr Parameter real_scalar(const char* name) { return {name, Kind::scalar, Element::real}; }
 constexpr Parameter matrix(const char* name) { return {name, Kind::matrix}; }
@@ -33,12 +35,19 @@ constexpr Parameter sized(Parameter scratch, int64_t (*size)(const plugin::Call&
   return scratch;
 }
 
-inline constexpr Parameter transA = flag("transA"), transB = flag("transB"), trans = flag("trans");
-inline constexpr Parameter uplo = flag("uplo"), side = flag("side"), diag = flag("diag");
-inline constexpr Parameter direct = flag("direct"), storev = flag("storev");
-inline constexpr Parameter evect = flag("evect"), left_evect = flag("left_evect"), right_evect = flag("right_evect");
-inline constexpr Parameter svect = flag("svect"), left_svect = flag("left_svect"), right_svect = flag("right_svect");
-inline constexpr Parameter itype{"itype", Kind::numbered_flag};
+inline constexpr const char* singular_vector_words = "none,all,some,overwrite";
+inline constexpr Parameter transA = flag("transA"), transB = flag("transB"), trans = flag("trans", "n,t,c");
+inline constexpr Parameter uplo = flag("uplo", "upper,lower"), side = flag("side", "left,right");
+inline constexpr Parameter diag = flag("diag", "nonunit,unit");
+inline constexpr Parameter direct = flag("direct", "forward,backward"), storev = flag("storev", "column,row");
+inline constexpr Parameter evect = flag("evect", "none,vectors,identity");
+inline constexpr Parameter left_evect = flag("left_evect", "none,vectors");
+inline constexpr Parameter right_evect = flag("right_evect", "none,vectors");
+inline constexpr Parameter svect = flag("svect", singular_vector_words);
+inline constexpr Parameter left_svect = flag("left_svect", singular_vector_words);
+inline constexpr Parameter right_svect = flag("right_svect", singular_vector_words);
+inline constexpr Parameter erange = flag("erange", "all,values,indices"), eorder = flag("eorder", "entire,block");
+inline constexpr Parameter itype{.name = "itype", .kind = Kind::numbered_flag, .words = "1,2,3"};
 
 inline constexpr Parameter M = integer("M"), N = integer("N"), K = integer("K"), KL = integer("KL"), KU = integer("KU");
 inline constexpr Parameter nrhs = integer("nrhs"), nb = integer("nb");

@@ -8,7 +8,7 @@
 
 namespace ksweep::plugin {
 
-std::byte* GuardedScratch::take(size_t bytes, bool guards_start) {
+std::byte* GuardedScratch::take(size_t bytes, bool guards_start, std::byte contents) {
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   if (bytes + 2 * page > mapped_.size()) {
     release();
@@ -19,8 +19,7 @@ std::byte* GuardedScratch::take(size_t bytes, bool guards_start) {
     if (mprotect(&mapped_[page], usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
   }
   std::byte* start = &mapped_[guards_start ? page : mapped_.size() - page - bytes];
-  constexpr int nan_in_any_type = 0xFF;
-  std::memset(start, nan_in_any_type, bytes);
+  std::memset(start, std::to_integer<int>(contents), bytes);
   return start;
 }
 

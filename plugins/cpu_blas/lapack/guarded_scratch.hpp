@@ -5,7 +5,7 @@
 
 namespace ksweep::plugin {
 
-// The host guards one workspace, and LAPACK takes up to three. This is another: full of NaN, against an inaccessible
+// The host guards one workspace, and LAPACK takes up to four. This is another: full of NaN, against an inaccessible
 // page.
 class GuardedScratch {
  public:
@@ -14,8 +14,10 @@ class GuardedScratch {
   GuardedScratch& operator=(const GuardedScratch&) = delete;
   ~GuardedScratch() { release(); }
 
+  static constexpr std::byte filler{0xFF};  // NaN in any type
+
   // It replaces the last one. Throws std::bad_alloc.
-  std::byte* take(size_t bytes, bool guards_start);
+  std::byte* take(size_t bytes, bool guards_start, std::byte contents = filler);
 
  private:
   void release() noexcept;

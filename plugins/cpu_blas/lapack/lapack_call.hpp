@@ -3,7 +3,11 @@
 #include <map>
 
 #include "common/library_call.hpp"
+#include "cpu_blas/interfaces.hpp"
 #include "cpu_blas/lapack/guarded_scratch.hpp"
+#include "cpu_blas/lapack/ignored_elements.hpp"
+#include "cpu_blas/lapack/row_major_copy.hpp"
+#include "cpu_blas/lapack/scratch_sizes.hpp"
 #include "cpu_blas/lapack/wide_integers.hpp"
 
 namespace ksweep::plugin {
@@ -12,10 +16,13 @@ namespace ksweep::plugin {
 struct LapackEntry {
   const Signature* function;
   const Signature* routine;
-  void* address;
+  void* address;  // of the symbol for `interface`
+  LibraryInterface interface = LibraryInterface::fortran;
+
+  bool operator==(const LapackEntry&) const = default;
 };
 
-// A call through a Fortran symbol, made once for each member of a batch.
+// A call through a Fortran symbol or through LAPACKE, made once for each member of a batch.
 class LapackCall {
  public:
   explicit LapackCall(bool has_wide_integers) : has_wide_integers_(has_wide_integers) {}
@@ -26,38 +33,44 @@ class LapackCall {
   void run();
 
  private:
-  // For an output of a query, an info that is no operand, or a workspace of no elements.
+  // For an output of a query, an info that is no operand, or a workspace of no elements. A query may answer with two
+  // complex numbers.
   struct alignas(16) Slot {
-    std::array<int64_t, 2> words{};
+    std::array<int64_t, 4> words{};
   };
 
   void adapt_parameters();
+  void read_arguments(const Call& call);
   void ask_for_sizes(const Call& call);
-  void set_scratch_sizes();
   void take_scratch(const Call& call);
   size_t scratch_bytes(size_t place) const;
   const void* address_of(const PassedArgument& argument, int64_t member);
   void invoke(int64_t member);
+  void copy_back();
+  void take_returned(int64_t member);
   int64_t integer_in(const Slot& slot) const;
 
   bool has_wide_integers_;
-  const Convention* convention_ = &conventions::fortran;
-  const LapackEntry* entry_ = nullptr;
-  Signature called_{};              // the routine's, with the names that the function has for its parameters
-  std::vector<Parameter> renamed_;  // what `called_` points to, if the function is made of another routine
+  LapackEntry entry_{};
+  Signature called_{};                 // the routine's, with the parameters below
+  std::vector<Parameter> parameters_;  // as the symbol takes them, and by the function's names for them
   bool is_query_ = false;
   bool guards_start_ = false;
   int64_t members_ = 1;
-  int64_t order_ = 0;                      // where the second half of an array starts
-  std::array<GuardedScratch, 2> guarded_;  // the workspaces after the first
+  int64_t order_ = 0;  // where the second half of an array starts
   // By the place of the parameter.
-  std::vector<int64_t> sizes_;        // of workspaces and scratch sizes, in elements
+  ScratchSizes sizes_;
   std::vector<const void*> scratch_;  // null where the slot serves
   std::vector<Slot> slots_;
-  std::map<size_t, WideIntegers> widened_;  // integer operands, if the library's integers have 64 bits
-  std::vector<int32_t> unmoved_rows_;       // the pivots of a function that has none
-  // For a function that is out of place.
-  const ksweep_operand* copied_from_ = nullptr;
+  std::map<size_t, GuardedScratch> guarded_;  // the workspaces after the first
+  std::map<size_t, WideIntegers> widened_;    // integer operands, if the library's integers have 64 bits
+  std::map<size_t, RowMajorCopy> by_rows_;
+  IgnoredElements ignored_;
+  std::vector<int32_t> unmoved_rows_;  // the pivots of a function that has none
+  // Each is null if the function has none.
+  const ksweep_operand* info_ = nullptr;
+  const ksweep_operand* result_ = nullptr;
+  const ksweep_operand* copied_from_ = nullptr;  // in a function that is out of place
   const ksweep_operand* copied_to_ = nullptr;
   ArgumentList arguments_;
   LibraryCall call_{[this](const PassedArgument& argument, int64_t member) { return address_of(argument, member); }};

@@ -37,8 +37,14 @@ std::optional<LapackLibrary> LapackLibrary::open(const Settings& settings, const
   } else if (const auto system = system_lapack()) {
     found = recognise(*system, {});
   }
-  if (found && found->library_.path() != blas_path) found->configure(settings);
-  if (found) found->threads_ = ThreadOption({found->library_, found->style_}, settings);
+  if (!found) return found;
+  if (found->library_.path() != blas_path) found->configure(settings);
+  found->threads_ = ThreadOption({found->library_, found->style_}, settings);
+  found->lapacke_ = LapackeLibrary::find(found->library_, found->style_, settings);
+  if (found->lapacke_ && !found->lapacke_->separate_path().empty()) {
+    found->description_ +=
+        fmt::format("{}LAPACKE [{}]", found->description_.empty() ? "" : "; ", found->lapacke_->separate_path());
+  }
   return found;
 }
 
@@ -53,7 +59,7 @@ std::optional<LapackLibrary> LapackLibrary::recognise(const SharedLibrary& libra
   }
   for (const SymbolStyle& style : styles) {
     found.style_ = style;
-    if (std::ranges::none_of(lapack_signatures(), is_there)) continue;
+    if (std::ranges::none_of(lapack_outlines(), is_there)) continue;
     const auto version = found.raw_version();
     const auto width = settings.get("integers");
     found.has_wide_integers_ = width ? *width == "64" : version ? (*version)[0] >= 0 : style.implies_wide_integers();

@@ -4,6 +4,7 @@
 
 #include "common/blas_symbols.hpp"
 #include "common/shared_library.hpp"
+#include "cpu_blas/lapack/lapacke_library.hpp"
 #include "cpu_blas/thread_option.hpp"
 #include "ksweep/plugin.hpp"
 
@@ -22,9 +23,10 @@ class LapackLibrary {
   void* blas_routine(const std::string& name) const {
     return is_named_blas_ ? routine(name) : library_.any_symbol(symbol_of(name));
   }
+  std::optional<LapackeLibrary>& lapacke() { return lapacke_; }
   bool has_wide_integers() const { return has_wide_integers_; }
   const ThreadOption& threads() const { return threads_; }
-  // Empty if it is the BLAS library too.
+  // Empty if it is the BLAS library too, and there is no separate LAPACKE.
   const std::string& description() const { return description_; }
 
  private:
@@ -38,6 +40,7 @@ class LapackLibrary {
   SharedLibrary library_;
   SymbolStyle style_;
   std::string description_;
+  std::optional<LapackeLibrary> lapacke_;
   ThreadOption threads_;
   bool has_wide_integers_ = false;
   bool is_named_blas_ = false;

@@ -20,13 +20,24 @@ bool is_of_blas(const Signature& routine) { return routine.facts.row_major != Ro
 class LapackProvider : public Provider {
  public:
   explicit LapackProvider(LapackLibrary library) : library_(std::move(library)), call_(library_.has_wide_integers()) {
-    for (const Signature& function : lapack_signatures()) offer(function);
+    for (const Signature& function : lapack_outlines()) offer(function);
   }
 
   Description describe() override { return {.library = library_.description(), .functions = functions_}; }
 
   void supports(const Call& call) override {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
+    const LapackEntry& entry = entries_[call.function_index()];
+    completed(*entry.function);
+    current_ = entry;
+    current_.interface = interface_of(call, LibraryInterface::fortran);
+    if (!is_lapacke(current_.interface)) return;
+    current_.address = library_.lapacke()->function(entry.routine->name, lapacke_form(current_.interface));
+    if (current_.address == nullptr) throw Error(KSWEEP_UNSUPPORTED, "the library's LAPACKE lacks this function");
+    // These routines take either layout in Fortran too, and LAPACKE does not say what the two transpositions give.
+    if (is_row_major(current_.interface) && entry.routine->takes("theta") && call.has("trans") &&
+        call.text("trans") != "n")
+      throw Error(KSWEEP_UNSUPPORTED, "LAPACKE takes no transposed matrices by rows");
   }
 
   // The answer may depend on the number of threads.
@@ -34,8 +45,7 @@ class LapackProvider : public Provider {
     library_.threads().apply(call);
     const auto unchanged = ThreadOption::keep_counts();
     const XerblaWatch watch;  // the query's info tells of a refusal
-    const LapackEntry& entry = entries_[call.function_index()];
-    return is_of_blas(*entry.routine) ? 0 : call_.plan(entry, call);
+    return is_of_blas(*current_.routine) ? 0 : call_.plan(current_, call);
   }
 
   void prepare(const Call& call) override {
@@ -52,6 +62,7 @@ class LapackProvider : public Provider {
   std::string composition(const Call& call) override {
     const std::string& parts = parts_[call.function_index()];
     if (call.integer("batch") > 1) return "a loop over " + parts;
+    if (is_row_major(current_.interface) && current_.routine->has_matrix) return parts + " between two transpositions";
     return entries_[call.function_index()].function->facts.made_of == nullptr ? "" : "calls of " + parts;
   }
 
@@ -72,7 +83,8 @@ class LapackProvider : public Provider {
     }
     const std::string note = is_composed ? "composed of " + parts + "; " : "";
     auto options = batch_options();
-    add_interface_option(function, false, true, options);
+    options.push_back({.name = "workspace"});
+    add_solver_interfaces(function, library_.lapacke() && function.facts.is_in_lapacke && !is_composed, options);
     library_.threads().add_to(options);
     functions_.push_back(
         {function.name, note + "with batches composed of single calls", std::move(options), is_composed});
@@ -85,6 +97,7 @@ class LapackProvider : public Provider {
   std::vector<LapackEntry> entries_;  // by function
   std::vector<std::string> parts_;    // by function: the routines that it calls
   std::map<ksweep_type, void*> gemms_;
+  LapackEntry current_{};  // of the latest case
   LapackCall call_;
   Reproducer reproducer_{
       [this](const Call& call) { return solver_program(library_, entries_[call.function_index()], call); }};
@@ -98,7 +111,7 @@ std::unique_ptr<Provider> make_lapack_provider(const Settings& settings, const s
 }
 
 bool is_solver(std::string_view function) {
-  return std::ranges::count(lapack_signatures(), function, &Signature::name) > 0;
+  return std::ranges::count(lapack_outlines(), function, &Signature::name) > 0;
 }
 
 }  // namespace ksweep::plugin

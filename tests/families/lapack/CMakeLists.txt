@@ -1,4 +1,6 @@
 add_test_program(lapack)
+find_file(KSWEEP_LAPACKE_HEADER lapacke.h)
+target_compile_definitions(lapack_tests PRIVATE LAPACKE_HEADER="${KSWEEP_LAPACKE_HEADER}")
 add_test_library(tampering tampering.cpp)
 target_link_libraries(tampering PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(tampering PRIVATE -O0)

@@ -23,6 +23,7 @@ const ksweep_family* ksweep_family_entry(void) {
   if (has("dies")) abort();
   if (has("version")) family.abi_major = 99;
   if (has("no-reference")) function.reference = NULL;
+  if (has("both-judges")) function.check = reference;
   if (has("no-output")) y.access = KSWEEP_READ;
   if (has("typo")) x.extents = "rows, colums";
   if (has("strides")) x.strides = "1";

@@ -128,7 +128,7 @@ TEST_CASE("a family that goes wrong is named, and the backend is not blamed") {
   const std::map<std::string, std::string> messages{
       {"dies", "it died while loading (SIGABRT)"},
       {"version", "the family has ABI version 99."},
-      {"no-reference", "softmax must have either a `reference` or a `check`"},
+      {"both-judges", "softmax must have either a `reference` or a `check`"},
       {"no-output", "the function 'softmax': it has no output"},
       {"typo", "unknown name 'colums'"},
       {"strides", "the operand 'x': it needs as many strides as extents"},

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include "base/text.hpp"
 #include "reports/compare/conclusions.hpp"
@@ -13,7 +15,28 @@ namespace {
 
 using Ranking = Application::Ranking;
 
+// A library may be ten times slower at those calls, and so change a total by as much as the noise that is allowed.
+constexpr double negligible_share = least_measured_difference / 10;
+
 std::string calls_text(double calls) { return counted(static_cast<uint64_t>(std::min(calls, 1e19)), "call"); }
+
+double total_of(const CountsByName& counts) {
+  double total = 0;
+  for (const auto& entry : counts) total += static_cast<double>(entry.second);
+  return total;
+}
+
+// The most called first.
+std::string routines_text(const CountsByName& counts) {
+  std::vector<std::pair<std::string, uint64_t>> routines(counts.begin(), counts.end());
+  std::ranges::stable_sort(routines, std::greater(), [](const auto& routine) { return routine.second; });
+  constexpr size_t most_named = 6;
+  std::vector<std::string> names;
+  for (const auto& [name, count] : std::span(routines).first(std::min(most_named, routines.size())))
+    names.push_back(count > 0 ? fmt::format("{} ({})", name, with_commas(count)) : name);
+  if (routines.size() > most_named) names.push_back(counted(routines.size() - most_named, "other routine"));
+  return prose_list(names, "and");
+}
 
 std::string application_time(double seconds) {
   if (seconds >= 10) return duration_text(seconds);
@@ -45,6 +68,9 @@ Phrase winner_remark(Ranking ranking, const Summary& summary) {
   if (ranking.places.size() == 1)
     return {fmt::format("Only {} got none of this application's calls wrong.", summary.label(best.backend))};
 
+  if (ranking.time_share < 0.5) {
+    return {"The other calls take most of the time, so no backend is named the fastest.", Tone::caution};
+  }
   const char* scope = ranking.calls < ranking.all_calls ? "those calls" : "this application";
   std::vector<size_t> level;
   for (const auto& [backend, seconds] : ranking.places) {
@@ -60,12 +86,35 @@ Phrase winner_remark(Ranking ranking, const Summary& summary) {
 
 }  // namespace
 
+std::string unreplayed_text(const UnreplayedCalls& calls) {
+  const std::string time = calls.time_share >= 1 ? ""
+                           : calls.time_share < 0.001
+                               ? ", and took less than 0.1% of the recorded time"
+                               : fmt::format(", and took {:.1f}% of the recorded time", calls.time_share * 100);
+  return fmt::format("{} cannot be replayed{}: {}", calls_text(total_of(calls.counts)), time,
+                     routines_text(calls.counts));
+}
+
 std::vector<Phrase> application_remarks(const Summary& summary) {
   if (!summary.application.has_counts()) return {};
-  const Ranking ranking = summary.application.ranking();
-  if (ranking.places.empty())
-    return {{"With --time, this would say which is fastest for the application.", Tone::faint}};
   std::vector<Phrase> remarks;
+  const UnreplayedCalls& unreplayed = summary.run.unreplayed;
+  const CountsByName& unrun = summary.application.unrun_calls();
+  const bool lacks_much = unreplayed.time_share > negligible_share;
+  if (!unreplayed.counts.empty())
+    remarks.push_back({unreplayed_text(unreplayed) + ".", lacks_much ? Tone::caution : Tone::faint});
+  if (!unrun.empty()) {
+    remarks.push_back(
+        {fmt::format("No backend ran {} of the application: {}.", calls_text(total_of(unrun)), routines_text(unrun)),
+         Tone::caution});
+  }
+  const Ranking ranking = summary.application.ranking();
+  const bool is_partial = lacks_much || !unrun.empty();
+  if (ranking.places.empty()) {
+    if (!is_partial)
+      remarks.push_back({"With --time, this would say which is fastest for the application.", Tone::faint});
+    return remarks;
+  }
   for (const auto& [backend, wrong, missing] : ranking.gaps) {
     const auto note = [&, label = summary.label(backend)](const char* what, double calls, Tone tone) {
       if (calls > 0)
@@ -74,7 +123,9 @@ std::vector<Phrase> application_remarks(const Summary& summary) {
     note("fails", wrong, Tone::bad);
     note("has no time for", missing, Tone::caution);
   }
-  if (ranking.has_unlike_times) {
+  if (is_partial) {
+    remarks.push_back({"The calls that were not run may matter, so no backend is named the fastest.", Tone::caution});
+  } else if (ranking.has_unlike_times) {
     remarks.push_back({"The times were not taken alike, so no backend is named the fastest.", Tone::caution});
   } else if (ranking.places.size() > 1 && ranking.calls > 0) {
     remarks.push_back(times_remark(ranking, summary));

@@ -60,9 +60,14 @@ void Application::add(const JoinedProblem& problem) {
     has_unlike_times_ |= manner_.value_or(manner) != manner;
     manner_ = manner;
   }
-  if (std::ranges::none_of(attempts, &Attempt::was_run)) return;
 
   const double calls = std::ranges::max(attempts, {}, &Attempt::calls).calls;
+  if (std::ranges::none_of(attempts, &Attempt::was_run)) {
+    const auto is_illegal = [](const Entry& entry) { return entry.outcome->status == Status::invalid; };
+    if (has_counts_ && std::ranges::none_of(problem.entries, is_illegal))
+      unrun_calls_[std::string(problem.function)] += static_cast<uint64_t>(std::min(calls, 1e18));
+    return;
+  }
   bool is_common = true;
   for (size_t i = 0; i < attempts.size(); ++i) is_common &= attempts[i].has_time() || !is_timed_[i];
   calls_ += calls;
@@ -103,6 +108,8 @@ Application::Ranking Application::ranking() const {
   for (size_t i = 0; i < shares_.size(); ++i) {
     const Share& share = shares_[i];
     if (!is_whole(share)) ranking.gaps.push_back({i, share.wrong_calls, share.missing_calls});
+    if (!ranks_whole && share.seconds > 0)
+      ranking.time_share = std::min(ranking.time_share, share.common_seconds / share.seconds);
     if (is_timed_[i] && (is_whole(share) || !ranks_whole))
       ranking.places.push_back({i, ranks_whole ? share.seconds : share.common_seconds});
   }

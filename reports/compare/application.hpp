@@ -16,6 +16,8 @@ class Application {
   // After its answers have been judged. A case without --calls counts once.
   void add(const JoinedProblem& problem);
   bool has_counts() const { return has_counts_; }
+  // By function, the legal calls that no backend ran.
+  const CountsByName& unrun_calls() const { return unrun_calls_; }
 
   bool is_composed(size_t backend) const { return shares_[backend].is_composed; }
   // Its time over the first backend's, for the calls that both timed alike. None if there is no such call.
@@ -35,6 +37,7 @@ class Application {
     std::vector<Place> places{};  // the fastest first
     double calls = 0;             // that those times are for
     double all_calls = 0;         // that any backend ran
+    double time_share = 1;        // the least part of a backend's whole time that those calls take
     std::vector<Gap> gaps{};
     bool is_modelled = false;
     bool has_unlike_times = false;  // modelled and measured, or cold and warm
@@ -59,6 +62,7 @@ class Application {
   std::vector<bool> is_timed_;
   std::vector<Share> shares_;
   bool has_counts_ = false;
+  CountsByName unrun_calls_;
   double calls_ = 0;
   double common_calls_ = 0;
   std::optional<std::pair<Clock, bool>> manner_;  // the clock, and whether the caches were cold

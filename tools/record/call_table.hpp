@@ -12,12 +12,20 @@ namespace ksweep::recording {
 inline constexpr const char* table_variable = "KSWEEP_RECORDING";
 
 // A routine and the values of its arguments, in the recorder's own code.
-using CallKey = std::array<uint64_t, 16>;
+using CallKey = std::array<uint64_t, 24>;
+
+enum class Seen : uint8_t {
+  arguments,    // the line is a case, or a comment if a case cannot say it
+  name,         // the routine has no signature, so the line is only its symbol
+  device_call,  // the same, of a library for GPUs, whose calls return before their work is done
+};
 
 struct CallEntry {
   CallKey key;
   std::atomic<uint64_t> count;
-  std::array<char, 320> line;  // as a case; or as a comment, if a case cannot say it
+  std::atomic<uint64_t> nanoseconds;  // of the calls that have returned
+  Seen seen;
+  std::array<char, 400> line;
   // Only in an entry that stands for all the calls that differ in their scalars alone, and is not itself counted.
   std::atomic<uint32_t> variants;
   std::atomic<uint32_t> latest_variant;  // as in `slots`

@@ -75,8 +75,9 @@ Recording record_calls(std::vector<std::string> command) {
   recorded.lost_calls = table.lost_calls;
   recorded.unwatched_libraries = table.unwatched_libraries;
   for (const auto& entry : std::span(table.entries).first(std::min<uint64_t>(table.used, CallTable::capacity))) {
-    if (entry.count > 0)
-      recorded.calls.push_back({{entry.line.data(), strnlen(entry.line.data(), entry.line.size())}, entry.count});
+    if (entry.count == 0) continue;
+    std::string line(entry.line.data(), strnlen(entry.line.data(), entry.line.size()));
+    recorded.calls.push_back({entry.seen, std::move(line), entry.count, entry.nanoseconds});
   }
   return recorded;
 }

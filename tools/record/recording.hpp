@@ -4,13 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "tools/record/call_table.hpp"
+
 namespace ksweep {
 
-// The BLAS calls that a program and its children made.
+// The calls of BLAS and LAPACK that a program and its children made.
 struct Recording {
   struct Call {
-    std::string line;  // a case, or a comment if no case can say it
+    recording::Seen seen;
+    std::string line;
     uint64_t count = 0;
+    uint64_t nanoseconds = 0;
   };
 
   int status = 0;             // the program's, as a shell gives it

@@ -1,1 +1,2 @@
-add_test_program()
+add_test_program(signatures)
+add_test_library(device_library device_library.c)

@@ -30,6 +30,17 @@ TEST_CASE("lines that repeat a case add their counts") {
   CHECK_CONTAINS(compare({twice("a"), twice("b")}).out, "1,501 calls, weighted by their counts: a 2.5 s, b 2.5 s");
 }
 
+TEST_CASE("no backend wins by a small part of the application") {
+  const auto none_ran = compare({application("a", 0.004, 0, "unsupported"), application("b", 0.001, 0, "unsupported")});
+  CHECK_CONTAINS(none_ran.out, "No backend ran 1 call of the application: sdot (1).");
+  CHECK_LACKS(none_ran.out, "Fastest");
+  const auto one_ran = compare({application("a", 0.004, 99), application("b", 0.001, 0, "unsupported")});
+  CHECK_CONTAINS(one_ran.out, "The other calls take most of the time");
+  CHECK_LACKS(one_ran.out, "Fastest");
+  CHECK_CONTAINS(compare({application("a", 0.004, 0, "invalid"), application("b", 0.001, 0, "invalid")}).out,
+                 "Fastest");
+}
+
 TEST_CASE("no backend wins by a wrong answer, a missing call or a model's times") {
   const auto wrong = compare({application("a", 0.004, 1), application("b", 0.001, 0, "fail")});
   CHECK_CONTAINS(wrong.out, "b fails 1 call of the application.");

@@ -2,8 +2,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 get_target_property(signature_sources ksweep_signatures SOURCES) # compiled again, with no sanitizer
 add_library(recorder MODULE ${sources} ${signature_sources})
+add_dependencies(recorder ksweep_signatures) # which generates one of those sources
 target_include_directories(recorder PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins)
-target_link_libraries(recorder PRIVATE ksweep::abi PkgConfig::ffi)
+target_link_libraries(recorder PRIVATE ksweep::abi)
 target_link_options(recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed)
 target_compile_options(recorder PRIVATE -fno-sanitize=all) # a sanitizer must come first in a process
 target_link_options(recorder PRIVATE -fno-sanitize=all)

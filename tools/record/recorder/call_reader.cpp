@@ -5,6 +5,11 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <functional>
+
+#include "common/blas_flags.hpp"
+#include "ksweep/element_type.hpp"
+#include "signatures/lapacke.hpp"
 
 namespace ksweep::recording {
 namespace {
@@ -14,13 +19,24 @@ constexpr size_t routine_place = 0;
 constexpr size_t same_inputs_place = 1;
 constexpr size_t implied_source = SIZE_MAX;  // Fortran's order
 
-using plugin::flag_spellings;
-using plugin::FlagSpelling;
+// Whether both parts of a complex float share a register.
+#ifdef __x86_64__
+constexpr bool packs_complex_floats = true;
+#else
+constexpr bool packs_complex_floats = false;
+#endif
+constexpr uint64_t ignored_value = uint64_t{1} << 63U;  // as -0, no scalar has it either
 
-const FlagSpelling* flag_spelling(std::string_view name) {
-  const auto* found =
-      std::ranges::find_if(flag_spellings, [&](const FlagSpelling& flag) { return name.starts_with(flag.option); });
-  return found == flag_spellings.end() ? nullptr : found;
+// Only a matrix copy has a value with no word: the transposition that just conjugates.
+std::vector<FlagWord> blas_words(std::string_view option, bool as_letters) {
+  const auto* spelling = std::ranges::find_if(
+      plugin::flag_spellings, [&](const plugin::FlagSpelling& flag) { return option.starts_with(flag.option); });
+  std::vector<FlagWord> words;
+  for (size_t i = 0; i < spelling->letters.size(); ++i) {
+    const int value = as_letters ? spelling->letters[i] : static_cast<int>(spelling->first) + static_cast<int>(i);
+    words.push_back({spelling->words.at(i), value, as_letters});
+  }
+  return words;
 }
 
 // A null pointer, which is legal where a call has nothing to do, reads as 0.
@@ -89,40 +105,57 @@ bool is_stored(int64_t flag, size_t element) {
 
 }  // namespace
 
-CallReader::CallReader(const Signature& routine, const plugin::Convention& convention, bool has_wide_integers)
-    : routine_(&routine),
-      is_fortran_(convention.is_fortran()),
-      has_wide_integers_(has_wide_integers),
-      is_single_(real_type(routine.type) == KSWEEP_TYPE_F32) {
-  size_t floats = 0;
-  size_t place = same_inputs_place + 1;
-  const auto add = [&](std::string_view name, Kind kind, size_t width) {
-    const bool is_in_float = kind == Kind::real && !convention.takes_scalar_by_address(real_type(routine.type));
-    fields_.push_back({name, kind, is_in_float, is_in_float ? floats++ : word_count_++, place});
-    place += width;
-  };
-  if (routine.has_matrix && (convention.has_order || routine.facts.is_matrix_copy)) {
-    add("order", Kind::flag, 1);
-  } else if (routine.has_matrix) {
-    fields_.push_back({"order", Kind::flag, false, implied_source, place++});
-  }
-  for (const Parameter& parameter : routine.parameters) {
-    if (parameter.kind == Parameter::Kind::flag) {
-      add(parameter.name, Kind::flag, 1);
-    } else if (parameter.kind == Parameter::Kind::integer) {
-      add(parameter.name, Kind::integer, 1);
-    } else if (parameter.kind == Parameter::Kind::scalar) {
-      is_complex(routine.type_of(parameter)) ? add(parameter.name, Kind::complex, 2)
-                                             : add(parameter.name, Kind::real, 1);
-    } else if (parameter.kind == Parameter::Kind::rotation) {
-      add("flag", Kind::rotation, 1 + rotation_elements.size());
-    } else {
-      if (routine.facts.may_share_inputs) twin_inputs_.push_back(word_count_);
-      ++word_count_;
+CallReader::CallReader(const SymbolName& symbol)
+    : routine_(symbol.routine),
+      is_fortran_(symbol.interface == Interface::fortran),
+      is_lapacke_(symbol.interface == Interface::lapacke || symbol.interface == Interface::lapacke_work),
+      has_wide_integers_(symbol.has_wide_integers),
+      is_single_(real_type(routine_->type) == KSWEEP_TYPE_F32),
+      routine_code_(std::hash<std::string>()(routine_->name)),
+      key_length_(same_inputs_place + 1) {
+  if (routine_->facts.row_major != RowMajor::no_rule) {
+    add_field("order", Kind::flag);
+    fields_[0].words = blas_words("order", is_fortran_);
+    if (is_fortran_ && !routine_->facts.is_matrix_copy) {
+      fields_[0].source = implied_source;
+      word_count_ = 0;
     }
   }
-  // The lengths of Fortran's strings, and the address of a complex result.
-  word_count_ += (is_fortran_ ? std::ranges::count(fields_, Kind::flag, &Field::kind) : 0) + 1;
+  const auto form = symbol.interface == Interface::lapacke ? LapackeForm::plain : LapackeForm::work;
+  const auto of_lapacke = is_lapacke_ ? lapacke_parameters(*routine_, form) : std::vector<Parameter>();
+  for (const Parameter& parameter : is_lapacke_ ? of_lapacke : routine_->parameters) add_parameter(parameter);
+  // The lengths of Fortran's strings, and the address of a complex result. LAPACKE may add outputs of its own.
+  const auto is_string = [](const Parameter& parameter) {
+    return parameter.kind == Parameter::Kind::flag || parameter.element == Parameter::Element::letter;
+  };
+  word_count_ += (is_fortran_ ? std::ranges::count_if(routine_->parameters, is_string) : 0) + 2;
+}
+
+void CallReader::add_field(std::string_view name, Kind kind, bool is_in_float) {
+  fields_.push_back({name, kind, is_in_float, is_in_float ? float_count_ : word_count_++, key_length_});
+  key_length_ += kind == Kind::rotation ? 1 + rotation_elements.size() : kind == Kind::complex ? 2 : 1;
+}
+
+void CallReader::add_parameter(const Parameter& parameter) {
+  using enum Parameter::Kind;
+  const std::string_view name = parameter.name;
+  const ksweep_type type = routine_->type_of(parameter);
+  const bool is_in_float = (parameter.kind == scalar || parameter.kind == number) && !element_type(type).is_integer &&
+                           (is_complex(type) ? is_lapacke_ : !is_fortran_);
+  if (parameter.kind == flag || parameter.kind == numbered_flag) {
+    add_field(name, Kind::flag);
+    fields_.back().words =
+        routine_->facts.row_major == RowMajor::no_rule ? flag_words(parameter.words) : blas_words(name, is_fortran_);
+  } else if (parameter.kind == integer || parameter.kind == rotation) {
+    add_field(parameter.kind == integer ? name : "flag", parameter.kind == integer ? Kind::integer : Kind::rotation);
+  } else if (parameter.kind == scalar) {
+    add_field(name, is_complex(type) ? Kind::complex : Kind::real, is_in_float);
+  } else if (!is_in_float) {
+    if (routine_->facts.may_share_inputs) twin_inputs_.push_back(word_count_);
+    if (parameter.kind == scratch_size) query_sizes_.push_back(word_count_);
+    ++word_count_;
+  }
+  if (is_in_float) float_count_ += is_complex(type) && !(is_single_ && packs_complex_floats) ? 2 : 1;
 }
 
 // The low half of a 64-bit integer reads as the same number if it fits, so an unknown width is taken as 32 bits.
@@ -136,6 +169,28 @@ double CallReader::real_at(const void* address, size_t index) const {
   return is_single_ ? number_at<float>(address, index) : number_at<double>(address, index);
 }
 
+// The word's place among the flag's, or their count if it is illegal.
+uint64_t CallReader::choice_in(const Field& flag, uint64_t word) const {
+  const bool is_letter = flag.words[0].is_letter;
+  int value = !is_letter    ? static_cast<int>(integer_in(word))
+              : is_fortran_ ? number_at<unsigned char>(std::bit_cast<const void*>(word))
+                            : static_cast<unsigned char>(word);
+  if (is_letter && value >= 'a' && value <= 'z') value += 'A' - 'a';
+  return std::ranges::find(flag.words, value, &FlagWord::value) - flag.words.begin();
+}
+
+// Programs pass anything for the bounds of a range that they do not ask for. The leading dimensions of a row-major
+// call of LAPACKE are not those of the copies that it computes on.
+bool CallReader::is_ignored(const Field& field, const RawArguments& raw, const CallKey& key) const {
+  if (field.name.starts_with("ld")) return is_lapacke_ && static_cast<int>(raw.words[0]) == lapacke_row_major;
+  const bool is_value = field.name == "vl" || field.name == "vu";
+  if (!is_value && field.name != "il" && field.name != "iu") return false;
+  return std::ranges::any_of(fields_, [&](const Field& flag) {
+    return flag.name.ends_with("range") && key[flag.place] < flag.words.size() &&
+           flag.words[key[flag.place]].value != (is_value ? 'V' : 'I');
+  });
+}
+
 void CallReader::read(const Field& field, const RawArguments& raw, std::span<uint64_t> into) const {
   if (field.source == implied_source) {
     into[0] = 1;
@@ -144,17 +199,11 @@ void CallReader::read(const Field& field, const RawArguments& raw, std::span<uin
   const uint64_t word = raw.words[field.source];
   const void* address = field.is_in_float ? &raw.floats[field.source] : std::bit_cast<const void*>(word);
   switch (field.kind) {
-    case Kind::flag: {
-      const FlagSpelling& spelling = *flag_spelling(field.name);
-      constexpr unsigned lower_case_bit = 0x20;
-      const size_t choice =
-          is_fortran_ ? spelling.letters.find(static_cast<char>(number_at<unsigned char>(address) & ~lower_case_bit))
-                      : static_cast<uint32_t>(word) - static_cast<uint32_t>(spelling.first);
-      into[0] = std::min(choice, spelling.letters.size());
-      return;
-    }
+    case Kind::flag: into[0] = choice_in(field, word); return;
     case Kind::integer: into[0] = integer_in(word); return;
-    case Kind::complex: into[1] = bits_of(real_at(address, 1)); [[fallthrough]];
+    case Kind::complex:
+      into[1] = bits_of(real_at(address, field.is_in_float && is_single_ && !packs_complex_floats ? 2 : 1));
+      [[fallthrough]];
     case Kind::real: into[0] = bits_of(real_at(address, 0)); return;
     case Kind::rotation: {
       const double given = real_at(address, 0);
@@ -183,10 +232,23 @@ bool CallReader::has_same_inputs(const RawArguments& raw, const CallKey& key) co
          stored("transB", value("K"), value("N"));
 }
 
+bool CallReader::is_query(const RawArguments& raw) const {
+  return std::ranges::any_of(query_sizes_, [&](size_t source) {
+    const int64_t size = integer_in(raw.words[source]);
+    return size == -1 || size == -2;  // the second asks some routines for their least size
+  });
+}
+
 CallKey CallReader::key_of(const RawArguments& raw) const {
   CallKey key{};
-  key[routine_place] = routine_ - blas_signatures().data();
-  for (const Field& field : fields_) read(field, raw, std::span(key).subspan(field.place));
+  key[routine_place] = routine_code_;
+  for (const Field& field : fields_) {
+    if (is_ignored(field, raw, key)) {
+      key[field.place] = ignored_value;
+    } else {
+      read(field, raw, std::span(key).subspan(field.place));
+    }
+  }
   key[same_inputs_place] = has_same_inputs(raw, key) ? 1 : 0;
   return key;
 }
@@ -212,15 +274,15 @@ void CallReader::write_line(const CallKey& key, std::span<char> line) const {
   writer.add(routine_->name);
   for (const Field& field : fields_) {
     const uint64_t* values = &key[field.place];
+    if (values[0] == ignored_value) continue;
     writer.add_option(field.name);
     switch (field.kind) {
       case Kind::flag: {
-        const auto& words = flag_spelling(field.name)->words;
         constexpr uint64_t only_conjugated = 3;
         if (values[0] == only_conjugated && routine_->facts.is_matrix_copy) {
           writer.add(is_complex(routine_->type) ? "n --conjA true" : "n");
         } else {
-          writer.add_word(values[0] < words.size() ? words[values[0]] : "");
+          writer.add_word(values[0] < field.words.size() ? field.words[values[0]].word : "");
         }
         break;
       }

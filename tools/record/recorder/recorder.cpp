@@ -1,77 +1,84 @@
 // The loader tells an auditing library (LD_AUDIT) of each library that it maps, before anything is bound to it. The
-// BLAS symbols of that library are then pointed at stand-ins. Unlike preloaded definitions, these also catch calls
+// routines of that library are then pointed at stand-ins. Unlike preloaded definitions, these also catch calls
 // through dlsym, always lead to the library that the caller would have got, and add no symbol that was not there.
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
-#include <deque>
-#include <unordered_map>
+#include <functional>
+#include <memory>
 
-#include "common/blas_symbols.hpp"
+#include "tools/record/recorder/library_code.hpp"
 #include "tools/record/recorder/stand_in.hpp"
 #include "tools/record/recorder/symbol_table.hpp"
 
 namespace ksweep::recording {
 namespace {
 
-bool names_wide_integers(std::string_view path) {
+bool is_named(const link_map& library, std::initializer_list<std::string_view> marks) {
+  const std::string_view path = library.l_name;
   const auto file = path.substr(path.rfind('/') + 1);
-  return std::ranges::any_of(std::array{"blas64", "blis64", "ilp64"},
-                             [&](const char* mark) { return file.find(mark) != std::string_view::npos; });
+  return std::ranges::any_of(marks, [&](auto mark) { return file.find(mark) != std::string_view::npos; });
 }
 
-// The loader's lock keeps its calls apart.
+// The frame of the program's call that this thread is in, or 0. A mere flag would stay set after an error handler has
+// jumped out of the call, as R's and Octave's do.
+constinit thread_local uintptr_t outer_frame = 0;
+
+// The loader's lock keeps the calls of `watch` and `forget` apart.
 class Recorder {
  public:
-  explicit Recorder(CallTable& table) : table_(&table) {
-    for (const char* prefix : plugin::SymbolStyle::usual_prefixes) {
-      for (const char* suffix : plugin::SymbolStyle::usual_suffixes) {
-        const plugin::SymbolStyle style{prefix, suffix};
-        for (const auto& routine : blas_signatures()) {
-          for (auto& symbol : style.symbols_of(routine)) {
-            if (symbol.convention == &plugin::conventions::mkl)
-              continue;  // its complex scalars do not fit RawArguments
-            known_[names_.emplace_back(std::move(symbol.name))] = {&routine, symbol.convention,
-                                                                   style.implies_wide_integers()};
-          }
-        }
-      }
-    }
-  }
+  explicit Recorder(CallTable& table) : table_(&table) {}
 
   void watch(const link_map& library) {
     const SymbolTable table(library);
-    std::vector<SymbolTable::Redirection> redirections;
-    bool has_stand_ins = true;
+    std::vector<std::pair<ElfW(Sym)*, SymbolName>> routines;
     for (auto& symbol : table.symbols()) {
-      const auto found = known_.find(table.function_name(symbol));
-      if (found == known_.end()) continue;
-      const auto& [routine, convention, is_wide] = found->second;
-      const CallReader reader(*routine, *convention, is_wide || names_wide_integers(library.l_name));
-      const void* address = stand_ins_.emplace_back(*table_, reader, table.address_of(symbol)).address();
-      redirections.push_back({&symbol, address});
-      has_stand_ins &= address != nullptr;
+      if (const auto name = read_symbol_name(table.function_name(symbol))) routines.emplace_back(&symbol, *name);
     }
-    if (!redirections.empty() && !(has_stand_ins && table.redirect(redirections))) ++table_->unwatched_libraries;
+    // A program's own library may have a few routines of LAPACK among others whose names merely look alike.
+    constexpr ptrdiff_t fewest_routines = 32;
+    const auto is_unmistakable = [](const auto& routine) { return routine.second.is_unmistakable; };
+    if (std::ranges::count_if(routines, is_unmistakable) < fewest_routines) {
+      std::erase_if(routines, std::not_fn(is_unmistakable));
+    } else if (is_named(library, {"blas", "lapack"})) {
+      library_code_.add(library);
+    }
+
+    std::vector<SymbolTable::Redirection> redirections;
+    for (auto& [symbol, name] : routines) {
+      if (used_ == stand_ins_.size()) break;
+      name.has_wide_integers |= is_named(library, {"blas64", "blis64", "lapack64", "lapacke64", "ilp64"});
+      stand_ins_[used_] = std::make_unique<StandIn>(table.function_name(*symbol), name, table.address_of(*symbol));
+      redirections.push_back({symbol, entry_point(used_++)});
+    }
+    if (!routines.empty() && !(table.redirect(redirections) && redirections.size() == routines.size()))
+      ++table_->unwatched_libraries;
+  }
+
+  void forget(const link_map& library) { library_code_.remove(library); }
+
+  // What a routine calls in turn, as dgesv_ calls dgetrf_, is not the program's call.
+  void on_call(uint32_t number, Registers& registers, const uint64_t* stack, uintptr_t caller) const {
+    StandIn& stand_in = *stand_ins_[number];
+    const auto frame = reinterpret_cast<uintptr_t>(&registers);
+    if (frame < outer_frame || library_code_.contains(caller)) return stand_in.pass_on(registers, stack);
+    outer_frame = frame;
+    stand_in.record(*table_, registers, stack);
+    outer_frame = 0;
   }
 
  private:
-  struct Known {
-    const Signature* routine;
-    const plugin::Convention* convention;
-    bool is_wide;
-  };
-
   CallTable* table_;
-  std::deque<std::string> names_;
-  std::unordered_map<std::string_view, Known> known_;
-  std::deque<StandIn> stand_ins_;
+  LibraryCode library_code_;
+  std::array<std::unique_ptr<StandIn>, entry_point_count> stand_ins_;
+  size_t used_ = 0;
 };
 
-Recorder* recorder = nullptr;  // never destroyed, like its stand-ins' code
+Recorder* recorder = nullptr;  // never destroyed: a thread may be in a call when the program ends
 
 CallTable* map_table() {
   const char* text = std::getenv(table_variable);
@@ -83,6 +90,11 @@ CallTable* map_table() {
 }
 
 }  // namespace
+
+void ksweep_on_call(uint32_t number, Registers& registers, const uint64_t* stack, uintptr_t caller) {
+  recorder->on_call(number, registers, stack, caller);
+}
+
 }  // namespace ksweep::recording
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -98,6 +110,14 @@ extern "C" {
   using ksweep::recording::recorder;
   // The program itself has no name.
   if (recorder != nullptr && library->l_name[0] != '\0') recorder->watch(*library);
+  return 0;
+}
+
+// The loader's cookie for a library is its link_map, unless an auditor changes that.
+// NOLINTNEXTLINE(readability-non-const-parameter)
+[[gnu::visibility("default")]] unsigned la_objclose(uintptr_t* cookie) {
+  using ksweep::recording::recorder;
+  if (recorder != nullptr) recorder->forget(*std::bit_cast<const link_map*>(*cookie));
   return 0;
 }
 }

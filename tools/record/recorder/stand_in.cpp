@@ -2,36 +2,13 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <cstring>
-#include <tuple>
+#include <chrono>
 
 #include "common/fortran_results.hpp"
 #include "tools/record/recorder/counting.hpp"
 
 namespace ksweep::recording {
 namespace {
-
-// The two registers in which any real or complex number is returned.
-struct FloatResult {
-  double first;
-  double second;
-};
-
-ffi_type* float_result_type() {
-  static std::array<ffi_type*, 3> members{&ffi_type_double, &ffi_type_double, nullptr};
-  static ffi_type type{0, 0, FFI_TYPE_STRUCT, members.data()};
-  return &type;
-}
-
-template <class Result>
-void pass_on(void* function, const RawArguments& raw, void* result) {
-  const auto call = [&](auto... words) {
-    return reinterpret_cast<Result (*)(double, double, decltype(words)...)>(function)(raw.floats[0], raw.floats[1],
-                                                                                      words...);
-  };
-  const Result returned = std::apply(call, raw.words);
-  std::memcpy(result, &returned, sizeof returned);
-}
 
 RawArguments without_first_word(RawArguments raw) {
   std::shift_left(raw.words.begin(), raw.words.end(), 1);
@@ -44,37 +21,24 @@ RawArguments with_column_order(RawArguments raw) {
   return raw;
 }
 
-// The frame of the BLAS call that this thread is in, or 0. A mere flag would stay set after an error handler has
-// jumped out of the call, as R's and Octave's do.
-constinit thread_local uintptr_t outer_frame = 0;
-
 }  // namespace
 
-StandIn::StandIn(CallTable& table, CallReader reader, void* original)
-    : table_(&table),
-      reader_(std::move(reader)),
+StandIn::StandIn(std::string_view symbol, const SymbolName& name, void* original)
+    : symbol_(symbol),
+      reader_(name.routine != nullptr ? std::optional<CallReader>(name) : std::nullopt),
+      is_on_device_(name.interface == Interface::device),
       original_(original),
-      types_(RawArguments().floats.size(), &ffi_type_double) {
-  types_.insert(types_.end(), reader_.word_count(), &ffi_type_uint64);
-  ffi_type* result = reader_.returns_integer() ? &ffi_type_uint64 : float_result_type();
-  void* code = nullptr;
-  auto* closure = static_cast<ffi_closure*>(ffi_closure_alloc(sizeof(ffi_closure), &code));
-  if (closure != nullptr &&
-      ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, types_.size(), result, types_.data()) == FFI_OK &&
-      ffi_prep_closure_loc(closure, &interface_, on_call, this, code) == FFI_OK) {
-    address_ = code;
-  }
-}
+      stack_words_(std::max(register_words, reader_ ? reader_->word_count() : most_words) - register_words) {}
 
 bool StandIn::takes_result_first() {
-  if (!reader_.may_take_result_first()) return false;
+  if (!reader_->may_take_result_first()) return false;
   if (result_is_first_ == Answer::unknown)
     result_is_first_ = plugin::takes_result_first(original_) ? Answer::yes : Answer::no;
   return result_is_first_ == Answer::yes;
 }
 
 bool StandIn::lacks_order() {
-  if (!reader_.may_lack_order()) return false;
+  if (!reader_->may_lack_order()) return false;
   if (order_is_first_ == Answer::unknown) {
     std::fenv_t programs_own{};  // asking underflows, which the program must not see
     std::feholdexcept(&programs_own);
@@ -84,28 +48,21 @@ bool StandIn::lacks_order() {
   return order_is_first_ == Answer::no;
 }
 
-void StandIn::on_call(ffi_cif* /*interface*/, void* result, void** arguments, void* self) {
-  StandIn& stand_in = *static_cast<StandIn*>(self);
-  RawArguments raw;
-  for (double& value : raw.floats) std::memcpy(&value, *arguments++, sizeof value);
-  for (uint64_t& word : std::span(raw.words).first(stand_in.reader_.word_count()))
-    std::memcpy(&word, *arguments++, sizeof word);
+CallEntry* StandIn::count(CallTable& table, const Registers& registers, const uint64_t* stack) {
+  if (!reader_) return count_call(table, symbol_, is_on_device_ ? Seen::device_call : Seen::name);
+  RawArguments raw{.floats = registers.floats};
+  std::copy_n(stack, stack_words_, std::copy_n(registers.words.begin(), register_words, raw.words.begin()));
+  if (takes_result_first()) raw = without_first_word(raw);
+  if (lacks_order()) raw = with_column_order(raw);
+  return reader_->is_query(raw) ? nullptr : count_call(table, *reader_, raw);
+}
 
-  // What a routine calls in turn, as cblas_dgemm may call dgemm_, is not the program's call.
-  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  const bool is_outermost = frame >= outer_frame;
-  if (is_outermost) {
-    outer_frame = frame;
-    if (stand_in.takes_result_first()) {
-      count_call(*stand_in.table_, stand_in.reader_, without_first_word(raw));
-    } else if (stand_in.lacks_order()) {
-      count_call(*stand_in.table_, stand_in.reader_, with_column_order(raw));
-    } else {
-      count_call(*stand_in.table_, stand_in.reader_, raw);
-    }
-  }
-  (stand_in.reader_.returns_integer() ? pass_on<uint64_t> : pass_on<FloatResult>)(stand_in.original_, raw, result);
-  if (is_outermost) outer_frame = 0;
+void StandIn::record(CallTable& table, Registers& registers, const uint64_t* stack) {
+  CallEntry* entry = count(table, registers, stack);
+  const auto start = std::chrono::steady_clock::now();
+  pass_on(registers, stack);
+  if (entry != nullptr)
+    entry->nanoseconds += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
 }
 
 }  // namespace ksweep::recording

@@ -1,4 +1,4 @@
-add_test_program(lapack)
+add_test_program(lapack backend)
 find_file(KSWEEP_LAPACKE_HEADER lapacke.h)
 target_compile_definitions(lapack_tests PRIVATE LAPACKE_HEADER="${KSWEEP_LAPACKE_HEADER}")
 add_test_library(tampering tampering.cpp)

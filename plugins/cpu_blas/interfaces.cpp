@@ -1,5 +1,8 @@
 #include "cpu_blas/interfaces.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -34,15 +37,11 @@ void add_interface_option(const Signature& routine, bool has_cblas, bool has_for
   options.push_back(interface_option(words));
 }
 
-// An outline does not tell whether the routine has letters.
-void add_solver_interfaces(const Signature& routine, bool has_lapacke, std::vector<Option>& options) {
-  const bool has_letters =
-      routine.takes(Parameter::Kind::flag) || routine.parameters.empty() || routine.description != nullptr;
-  if (!has_letters && !has_lapacke) return;
-  std::string words(interface_words[1]);
-  for (size_t i = has_letters ? 2 : 3; i < (has_lapacke ? interface_words.size() : 3); ++i)
-    words.append(",").append(interface_words.at(i));
-  options.push_back(interface_option(words));
+Option solver_interface_option(bool walks_lapacke) {
+  static const auto words = fmt::to_string(fmt::join(interface_words.begin() + 1, interface_words.end(), ","));
+  Option option = interface_option(words);
+  if (!walks_lapacke) option.walk = words.substr(0, words.find(",lapacke"));
+  return option;
 }
 
 LibraryInterface interface_of(const Call& call, LibraryInterface usual) {

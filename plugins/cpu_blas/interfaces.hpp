@@ -30,8 +30,9 @@ constexpr LapackeForm lapacke_form(LibraryInterface interface) {
 // Adds the option if a routine can be called in more than one way. CBLAS is the default where there is one.
 void add_interface_option(const Signature& routine, bool has_cblas, bool has_fortran, std::vector<Option>& options);
 
-// The same for a routine of LAPACK, which may be an outline. Fortran is the default.
-void add_solver_interfaces(const Signature& routine, bool has_lapacke, std::vector<Option>& options);
+// The option for a routine of LAPACK. Fortran is the default, and LAPACKE may be named even where a sweep leaves it
+// out.
+Option solver_interface_option(bool walks_lapacke);
 
 // That of a call, or `usual` if its function has no such option.
 LibraryInterface interface_of(const Call& call, LibraryInterface usual);

@@ -27,17 +27,7 @@ class LapackProvider : public Provider {
 
   void supports(const Call& call) override {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
-    const LapackEntry& entry = entries_[call.function_index()];
-    completed(*entry.function);
-    current_ = entry;
-    current_.interface = interface_of(call, LibraryInterface::fortran);
-    if (!is_lapacke(current_.interface)) return;
-    current_.address = library_.lapacke()->function(entry.routine->name, lapacke_form(current_.interface));
-    if (current_.address == nullptr) throw Error(KSWEEP_UNSUPPORTED, "the library's LAPACKE lacks this function");
-    // These routines take either layout in Fortran too, and LAPACKE does not say what the two transpositions give.
-    if (is_row_major(current_.interface) && entry.routine->takes("theta") && call.has("trans") &&
-        call.text("trans") != "n")
-      throw Error(KSWEEP_UNSUPPORTED, "LAPACKE takes no transposed matrices by rows");
+    entry_for(call);
   }
 
   // The answer may depend on the number of threads.
@@ -45,7 +35,8 @@ class LapackProvider : public Provider {
     library_.threads().apply(call);
     const auto unchanged = ThreadOption::keep_counts();
     const XerblaWatch watch;  // the query's info tells of a refusal
-    return is_of_blas(*current_.routine) ? 0 : call_.plan(current_, call);
+    const LapackEntry entry = entry_for(call);
+    return is_of_blas(*entry.routine) ? 0 : call_.plan(entry, call);
   }
 
   void prepare(const Call& call) override {
@@ -62,13 +53,32 @@ class LapackProvider : public Provider {
   std::string composition(const Call& call) override {
     const std::string& parts = parts_[call.function_index()];
     if (call.integer("batch") > 1) return "a loop over " + parts;
-    if (is_row_major(current_.interface) && current_.routine->has_matrix) return parts + " between two transpositions";
-    return entries_[call.function_index()].function->facts.made_of == nullptr ? "" : "calls of " + parts;
+    const LapackEntry entry = entry_for(call);
+    if (is_row_major(entry.interface) && entry.routine->has_matrix) return parts + " between two transpositions";
+    return entry.function->facts.made_of == nullptr ? "" : "calls of " + parts;
   }
 
   const void* extension(std::string_view name) override { return reproducer_.find(name); }
 
  private:
+  // With the symbol of the call's interface. Throws Error if there is none.
+  LapackEntry entry_for(const Call& call) {
+    LapackEntry entry = entries_[call.function_index()];
+    completed(*entry.function);
+    entry.interface = interface_of(call, LibraryInterface::fortran);
+    if (!is_lapacke(entry.interface)) return entry;
+    if (!library_.lapacke()) throw Error(KSWEEP_UNSUPPORTED, "this LAPACK has no LAPACKE; name one with lapacke=PATH");
+    const bool is_composed = entry.function != entry.routine;
+    entry.address =
+        is_composed ? nullptr : library_.lapacke()->function(entry.routine->name, lapacke_form(entry.interface));
+    if (entry.address == nullptr) throw Error(KSWEEP_UNSUPPORTED, "LAPACKE lacks this function");
+    // The CS decompositions take either layout in Fortran too, and LAPACKE does not say what both together mean.
+    if (is_row_major(entry.interface) && entry.routine->takes("theta") && call.has("trans") &&
+        call.text("trans") != "n")
+      throw Error(KSWEEP_UNSUPPORTED, "LAPACKE takes no transposed matrices by rows");
+    return entry;
+  }
+
   void offer(const Signature& function) {
     const bool is_composed = function.facts.made_of != nullptr;
     const Signature& routine = is_composed ? *find_signature(function.facts.made_of, function.type) : function;
@@ -84,7 +94,7 @@ class LapackProvider : public Provider {
     const std::string note = is_composed ? "composed of " + parts + "; " : "";
     auto options = batch_options();
     options.push_back({.name = "workspace"});
-    add_solver_interfaces(function, library_.lapacke() && function.facts.is_in_lapacke && !is_composed, options);
+    options.push_back(solver_interface_option(library_.lapacke() && function.facts.is_in_lapacke && !is_composed));
     library_.threads().add_to(options);
     functions_.push_back(
         {function.name, note + "with batches composed of single calls", std::move(options), is_composed});
@@ -97,7 +107,6 @@ class LapackProvider : public Provider {
   std::vector<LapackEntry> entries_;  // by function
   std::vector<std::string> parts_;    // by function: the routines that it calls
   std::map<ksweep_type, void*> gemms_;
-  LapackEntry current_{};  // of the latest case
   LapackCall call_;
   Reproducer reproducer_{
       [this](const Call& call) { return solver_program(library_, entries_[call.function_index()], call); }};

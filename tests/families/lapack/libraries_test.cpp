@@ -1,13 +1,13 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
+#include "signatures/lapack_table.hpp"
 #include "support/program.hpp"
 
 namespace ksweep::test {
 namespace {
-
-constexpr const char* composed = "getrf_npvt,getf2_npvt,getri_npvt,getri_outofplace,getri_npvt_outofplace";
 
 std::optional<std::string> netlib_backend() {
   const auto blas = system_library("blas/libblas.so.3");
@@ -18,21 +18,23 @@ std::optional<std::string> netlib_backend() {
 
 }  // namespace
 
-TEST_CASE("every solver passes on the kinds of matrix that netlib gets right") {
+TEST_CASE("every solver of the table passes on the kinds of matrix that netlib gets right") {
   const auto backend = netlib_backend();
   if (!backend) return;
+  std::vector<std::string> names;
+  for (const Signature& routine : lapack_table()) names.push_back(routine.name);
   const auto run = Folder().results(fmt::format(
-      "run -b {} --function solvers,{} --N 1,2,3,11 --batch 2 --batching pointers --matrix well-conditioned,diagonal,"
+      "run -b {} --function {} --N 1,2,3,11 --batch 2 --batching pointers --matrix well-conditioned,diagonal,"
       "identity,zero,block-diagonal,ill-conditioned,graded,singular,indefinite,clustered,repeated,real,"
       "imaginary,huge,tiny,subnormal --evect none,vectors --right_evect vectors --svect some --left_svect some",
-      *backend, composed));
+      *backend, fmt::join(names, ",")));
   CHECK_MESSAGE(run.status == 0, run.out);
   std::set<std::string> passed;
   for (const auto& record : run.of_type("case")) {
     if (record["status"] == "pass") passed.insert(record["function"]);
     if (record["status"] == "invalid") CHECK_CONTAINS(record["reason"], "takes no");
   }
-  CHECK(passed.size() == 198);
+  CHECK(passed.size() == names.size());
 }
 
 TEST_CASE("a sweep of sizes that bound each other is legal") {

@@ -11,7 +11,6 @@ void put_parts(const Parts& parts, Put& put) {
 template <class Put>
 void put_totals(const Costs& costs, Put& put) {
   const double pim_ns = costs.pim_ns();
-  put("speedup", costs.host_ns / pim_ns);
   put("host_ns", costs.host_ns);
   put("pim_ns", pim_ns);
   put("pim_with_transfers_ns", pim_ns + total_of(costs.transfers));
@@ -58,12 +57,26 @@ void each_metric(const Machine& machine, const Figures& figures, Put& put) {
   put("pim_energy_pj", costs.pim_pj);
   put("host_energy_pj", costs.host_pj);
   put.applies(figures.costs() != nullptr);
+  put("speedup", costs.host_ns / costs.pim_ns());
+  put.applies(figures.token && !token.only);
+  put("tokens_per_second", token.tokens / costs.pim_ns() * 1e9);
+  put("host_tokens_per_second", token.tokens / costs.host_ns * 1e9);
+  put("hybrid_tokens_per_second", token.tokens / token.hybrid_ns * 1e9);
+  put("weight_bytes", token.weight_bytes);
+  put("cache_bytes", token.cache_bytes);
+  put.applies(figures.costs() != nullptr);
   put_totals(costs, put);
   put.applies(figures.gemv.has_value());
   put_placement(machine, figures.gemv ? *figures.gemv : no_gemv, put);
   put.applies(figures.token.has_value());
   put_parts(token.parts, put);
   put("hybrid_ns", token.hybrid_ns);
+  put.applies(token.only.has_value());
+  const Gemv only = token.only ? token.only->gemv : Gemv{};
+  put("product_rows", real(only.rows));
+  put("product_columns", real(only.columns));
+  put("product_vectors", real(only.vectors));
+  put("product_calls", token.only ? real(token.only->repeats) * real(only.matrices) : 0);
   put.applies(figures.counted.has_value());
   const Commands counted = figures.counted.value_or(Commands{});
   Commands::each([&](const char* name, auto member) { put(name, counted.*member, "counted_"); });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,11 @@ struct Parameter {
   const char* walk = nullptr;  // what a sweep tries, if more than the default
 };
 
+// One of the words that its parameter accepts.
+struct Choice {
+  std::string word;
+};
+
 // Appends an option for each member.
 class OptionLister {
  public:
@@ -32,6 +38,10 @@ class OptionLister {
   void operator()(bool /*member*/, const Parameter& about) {
     add(about, KSWEEP_OPTION_CHOICE, *about.accepts != '\0' ? about.accepts : "false,true");
   }
+  void operator()(std::optional<bool> /*member*/, const Parameter& about) {
+    add(about, KSWEEP_OPTION_CHOICE, "model,false,true");
+  }
+  void operator()(const Choice& /*member*/, const Parameter& about) { add(about, KSWEEP_OPTION_CHOICE, about.accepts); }
 
  private:
   [[gnu::noinline]] void add(const Parameter& about, ksweep_option_kind kind, const char* accepts) {
@@ -63,6 +73,11 @@ class ArgumentReader {
     member = text;
     has_changed_ = true;
   }
+  void operator()(std::optional<bool>& member, const Parameter& /*about*/) {
+    const char letter = take().text[0];
+    set(member, letter == 'm' ? std::nullopt : std::optional(letter == 't'));
+  }
+  void operator()(Choice& member, const Parameter& about) { (*this)(member.word, about); }
 
  private:
   const ksweep_argument& take() { return **next_++; }

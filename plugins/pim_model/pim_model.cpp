@@ -3,6 +3,8 @@
 
 #include "pim_model/execution/product.hpp"
 #include "pim_model/figures.hpp"
+#include "pim_model/language/models.hpp"
+#include "pim_model/machine_file.hpp"
 #include "pim_model/studies/crossover.hpp"
 #include "signatures/gemm_types.hpp"
 
@@ -21,34 +23,63 @@ std::vector<const char*> executed_functions() {
   return names;
 }
 
-// Options that only label a row of results.
-struct Labels {
+// The options of pim_gemv that are not pim_token's. The names only label a row of results.
+struct GemvOptions {
   std::string model;
   std::string source;
+  Gemv gemv;
 
   template <class Visit>
   void each(Visit&& visit) {
     visit(model, {"model", "", "", "", "a name for the results"});
     visit(source, {"source", "", "", "", "a second name, such as the layer's"});
+    gemv.each(visit);
+  }
+};
+
+// The options of pim_token that are not pim_gemv's.
+struct TokenOptions {
+  std::string model;
+  std::string source;
+  Step step;
+  Shape shape;
+  ModelStorage storage;
+
+  template <class Visit>
+  void each(Visit&& visit) {
+    visit(model,
+          {"model", "", "", "", "a name such as Llama-3-70B, or a Hugging Face config.json; by default OPT-6.7B"});
+    visit(source, {"source", "", "", "", "a name for the results"});
+    step.each(visit);
+    shape.each(visit);
+    storage.each(visit);
   }
 };
 
 class PimModel : public plugin::Backend, public plugin::Model {
  public:
-  explicit PimModel(const plugin::Settings& /*settings*/) {}
+  explicit PimModel(const plugin::Settings& settings) {
+    if (const auto machine = settings.get("machine")) file_ = read_machine_file(*machine);
+  }
 
   plugin::Description describe() override {
-    plugin::Description description{"DRAM with processing in memory (modelled)", "pim_model"};
+    plugin::Description description{file_.name + " (modelled)", "pim_model"};
     const auto offer = [&](const char* name, const char* note, auto&... parameters) {
       OptionLister lister(description.functions.emplace_back(plugin::Function{name, note}).options);
       (parameters.each(lister), ...);
     };
-    offer("pim_gemv", "the figures for a matrix times N vectors, in any number format", labels_, gemv_, crossover_,
+    offer("pim_gemv", "the figures for a matrix times N vectors, in any number format", gemv_, crossover_,
           machine_.formats(), machine_);
-    offer("pim_token", "the figures for one token of a language model", labels_, decoder_, crossover_,
-          machine_.formats(), machine_);
+    offer("pim_token", "the figures for one token of a language model", token_, crossover_, machine_.formats(),
+          machine_);
     for (const char* name : executed_functions()) offer(name, "computed from bank images by PIM commands", machine_);
     machine_options_ = description.functions.back().options.size();
+    for (auto& function : description.functions) {
+      for (auto& option : function.options) {
+        if (const auto found = file_.defaults.find(option.name); found != file_.defaults.end())
+          option.walk = option.default_value = found->second;
+      }
+    }
     return description;
   }
 
@@ -79,7 +110,6 @@ class PimModel : public plugin::Backend, public plugin::Model {
   template <class Workload>
   void read_study(const plugin::Call& call, Workload& workload) {
     ArgumentReader reader(call.abi().arguments);
-    labels_.each(reader);
     workload.each(reader);
     crossover_.each(reader);
     reader.forget_changes();
@@ -93,19 +123,21 @@ class PimModel : public plugin::Backend, public plugin::Model {
 
   void study_gemv(const plugin::Call& call) {
     read_study(call, gemv_);
-    figures_.gemv = estimate_gemv(machine_, gemv_);
+    const Gemv& gemv = gemv_.gemv;
+    figures_.gemv = estimate_gemv(machine_, gemv);
     figures_.host_wins_at = crossover_.run([&](int64_t batch) {
-      return estimate_gemv(machine_, {gemv_.rows, gemv_.columns, batch, gemv_.matrices}).costs;
+      return estimate_gemv(machine_, {gemv.rows, gemv.columns, batch, gemv.matrices}).costs;
     });
   }
 
   void study_token(const plugin::Call& call) {
-    read_study(call, decoder_);
-    figures_.token = estimate_token(machine_, decoder_);
+    read_study(call, token_);
+    const TokenStudy study(machine_, token_.storage, models_.shape_of(token_.model, token_.shape));
+    figures_.token = study.estimate(token_.step);
     figures_.host_wins_at = crossover_.run([&](int64_t batch) {
-      Decoder batched = decoder_;
-      batched.sequences = batch;
-      return estimate_token(machine_, batched).costs;
+      Step step = token_.step;
+      step.sequences = batch;
+      return study.fits(step) ? std::optional(study.estimate(step).costs) : std::nullopt;
     });
   }
 
@@ -125,9 +157,10 @@ class PimModel : public plugin::Backend, public plugin::Model {
             "an execution handles at most 65,536 lanes (--word_bits) or rows of a tile (--tile_shape)");
   }
 
-  Labels labels_;
-  Gemv gemv_;
-  Decoder decoder_;
+  MachineFile file_{"DRAM with processing in memory"};
+  Models models_;
+  GemvOptions gemv_;
+  TokenOptions token_;
   CrossoverSearch crossover_;
   Machine machine_;
   bool is_derived_ = false;
@@ -140,6 +173,7 @@ class PimModel : public plugin::Backend, public plugin::Model {
 
 const ksweep_plugin* ksweep_plugin_entry() {
   static const ksweep::plugin::Plugin<ksweep::pim::PimModel> plugin(
-      "pim_model", "A model of DRAM with processing in memory, which also computes the product");
+      "pim_model", "A model of DRAM with processing in memory, which also computes the product",
+      {{"machine", "a TOML file of defaults for the machine's options, or an installed name such as stock"}});
   return plugin.abi();
 }

@@ -39,11 +39,13 @@ struct FinishingTimes {
   double split_read = 0;
   double block_read = 0;
   double scale_read = 0;
+  double host_attention = 0;  // for a token whose attention stays on the host
 
   static void each(auto&& visit) {
     visit("split_read_ns", &FinishingTimes::split_read);
     visit("block_read_ns", &FinishingTimes::block_read);
     visit("scale_read_ns", &FinishingTimes::scale_read);
+    visit("host_attention_ns", &FinishingTimes::host_attention);
   }
 };
 

@@ -15,6 +15,10 @@ double vector_bytes(const Machine& machine, int64_t elements) {
   return (real(elements) * real(machine.vector_bits) + scales * real(machine.vector_scale_bits)) / 8;
 }
 
+int64_t padded_columns(const Machine& machine, const Gemv& gemv) {
+  return product(machine.block_size, divide_up(gemv.columns, machine.block_size));
+}
+
 // A roofline: the host is bound by its arithmetic or by its memories.
 void add_host_alone(const Machine& machine, const Gemv& gemv, Estimate& estimate) {
   const double weights = real(gemv.rows) * real(estimate.padded_columns);
@@ -75,7 +79,7 @@ void add_host_work(const Machine& machine, const Gemv& gemv, int64_t passes, Est
 
 [[gnu::flatten]] Estimate estimate_spread(const Machine& machine, const Gemv& gemv, int64_t concurrent_matrices) {
   Estimate estimate{.placement = place(machine, gemv, machine.banks / concurrent_matrices),
-                    .padded_columns = product(machine.block_size, divide_up(gemv.columns, machine.block_size)),
+                    .padded_columns = padded_columns(machine, gemv),
                     .concurrent_matrices = concurrent_matrices};
   const int64_t passes = divide_up(gemv.vectors, machine.most_vectors_per_pass);
   estimate.vectors_per_pass = divide_up(gemv.vectors, passes);
@@ -87,6 +91,13 @@ void add_host_work(const Machine& machine, const Gemv& gemv, int64_t passes, Est
 }
 
 }  // namespace
+
+Costs host_costs(const Machine& machine, const Gemv& gemv) {
+  Estimate estimate;
+  estimate.padded_columns = padded_columns(machine, gemv);
+  add_host_alone(machine, gemv, estimate);
+  return estimate.costs;
+}
 
 // Each matrix has its own vector, and a write to the registers reaches a whole channel. So matrices can run side by
 // side only on equal sets of channels; the fastest number of sets is taken.

@@ -15,5 +15,7 @@ struct Estimate {
 
 // Throws plugin::Error with the rule that forbids it.
 Estimate estimate_gemv(const Machine& machine, const Gemv& gemv);
+// Only the host's time and energy, for a product that PIM need not be able to run.
+Costs host_costs(const Machine& machine, const Gemv& gemv);
 
 }  // namespace ksweep::pim

@@ -18,11 +18,13 @@ struct CrossoverSearch {
   }
 
   // PIM's time rises in steps, one for each pass, so the lead can change more than once and bisection would not do.
+  // The search ends at a batch that has no costs, because it does not fit.
   template <class CostsAt>
   std::optional<int64_t> run(CostsAt&& costs_at) const {
     for (int64_t batch = 1; batch <= largest_batch; ++batch) {
-      const Costs costs = costs_at(batch);
-      if (costs.host_ns <= costs.pim_ns()) return batch;
+      const std::optional<Costs> costs = costs_at(batch);
+      if (!costs) break;
+      if (costs->host_ns <= costs->pim_ns()) return batch;
     }
     return std::nullopt;
   }

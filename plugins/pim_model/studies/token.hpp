@@ -1,35 +1,39 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
+#include "pim_model/language/products.hpp"
 #include "pim_model/model/costs.hpp"
 #include "pim_model/model/machine.hpp"
 
 namespace ksweep::pim {
 
-// A decoder-only language model, and the step that generates one token for each sequence of a batch.
-struct Decoder {
-  int64_t layers = 0;
-  int64_t hidden = 0;
-  int64_t feed_forward = 0;
-  bool gated = false;
-  int64_t heads = 0;
-  int64_t kv_heads = 0;
-  int64_t head_size = 0;
-  int64_t vocabulary = 0;
+// The step that generates one token for each sequence of a batch.
+struct Step {
   int64_t context = 0;
   int64_t sequences = 0;
+  Choice product;
 
   template <class Visit>
   void each(Visit&& visit) {
-    visit(layers, {"layers", "32", "1:", "", "decoder layers"});
-    visit(hidden, {"hidden", "4096", "1:", "", "the hidden size"});
-    visit(feed_forward, {"feed_forward", "16384", "1:", "", "the feed-forward size"});
-    visit(gated, {"gated", "false", "", "", "the feed-forward has a gate matrix, as in SwiGLU"});
-    visit(heads, {"heads", "32", "1:", "", "query heads"});
-    visit(kv_heads, {"kv_heads", "0", "0:", "", "key-value heads; 0: as many as query heads"});
-    visit(head_size, {"head_size", "0", "0:", "", "the size of a head; 0: the hidden size over the heads"});
-    visit(vocabulary, {"vocabulary", "50272", "1:", "tokens", "rows of the output matrix"});
     visit(context, {"context", "1024", "1:", "tokens", "what the key-value cache holds"});
     visit(sequences, {"sequences", "1", "1:", "", "the batch size"});
+    visit(product, {"product", "all", product_choices, "", "only this product of the step"});
+  }
+};
+
+// The parameters of a machine that matter only for a whole model.
+struct ModelStorage {
+  double capacity_gib = 0;
+  int64_t cache_bits = 0;
+  bool attention_on_host = false;
+
+  template <class Visit>
+  void each(Visit&& visit) {
+    visit(capacity_gib, {"capacity_gib", "128", "", "GiB", "the memory for the weights and the key-value cache"});
+    visit(cache_bits, {"cache_bits", "0", "0:", "bits", "an element of the key-value cache; 0: as --weight_bits"});
+    visit(attention_on_host, {"attention_on", "pim", "pim,host", "", "who multiplies by the key-value cache"});
   }
 };
 
@@ -52,9 +56,31 @@ struct TokenEstimate {
   Costs costs;
   TokenTimes parts;
   double hybrid_ns = 0;  // with each product on whichever is faster, the host or PIM
+  double tokens = 0;
+  double weight_bytes = 0;
+  double cache_bytes = 0;
+  std::optional<TokenProduct> only{};  // if the figures are of one product
 };
 
-// Throws plugin::Error, naming the product and the rule that forbids it.
-TokenEstimate estimate_token(const Machine& machine, const Decoder& decoder);
+// A model on a machine, which must outlive this.
+class TokenStudy {
+ public:
+  TokenStudy(const Machine& machine, ModelStorage storage, const Shape& shape);
+
+  bool fits(const Step& step) const;
+  // Throws plugin::Error if the model does not fit, or with a product and the rule that forbids it.
+  TokenEstimate estimate(const Step& step) const;
+
+ private:
+  const Machine& cache_machine() const { return with_cache_bits_ ? *with_cache_bits_ : *machine_; }
+  double weight_bytes() const;
+  double cache_bytes(const Step& step) const;
+  Costs costs_of(const TokenProduct& one) const;
+
+  const Machine* machine_;
+  std::optional<Machine> with_cache_bits_;  // if they are not the weights'
+  ModelStorage storage_;
+  Shape shape_;
+};
 
 }  // namespace ksweep::pim

@@ -1,0 +1,1 @@
+ksweep_add_part(token_products USES cli)

@@ -2,46 +2,37 @@
 
 #include <functional>
 #include <map>
-#include <queue>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "reports/html/page_row.hpp"
 
 namespace ksweep {
 
-// The rows that the page lists: all of them if they fit in a few megabytes, and otherwise a random sample of each
-// function, in which failures take the most room.
+// All the rows that it is offered if they fit, and otherwise a random sample that gives each group equal room.
 class CaseSample {
  public:
-  enum class Interest : uint8_t { ordinary, slower, wrong };
+  explicit CaseSample(size_t most_bytes) : most_bytes_(most_bytes) {}
 
-  struct Row {
-    uint64_t lot;  // a hash; the rows with the lowest stay
-    uint64_t index;
-    std::string json;
-    bool operator<(const Row& other) const { return lot < other.lot; }
-  };
-
-  // `render` is called only if the row may stay.
-  void offer(std::string_view function, Interest interest, uint64_t lot, uint64_t index,
-             const std::function<std::string()>& render);
-
-  uint64_t offered() const { return offered_; }
-  // In walk order. It leaves the sample empty.
-  std::vector<Row> take_rows();
+  // `lot` is a hash; the rows with the lowest stay. `render` is called only if the row may stay.
+  void offer(std::string_view group, uint64_t lot, const std::function<PageRow()>& render);
+  void append_to(std::vector<const PageRow*>& rows) const;
 
  private:
-  struct Stratum {
-    std::priority_queue<Row> rows;
+  struct Group {
+    std::multimap<uint64_t, PageRow> rows;  // by lot
     size_t bytes = 0;
     uint64_t highest_lot = UINT64_MAX;  // that may still enter
   };
 
-  void drop_one();
+  void resize(size_t group, size_t bytes);
 
-  std::map<std::pair<std::string, Interest>, Stratum> strata_;
+  size_t most_bytes_;
   size_t bytes_ = 0;
-  uint64_t offered_ = 0;
+  std::map<std::string, size_t, std::less<>> places_;
+  std::map<size_t, Group> groups_;
+  std::set<std::pair<size_t, size_t>> by_bytes_;  // each group's bytes and place
 };
 
 }  // namespace ksweep

@@ -1,11 +1,8 @@
-# cmake -DPAGE=folder -DSCRIPTS=a.js,b.js -DCHART=chart.min.js -DLICENCE=file -DOUTPUT=page.cpp -P embed_page.cmake
+# cmake -DPAGE=folder -DSCRIPTS=a,b -DOUTPUT=page.cpp -P embed_page.cmake
 file(READ ${PAGE}/page.css style)
-file(READ ${LICENCE} licence)
-file(READ ${CHART} chart)
-string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" chart "${chart}")
 string(REPLACE "," ";" SCRIPTS ${SCRIPTS})
 foreach(name IN LISTS SCRIPTS)
-  file(READ ${PAGE}/${name} text)
+  file(READ ${PAGE}/${name}.js text)
   string(APPEND script "${text}\n")
 endforeach()
 file(READ ${PAGE}/page.html page)

@@ -4,7 +4,7 @@
 
 /**
  * The metrics above 0 whose names end in a unit of time.
- * @param {string[]} names @param {CaseCell} cell
+ * @param {string[]} names @param {Cell} cell
  */
 function timeMetrics(names, cell) {
   return (cell.metrics || []).flatMap((value, index) => {
@@ -19,11 +19,11 @@ function timeMetrics(names, cell) {
  * @param {TimePart[]} times @param {number} total
  */
 function partsOf(times, total) {
-  const slack = 2e-4; // the page holds five digits
-  /** @param {TimePart[]} neighbours @param {number} sum */
-  const startsWithSum = (neighbours, sum) => {
-    let rest = sum;
-    return neighbours.some(({ seconds }) => Math.abs((rest -= seconds)) <= sum * slack);
+  const slack = 2e-5; // the page holds six digits
+  /** @param {TimePart[]} neighbours @param {number} whole */
+  const startsWithSum = (neighbours, whole) => {
+    let rest = whole;
+    return neighbours.some(({ seconds }) => Math.abs((rest -= seconds)) <= whole * slack);
   };
   const isSubtotal = times.map(
     ({ seconds }, i) =>
@@ -43,103 +43,64 @@ function partsOf(times, total) {
   return best;
 }
 
-/**
- * Short names for cases: the options that vary or, if those are many, just enough of them to tell the cases apart.
- * @param {string[]} texts
- */
-function distinguishing(texts) {
-  const [mostOptions, mostLetters] = [4, 60];
-  /** @param {string} option */
-  const nameOf = (option) => option.split(" ")[0];
-  const options = texts.map((text) => text.split(/(?:^| )--/).slice(2));
-  /** @param {string[]} names */
-  const labels = (names) => options.map((own) => own.filter((option) => names.includes(nameOf(option))).join(", "));
-  /** @param {string[]} names */
-  const variety = (names) => new Set(labels(names)).size;
-  const varying = [...new Set(options.flat().map(nameOf))].filter((name) => texts.length === 1 || variety([name]) > 1);
-  /** @type {string[]} */
-  const needed = [];
-  for (const name of varying) if (!needed.length || variety([...needed, name]) > variety(needed)) needed.push(name);
-  return labels(varying.length > mostOptions ? needed : varying).map((label) =>
-    label.length > mostLetters ? `${label.slice(0, mostLetters)}…` : label,
-  );
+/** @param {string} text @param {number} colour @param {number} share */
+function partBlock(text, colour, share) {
+  const block = Object.assign(make("span", ""), { title: text });
+  Object.assign(block.style, { background: seriesColour(colour), width: `${100 * share}%` });
+  return block;
 }
 
-/** @param {string} name @param {number} backend */
-function drawBreakdown(name, backend) {
+/** @param {Case[]} cases Of one backend, with modelled times. */
+function breakdownOf(cases) {
   const mostBars = 10;
-  const { label, metrics } = report.backends[backend];
-  const cases = caseRows.flatMap((row) => {
-    const cell = row.cells[backend];
-    if (row.function !== name || !cell || !cell.modelled || !cell.seconds || !cell.metrics) return [];
-    return [{ cell, text: cell.text || row.text, total: cell.seconds }];
-  });
-  const distinct = [...new Map(cases.reverse().map((one) => [one.total, one])).values()].sort(
-    (a, b) => a.total - b.total,
-  );
-  const count = Math.min(mostBars, distinct.length);
+  const { label: backend, metrics } = report.backends[cases[0].backend];
+  /** @param {Case} one */
+  const totalOf = ({ cell }) => Number(cell.seconds);
+  const unlike = [...groupBy(cases, totalOf).values()].map(([one]) => one).sort((a, b) => totalOf(a) - totalOf(b));
+  const count = Math.min(mostBars, unlike.length);
   const shown = Array.from(
     { length: count },
-    (_, i) => distinct[Math.round((i * (distinct.length - 1)) / Math.max(1, count - 1))],
+    (_, i) => unlike[Math.round((i * (unlike.length - 1)) / Math.max(1, count - 1))],
   );
   const times = shown.map(({ cell }) => timeMetrics(metrics, cell));
-  const found = shown.map(({ total }, i) => partsOf(times[i], total));
-  const stacked = found.every((parts) => parts.length);
-  const bars = stacked ? found : times;
-  const names = [...new Set(bars.flat().map((part) => part.name))];
-  if (!names.length) return;
+  const found = shown.map((one, i) => partsOf(times[i], totalOf(one)));
+  const isStacked = found.every((parts) => parts.length);
+  const bars = isStacked ? found : times;
+  const names = distinct(bars.flat().map((part) => part.name));
+  if (!names.length) return [];
 
-  const canvas = make("canvas", "");
-  const frame = make("div", "", canvas);
-  frame.style.height = `${100 + count * (stacked ? 26 : 12 + 8 * names.length)}px`;
-  pick("#breakdowns", HTMLElement).append(
-    make(
-      "figure",
-      "panel",
-      make("h3", "", `Where the modelled time of ${label} goes`),
-      frame,
-      make(
-        "figcaption",
-        "",
-        `${counted(count, "case")}, from the quickest to the slowest.`,
-        !stacked && " The model's times do not add up to its total, so they stand side by side.",
-      ),
-    ),
-  );
-  const datasets = names.map((partName, index) => ({
-    label: partName,
-    backgroundColor: seriesColour(index),
-    data: bars.map(
-      (parts, i) => (100 * (parts.find((part) => part.name === partName) || { seconds: 0 }).seconds) / shown[i].total,
-    ),
-  }));
-  /** @param {{dataset: {label: string}, raw: number, dataIndex: number}} item */
-  const tip = ({ dataset, raw, dataIndex }) =>
-    `${dataset.label}: ${timeText((raw / 100) * shown[dataIndex].total)} (${threeDigits(raw)}%)`;
-  const labels = distinguishing(shown.map(({ text }) => text)).map(
-    (text, i) => `${text} · ${timeText(shown[i].total)}`,
-  );
-  new Chart(canvas, {
-    type: "bar",
-    data: { labels, datasets },
-    options: {
-      indexAxis: "y",
-      scales: {
-        x: { stacked, max: stacked ? 100 : undefined, title: { display: true, text: "% of the modelled time" } },
-        y: { stacked, grid: { display: false } },
-      },
-      plugins: { legend: { labels: { boxWidth: 12 } }, tooltip: { callbacks: { label: tip } } },
-    },
+  const varied = variedOptions(cases);
+  const lines = shown.flatMap((one, i) => {
+    const whole = isStacked ? totalOf(one) : greatest(bars[i].map((part) => part.seconds));
+    const blocks = bars[i].map(({ name, seconds }) => {
+      const text = `${name}: ${timeText(seconds)} (${threeDigits((100 * seconds) / totalOf(one))}%)`;
+      return partBlock(text, names.indexOf(name), seconds / whole);
+    });
+    return [
+      make("span", "name", optionsText(one, varied) || withoutFunction(textOf(one))),
+      make("b", "", timeText(totalOf(one))),
+      make("div", isStacked ? "parts" : "parts apart", ...blocks),
+    ];
   });
+  const legend = names.map((name, colour) => make("span", "", colourDot(colour), name));
+  const caption = `${count} of ${counted(cases.length, "case")}, from the quickest to the slowest.`;
+  const apart = !isStacked && " The model's times do not add up to its total, so they stand side by side.";
+  return [
+    make(
+      "details",
+      "panel",
+      make("summary", "", make("b", "", `Where the modelled time of ${backend} goes`)),
+      make("p", "legend", ...legend),
+      make("div", "breakdown", ...lines),
+      make("figcaption", "", caption, apart),
+    ),
+  ];
 }
 
-/** @param {string} name */
-function drawBreakdowns(name) {
-  const holder = pick("#breakdowns", HTMLElement);
-  holder.querySelectorAll("canvas").forEach((canvas) => {
-    const chart = Chart.getChart(canvas);
-    if (chart) chart.destroy();
-  });
-  holder.replaceChildren();
-  report.backends.forEach((_, backend) => drawBreakdown(name, backend));
+/** @param {Case[]} cases */
+function drawBreakdowns(cases) {
+  const modelled = cases.filter(({ cell }) => cell.modelled && cell.metrics);
+  const figures = [...groupBy(modelled, (one) => one.backend).values()].flatMap(breakdownOf);
+  if (figures.length) figures[0].open = true;
+  pick("#breakdowns", HTMLElement).replaceChildren(...figures);
 }

@@ -15,8 +15,6 @@ function pick(selector, kind) {
 
 /** @type {Report} */
 const report = JSON.parse(pick("#report", HTMLScriptElement).text);
-/** @type {CaseRow[]} */
-const caseRows = JSON.parse(pick("#rows", HTMLScriptElement).text);
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -58,40 +56,78 @@ const palette = [
 /** @param {number} index */
 const seriesColour = (index) => palette[index % palette.length];
 
-/** @param {number} backend */
-function backendName(backend) {
+/** @param {number} index */
+function colourDot(index) {
   const dot = make("span", "dot");
-  dot.style.background = seriesColour(backend);
-  return make("b", "", dot, report.backends[backend].label);
+  dot.style.background = seriesColour(index);
+  return dot;
 }
 
-/** @param {string[]} titles Of the columns before the backends'. */
-function tableHead(titles) {
-  const headings = [...titles, ...report.backends.map((_, backend) => backendName(backend))];
-  return make("thead", "", make("tr", "", ...headings.map((heading) => make("th", "", heading))));
+/** @param {number} backend */
+const backendName = (backend) => make("b", "backend", colourDot(backend), report.backends[backend].label);
+
+/**
+ * Its content is made when it is first opened.
+ * @param {string} title @param {() => HTMLElement[]} makeContent
+ */
+function folded(title, makeContent) {
+  const details = make("details", "", make("summary", "faint", title));
+  details.addEventListener("toggle", () => details.append(...makeContent()), { once: true });
+  return details;
 }
 
-/** @param {number} number */
-const withCommas = (number) => number.toLocaleString("en-US");
-/** @param {number} number @param {string} noun */
-const counted = (number, noun) => `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
-
-/** @param {number} number */
-function threeDigits(number) {
-  const rounded = Number(number.toPrecision(3));
-  return rounded >= 1000 ? withCommas(rounded) : String(rounded);
+/**
+ * Fills a list. The chosen value is always among the choices, so that the list shows what is applied.
+ * @param {HTMLSelectElement} select @param {[value: string, text: string][]} choices @param {string} chosen
+ */
+function setChoices(select, choices, chosen) {
+  const all = choices.some(([value]) => value === chosen) ? choices : [...choices, [chosen, chosen]];
+  select.replaceChildren(...all.map(([value, text]) => new Option(text, value)));
+  select.value = chosen;
 }
 
-/** @param {number} seconds */
-function timeText(seconds) {
-  const thousands = Math.max(0, Math.min(3, Math.ceil(-Math.log10(seconds) / 3)));
-  return `${threeDigits(seconds * 1000 ** thousands)} ${["s", "ms", "µs", "ns"][thousands]}`;
+/** @param {string[]} values @returns {[string, string][]} */
+const plainChoices = (values) => values.map((value) => [value, value]);
+
+/**
+ * @template Item, Key
+ * @param {Item[]} items @param {(item: Item) => Key} keyOf
+ */
+function groupBy(items, keyOf) {
+  /** @type {Map<Key, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
 }
+
+/** @template Item @param {Item[]} items */
+const distinct = (items) => [...new Set(items)];
+
+/**
+ * "a, b and c", or "a, b and 7 more".
+ * @param {string[]} items
+ */
+function proseList(items, most = 8) {
+  const shown =
+    items.length > most ? [...items.slice(0, most - 1), `${withCommas(items.length - most + 1)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown[shown.length - 1]}` : shown.join("");
+}
+
+/** @param {string} status */
+const isFailure = (status) => ["fail", "crash", "timeout"].includes(status);
+
+/** @param {Totals} totals */
+const failuresIn = (totals) => sum(Object.keys(totals).map((status) => (isFailure(status) ? totals[status] : 0)));
 
 /** @param {string} status @returns {Tone} */
 function statusTone(status) {
   if (status === "pass") return "good";
-  if (["fail", "crash", "timeout"].includes(status)) return "bad";
+  if (isFailure(status)) return "bad";
   return ["unchecked", "skipped"].includes(status) ? "caution" : "faint";
 }
 
@@ -101,13 +137,33 @@ const totalsText = (totals) =>
     .map(([status, count]) => `${withCommas(count)} ${status}`)
     .join(", ") || "no cases";
 
-/** @param {{totals: Totals, composed: number}} part */
+/** @param {{totals: Totals, composed?: number}} part */
 const countsText = ({ totals, composed }) =>
   totalsText(totals) + (composed ? ` (${withCommas(composed)} composed)` : "");
 
+/**
+ * Splits a line as a shell would, and leaves the quotes in.
+ * @param {string} line
+ */
+const shellWords = (line) => line.match(/(?:'[^']*'|"[^"]*"|\\.|\S)+/g) || [];
+
+/**
+ * The words of a command, which wrap only between one flag with its value and the next.
+ * @param {string} line
+ */
+function flagSpans(line) {
+  /** @type {string[][]} */
+  const flags = [];
+  for (const word of shellWords(line)) {
+    if (flags.length && !/^--?[a-z]/i.test(word)) flags[flags.length - 1].push(word);
+    else flags.push([word]);
+  }
+  return flags.flatMap((words, i) => [i ? " " : "", make("span", "flag", words.join(" "))]);
+}
+
 /** @param {string} command */
 function replayBox(command) {
-  const text = make("pre", "", command);
+  const text = make("pre", "", ...flagSpans(command));
   const button = make("button", "", "Copy");
   button.addEventListener("click", () => {
     // The clipboard API is absent from pages that a CI server gives over plain HTTP.

@@ -1,80 +1,106 @@
-// The findings, and the backends' legitimate differences.
+// The findings, one for each cause, and the backends' legitimate differences.
+
+/** @param {string} label */
+const backendWithLabel = (label) => report.backends.findIndex((backend) => backend.label === label);
+
+const findingParts = groupBy(
+  report.findings.flatMap((finding) => finding.parts.map((part) => ({ ...part, known: finding.known }))),
+  (part) => `${backendWithLabel(part.backend)} ${part.function}`,
+);
+
+/** @param {string} name @param {number} backend */
+const knownFailuresOf = (name, backend) =>
+  sum((findingParts.get(`${backend} ${name}`) || []).map((part) => (part.known ? part.count : 0)));
 
 /**
- * Functions that fail alike, such as the precisions of one routine, share a card.
- * @param {Finding[]} findings
+ * " (3 new, 9 known)", if there is a baseline and a failure.
+ * @param {Totals} totals @param {number} known
  */
-function groupFindings(findings) {
-  /** @type {Map<string, Finding[]>} */
-  const groups = new Map();
-  for (const finding of findings) {
-    const key = JSON.stringify([finding.backend, finding.cause, finding.function.slice(1)]);
-    groups.set(key, [...(groups.get(key) || []), finding]);
-  }
-  return [...groups.values()];
+function noveltyText(totals, known) {
+  const fresh = failuresIn(totals) - known;
+  if (!hasBaseline || !failuresIn(totals)) return "";
+  return fresh <= 0 ? " (all known)" : known ? ` (${withCommas(fresh)} new, ${withCommas(known)} known)` : " (all new)";
 }
 
-/** @param {Finding[]} group */
-function findingCard(group) {
-  const first = group[0];
-  const count = group.reduce((sum, finding) => sum + finding.count, 0);
-  const skipped = group.reduce((sum, finding) => sum + finding.skipped, 0);
-  const functions = [...new Set(group.map((finding) => finding.function))];
-  const backend = report.backends.findIndex(({ label }) => label === first.backend);
-  const cases = linkButton(
-    () => showCases({ name: first.function, backend, result: first.status }),
-    counted(count, "case") + (skipped ? `, and ${withCommas(skipped)} skipped for it` : ""),
+/** @param {Finding} finding @param {Finding["parts"][0]} part */
+function partLine(finding, part) {
+  const filters = { finding: String(report.findings.indexOf(finding) + 1), function: part.function };
+  const cases = linkButton(() => showCases(filters), counted(part.count, "case"));
+  const where = report.backends.length > 1 ? ` on ${part.backend}` : "";
+  return make(
+    "div",
+    "part",
+    make("p", "", `${part.function}${where}: ${part.cause} · `, cases),
+    part.replay && replayBox(part.replay),
   );
-  const tag = make("span", `tag ${first.known ? "caution" : "bad"}`, first.status);
+}
+
+/** @param {Finding} finding */
+function findingCard(finding) {
+  const cases = linkButton(
+    () => showCases({ finding: String(report.findings.indexOf(finding) + 1) }),
+    counted(finding.count, "case"),
+  );
+  const backends = distinct(finding.parts.map((part) => backendWithLabel(part.backend))).filter((place) => place >= 0);
   const words = make(
     "div",
     "",
-    make("h3", "", tag, `${functions.join(", ")}: ${first.cause}`),
-    make("p", "faint", backendName(backend), " · ", cases),
-    first.reason && make("pre", "", first.reason),
-    first.printed && make("pre", "faint", first.printed),
-    first.replay && replayBox(first.replay),
+    make("h3", "", make("span", `tag ${finding.known ? "caution" : "bad"}`, finding.severity), finding.headline),
+    make(
+      "p",
+      "faint",
+      ...backends.flatMap((backend) => [backendName(backend), " · "]),
+      cases,
+      finding.skipped > 0 && `, and ${withCommas(finding.skipped)} skipped for it`,
+    ),
+    finding.reason && make("pre", "", finding.reason),
+    finding.printed && make("pre", "faint", finding.printed),
+    finding.replay && replayBox(finding.replay),
+    finding.parts.length > 1 &&
+      folded(finding.also || "each of its findings", () => finding.parts.map((part) => partLine(finding, part))),
   );
-  return make("article", "finding panel", words, first.map && wrongMapPicture(first.map));
+  return make("article", "finding panel", words, finding.map && wrongMapPicture(finding.map));
 }
 
 /** @param {Trait} trait */
 function traitCard(trait) {
   const heading = make("h3", "", make("span", "tag caution", "trait"), trait.trait);
-  const where = make("p", "faint", `${trait.backend}: ${trait.functions.join(", ")}`);
+  const where = make("p", "faint", `${trait.backend}: ${proseList(trait.functions, 40)}`);
   return make("article", "finding panel", make("div", "", heading, where, replayBox(trait.replay)));
 }
 
-/**
- * The cards are made when they are first opened.
- * @param {string} title @param {() => HTMLElement[]} makeCards
- */
-function folded(title, makeCards) {
-  const details = make("details", "", make("summary", "faint", title));
-  details.addEventListener("toggle", () => details.append(...makeCards()), { once: true });
-  return details;
+/** Failures that no finding counts, and why. */
+function unexplainedNote() {
+  const count = failuresIn(report.totals) - sum(report.findings.map((finding) => finding.count));
+  if (count <= 0) return [];
+  const why =
+    report.verdict.text === "INCOMPLETE"
+      ? "findings are written when a run ends, and this one did not. To get them, run it again with --resume."
+      : "the results record no cause.";
+  const link = linkButton(() => showCases({}), counted(count, "failure"));
+  return [
+    make("p", "finding panel bad", make("span", "", link, ` ${count === 1 ? "has" : "have"} no finding: ${why}`)),
+  ];
 }
 
 function renderFindings() {
   const mostOpen = 6;
   const section = pick("#findings", HTMLElement);
-  const fresh = groupFindings(report.findings.filter((finding) => !finding.known));
-  const known = groupFindings(report.findings.filter((finding) => finding.known));
-  section.append(...fresh.slice(0, mostOpen).map(findingCard));
-  if (fresh.length > mostOpen)
-    section.append(
-      folded(counted(fresh.length - mostOpen, "more finding"), () => fresh.slice(mostOpen).map(findingCard)),
-    );
+  const fresh = report.findings.filter((finding) => !finding.known);
+  const known = report.findings.filter((finding) => finding.known);
+  const rest = fresh.slice(mostOpen);
+  section.append(...unexplainedNote(), ...fresh.slice(0, mostOpen).map(findingCard));
+  if (rest.length) {
+    const kinds = [...groupBy(rest, ({ severity }) => severity)].map(([word, some]) => `${some.length} ${word}`);
+    section.append(folded(`${counted(rest.length, "more finding")}: ${kinds.join(", ")}`, () => rest.map(findingCard)));
+  }
   if (known.length)
     section.append(
       folded(`${counted(known.length, "finding")} that the baseline expects`, () => known.map(findingCard)),
     );
   if (report.traits.length) {
-    section.append(
-      folded(`${counted(report.traits.length, "trait")}: legitimate differences from reference BLAS`, () =>
-        report.traits.map(traitCard),
-      ),
-    );
+    const title = `${counted(report.traits.length, "trait")}: legitimate differences from reference BLAS`;
+    section.append(folded(title, () => report.traits.map(traitCard)));
   }
   section.hidden = pick('nav a[href="#findings"]', HTMLElement).hidden = section.children.length === 1;
 }

@@ -1,6 +1,9 @@
 renderVerdict();
 renderBackends();
+renderSlowdowns();
 renderFindings();
 renderMatrix();
-renderPlots();
-renderCases();
+renderFilters();
+renderPlot();
+renderTable();
+startView();

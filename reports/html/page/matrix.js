@@ -1,88 +1,117 @@
-// The verdict, the backends, and the matrix of functions by backends.
+// The matrix of functions by backends, with the worst first. Only the rows on show are in the document.
 
-function renderVerdict() {
-  const mostOpen = 8;
-  const header = pick("#verdict", HTMLElement);
-  const lines = report.remarks.map(({ text, tone }) => make("p", tone, text));
-  header.className = report.verdict.tone;
-  header.append(
-    make("h1", "", report.verdict.text, " ", make("small", "", report.basis)),
-    ...lines.slice(0, mostOpen),
-  );
-  if (lines.length > mostOpen) header.append(folded(`${lines.length - mostOpen} more`, () => lines.slice(mostOpen)));
+const functionsAtOnce = 25;
+const unreachedFunctions = report.backends.map(({ unreached }) => new Set(unreached));
+
+/** @param {FunctionSummary} summary @param {number} backend */
+function newFailuresOf(summary, backend) {
+  const { totals, wrong = 0 } = summary.cells[backend];
+  return failuresIn(totals) ? Math.max(0, failuresIn(totals) - knownFailuresOf(summary.name, backend)) : wrong;
 }
 
-function renderBackends() {
-  report.backends.forEach((backend, index) => {
-    const shares = Object.entries(backend.totals).map(([status, count]) => {
-      const share = make("span", statusTone(status));
-      share.style.flexGrow = String(count);
-      return share;
-    });
-    pick("#backends", HTMLElement).append(
-      make(
-        "div",
-        "panel",
-        backendName(index),
-        make("p", "faint", backend.description),
-        make("div", "bar", ...shares),
-        make("p", "", countsText(backend)),
-      ),
-    );
-  });
-  const origins = report.backends.map(({ file, seed, command }) => `${file && `${file}: `}${command} (seed ${seed})`);
-  pick("#origins", HTMLElement).append(
-    ...[...new Set(origins)].map((text) => make("pre", "", text)),
-    `Written by ksweep ${report.version}.`,
+/** @param {MatrixCell} cell */
+const isRegression = ({ paces }) => Boolean(paces && paces.isRegression);
+
+/** @param {MatrixCell} cell */
+function speedSpan({ speed, paces }) {
+  if (!paces || !paces.isRegression) return speed && make("span", speed.tone, speed.text.replace(/(\d)x\b/, "$1×"));
+  const count = `${withCommas(paces.overLimit)} of ${counted(paces.ranked, "case")}`;
+  return make(
+    "span",
+    "bad",
+    `${count} slower than allowed`,
+    paces.worst > 0 && `, the worst ${ratioText(paces.worst)}`,
   );
+}
+
+/** @param {FunctionSummary} summary @param {number} backend @returns {Tone} */
+function cellTone(summary, backend) {
+  const cell = summary.cells[backend];
+  if (newFailuresOf(summary, backend) || isRegression(cell)) return "bad";
+  const tones = Object.keys(cell.totals).map(statusTone);
+  return tones.includes("bad") || tones.includes("caution") ? "caution" : tones.includes("good") ? "good" : "faint";
 }
 
 /** @param {FunctionSummary} summary @param {number} backend */
 function matrixCell(summary, backend) {
   const cell = summary.cells[backend];
-  const tones = Object.keys(cell.totals).map(statusTone);
-  if (!tones.length) return make("td", "faint", "–");
-  if (cell.wrong) tones.push("bad");
-  const tone = ["bad", "caution", "good"].find((one) => tones.some((other) => other === one)) || "faint";
-  const notes = make("small", "plain");
-  if (cell.speed.text) notes.append(make("span", cell.speed.tone, cell.speed.text.replace(/(\d)x\b/, "$1×")));
-  if (cell.accuracy && cell.accuracy !== "exact") notes.append(`${cell.speed.text && " · "}error ${cell.accuracy}`);
-  const isOutvoted = cell.wrong > 0 && !Object.keys(cell.totals).some((status) => statusTone(status) === "bad");
-  const text = countsText(cell) + (isOutvoted ? `; ${withCommas(cell.wrong)} wrong` : "");
-  const element = make(
-    "td",
-    `cell ${tone}`,
-    linkButton(() => showCases({ name: summary.name, backend, result: "" }), make("span", "", text), notes),
-  );
-  const paces = `faster in ${withCommas(cell.faster)} and slower in ${withCommas(cell.slower)}`;
-  if (cell.faster || cell.slower) element.title = `${paces} of ${counted(cell.ranked, "case")}`;
+  if (unreachedFunctions[backend].has(summary.name)) return make("td", "cell bad", "never ran");
+  if (!Object.keys(cell.totals).length) return make("td", "faint", "–");
+  const error = cell.error ? `error of passes ≤ ${Number(cell.error.toPrecision(2))}` : "";
+  const notes = make("small", "plain", speedSpan(cell), cell.speed && error && " · ", error);
+  const outvoted = cell.wrong && !failuresIn(cell.totals) ? `; ${withCommas(cell.wrong)} wrong` : "";
+  const text = countsText(cell) + noveltyText(cell.totals, knownFailuresOf(summary.name, backend)) + outvoted;
+  const show = () => showCases({ function: summary.name, backend: report.backends[backend].label });
+  const element = make("td", `cell ${cellTone(summary, backend)}`, linkButton(show, make("span", "", text), notes));
+  if (cell.paces) {
+    const { faster, slower, ranked } = cell.paces;
+    element.title = `faster in ${withCommas(faster)} and slower in ${withCommas(slower)} of ${counted(ranked, "case")}`;
+  }
   return element;
 }
 
-function renderMatrix() {
-  const compares = report.backends.length > 1;
+/** @param {FunctionSummary} summary */
+const hasOnlyKnownFailures = (summary) =>
+  summary.cells.some(({ totals }) => failuresIn(totals)) && summary.cells.every((_, i) => !newFailuresOf(summary, i));
+
+/** @param {FunctionSummary} summary */
+function answersCell(summary) {
+  const { text, tone } = summary.answers || { text: "", tone: "faint" };
+  return make("td", tone === "bad" && hasOnlyKnownFailures(summary) && !/lost/.test(text) ? "caution" : tone, text);
+}
+
+/** New failures, regressions from the worst, functions that never ran, known failures, and then the rest. */
+function functionsWorstFirst() {
+  const absent = distinct(report.backends.flatMap(({ unreached }) => unreached || []))
+    .filter((name) => !functionsByName.has(name))
+    .map((name) => ({ name, rows: 0, unset: {}, cells: report.backends.map(() => ({ totals: {} })) }));
   /** @param {FunctionSummary} summary */
-  const isBad = (summary) =>
-    summary.answers.tone === "bad" ||
-    summary.cells.some(
-      (cell) => cell.speed.tone === "bad" || Object.keys(cell.totals).some((status) => statusTone(status) === "bad"),
-    );
-  const badFirst = [...report.functions.filter(isBad), ...report.functions.filter((summary) => !isBad(summary))];
-  const rows = badFirst.map((summary) =>
+  const ranked = (summary) => {
+    const isBad = summary.cells.some((_, i) => newFailuresOf(summary, i)) || answersCell(summary).className === "bad";
+    const classes = [isBad, summary.cells.some(isRegression), !summary.rows, hasOnlyKnownFailures(summary), true];
+    const worst = report.isComparison ? greatest(summary.cells.map(({ paces }) => (paces ? paces.worst : 0))) : 0;
+    return { summary, rank: classes.indexOf(true), worst };
+  };
+  return [...report.functions, ...absent]
+    .map(ranked)
+    .sort((left, right) => left.rank - right.rank || right.worst - left.worst)
+    .map(({ summary }) => summary);
+}
+
+/** @param {FunctionSummary[]} functions */
+function drawMatrix(functions) {
+  const compares = report.backends.length > 1;
+  const wanted = viewed("name").trim().toLowerCase();
+  const matching = functions.filter(({ name }) => name.toLowerCase().includes(wanted));
+  const shown = viewed("functions") === "all" ? matching : matching.slice(0, functionsAtOnce);
+  const headings = ["Function", ...(compares ? ["Answers"] : []), ...report.backends.map((_, i) => backendName(i))];
+  const lines = shown.map((summary) =>
     make(
       "tr",
       "",
-      make(
-        "th",
-        "",
-        linkButton(() => showPlots(summary.name), summary.name),
-      ),
-      compares && make("td", summary.answers.tone, summary.answers.text),
+      make("th", "", summary.rows ? linkButton(() => showPlot(summary.name), summary.name) : summary.name),
+      compares && answersCell(summary),
       ...report.backends.map((_, backend) => matrixCell(summary, backend)),
     ),
   );
-  pick("#matrix", HTMLElement).append(
-    tableHead(compares ? ["Function", "Answers"] : ["Function"]),
-    make("tbody", "", ...rows),
+  pick("#matrix", HTMLElement).replaceChildren(
+    make("thead", "", make("tr", "", ...headings.map((heading) => make("th", "", heading)))),
+    make("tbody", "", ...lines),
   );
+  pick("#matrix-name", HTMLInputElement).value = viewed("name");
+  pick("#matrix-controls", HTMLElement).hidden = functions.length <= functionsAtOnce && !wanted;
+  const more = pick("#matrix-more", HTMLElement);
+  more.hidden = shown.length === matching.length;
+  more.textContent = `Show all ${withCommas(matching.length)}`;
+}
+
+function renderMatrix() {
+  const functions = functionsWorstFirst();
+  const hasErrors = report.functions.some(({ cells }) => cells.some((cell) => cell.error));
+  pick("#matrix-note", HTMLElement).textContent =
+    "Choose a name for its plot, or a cell for its cases." + (hasErrors ? " For an error, 1 is the limit." : "");
+  const name = pick("#matrix-name", HTMLInputElement);
+  name.addEventListener("input", () => changeView({ name: name.value, at: "functions" }, true));
+  pick("#matrix-more", HTMLElement).addEventListener("click", () => changeView({ functions: "all", at: "functions" }));
+  drawsWith(["name", "functions"], () => drawMatrix(functions));
 }

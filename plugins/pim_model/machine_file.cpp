@@ -24,13 +24,10 @@ Path installed_files() {
   return Path(plugin.dli_fname).parent_path() / "../../share/ksweep";
 }
 
-// A path such as configs/pim/machines/stock.toml is also found in the installation.
 std::string locate_machine(const std::string& name) {
   std::error_code absent;
   const Path path(name);
-  if (is_regular_file(path, absent)) return name;
-  if (name.starts_with("configs/") && exists(installed_files() / path, absent)) return installed_files() / path;
-  if (path.has_parent_path() || path.has_extension()) return name;
+  if (is_regular_file(path, absent) || path.has_parent_path() || path.has_extension()) return name;
   std::set<std::string> installed;
   for (const auto& entry : std::filesystem::directory_iterator(installed_files() / "configs/pim/machines", absent)) {
     if (entry.path().stem() == path) return entry.path();

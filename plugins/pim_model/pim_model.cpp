@@ -31,7 +31,7 @@ struct GemvOptions {
 
   template <class Visit>
   void each(Visit&& visit) {
-    visit(model, {"model", "", "", "", "a name for the results"});
+    visit(model, {"model", "", "", "", "[The product] a name for the results"});
     visit(source, {"source", "", "", "", "a second name, such as the layer's"});
     gemv.each(visit);
   }
@@ -48,7 +48,8 @@ struct TokenOptions {
   template <class Visit>
   void each(Visit&& visit) {
     visit(model,
-          {"model", "", "", "", "a name such as Llama-3-70B, or a Hugging Face config.json; by default OPT-6.7B"});
+          {"model", "", "", "",
+           "[The model and its step] a name such as Llama-3-70B, or a Hugging Face config.json; by default OPT-6.7B"});
     visit(source, {"source", "", "", "", "a name for the results"});
     step.each(visit);
     shape.each(visit);

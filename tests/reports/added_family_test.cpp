@@ -11,7 +11,7 @@ TEST_CASE("a later report plots a function of a family from outside as the run d
   REQUIRE(folder.ksweep(softmax_run() + softmax_family() + " --out r.jsonl --out live.html").status == 0);
   REQUIRE(folder.ksweep("report r.jsonl --out later.html").status == 0);
   const auto points_in = [&](const std::string& name) {
-    return folder.shell(R"(grep -o '"points":\[[^]][^]]*' )" + name).out;
+    return folder.shell(R"(grep -o '"size":[0-9.]*' )" + name).out;
   };
   CHECK(points_in("live.html") != "");
   CHECK(points_in("later.html") == points_in("live.html"));

@@ -39,13 +39,16 @@ class ProgramTest(unittest.TestCase):
         )
         self.assertEqual(status, 1)
 
-    def write_results(self, name: str, cases: Iterable[Mapping[str, object]], is_whole: bool = True) -> None:
-        """Each case's fields replace those of a pass of sdot."""
+    def write_results(self, name: str, cases: Iterable[Mapping[str, object]], is_whole: bool = True,
+                      findings: Iterable[Mapping[str, object]] = (), **backend: object) -> None:
+        """Each case's fields replace those of a pass of sdot, and each finding's those of a failure of it."""
         records = [
             {"type": "case", "backend": "a", "index": i, "function": "sdot", "case": f"--function sdot --N {i + 1}",
              "status": "pass", **case}
             for i, case in enumerate(cases)
         ]
-        first = {"type": "run", "format": 1, "seed": 1, "backends": [{"label": "a"}]}
+        first = {"type": "run", "format": 1, "seed": 1, "backends": [{"label": "a", **backend}]}
         last = [{"type": "end", "totals": Counter(record["status"] for record in records)}] if is_whole else []
+        records += [{"type": "finding", "backend": "a", "function": "sdot", "status": "fail", "summary": "", **finding}
+                    for finding in findings]
         (self.folder / name).write_text("".join(json.dumps(record) + "\n" for record in [first, *records, *last]))

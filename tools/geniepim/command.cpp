@@ -9,6 +9,7 @@
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
+#include "formats/shipped_file.hpp"
 #include "reports/writers.hpp"
 #include "tools/geniepim/csv_report.hpp"
 
@@ -35,19 +36,22 @@ struct Arguments {
 
   explicit Arguments(const Invocation& invocation) {
     const std::vector<Flag> flags{
-        {"--config_input_file", "FILE", "the machine's 57 lists", &configuration},
-        {"--gemm_gen_mode", "gemm|models", "whether the workload lists GEMVs (the default) or language models", &mode},
-        {"--gemm_gen_input", "FILE", "the workload", &workload},
-        {"--output_file", "FILE", "the CSV file to write", &output},
-        {"--output_file_format", "1|2", "1: condensed (the default); 2: detailed", &format},
-        {"--output_ignore_header", "0|1", "1: leave out the line of column names", &ignore_header},
-        {"--skip_bad_rows", "", "go on after a row that breaks a rule of the machine", &skip_bad_rows},
-        {"-b,--backend", "NAME[:KEY=VALUE,...]", "the model (default: pim_model)", &backend},
+        {"--config_input_file", "FILE", "the machine's 57 lists", &configuration, "Input"},
+        {"--gemm_gen_mode", "gemm|models", "whether the workload lists GEMVs (the default) or language models", &mode,
+         "Input"},
+        {"--gemm_gen_input", "FILE", "the workload", &workload, "Input"},
+        {"--output_file", "FILE", "the CSV file to write", &output, "Output"},
+        {"--output_file_format", "1|2", "1: condensed (the default); 2: detailed", &format, "Output"},
+        {"--output_ignore_header", "0|1", "1: leave out the line of column names", &ignore_header, "Output"},
+        {"--skip_bad_rows", "", "go on after a row that breaks a rule of the machine", &skip_bad_rows, "Output"},
+        {"-b,--backend", "NAME[:KEY=VALUE,...]", "the model (default: pim_model)", &backend, "Input"},
     };
     invocation.parse("Reads the files of AMD GeniePIM and writes its figures.", flags);
     for (const Flag& flag : flags) {
       if (const auto* text = std::get_if<std::string*>(&flag.target)) check(flag, **text);
     }
+    configuration = own_or_shipped(configuration);
+    workload = own_or_shipped(workload);
     check_distinct({output}, {configuration, workload});
   }
 };
@@ -86,7 +90,9 @@ ExitStatus geniepim_command(const Invocation& invocation) {
   return errors.empty() && rows.written > 0 ? ExitStatus::ok : ExitStatus::error;
 }
 
-const Command geniepim_entry(130, "geniepim", "read the files of AMD GeniePIM and write its figures", geniepim_command);
+const Command geniepim_entry(130, "geniepim", "read the files of AMD GeniePIM and write its figures", geniepim_command,
+                             "ksweep geniepim --config_input_file configs/pim/stock.in --gemm_gen_input "
+                             "configs/pim/layers.in --output_file rows.csv");
 
 }  // namespace
 }  // namespace ksweep

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "base/word_list.hpp"
 
 namespace ksweep::geniepim {
 namespace {
@@ -20,7 +21,7 @@ std::string letters_of_name(std::string_view cell) {
 
 bool is_named_by(const WorkloadColumn& column, std::string_view cell) {
   const auto letters = letters_of_name(cell);
-  return letters == letters_of_name(column.name) || std::ranges::count(split(column.other_names, ' '), letters) > 0;
+  return letters == letters_of_name(column.name) || is_listed(column.other_names, letters);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
+#include "signatures/gemm_types.hpp"
 
 namespace ksweep {
 namespace {
@@ -54,9 +55,9 @@ ExitStatus token_products_command(const Invocation& invocation) {
       "Prints the matrix products of one token of a language model as cases, with their counts, for `run`.\n"
       "It takes the options of pim_token, such as --model NAME|config.json, --context and --sequences.",
       flags, true);
-  const OfferedFunctions standard;
-  bind_suite({parse_case_words({"--function", gemm, "--M", "1", "--N", "1", "--K", "1", "--beta", "0"}, "")}, {},
-             {&standard.names()});
+  std::vector<std::string> gemms;
+  for (const auto& types : gemm_types) gemms.emplace_back(types.name);
+  if (std::ranges::count(gemms, gemm) == 0) throw UsageError("--function", unknown_name("gemm", gemm, gemms));
 
   auto assignments = open_backends({"pim_model"});
   const FunctionNames& names = assignments[0].backend->offering().names();
@@ -83,7 +84,9 @@ ExitStatus token_products_command(const Invocation& invocation) {
 }
 
 const Command token_products_entry(135, "token-products", "print a language model's products as cases of gemm",
-                                   token_products_command);
+                                   token_products_command,
+                                   "ksweep token-products --model OPT-125M >token.txt\n"
+                                   "ksweep run token.txt -b cpu_blas -b pim_model --time");
 
 }  // namespace
 }  // namespace ksweep

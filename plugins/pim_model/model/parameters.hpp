@@ -35,7 +35,7 @@ struct Formats {
   // clang-format off
   template <class Visit>
   void each(Visit&& visit) {
-    visit(weight_bits, {"weight_bits", "8", "1:", "bits", "a weight"});
+    visit(weight_bits, {"weight_bits", "8", "1:", "bits", "[Number formats] a weight"});
     visit(vector_bits, {"vector_bits", "8", "1:", "bits", "an element of the vector"});
     visit(accumulator_bits, {"accumulator_bits", "32", "1:", "bits", "an element of the accumulator"});
     visit(block_size, {"block_size", "1", "1:", "elements", "what shares a scale factor; 1: no scale factors"});
@@ -124,7 +124,7 @@ struct Parameters : Formats {
   // clang-format off
   template <class Visit>
   void each(Visit&& visit) {
-    visit(stacks, {"stacks", "1", "1:", "", "memory stacks"});
+    visit(stacks, {"stacks", "1", "1:", "", "[The memory] memory stacks"});
     visit(channels_per_stack, {"channels_per_stack", "8", "1:", "", "channels in a stack", "8,2"});
     visit(banks_per_channel, {"banks_per_channel", "16", "1:", "", "banks in a channel", "16,3"});
     visit(row_bytes, {"row_bytes", "2048", "1:", "bytes", "a DRAM row"});
@@ -140,7 +140,7 @@ struct Parameters : Formats {
     visit(free_turnaround, {"free_turnaround", "false", "", "", "vector writes cost no bus turnaround"});
     visit(free_row_opens, {"free_row_opens", "false", "", "", "opening weight and scale rows takes no time"});
 
-    visit(banks_per_unit, {"banks_per_unit", "1", "1:", "", "banks that take turns on one PIM unit"});
+    visit(banks_per_unit, {"banks_per_unit", "1", "1:", "", "[The PIM units] banks that take turns on one PIM unit"});
     visit(alus_per_unit, {"alus_per_unit", "1", "1:", "", "ALUs in a PIM unit", "1,3"});
     visit(alu_rate, {"alu_rate", "1", "", "", "relative speed of an ALU; higher is faster"});
     visit(mac_output_bits, {"mac_output_bits", "512", "0:", "bits", "the result of a MAC; 0: an accumulator for each lane"});
@@ -163,7 +163,7 @@ struct Parameters : Formats {
     visit(spill_commands, {"spill_commands", "0", "0:", "commands", "to save or clear the accumulator"});
     visit(compact_commands, {"compact_commands", "0", "0:", "commands", "to compact a part-filled register"});
 
-    visit(host_memories, {"host_memories", "MEM:120:1", "", "GB/s", "NAME:PEAK:UTILISATION, joined by &; MEM is the PIM memory"});
+    visit(host_memories, {"host_memories", "MEM:120:1", "", "GB/s", "[The host] NAME:PEAK:UTILISATION, joined by &; MEM is the PIM memory"});
     visit(host_compute, {"host_compute", "4:66.352:1&6:44.235:1&8:33.176:1&16:16.588:1&32:8.294:1", "", "TOPS", "BITS:PEAK:EFFICIENCY, joined by &"});
     visit(weight_memory, {"weight_memory", "MEM", "", "", "the host memory that holds the weights"});
     visit(vector_memory, {"vector_memory", "MEM", "", "", "the host memory that holds the vector"});
@@ -173,14 +173,14 @@ struct Parameters : Formats {
     visit(pim_skips_vector_read, {"pim_skips_vector_read", "false", "", "", "the host does not read the vector for PIM"});
     visit(pim_skips_result_read, {"pim_skips_result_read", "false", "", "", "the host does not read PIM's result"});
 
-    visit(pads_rows, {"pads_rows", "true", "", "", "the matrix gets rows of zeros until it fills all banks"});
+    visit(pads_rows, {"pads_rows", "true", "", "", "[Placement] the matrix gets rows of zeros until it fills all banks"});
     visit(tile_shape, {"tile_shape", "16", "-1:", "rows", "the height of a tile; 0: a row for each lane; -1: automatic", "16,-1,0,1,2,64"});
     visit(tile_order, {"tile_order", "4", "-1:", "row blocks", "what shares one load of the vector; 0: all; -1: the most that fit", "4,0,1,2,3"});
     visit(split_k, {"split_k", "1", "1:", "", "slices of K, each on channels of its own", "1,2"});
     visit(correct_split_k, {"correct_split_k", "true", "", "", "each slice pads the rows to its own banks; false in GeniePIM"});
     visit(spread_matrices, {"spread_matrices", "true", "", "", "independent matrices may share the channels out; false in GeniePIM"});
 
-    visit(mac_pj, {"mac_pj", "0", "0:", "pJ", "one MAC command in one bank, with its read"});
+    visit(mac_pj, {"mac_pj", "0", "0:", "pJ", "[Energy] one MAC command in one bank, with its read"});
     visit(row_open_pj, {"row_open_pj", "0", "0:", "pJ", "opening and closing one row of one bank"});
     visit(register_write_pj, {"register_write_pj", "0", "0:", "pJ", "one register write by the host, in one channel"});
     visit(store_pj, {"store_pj", "0", "0:", "pJ", "one command that stores results, in one bank"});

@@ -13,8 +13,9 @@ struct CrossoverSearch {
 
   template <class Visit>
   void each(Visit&& visit) {
-    visit(largest_batch, {"crossover_up_to", "0", "0:65536", "",
-                          "look for the least batch size at which the host wins, up to this one; 0: do not look"});
+    visit(largest_batch,
+          {"crossover_up_to", "0", "0:65536", "",
+           "[The crossover] look for the least batch size at which the host wins, up to this one; 0: do not look"});
   }
 
   // PIM's time rises in steps, one for each pass, so the lead can change more than once and bisection would not do.

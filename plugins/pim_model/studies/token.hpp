@@ -31,7 +31,8 @@ struct ModelStorage {
 
   template <class Visit>
   void each(Visit&& visit) {
-    visit(capacity_gib, {"capacity_gib", "128", "", "GiB", "the memory for the weights and the key-value cache"});
+    visit(capacity_gib, {"capacity_gib", "128", "", "GiB",
+                         "[The model in memory] the memory for the weights and the key-value cache"});
     visit(cache_bits, {"cache_bits", "0", "0:", "bits", "an element of the key-value cache; 0: as --weight_bits"});
     visit(attention_on_host, {"attention_on", "pim", "pim,host", "", "who multiplies by the key-value cache"});
   }

@@ -77,7 +77,7 @@ function breakdownOf(cases) {
       return partBlock(text, names.indexOf(name), seconds / whole);
     });
     return [
-      make("span", "name", optionsText(one, varied) || withoutFunction(textOf(one))),
+      make("span", "name", optionsText(one, varied).replace(/(?<!,) /g, "\u00a0") || withoutFunction(textOf(one))),
       make("b", "", timeText(totalOf(one))),
       make("div", isStacked ? "parts" : "parts apart", ...blocks),
     ];

@@ -37,7 +37,7 @@ function matrixCell(summary, backend) {
   const cell = summary.cells[backend];
   if (unreachedFunctions[backend].has(summary.name)) return make("td", "cell bad", "never ran");
   if (!Object.keys(cell.totals).length) return make("td", "faint", "–");
-  const error = cell.error ? `error of passes ≤ ${Number(cell.error.toPrecision(2))}` : "";
+  const error = cell.error ? `worst error of a pass ${Number(cell.error.toPrecision(2))}` : "";
   const notes = make("small", "plain", speedSpan(cell), cell.speed && error && " · ", error);
   const outvoted = cell.wrong && !failuresIn(cell.totals) ? `; ${withCommas(cell.wrong)} wrong` : "";
   const text = countsText(cell) + noveltyText(cell.totals, knownFailuresOf(summary.name, backend)) + outvoted;

@@ -23,6 +23,13 @@ const withCommas = (number) => number.toLocaleString("en-US", { maximumFractionD
 /** @param {number} number @param {string} noun */
 const counted = (number, noun) => `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {number} number */
+const exponentText = (number) =>
+  number
+    .toExponential(2)
+    .replace(/\.?0+e/, "e")
+    .replace("+", "");
+
 /**
  * Three digits, or all of those before the point, so that nothing is rounded to look like an exact count.
  * @param {number} number
@@ -30,8 +37,7 @@ const counted = (number, noun) => `${withCommas(number)} ${noun}${number === 1 ?
 function threeDigits(number) {
   const size = Math.abs(number);
   if (!Number.isFinite(number)) return "not finite";
-  if (size > Number.MAX_SAFE_INTEGER || (size < 1e-4 && size > 0))
-    return number.toExponential(2).replace(/\.?0+e/, "e");
+  if (size > Number.MAX_SAFE_INTEGER || (size < 1e-4 && size > 0)) return exponentText(number);
   return withCommas(size >= 100 ? Math.round(number) : Number(number.toPrecision(3)));
 }
 

@@ -35,10 +35,12 @@ function usualQuantity(quantities, cases) {
 function usualVariable(variables, cases) {
   /** @param {(one: Case) => string | undefined} valueOf */
   const countOf = (valueOf) => distinct(cases.map(valueOf)).length;
+  const manySizes = 8;
   const sizes = countOf(sizeVariable.of);
   /** @param {Variable} variable */
   const merit = (variable) => {
-    const count = countOf(variable.of);
+    // A sweep draws other options at random, and may give them more values than it gives the sizes.
+    const count = Math.min(countOf(variable.of), sizes >= manySizes ? sizes : Infinity);
     if (count < 2 || variable === backendVariable) return variable === backendVariable ? 1 : 0;
     if (variable === sizeVariable) return 2 * count + 0.5;
     if (!cases.every((one) => isNumber(variable.of(one) || "0"))) return 2 - 1 / count;

@@ -12,7 +12,7 @@ const standardQuantities = [
   {
     key: "error",
     title: "error",
-    text: threeDigits,
+    text: (error) => (error >= 1e4 && Number.isFinite(error) ? exponentText(error) : threeDigits(error)),
     of: ({ cell }) => {
       // A case that failed with no error above the limit, such as a crash, must not look like one that passed.
       if (cell.error === null || (cell.wrong && !(Number(cell.error) > 1))) return Infinity;

@@ -72,7 +72,7 @@ TEST_CASE("energy is the counted commands times the costs given") {
 TEST_CASE("the shipped studies run, and their rows name the swept values") {
   const std::map<std::string, std::string> columns{{"design-space", "channels_per_stack"},
                                                    {"best-placement", "tile_order"},
-                                                   {"token", "kv_heads"},
+                                                   {"token", "tokens_per_second"},
                                                    {"crossover", "host_wins_at_batch"},
                                                    {"energy", "pim_energy_pj"}};
   for (const auto& [name, column] : columns) {

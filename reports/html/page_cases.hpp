@@ -34,7 +34,7 @@ class PageCases {
 
   std::map<std::string, OfFunction> functions_;
   uint64_t rows_ = 0;
-  CaseSample ordinary_{size_t{4} << 20U};
+  CaseSample ordinary_{size_t{6} << 20U};
   ExtremeCases extremes_;
   // Wrong rows wait for the findings, so that the sample can give each finding its share.
   Spool wrong_;

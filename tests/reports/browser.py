@@ -49,6 +49,7 @@ class BrowserTest(ProgramTest):
 
     def open(self, command: str, status: int = 0) -> None:
         """Runs a command that takes --out, and opens its page."""
+        (self.folder / "r.html").unlink(missing_ok=True)
         self.assertEqual(self.shell(f"{command} --out r.html"), status)
         self.visit()
 

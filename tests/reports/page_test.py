@@ -7,7 +7,7 @@ import unittest
 from xml.etree import ElementTree
 
 from browser import BrowserTest
-from program import HOSTILE
+from program import BUILD, HOSTILE
 
 TOY = "ksweep run --function sgemm -b toy_model"
 FAULTY = ("ksweep run --function sgemm,sdot --M 2,16,20 --N 3,4,8,32 --K 2,9 --data exact,real "
@@ -93,7 +93,7 @@ class VerdictTest(BrowserTest):
     def test_the_worst_error_is_said_to_be_of_the_passes(self) -> None:
         self.write_results("r.jsonl", [{"error": 0.22}, {"status": "fail", "error": 900}])
         self.open("ksweep report r.jsonl", 1)
-        self.assertIn("worst error of a pass 0.22", self.text("#matrix td"))
+        self.assertIn("worst error of a pass: 0.22", self.text("#matrix td"))
         self.assertIn("1 is the limit", self.text("#functions h2"))
 
     def test_names_stay_text(self) -> None:
@@ -151,7 +151,7 @@ class ComparisonTest(BrowserTest):
         self.write_results("r.jsonl", cases, findings=[
             {"cause": "common", "count": len(common), "indices": common}, {"cause": "rare", "count": 3, "indices": rare}])
         self.open("ksweep report r.jsonl", 1)
-        self.assertLess((self.folder / "r.html").stat().st_size, 11 << 20)
+        self.assertLess((self.folder / "r.html").stat().st_size, 13 << 20)
         self.assertEqual(self.search("--N 1001"), 1)
         self.click(".finding:nth-of-type(2) p button")
         self.assertEqual(self.column("--N"), ["8", "902", "4000"])
@@ -242,9 +242,9 @@ class PlotTest(BrowserTest):
         self.assertIn("does not fit in 16 GiB", self.text("#figure figcaption"))
 
     def test_a_design_space_has_a_series_for_each_machine_and_whole_labels(self) -> None:
-        self.open("ksweep run configs/pim/design-space.toml -b pim_model --estimate")
+        self.open(f"ksweep run '{BUILD}/share/ksweep/configs/pim/design-space.toml' -b pim_model --estimate")
         self.assertEqual([len(points) for points in self.series().values()], 36 * [3])
-        self.assertNotIn("mean", self.text("#figure figcaption"))
+        self.assertEqual(self.text("#figure figcaption"), "Along a series, the cases also differ in --source and --M.")
         labels = self.texts(".breakdown .name")
         self.assertEqual(len(set(labels)), 10)
         for label in labels:

@@ -27,7 +27,7 @@ struct Shape {
   // clang-format off
   template <class Visit>
   void each(Visit&& visit) {
-    visit(layers, {"layers", "0", "0:", "", "[The model's shape] decoder layers; 0 here and below: as in --model"});
+    visit(layers, {"layers", "0", "0:", "", "[The model's shape] decoder layers; with 0, this and each size below is that of --model"});
     visit(hidden, {"hidden", "0", "0:", "", "the hidden size"});
     visit(feed_forward, {"feed_forward", "0", "0:", "", "the feed-forward size"});
     visit(heads, {"heads", "0", "0:", "", "query heads"});

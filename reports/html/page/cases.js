@@ -7,8 +7,9 @@ const rowsByFunction = groupBy(allRows, (row) => row.function);
 const functionsByName = new Map(report.functions.map((summary) => [summary.name, summary]));
 const hasBaseline = report.knownFailures > 0 || report.findings.some((finding) => finding.known);
 
+const casesByRow = allRows.map((row) => row.cells.flatMap((cell, backend) => (cell ? [{ row, cell, backend }] : [])));
 /** @param {Row} row @returns {Case[]} */
-const casesOf = (row) => row.cells.flatMap((cell, backend) => (cell ? [{ row, cell, backend }] : []));
+const casesOf = (row) => casesByRow[row.place];
 /** @param {Case} one */
 const textOf = ({ row, cell }) => cell.text || row.text;
 /** @param {string} text */
@@ -16,18 +17,15 @@ const withoutFunction = (text) => text.replace(/^--function /, "");
 /** @param {string} word */
 const unquoted = (word) => word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3");
 
-/** @type {Map<string, Map<string, string>>} */
-const parsedTexts = new Map();
 /**
  * The options that a case sets.
  * @param {Case} one
  */
 function setOptions(one) {
-  const text = textOf(one);
-  let options = parsedTexts.get(text);
-  if (options) return options;
-  parsedTexts.set(text, (options = new Map()));
-  const words = shellWords(text);
+  if (one.options) return one.options;
+  /** @type {Map<string, string>} */
+  const options = (one.options = new Map());
+  const words = shellWords(textOf(one));
   for (let i = 0; i + 1 < words.length; i += 2) {
     if (words[i] !== "--function") options.set(words[i].slice(2), unquoted(words[i + 1]));
   }
@@ -64,6 +62,21 @@ function variedOptions(cases) {
   return [...names].filter((name) =>
     byBackend.some((own) => own.some((one) => optionOf(one, name) !== optionOf(own[0], name))),
   );
+}
+
+/** @type {Map<string, Map<string, string[]>>} */
+const functionOptions = new Map();
+/**
+ * The options that a function's cases vary, whatever the filters, with their values in order.
+ * @param {string} name
+ */
+function optionsOfFunction(name) {
+  let options = functionOptions.get(name);
+  if (options) return options;
+  const cases = (rowsByFunction.get(name) || []).flatMap(casesOf);
+  options = new Map(variedOptions(cases).map((option) => [option, valuesOf(cases, option)]));
+  functionOptions.set(name, options);
+  return options;
 }
 
 /** @param {Case[]} cases @param {string} name */

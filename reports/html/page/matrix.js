@@ -37,7 +37,7 @@ function matrixCell(summary, backend) {
   const cell = summary.cells[backend];
   if (unreachedFunctions[backend].has(summary.name)) return make("td", "cell bad", "never ran");
   if (!Object.keys(cell.totals).length) return make("td", "faint", "–");
-  const error = cell.error ? `worst error of a pass ${Number(cell.error.toPrecision(2))}` : "";
+  const error = cell.error ? `worst error of a pass: ${Number(cell.error.toPrecision(2))}` : "";
   const notes = make("small", "plain", speedSpan(cell), cell.speed && error && " · ", error);
   const outvoted = cell.wrong && !failuresIn(cell.totals) ? `; ${withCommas(cell.wrong)} wrong` : "";
   const text = countsText(cell) + noveltyText(cell.totals, knownFailuresOf(summary.name, backend)) + outvoted;
@@ -60,7 +60,7 @@ function answersCell(summary) {
   return make("td", tone === "bad" && hasOnlyKnownFailures(summary) && !/lost/.test(text) ? "caution" : tone, text);
 }
 
-/** New failures, regressions from the worst, functions that never ran, known failures, and then the rest. */
+/** New failures, regressions from the worst, known failures, the rest, and then those that never ran. */
 function functionsWorstFirst() {
   const absent = distinct(report.backends.flatMap(({ unreached }) => unreached || []))
     .filter((name) => !functionsByName.has(name))
@@ -68,7 +68,7 @@ function functionsWorstFirst() {
   /** @param {FunctionSummary} summary */
   const ranked = (summary) => {
     const isBad = summary.cells.some((_, i) => newFailuresOf(summary, i)) || answersCell(summary).className === "bad";
-    const classes = [isBad, summary.cells.some(isRegression), !summary.rows, hasOnlyKnownFailures(summary), true];
+    const classes = [isBad, summary.cells.some(isRegression), hasOnlyKnownFailures(summary), summary.rows > 0, true];
     const worst = report.isComparison ? greatest(summary.cells.map(({ paces }) => (paces ? paces.worst : 0))) : 0;
     return { summary, rank: classes.indexOf(true), worst };
   };

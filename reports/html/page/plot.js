@@ -77,10 +77,8 @@ function plotChoice(key, choices, usual) {
  */
 function drawOptionLists(name) {
   const mostValues = 100;
-  const cases = (rowsByFunction.get(name) || []).flatMap(casesOf);
   const terms = searchTerms(viewed("words"));
-  const lists = variedOptions(cases).flatMap((option) => {
-    const values = valuesOf(cases, option);
+  const lists = [...optionsOfFunction(name)].flatMap(([option, values]) => {
     if (values.length > mostValues) return [];
     const select = Object.assign(make("select", ""), { id: `option-${option}` });
     const chosen = terms.filter((term) => term.name === option).map((term) => `${term.relation}${term.value}`);
@@ -123,7 +121,7 @@ function choosePlot(name, cases) {
   const y = quantities.filter(({ key }) => key === yKey)[0];
   const valued = cases.filter((one) => y.of(one) !== undefined);
   // The choices are the options of all the function's cases, so that a filter does not move the axis.
-  const options = variedOptions((rowsByFunction.get(name) || []).flatMap(casesOf));
+  const options = [...optionsOfFunction(name).keys()];
   const sized = valued.some(sizeVariable.of) ? [sizeVariable] : [];
   const variables = [...options.map(optionVariable), ...sized, backendVariable];
   const xKey = plotChoice(
@@ -166,9 +164,7 @@ function choosePlot(name, cases) {
     y,
     xScale,
     yScale,
-    hasLines:
-      series.every(({ points }) => distinct(points.map((point) => point.x)).length === points.length) ||
-      combine !== "each",
+    hasLines: combine !== "each",
     series,
     guides: guidesOf(y),
     notes: [...notes, ...contextNotes(name, y)],

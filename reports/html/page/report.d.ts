@@ -110,8 +110,8 @@ type Row = {
   cells: (Cell | null)[];
 };
 
-// One backend's part of a row.
-type Case = { row: Row; cell: Cell; backend: number };
+// One backend's part of a row. Its options are read from its text when they are first needed.
+type Case = { row: Row; cell: Cell; backend: number; options?: Map<string, string> };
 
 type Quantity = {
   key: string;

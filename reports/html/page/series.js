@@ -74,14 +74,28 @@ function pointsOf(cases, x, y, combine) {
   });
 }
 
-/** @param {Series[]} series @param {string} combine */
-function combinationNotes(series, combine) {
-  const points = series.flatMap((one) => one.points).filter(({ cases, y }) => cases.length > 1 && Number.isFinite(y));
-  if (!points.length) return [];
-  const names = distinct(points.flatMap((point) => variedOptions(point.cases))).map((name) => `--${name}`);
-  const most = greatest(points.map((point) => point.cases.length));
-  const which = names.length ? `unlike cases, which differ in ${proseList(names)}` : "runs of one case";
-  return [`A point is ${combinations[combine].text} of up to ${withCommas(most)} ${which}. A bar spans their range.`];
+/**
+ * What differs among the cases of one point, and what else differs from one point of a line to the next.
+ * @param {Series[]} series @param {Variable} x @param {string} combine
+ */
+function unlikeNotes(series, x, combine) {
+  if (combine === "each") return [];
+  /** @param {Case[][]} groups */
+  const flagsIn = (groups) => distinct(groups.flatMap(variedOptions)).map((name) => `--${name}`);
+  const merged = series
+    .flatMap((one) => one.points)
+    .filter(({ cases, y }) => cases.length > 1 && Number.isFinite(y))
+    .map((point) => point.cases);
+  const within = flagsIn(merged);
+  const along = flagsIn(series.map(({ points }) => points.flatMap((point) => point.cases))).filter(
+    (flag) => flag !== x.key && !within.includes(flag),
+  );
+  const most = withCommas(greatest(merged.map((cases) => cases.length)));
+  const which = within.length ? `unlike cases, which differ in ${proseList(within)}` : "runs of one case";
+  return [
+    merged.length ? `A point is ${combinations[combine].text} of up to ${most} ${which}. A bar spans their range.` : "",
+    along.length ? `Along a series, the cases also differ in ${proseList(along)}.` : "",
+  ].filter(Boolean);
 }
 
 /** @param {Case[]} cases Those with no value. @param {Quantity} y */
@@ -144,7 +158,7 @@ function seriesOf(cases, x, y, names, combine) {
   /** @param {Case} one */
   const isReference = ({ row, backend }) => (functionsByName.get(row.function) || {}).reference === backend;
   const lacking = cases.filter((one) => !hasValue(one) && !(y.key === "ratio" && isReference(one)));
-  const notes = [...combinationNotes(series, combine), ...omissionNotes(lacking, y)];
+  const notes = [...unlikeNotes(series, x, combine), ...omissionNotes(lacking, y)];
   if (infinite.length)
     notes.unshift(`Red crosses above the plot mark ${counted(infinite.length, "failure")} with no finite error.`);
   if (common.length < finite.length) {

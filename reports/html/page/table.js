@@ -83,8 +83,7 @@ function figureCell(one, quantity) {
 function namingColumns(cases) {
   const mostOptions = 10;
   const isOneFunction = cases.every(({ row }) => row.function === cases[0].row.function);
-  const all = isOneFunction && cases.length ? (rowsByFunction.get(cases[0].row.function) || []).flatMap(casesOf) : [];
-  const names = variedOptions(all);
+  const names = isOneFunction && cases.length ? [...optionsOfFunction(cases[0].row.function).keys()] : [];
   const hasOptions = names.length > 0 && names.length <= mostOptions;
   /** @param {Row} row */
   const textIn = (row) => (hasOptions ? row.function : withoutFunction(row.text));

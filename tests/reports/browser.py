@@ -110,7 +110,8 @@ class BrowserTest(ProgramTest):
         return {name: {x: float(y) for x, y in points} for name, points in self.script(script)}
 
     def download(self, button: str, pattern: str) -> Path:
-        self.browser.execute_cdp_cmd("Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(self.folder)})
+        behaviour = {"behavior": "allow", "downloadPath": str(self.folder)}
+        self.browser.execute_cdp_cmd("Page.setDownloadBehavior", behaviour)
         self.click(button)
         deadline = time.monotonic() + 60
         while not any(file.stat().st_size for file in self.folder.glob(pattern)) and time.monotonic() < deadline:

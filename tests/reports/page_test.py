@@ -149,7 +149,8 @@ class ComparisonTest(BrowserTest):
         rare = [7, 901, 3999]
         common = [i for i in range(1, 4000, 2) if i not in rare]
         self.write_results("r.jsonl", cases, findings=[
-            {"cause": "common", "count": len(common), "indices": common}, {"cause": "rare", "count": 3, "indices": rare}])
+            {"cause": "common", "count": len(common), "indices": common},
+            {"cause": "rare", "count": 3, "indices": rare}])
         self.open("ksweep report r.jsonl", 1)
         self.assertLess((self.folder / "r.html").stat().st_size, 13 << 20)
         self.assertEqual(self.search("--N 1001"), 1)
@@ -159,7 +160,8 @@ class ComparisonTest(BrowserTest):
     def test_backends_are_plotted_on_the_same_cases(self) -> None:
         self.assertEqual(self.shell(f"{TOY}:label=one --estimate --M 16 --N 16 --K 16 --out one.jsonl"), 0)
         shapes = [(16, 16, 16), (64, 64, 1), (1, 64, 64), (4, 4, 256), (256, 4, 4)]
-        (self.folder / "five.txt").write_text("".join(f"--function sgemm --M {m} --N {n} --K {k}\n" for m, n, k in shapes))
+        lines = [f"--function sgemm --M {m} --N {n} --K {k}\n" for m, n, k in shapes]
+        (self.folder / "five.txt").write_text("".join(lines))
         self.assertEqual(self.shell("ksweep run five.txt -b toy_model:label=five --estimate --out five.jsonl"), 0)
         self.open("ksweep report one.jsonl five.jsonl")
         self.visit("#x=size&series=backend")
@@ -224,7 +226,8 @@ class PlotTest(BrowserTest):
         self.assertIn("modelled vs measured", self.text("#matrix"))
 
     def test_failures_without_a_finite_error_are_marked(self) -> None:
-        cases = [{"error": 0.1}, {"status": "fail", "error": "inf"}, {"status": "fail", "error": 50}, {"status": "crash"}]
+        cases: list[dict[str, object]] = [
+            {"error": 0.1}, {"status": "fail", "error": "inf"}, {"status": "fail", "error": 50}, {"status": "crash"}]
         self.write_results("r.jsonl", cases)
         self.open("ksweep report r.jsonl", 1)
         self.assertEqual(self.series(), {"a": {"1": 0.1, "2": math.inf, "3": 50, "4": math.inf}})
@@ -232,8 +235,8 @@ class PlotTest(BrowserTest):
         self.assertIn("mark 2 failures with no finite error", self.text("#figure figcaption"))
 
     def test_a_study_of_batches_opens_on_speedup_for_each_machine(self) -> None:
-        machines = " ".join(f"-b pim_model:machine={name}" for name in ["stock", "shared-units", "four-alus", "gddr6-aim"])
-        self.open(f"{BATCHES} {machines}")
+        machines = ["stock", "shared-units", "four-alus", "gddr6-aim"]
+        self.open(BATCHES + "".join(f" -b pim_model:machine={name}" for name in machines))
         self.assertEqual(self.texts("svg .title"), ["sequences", "speedup"])
         series = self.series()
         self.assertEqual([len(points) for points in series.values()], [7, 7, 7])

@@ -47,8 +47,11 @@ class ProgramTest(unittest.TestCase):
              "status": "pass", **case}
             for i, case in enumerate(cases)
         ]
-        first = {"type": "run", "format": 1, "seed": 1, "backends": [{"label": "a", **backend}]}
+        backend["label"] = "a"
+        first = {"type": "run", "format": 1, "seed": 1, "backends": [backend]}
         last = [{"type": "end", "totals": Counter(record["status"] for record in records)}] if is_whole else []
-        records += [{"type": "finding", "backend": "a", "function": "sdot", "status": "fail", "summary": "", **finding}
-                    for finding in findings]
-        (self.folder / name).write_text("".join(json.dumps(record) + "\n" for record in [first, *records, *last]))
+        usual: dict[str, object] = {
+            "type": "finding", "backend": "a", "function": "sdot", "status": "fail", "summary": ""}
+        causes = [{**usual, **finding} for finding in findings]
+        lines = [first, *records, *causes, *last]
+        (self.folder / name).write_text("".join(json.dumps(line) + "\n" for line in lines))

@@ -112,7 +112,8 @@ std::optional<bool> has_gate(const Configuration& config) {
 int64_t key_value_heads(const Configuration& config) {
   const bool has_one = config.flag("multi_query", config.is_type({"falcon", "gpt_bigcode"})) &&
                        !config.flag("new_decoder_architecture", false);
-  const int64_t count = has_one ? 1 : config.size({"num_key_value_heads", "num_kv_heads", "n_head_kv"});
+  const int64_t count =
+      has_one ? 1 : config.size({"num_key_value_heads", "num_kv_heads", "n_head_kv", "multi_query_group_num"});
   if (count == 0 && config.is_nested())
     config.fail("its language model leaves num_key_value_heads to the defaults of its class; add that key");
   return count;
@@ -168,7 +169,7 @@ void read_experts(const Configuration& config, Shape& shape) {
 Shape read_hugging_face_config(const std::string& path) {
   const Configuration config(path);
   refuse_other_layers(config);
-  Shape shape{.layers = config.size({"num_hidden_layers", "n_layer", "n_layers"}),
+  Shape shape{.layers = config.size({"num_hidden_layers", "n_layer", "n_layers", "num_layers"}),
               .hidden = config.size({"hidden_size", "n_embd", "n_embed", "d_model"}),
               .feed_forward = config.size({"intermediate_size", "ffn_dim", "n_inner", "ffn_hidden_size"}),
               .heads = config.size({"num_attention_heads", "n_head", "n_heads"}),

@@ -43,7 +43,7 @@ function numberAxis(values, isLogarithmic, text, ticksIn) {
 function yAxisOf({ series, guides, y, yScale }) {
   const points = series.flatMap((one) => one.points).filter((point) => Number.isFinite(point.y));
   const values = [...points.flatMap((point) => [point.least, point.most]), ...guides.map((guide) => guide.y)];
-  const isWide = greatest(values) / least(values) >= 100 || y.key === "error";
+  const isWide = greatest(values) / least(values) >= 100 || ["error", "ratio"].includes(y.key);
   const isLogarithmic = least(values) > 0 && (yScale ? yScale === "log" : isWide);
   if (isLogarithmic) return numberAxis(values, true, y.text, (low, high) => logarithmicTicks(low, high, 10));
   return numberAxis([0, ...values], false, y.text, linearTicks);

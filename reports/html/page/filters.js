@@ -125,7 +125,15 @@ function renderFilters() {
     });
   }
   const words = pick("#case-words", HTMLInputElement);
-  words.addEventListener("input", () => changeFilters({ words: words.value }, true));
+  // With many rows, filtering takes long enough to hold up typing.
+  const [manyRows, pauseMilliseconds] = [5000, 250];
+  const applyWords = () => changeFilters({ words: words.value }, true);
+  let timer = 0;
+  words.addEventListener("input", () => {
+    clearTimeout(timer);
+    if (allRows.length > manyRows) timer = setTimeout(applyWords, pauseMilliseconds);
+    else applyWords();
+  });
   drawsWith(["words"], () => (words.value = viewed("words")));
   pick("#case-clear", HTMLElement).addEventListener("click", () => changeFilters(onlyFilters({})));
   drawsWith(filterKeys, filterRows);

@@ -8,12 +8,6 @@
 namespace ksweep::lapack {
 namespace {
 
-// std::abs guards against overflow, which is slow and cannot happen here.
-long double magnitude(const Wide& value) {
-  if (value.imag() == 0) return std::abs(value.real());
-  return std::sqrt(value.real() * value.real() + value.imag() * value.imag());
-}
-
 // Sums stay in registers, as storing a long double costs more than multiplying it.
 template <bool is_real, bool conjugates>
 Wide dot(const Scalar* elements, int64_t step, const Wide* vector, int64_t count) {
@@ -100,6 +94,12 @@ long double larger_or_nan(long double left, long double right) {
 
 }  // namespace
 
+// std::abs guards against overflow, which is slow and cannot happen here.
+long double magnitude(const Wide& value) {
+  if (value.imag() == 0) return std::abs(value.real());
+  return std::sqrt(value.real() * value.real() + value.imag() * value.imag());
+}
+
 LinearMap::LinearMap(int64_t rows, int64_t columns, Apply apply)
     : rows_(rows), columns_(columns), apply_(std::make_shared<const Apply>(std::move(apply))) {}
 
@@ -137,6 +137,26 @@ LinearMap transpose(const LinearMap& map) {
                      return conjugated(map.apply(conjugated(std::move(vector)), !is_adjoint));
                    }}
       .with({"transpose", {map}});
+}
+
+LinearMap flipped(const LinearMap& map) {
+  return {map.rows(), map.columns(), [=](WideVector vector, bool is_adjoint) {
+            std::ranges::reverse(vector);
+            vector = map.apply(std::move(vector), is_adjoint);
+            std::ranges::reverse(vector);
+            return vector;
+          }};
+}
+
+LinearMap inverse_of_lower(Matrix triangle) {
+  const int64_t n = triangle.rows();
+  return {n, n, [n, l = std::move(triangle)](WideVector x, bool is_adjoint) {
+            for (int64_t i = 0; i < n && !is_adjoint; ++i)
+              x[i] = (x[i] - dot<false, false>(&l(i, 0), n, x.data(), i)) / Wide(l(i, i));
+            for (int64_t i = n - 1; i >= 0 && is_adjoint; --i)
+              x[i] = (x[i] - dot<false, true>(&l(i, i) + 1, 1, &x[i] + 1, n - 1 - i)) / Wide(conj(l(i, i)));
+            return x;
+          }};
 }
 
 LinearMap identity(int64_t order) {
@@ -193,6 +213,18 @@ LinearMap interchanges(int64_t order, std::vector<int64_t> pivots) {
       .with({"interchanges", {}});
 }
 
+LinearMap permutation(std::vector<int64_t> sources) {
+  const int64_t order = std::ssize(sources);
+  return {order, order, [sources = std::move(sources)](const WideVector& vector, bool is_adjoint) {
+            WideVector result(vector.size());
+            for (size_t j = 0; j < sources.size(); ++j) {
+              const size_t i = sources[j] - 1;
+              result[is_adjoint ? j : i] = vector[is_adjoint ? i : j];
+            }
+            return result;
+          }};
+}
+
 LinearMap reflectors(Matrix columns, Matrix tau) {
   const int64_t order = columns.rows();
   LinearMap::Structure structure{"reflectors", {columns, tau}};
@@ -209,6 +241,18 @@ LinearMap reflectors(Matrix columns, Matrix tau) {
                      return vector;
                    }}
       .with(std::move(structure));
+}
+
+long double largest_magnitude(const Matrix& matrix) {
+  long double largest = 0;
+  for (const Scalar& value : matrix.values()) largest = larger_or_nan(largest, magnitude(value));
+  return largest;
+}
+
+long double frobenius_norm(const Matrix& matrix) {
+  long double sum = 0;
+  for (const Wide value : matrix.values()) sum += value.real() * value.real() + value.imag() * value.imag();
+  return std::sqrt(sum);
 }
 
 long double column_norm(const Matrix& matrix, int64_t column) {

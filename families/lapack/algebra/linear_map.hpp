@@ -13,6 +13,8 @@ namespace ksweep::lapack {
 using Wide = std::complex<long double>;
 using WideVector = std::vector<Wide>;
 
+long double magnitude(const Wide& value);
+
 class LinearMap {
  public:
   using Apply = std::function<WideVector(WideVector, bool is_adjoint)>;
@@ -45,6 +47,10 @@ LinearMap operator+(const LinearMap& left, const LinearMap& right);
 LinearMap operator-(const LinearMap& left, const LinearMap& right);
 LinearMap adjoint(const LinearMap& map);
 LinearMap transpose(const LinearMap& map);
+// With the order of both rows and columns reversed.
+LinearMap flipped(const LinearMap& map);
+// By substitution. Only the lower triangle is read.
+LinearMap inverse_of_lower(Matrix triangle);
 
 LinearMap identity(int64_t order);
 // `map` inside a matrix of zeros, with its first element at (start, start).
@@ -55,6 +61,8 @@ LinearMap diagonal(const Matrix& values);
 LinearMap bands(const Matrix& below, const Matrix& main, const Matrix& above);
 // P(0) P(1) ..., where P(i) exchanges rows i and pivots[i] - 1.
 LinearMap interchanges(int64_t order, std::vector<int64_t> pivots);
+// Column j is column sources[j] - 1 of the identity.
+LinearMap permutation(std::vector<int64_t> sources);
 // H(0) H(1) ..., where H(i) = I - tau[i] v vᴴ and v is column i.
 LinearMap reflectors(Matrix columns, Matrix tau);
 
@@ -63,6 +71,8 @@ long double norm(const Matrix& matrix);
 // The same by Hager's method ("Condition estimates", SIAM J. Sci. Stat. Comput. 5, 1984), from a random start. It is
 // the sum of a real column, so never too large, and it is exact if one column, row or element stands out.
 long double norm(const LinearMap& map);
+long double largest_magnitude(const Matrix& matrix);
+long double frobenius_norm(const Matrix& matrix);
 long double column_norm(const Matrix& matrix, int64_t column);
 
 }  // namespace ksweep::lapack

@@ -13,7 +13,7 @@ Matrix Matrix::of(const Elements& operand) {
     if (shape.symmetry != Symmetry::none) matrix(j, i) = shape.symmetry == Symmetry::hermitian ? conj(value) : value;
     matrix(i, j) = value;
   });
-  for (int64_t i = 0; shape.unit_diagonal && i < shape.rows; ++i) matrix(i, i) = 1;
+  for (int64_t i = 0; shape.unit_diagonal && i < matrix.diagonal_length(); ++i) matrix(i, i) = 1;
   return matrix;
 }
 
@@ -49,6 +49,24 @@ Matrix Matrix::block(int64_t first_row, int64_t first_column, int64_t row_count,
   for (int64_t j = 0; j < column_count && row_count > 0; ++j)
     std::copy_n(&(*this)(first_row, first_column + j), row_count, &result(0, j));
   return result;
+}
+
+void Matrix::set_block(int64_t first_row, int64_t first_column, const Matrix& part) {
+  for (int64_t j = 0; j < part.columns_ && part.rows_ > 0; ++j)
+    std::copy_n(&part(0, j), part.rows_, &(*this)(first_row, first_column + j));
+}
+
+Matrix Matrix::band(int64_t depth) const {
+  const int64_t row = std::max<int64_t>(0, depth);
+  const int64_t column = row - depth;
+  Matrix vector(std::max<int64_t>(0, std::min(rows_ - row, columns_ - column)), 1);
+  for (int64_t i = 0; i < vector.rows_; ++i) vector[i] = (*this)(row + i, column + i);
+  return vector;
+}
+
+void Matrix::set_band(int64_t depth, const Matrix& vector) {
+  const int64_t row = std::max<int64_t>(0, depth);
+  for (int64_t i = 0; i < vector.rows_; ++i) (*this)(row + i, row - depth + i) = vector[i];
 }
 
 Matrix Matrix::lower() const {

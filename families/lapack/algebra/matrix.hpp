@@ -38,6 +38,11 @@ class Matrix {
   Matrix flipped() const;
   Matrix block(int64_t first_row, int64_t first_column, int64_t row_count, int64_t column_count) const;
   Matrix corner(int64_t row_count, int64_t column_count) const { return block(0, 0, row_count, column_count); }
+  // Copies `part` into this, with its first element at the given place.
+  void set_block(int64_t first_row, int64_t first_column, const Matrix& part);
+  // As a vector: the diagonal that lies `depth` below the main one, or above it if that is negative.
+  Matrix band(int64_t depth) const;
+  void set_band(int64_t depth, const Matrix& vector);
   Matrix lower() const;
   Matrix upper() const;
   // Ones on the diagonal that lies `depth` below the main one, and zeros above it.

@@ -52,7 +52,7 @@ const Attached<Maker> common_makers{
     {"hermitian", of_order<hermitian_matrix>},
     {"positive_definite", of_order<positive_definite_matrix>},
     {"nonsymmetric", of_order<nonsymmetric_matrix>},
-    {"pivots", of_order<random_pivots>},
+    {"pivots", [](Inputs& in, const Wanted& wanted) { return random_pivots(in, wanted.rows); }},
     {"triangular", make_triangular},
     {"cholesky_factor",
      [](Inputs& in, const Wanted& wanted) { return on_stored_side(cholesky_factor(in, wanted.rows), wanted); }},

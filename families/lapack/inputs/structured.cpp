@@ -1,5 +1,6 @@
 #include "families/lapack/inputs/structured.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -39,39 +40,50 @@ void repeat_first_block(const Recipe& recipe, Diagonals& diagonals) {
 
 Scalar not_a_number() { return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()}; }
 
-Matrix unit_lower_matrix(const Recipe& recipe, int64_t order) {
+Matrix unit_lower_matrix(const Recipe& recipe, int64_t order, int64_t depth) {
   const auto starts = recipe.block_starts(order);
   // Larger elements would make the inverse grow exponentially.
-  const double size = 1 / std::sqrt(static_cast<double>(order));
+  const double size = 1 / std::sqrt(static_cast<double>(std::min(order, 2 * depth + 2)));
   Matrix matrix(order, order);
   for (int64_t j = 0; j < order; ++j) {
     matrix(j, j) = 1;
-    for (int64_t i = j + 1; i < order && starts[i] == starts[j]; ++i) matrix(i, j) = size * recipe.number();
+    for (int64_t i = j + 1; i < order && i - j <= depth && starts[i] == starts[j]; ++i)
+      matrix(i, j) = size * recipe.number();
   }
   return matrix;
 }
 
-Matrix lower_matrix(Recipe& recipe, int64_t order) {
+Matrix lower_matrix(Recipe& recipe, int64_t order, int64_t depth) {
   Matrix factors = recipe.magnitudes(order);
   for (Scalar& factor : factors.values()) factor *= recipe.phase();
-  Matrix matrix = times_columns(unit_lower_matrix(recipe, order), factors);
+  Matrix matrix = times_columns(unit_lower_matrix(recipe, order, depth), factors);
   matrix.scale(recipe.factor());
   return matrix;
 }
 
-Matrix cholesky_factor(Recipe& recipe, int64_t order) {
+Matrix cholesky_factor(Recipe& recipe, int64_t order, int64_t depth) {
   Matrix factors = recipe.magnitudes(order);
   for (Scalar& factor : factors.values()) factor = std::sqrt(factor.real());
-  Matrix matrix = times_columns(unit_lower_matrix(recipe, order), factors);
+  Matrix matrix = times_columns(unit_lower_matrix(recipe, order, depth), factors);
   matrix.scale(std::sqrt(recipe.scale()));
   return matrix;
 }
 
-Matrix random_pivots(const Recipe& recipe, int64_t order) {
+Matrix random_pivots(const Recipe& recipe, int64_t order, int64_t depth) {
   Matrix pivots(order, 1);
   for (int64_t i = 0; i < order; ++i)
-    pivots[i] = static_cast<double>(recipe.is_diagonal() ? i + 1 : recipe.rng().between(i + 1, order));
+    pivots[i] =
+        static_cast<double>(recipe.is_diagonal() ? i + 1 : recipe.rng().between(i + 1, std::min(order, i + 1 + depth)));
   return pivots;
+}
+
+Matrix random_lu_factors(Recipe& recipe, int64_t order, int64_t below, int64_t above) {
+  Matrix factors = lower_matrix(recipe, order, below + above).transposed();
+  const Matrix lower = unit_lower_matrix(recipe, order, below);
+  for (int64_t j = 0; j < order; ++j) {
+    for (int64_t i = j + 1; i < order; ++i) factors(i, j) = lower(i, j);
+  }
+  return factors;
 }
 
 Diagonals random_diagonals(Recipe& recipe, int64_t order) {
@@ -102,13 +114,35 @@ Reflectors random_reflectors(const Recipe& recipe, int64_t length, int64_t count
       const Scalar value = made.columns(i, j) = starts[i] == starts[j] ? size * recipe.number() * recipe.factor() : 0;
       squares += value.real() * value.real() + value.imag() * value.imag();
     }
-    // I - tau v vᴴ is unitary for tau on this circle, which passes through 0.
-    const Scalar phase = recipe.phase();
-    const bool is_identity =
-        recipe.is(MatrixKind::identity) || (recipe.is(MatrixKind::low_rank) && recipe.rng().one_in(2));
-    if (!is_identity) made.tau[j] = (1.0 + (phase.real() < 0 ? -phase : phase)) / squares;
+    made.tau[j] = random_tau(recipe, squares);
   }
   return made;
+}
+
+// Those that do lie on a circle through 0.
+Scalar random_tau(const Recipe& recipe, double squares) {
+  const Scalar phase = recipe.phase();
+  if (recipe.is(MatrixKind::identity) || (recipe.is(MatrixKind::low_rank) && recipe.rng().one_in(2))) return 0;
+  return (1.0 + (phase.real() < 0 ? -phase : phase)) / squares;
+}
+
+Matrix block_triangle(const Matrix& v, const Matrix& tau) {
+  Matrix t(v.columns(), v.columns());
+  for (int64_t j = 0; j < v.columns(); ++j) {
+    for (int64_t earlier = 0; earlier < j; ++earlier) {
+      Scalar overlap = 0;
+      for (int64_t i = j; i < v.rows(); ++i) overlap += conj(v(i, earlier)) * v(i, j);
+      overlap *= tau[j];
+      for (int64_t i = 0; i <= earlier; ++i) t(i, j) -= t(i, earlier) * overlap;
+    }
+    t(j, j) = tau[j];
+  }
+  return t;
+}
+
+Recipe unscaled(const Recipe& recipe) {
+  const bool is_scaled = recipe.is_any({MatrixKind::huge, MatrixKind::tiny});
+  return is_scaled ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.rng()) : recipe;
 }
 
 }  // namespace ksweep::lapack

@@ -5,6 +5,7 @@
 #include "families/lapack/inputs/structured.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/routine.hpp"
+#include "families/lapack/systems/factors.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -82,10 +83,10 @@ void potri(Job& job) {
 
 void check_cholesky_factor(Judge& judge, std::string_view name) {
   const Matrix original = judge.input(name);
-  const Matrix factor = judge.output(name).lower();
-  for (int64_t i = 0; i < factor.rows(); ++i)
-    judge.require(factor(i, i).real() > 0, "{}({},{}) is not positive", name, i, i);
-  judge.small(fmt::format("L L^H - {}", name), times_adjoint(factor) - original, factor.rows(), judge.scale(original));
+  const Matrix stored = judge.output(name);
+  require_positive_diagonal(name, stored);
+  judge.small(fmt::format("L L^H - {}", name), times_adjoint(stored.lower()) - original, stored.rows(),
+              judge.scale(original));
 }
 
 std::vector<Routine> cholesky_routines() {

@@ -2,10 +2,12 @@
 #include <cmath>
 
 #include "families/common/traits.hpp"
+#include "families/lapack/attachments.hpp"
 #include "families/lapack/inputs/dense.hpp"
 #include "families/lapack/inputs/structured.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/routine.hpp"
+#include "families/lapack/systems/factors.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -63,6 +65,32 @@ void check_least_squares(Judge& judge, bool is_plain) {
               reach * judge.scale(values.largest, length) / values.smallest);
 }
 
+void check_full_rank(Judge& judge, bool is_plain) {
+  if (judge.input("A").values().empty() || judge.input("B").columns() == 0) return judge.require_info(0);
+  // For a matrix of zeros, LAPACK gives X = 0 and no complaint.
+  if (nonzero_singular_values(judge.facts()).count == 0 && judge.integer("info") == 0)
+    return check_least_squares(judge, is_plain);
+  const bool hides_low_rank = judge.facts().bad_column && judge.integer("info") <= 0;
+  if (hides_low_rank && judge.allowances().has(KSWEEP_TRAIT_GELS_ASSUMES_FULL_RANK))
+    return judge.excuse(trait::assumes_full_rank);
+  if (judge.succeeded()) check_least_squares(judge, is_plain);
+}
+
+// rcond is `margin` times below the smallest value that counts, so that rounding does not decide the rank.
+void put_system_and_rcond(Inputs& in, int64_t m, int64_t n, int64_t nrhs, double margin) {
+  put_system(in, m, n, m, nrhs);
+  const NonzeroValues values = nonzero_singular_values(in.facts);
+  in.put("rcond", Matrix(1, 1, values.smallest / values.largest / margin));
+}
+
+void check_any_rank(Judge& judge, bool has_values) {
+  judge.require_info(0);
+  const int64_t rank = nonzero_singular_values(judge.facts()).count;
+  judge.require(judge.integer("rank") == rank, "rank: got {}, expected {}", judge.integer("rank"), rank);
+  if (has_values) judge.known_spectrum("S", judge.output("S"), Judge::Order::descending);
+  if (!judge.input("A").values().empty()) check_least_squares(judge, true);
+}
+
 void gels(Job& job) {
   const int64_t m = job["M"];
   const int64_t n = job["N"];
@@ -76,16 +104,7 @@ void gels(Job& job) {
   job.set_meaning(
       4 * elimination(m, n) + 4 * volume(m, n, nrhs), linear_threshold,
       [=](Inputs& in) { put_system(in, m, n, is_plain ? m : n, nrhs); },
-      [=](Judge& judge) {
-        if (std::min({m, n, nrhs}) == 0) return judge.require_info(0);
-        // For a matrix of zeros, LAPACK gives X = 0 and no complaint.
-        if (nonzero_singular_values(judge.facts()).count == 0 && judge.integer("info") == 0)
-          return check_least_squares(judge, is_plain);
-        const bool hides_low_rank = judge.facts().bad_column && judge.integer("info") <= 0;
-        if (hides_low_rank && judge.allowances().has(KSWEEP_TRAIT_GELS_ASSUMES_FULL_RANK))
-          return judge.excuse(trait::assumes_full_rank);
-        if (judge.succeeded()) check_least_squares(judge, is_plain);
-      });
+      [=](Judge& judge) { check_full_rank(judge, is_plain); });
 }
 
 void gelsd(Job& job) {
@@ -100,20 +119,32 @@ void gelsd(Job& job) {
   job.info();
   job.set_meaning(
       8 * elimination(m, n) + 8 * volume(m, n, nrhs), svd_threshold,
-      [=](Inputs& in) {
-        put_system(in, m, n, m, nrhs);
-        // Well inside the gap, so that rounding does not decide the rank.
-        const NonzeroValues values = nonzero_singular_values(in.facts);
-        in.put("rcond", Matrix(1, 1, values.smallest / values.largest / 2));
-      },
-      [=](Judge& judge) {
-        judge.require_info(0);
-        const int64_t rank = nonzero_singular_values(judge.facts()).count;
-        judge.require(judge.integer("rank") == rank, "rank: got {}, expected {}", judge.integer("rank"), rank);
-        judge.known_spectrum("S", judge.output("S"), Judge::Order::descending);
-        if (std::min(m, n) > 0) check_least_squares(judge, true);
-      });
+      [=](Inputs& in) { put_system_and_rcond(in, m, n, nrhs, 2); }, [](Judge& judge) { check_any_rank(judge, true); });
 }
+
+void put_full_rank_system(const Arguments& call, Inputs& in) {
+  put_system(in, call["M"], call["N"], call[call["trans"] == 'N' ? "M" : "N"], call["nrhs"]);
+}
+
+void put_any_rank_system(const Arguments& call, Inputs& in) {
+  put_system_and_rcond(in, call["M"], call["N"], call["nrhs"], static_cast<double>(call["margin"]));
+}
+
+void check_full_rank_system(const Arguments& call, Judge& judge) { check_full_rank(judge, call["trans"] == 'N'); }
+void check_by_singular_values(const Arguments& /*call*/, Judge& judge) { check_any_rank(judge, true); }
+
+// With nothing to solve, gelsy returns at once.
+void check_by_pivoting(const Arguments& call, Judge& judge) {
+  if (call["nrhs"] == 0) return judge.require_info(0);
+  check_any_rank(judge, false);
+  if (judge.integer("rank") > 0) read_permutation(judge, "jpvt");
+}
+
+const Attached<InputSet> least_squares_inputs{{"full_rank_system", put_full_rank_system},
+                                              {"any_rank_system", put_any_rank_system}};
+const Attached<Residual> least_squares_checks{{"full_rank_system", check_full_rank_system, linear_threshold},
+                                              {"least_squares_by_svd", check_by_singular_values, svd_threshold},
+                                              {"least_squares_by_pivoting", check_by_pivoting, linear_threshold}};
 
 }  // namespace
 

@@ -4,57 +4,28 @@
 #include "families/lapack/inputs/structured.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/routine.hpp"
+#include "families/lapack/systems/factors.hpp"
 
 namespace ksweep::lapack {
 namespace {
 
-LinearMap product_of_factors(const Matrix& factors, std::vector<int64_t> pivots) {
-  const int64_t steps = factors.diagonal_length();
-  return interchanges(factors.rows(), std::move(pivots)) * factors.corner(factors.rows(), steps).unit_lower() *
-         factors.corner(steps, factors.columns()).upper();
-}
-
-// Any of equal candidates may be the pivot. Complex ones are usually compared by |re| + |im|, which allows sqrt(2).
-void check_pivoting(const Judge& judge, const Matrix& factors, const std::vector<int64_t>& pivots) {
-  const double largest = judge.type().is_complex() ? 1.5 : 1 + 8 * judge.type().unit_roundoff();
-  for (int64_t j = 0; j < std::ssize(pivots); ++j) {
-    judge.require(pivots[j] > j && pivots[j] <= factors.rows(), "ipiv({}): got {}, expected {} to {}", j, pivots[j],
-                  j + 1, factors.rows());
-    for (int64_t i = j + 1; i < factors.rows(); ++i) {
-      if (std::norm(factors(i, j)) > largest * largest)
-        Judge::fail(fmt::format("pivot {} is not the largest: |L({},{})| is {:.3g}", j, i, j, std::abs(factors(i, j))));
-    }
-  }
-}
-
-// Returns whether U is regular. Rounding decides that for a matrix that is nearly singular, so info must match U.
+// Returns whether U is regular.
 bool check_lu(Judge& judge, bool has_pivots) {
-  const Matrix a = judge.input("A");
-  const Matrix factors = judge.output("A");
   const auto pivots = has_pivots ? judge.integers("ipiv") : std::vector<int64_t>{};
-  check_pivoting(judge, factors, pivots);
-  judge.small(has_pivots ? "P L U - A" : "L U - A", product_of_factors(factors, pivots) - a, a.columns(),
-              judge.scale(a));
-  int64_t first_zero = 0;
-  while (first_zero < a.diagonal_length() && factors(first_zero, first_zero) != 0.0) ++first_zero;
-  first_zero = std::min(first_zero, judge.facts().bad_column.value_or(first_zero));
-  const bool is_regular = first_zero == a.diagonal_length();
-  judge.require_info(is_regular ? 0 : first_zero + 1);
-  return is_regular;
+  const Matrix stored = judge.output("A");
+  if (has_pivots) check_multipliers(judge, stored);
+  const int64_t info = check_product(judge, lu_factors(stored, pivots), judge.input("A"));
+  judge.require_info(info);
+  return info == 0;
 }
 
 void put_factors(Inputs& in, int64_t order, bool has_pivots) {
-  Matrix factors = lower_matrix(in, order).transposed();
-  const Matrix lower = unit_lower_matrix(in, order);
-  for (int64_t j = 0; j < order; ++j) {
-    for (int64_t i = j + 1; i < order; ++i) factors(i, j) = lower(i, j);
-  }
-  in.put("A", factors);
+  in.put("A", random_lu_factors(in, order));
   if (has_pivots) in.put("ipiv", random_pivots(in, order));
 }
 
 LinearMap factored_input(const Judge& judge, bool has_pivots) {
-  return product_of_factors(judge.input("A"), has_pivots ? judge.integers("ipiv") : std::vector<int64_t>{});
+  return lu_factors(judge.input("A"), has_pivots ? judge.integers("ipiv") : std::vector<int64_t>{}).product;
 }
 
 template <bool has_pivots>

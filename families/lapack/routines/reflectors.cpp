@@ -15,12 +15,6 @@ Matrix stacked(Scalar first, const Matrix& rest) {
   return vector;
 }
 
-// Reflectors keep their usual size, whatever the size of the matrix that they are applied to.
-Recipe unscaled(const Recipe& recipe) {
-  const bool is_scaled = recipe.is_any({MatrixKind::huge, MatrixKind::tiny});
-  return is_scaled ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.rng()) : recipe;
-}
-
 void larfg(Job& job) {
   const int64_t n = job["N"];
   job.require(job["incx"] > 0, "incx must be positive");
@@ -100,21 +94,6 @@ void larft(Job& job) {
         const LinearMap block = identity(n) - v * form.in_order(judge.partial_output("T")).upper() * adjoint(v);
         judge.small("I - V T V^H - H(1) ... H(k)", block - reflectors(v, form.in_order(judge.input("tau"))), n, 1);
       });
-}
-
-// The triangle that makes I - V T Vᴴ the product of the reflectors.
-Matrix block_triangle(const Matrix& v, const Matrix& tau) {
-  Matrix t(v.columns(), v.columns());
-  for (int64_t j = 0; j < v.columns(); ++j) {
-    for (int64_t earlier = 0; earlier < j; ++earlier) {
-      Scalar overlap = 0;
-      for (int64_t i = j; i < v.rows(); ++i) overlap += conj(v(i, earlier)) * v(i, j);
-      overlap *= tau[j];
-      for (int64_t i = 0; i <= earlier; ++i) t(i, j) -= t(i, earlier) * overlap;
-    }
-    t(j, j) = tau[j];
-  }
-  return t;
 }
 
 void larfb(Job& job) {

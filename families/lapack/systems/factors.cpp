@@ -1,0 +1,221 @@
+#include "families/lapack/systems/factors.hpp"
+
+#include <algorithm>
+
+namespace ksweep::lapack {
+namespace {
+
+std::vector<int64_t> zeros_on_diagonal(const Matrix& matrix) {
+  std::vector<int64_t> zeros;
+  for (int64_t i = 0; i < matrix.diagonal_length(); ++i) {
+    if (matrix(i, i) == 0.0) zeros.push_back(i + 1);
+  }
+  return zeros;
+}
+
+void exchange_rows(Matrix& matrix, int64_t first, int64_t second, int64_t columns) {
+  for (int64_t j = 0; j < columns && first != second; ++j) std::swap(matrix(first, j), matrix(second, j));
+}
+
+LinearMap inverse_of_upper(const Matrix& triangle) { return adjoint(inverse_of_lower(triangle.adjoint())); }
+
+LinearMap mirror_image(const LinearMap& map, bool conjugates) { return conjugates ? adjoint(map) : transpose(map); }
+
+LinearMap mirrored_bands(const Matrix& main, const Matrix& below, bool conjugates) {
+  return bands(below, main, conjugates ? below.adjoint().transposed() : below);
+}
+
+// Sets all but `stored` and `beside`.
+SeparateFactors read_blocks(const std::vector<int64_t>& pivots, IndefiniteForm form, int64_t columns) {
+  const int64_t n = std::ssize(pivots);
+  const auto place = [&](int64_t index) { return form.is_upper ? n - 1 - index : index; };
+  SeparateFactors parts{{}, Matrix(n, 1), {}, {}};
+  const auto add_row = [&](int64_t row, int64_t pivot) {
+    const int64_t other = place(std::abs(pivot) - 1);
+    if (other < row || other >= n) Judge::fail(fmt::format("ipiv({}) is out of range: got {}", place(row), pivot));
+    parts.pivots.push_back(other + 1);
+    parts.is_in_pair.push_back(pivot < 0);
+  };
+  for (int64_t k = 0; k < columns; ++k) {
+    const int64_t pivot = pivots[place(k)];
+    if (pivot >= 0) {
+      add_row(k, pivot);
+      continue;
+    }
+    const int64_t next = k + 1 < columns ? pivots[place(k + 1)] : 0;
+    if (form.is_rook ? next >= 0 : next != pivot)
+      Judge::fail(
+          fmt::format("ipiv({}) is {}, but its neighbour is not{}", place(k), pivot, form.is_rook ? " negative" : ""));
+    add_row(k, form.is_rook ? pivot : -place(k) - 1);
+    add_row(++k, next);
+  }
+  return parts;
+}
+
+LinearMap inverse_of_blocks(const SeparateFactors& parts, bool is_hermitian) {
+  const int64_t n = parts.stored.rows();
+  Matrix main(n, 1);
+  Matrix below(std::max<int64_t>(0, n - 1), 1);
+  for (int64_t k = 0; k < n; ++k) {
+    const Wide first = parts.stored(k, k);
+    if (!parts.is_in_pair[k]) {
+      main[k] = Scalar(Wide(1) / first);
+      continue;
+    }
+    const Wide second = parts.stored(k + 1, k + 1);
+    const Wide beside = parts.beside[k];
+    const Wide determinant = first * second - beside * (is_hermitian ? conj(beside) : beside);
+    below[k] = Scalar(-beside / determinant);
+    main[k] = Scalar(second / determinant);
+    main[++k] = Scalar(first / determinant);
+  }
+  return mirrored_bands(main, below, is_hermitian);
+}
+
+}  // namespace
+
+void require_later_rows(const std::vector<int64_t>& pivots, int64_t rows, std::string_view name) {
+  for (int64_t j = 0; j < std::ssize(pivots); ++j) {
+    if (pivots[j] <= j || pivots[j] > rows)
+      Judge::fail(fmt::format("{}({}): got {}, expected {} to {}", name, j, pivots[j], j + 1, rows));
+  }
+}
+
+Factors lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots) {
+  require_later_rows(pivots, stored.rows());
+  const int64_t steps = stored.diagonal_length();
+  const LinearMap p = interchanges(stored.rows(), pivots);
+  const Matrix l = stored.corner(stored.rows(), steps).unit_lower();
+  Factors factors{pivots.empty() ? "L U" : "P L U", p * l * stored.corner(steps, stored.columns()).upper()};
+  if (stored.rows() == stored.columns()) factors.inverse = inverse_of_upper(stored) * inverse_of_lower(l) * adjoint(p);
+  factors.zeros = zeros_on_diagonal(stored);
+  return factors;
+}
+
+Factors band_lu_factors(Matrix stored, const std::vector<int64_t>& pivots) {
+  require_later_rows(pivots, stored.rows());
+  for (int64_t k = 0; k < std::ssize(pivots); ++k) exchange_rows(stored, k, pivots[k] - 1, k);
+  return lu_factors(stored, pivots);
+}
+
+Factors triangular_factors(const Matrix& triangle, bool is_upper) {
+  return {"A", triangle, is_upper ? inverse_of_upper(triangle) : inverse_of_lower(triangle),
+          zeros_on_diagonal(triangle)};
+}
+
+Factors cholesky_factors(const Matrix& stored) {
+  const LinearMap l = stored.lower();
+  const LinearMap inverse = inverse_of_lower(stored);
+  return {"L L^H", l * adjoint(l), adjoint(inverse) * inverse, zeros_on_diagonal(stored)};
+}
+
+Factors tridiagonal_cholesky_factors(const Matrix& stored) {
+  const int64_t n = stored.rows();
+  return indefinite_factors({stored, Matrix(n, 1), {}, std::vector<bool>(n)}, {.is_hermitian = true});
+}
+
+// T is on the two main diagonals. Below them, L is stored one column to the left.
+Factors aasen_factors(const Matrix& stored, const std::vector<int64_t>& pivots, bool is_hermitian) {
+  const int64_t n = stored.rows();
+  require_later_rows(pivots, n);
+  Matrix shifted(n, n);
+  if (n > 1) shifted.set_block(0, 1, stored.corner(n, n - 1));
+  const LinearMap l = interchanges(n, pivots) * shifted.unit_lower();
+  const LinearMap t = mirrored_bands(stored.band(0), stored.band(1), is_hermitian);
+  return {is_hermitian ? "L T L^H" : "L T L^T", l * t * mirror_image(l, is_hermitian)};
+}
+
+SeparateFactors separate(const Matrix& stored, const std::vector<int64_t>& pivots, IndefiniteForm form,
+                         int64_t columns) {
+  SeparateFactors parts = read_blocks(pivots, form, columns);
+  parts.stored = form.is_upper ? stored.flipped() : stored;
+  for (int64_t k = 0; k < columns; ++k) {
+    exchange_rows(parts.stored, k, parts.pivots[k] - 1, k);
+    if (!parts.is_in_pair[k]) continue;
+    exchange_rows(parts.stored, k + 1, parts.pivots[k + 1] - 1, k);
+    std::swap(parts.beside[k], parts.stored(k + 1, k));
+    ++k;
+  }
+  return parts;
+}
+
+SeparateFactors already_separate(const Matrix& stored, const Matrix& beside, const std::vector<int64_t>& pivots,
+                                 IndefiniteForm form) {
+  SeparateFactors parts = read_blocks(pivots, form, stored.rows());
+  parts.stored = form.is_upper ? stored.flipped() : stored;
+  const Matrix in_order = form.is_upper ? beside.flipped() : beside;
+  for (int64_t k = 0; k < stored.rows(); ++k) {
+    if (!parts.is_in_pair[k]) continue;
+    parts.beside[k] = in_order[k];
+    ++k;
+  }
+  return parts;
+}
+
+Factors indefinite_factors(const SeparateFactors& parts, IndefiniteForm form) {
+  const int64_t n = parts.stored.rows();
+  const int64_t done = std::ssize(parts.is_in_pair);
+  Matrix unit(n, n);
+  unit.set_block(0, 0, parts.stored.corner(n, done));
+  unit = unit.unit_lower();
+  Matrix main(n, 1);
+  main.set_block(0, 0, parts.stored.corner(done, done).band(0));
+  const LinearMap d = mirrored_bands(main, parts.beside.corner(std::max<int64_t>(0, n - 1), 1), form.is_hermitian) +
+                      padded(parts.stored.block(done, done, n - done, n - done), n, n, done);
+  const auto in_order = [&](const LinearMap& map) { return form.is_upper ? flipped(map) : map; };
+  const LinearMap p = interchanges(n, parts.pivots);
+  const LinearMap l = p * unit;
+  Factors factors{form.is_hermitian ? "L D L^H" : "L D L^T", in_order(l * d * mirror_image(l, form.is_hermitian))};
+  for (int64_t k = 0; k < done; ++k) {
+    if (!parts.is_in_pair[k] && main[k] == 0.0) factors.zeros.push_back(form.is_upper ? n - k : k + 1);
+  }
+  if (done < n) return factors;
+  const LinearMap inverse = inverse_of_lower(std::move(unit)) * adjoint(p);
+  factors.inverse =
+      in_order(mirror_image(inverse, form.is_hermitian) * inverse_of_blocks(parts, form.is_hermitian) * inverse);
+  return factors;
+}
+
+int64_t check_product(Judge& judge, const Factors& factors, const Matrix& matrix, bool is_complete) {
+  judge.small(fmt::format("{} - A", factors.formula), factors.product - matrix, matrix.columns(), judge.scale(matrix));
+  const auto bad_column = judge.facts().bad_column;
+  // LU takes the columns in their order, and must name the first zero.
+  if (factors.formula.ends_with("L U")) {
+    const int64_t first = factors.zeros.empty() ? 0 : factors.zeros[0];
+    return bad_column && (first == 0 || first > *bad_column) ? *bad_column + 1 : first;
+  }
+  judge.require(!factors.zeros.empty() || !bad_column || !is_complete, "A has a column of zeros, but D has no zero");
+  const int64_t info = judge.integer("info");
+  return factors.zeros.empty() ? 0 : std::ranges::count(factors.zeros, info) > 0 ? info : factors.zeros[0];
+}
+
+// Any of equal candidates may be the pivot. Complex ones are usually compared by |re| + |im|, which allows sqrt(2).
+void check_multipliers(const Judge& judge, const Matrix& stored) {
+  const double largest = judge.type().is_complex() ? 1.5 : 1 + 8 * judge.type().unit_roundoff();
+  for (int64_t j = 0; j < stored.diagonal_length(); ++j) {
+    for (int64_t i = j + 1; i < stored.rows(); ++i) {
+      if (std::norm(stored(i, j)) > largest * largest)
+        Judge::fail(fmt::format("pivot {} is not the largest: |L({},{})| is {:.3g}", j, i, j, std::abs(stored(i, j))));
+    }
+  }
+}
+
+void require_positive_diagonal(std::string_view name, const Matrix& matrix) {
+  for (int64_t i = 0; i < matrix.diagonal_length(); ++i) {
+    if (!(matrix(i, i).real() > 0)) Judge::fail(fmt::format("{0}({1},{1}) is not positive", name, i));
+  }
+}
+
+std::vector<int64_t> read_permutation(const Judge& judge, std::string_view name) {
+  auto sources = judge.integers(name);
+  std::vector<bool> is_taken(sources.size());
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const int64_t source = sources[i];
+    if (source < 1 || source > std::ssize(sources) || is_taken[source - 1])
+      Judge::fail(fmt::format("{0} is no permutation: {0}({1}) is {2}", name, i, source));
+    is_taken[source - 1] = true;
+  }
+  return sources;
+}
+
+}  // namespace ksweep::lapack

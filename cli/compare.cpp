@@ -2,7 +2,7 @@
 
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
-#include "reports/comparison_console.hpp"
+#include "cli/stored_run.hpp"
 #include "reports/merged_results.hpp"
 #include "reports/writers.hpp"
 
@@ -27,23 +27,21 @@ ExitStatus compare_command(const Invocation& invocation) {
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
   std::vector<std::string> slowdowns;  // a list, so that an empty value is not taken for none
+  DetailFlags detail;
+  std::vector<Flag> flags{
+      {"RESULTS", "FILE...", "results files (- for standard input); for a regression check, the old run first",
+       &inputs},
+      {"--max-slowdown", "PERCENT", "fail if a function is slower by more than this (10, 10% or 1.1x)", &slowdowns,
+       "Regression check"},
+      {"--out", "FILE", "also write a report, in any format of `report`; repeatable", &outputs, "Output"}};
+  add_group(flags, "Output", detail.flags());
   invocation.parse(
       "Compares the answers, accuracy and speed of the backends in results files. Speeds are set against the first.",
-      {{"RESULTS", "FILE...", "results files (- for standard input); for a regression check, the old run first",
-        &inputs},
-       {"--out", "FILE", "also write a report, in any format of `report`; repeatable", &outputs},
-       {"--max-slowdown", "PERCENT", "fail if a function is slower by more than this (10, 10% or 1.1x)", &slowdowns}});
+      flags);
   const auto limit = slowdowns.empty() ? std::nullopt : std::optional(time_ratio_from(slowdowns.back()));
   MergedResults files(inputs, MergedResults::SameBackends::keep_apart);
   check_distinct(outputs, inputs);
-
-  Writers writers(outputs, {.origins = files.origins(), .max_time_ratio = limit, .is_required = true});
-  files.play(writers);
-  const Summary& summary = writers.summary();
-  print_origins(summary);
-  print_comparison(summary);
-  print_verdict(summary);
-  return summary.exit_status();
+  return show_stored_run(files, outputs, {.max_time_ratio = limit, .is_required = true}, detail, invocation);
 }
 
 const Command compare_entry(50, "compare", "compare the answers and speed in results files", compare_command,

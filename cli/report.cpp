@@ -1,6 +1,5 @@
-#include "base/usage_error.hpp"
 #include "cli/command.hpp"
-#include "reports/comparison_console.hpp"
+#include "cli/stored_run.hpp"
 #include "reports/merged_results.hpp"
 #include "reports/writers.hpp"
 
@@ -10,22 +9,22 @@ namespace {
 ExitStatus report_command(const Invocation& invocation) {
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
+  DetailFlags detail;
+  std::vector<Flag> flags{
+      {"RESULTS", "FILE...", "results files (- for standard input)", &inputs},
+      {"--out", "FILE", ".html, .xml (JUnit), .csv, .md, .jsonl (merged) or .dat (ktest); repeatable", &outputs,
+       "Output"}};
+  add_group(flags, "Output", detail.flags());
   invocation.parse(
-      "Turns results files into reports. The files of one backend, such as its shards, are merged.",
-      {{"RESULTS", "FILE...", "results files (- for standard input)", &inputs},
-       {"--out", "FILE", ".html, .xml (JUnit), .csv, .md, .jsonl (merged) or .dat (ktest); repeatable", &outputs}});
+      "Prints what a run printed, from its results file, and writes reports. The files of one backend, such as its "
+      "shards, are merged.",
+      flags);
   MergedResults files(inputs, MergedResults::SameBackends::merge);
-  if (outputs.empty()) throw UsageError("name the report to write, as in --out report.html");
   check_distinct(outputs, inputs);
-
-  Writers writers(outputs, {files.origins()});
-  files.play(writers);
-  print_origins(writers.summary());
-  print_verdict(writers.summary());
-  return writers.summary().exit_status();
+  return show_stored_run(files, outputs, {}, detail, invocation);
 }
 
-const Command report_entry(60, "report", "turn results files into HTML, JUnit, CSV or Markdown", report_command,
+const Command report_entry(60, "report", "show results files, or turn them into reports", report_command,
                            "# Print what the run printed\n"
                            "ksweep report results.jsonl\n"
                            "# Merge shards, and make a page of them\n"

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "cli/lacking_functions.hpp"
 #include "cli/run_addition.hpp"
 #include "cli/selection.hpp"
 #include "supervisor/identity.hpp"
@@ -49,6 +50,7 @@ ExitStatus run_command(const Invocation& invocation) {
     assignments[i].selection = fmt::format("run {:016x}", assignments[i].named_key);
     assignments[i].walk = product_of_each(std::move(walks[i]));
   }
+  std::ranges::move(functions_lacking(selection, assignments), std::back_inserter(settings.named_functions));
   return additions.execute(common, assignments, settings, invocation, selection.files, true);
 }
 

@@ -8,6 +8,7 @@
 #include "base/interruption.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "base/word_list.hpp"
 #include "cli/launcher_rank.hpp"
 #include "cli/resumed_file.hpp"
 #include "cli/selection.hpp"
@@ -15,7 +16,7 @@
 #include "formats/suite_file.hpp"
 #include "reports/best/best.hpp"
 #include "reports/console.hpp"
-#include "reports/times_console.hpp"
+#include "reports/progress_console.hpp"
 #include "reports/writers.hpp"
 #include "results/output_file.hpp"
 #include "supervisor/identity.hpp"
@@ -30,13 +31,14 @@ bool is_results_file(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string()) == ".jsonl";
 }
 
-// The command that runs the same cases without a launcher or an earlier file.
+// The command that runs the same cases without a launcher or an earlier file, and whatever the console shows.
 std::vector<std::string> standalone_command(const std::vector<std::string>& given, const Shard& shard, bool is_shard) {
+  const auto is_detail = [](const std::string& word) { return is_listed("-q --quiet -v --verbose", word); };
   std::vector<std::string> command;
   for (size_t i = 0; i < given.size(); ++i) {
     if (given[i] == "--shard") {
       ++i;
-    } else if (given[i] != "--resume" && !given[i].starts_with("--shard=")) {
+    } else if (given[i] != "--resume" && !is_detail(given[i]) && !given[i].starts_with("--shard=")) {
       command.push_back(given[i]);
     }
   }
@@ -54,6 +56,7 @@ std::vector<Flag> RunFlags::flags() {
              family_flag(families)});
   add_group(all, "Output",
             {{"--out", "FILE", "write the results in the format that the extension names; repeatable", &outputs_}});
+  add_group(all, "Output", detail_.flags());
   add_group(all, "Checking",
             {{"--seed", "N", fmt::format("for all random choices (default: {})", CaseSettings::default_seed), &seed_},
              {"--strict", "", "fail on traits, the legitimate differences from reference BLAS", &strict_},
@@ -110,6 +113,7 @@ std::vector<std::string> RunFlags::outputs_for(const Shard& shard) const {
 }
 
 SessionSettings RunFlags::settings(const Invocation& invocation, TimeLimit limit) const {
+  detail_.check();
   constexpr int64_t most_jobs = 1024;
   if (jobs_ && (*jobs_ < 1 || *jobs_ > most_jobs))
     throw UsageError(fmt::format("--jobs must be from 1 to {}", most_jobs));
@@ -197,7 +201,7 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
     earlier.emplace(*resumed);
     files_out.erase(resumed);
   }
-  auto files = std::make_unique<Writers>(files_out);
+  auto files = std::make_unique<Writers>(files_out, ComparisonSettings{.is_verbose = detail_.is_verbose});
   const Summary& summary = files->summary();
   auto writers = std::make_unique<Sinks>();
   if (earlier) writers->add(earlier->make_writer());
@@ -206,19 +210,18 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   Sinks sinks;
   if (keeps_best()) {
     choices = choices_for(available);
-    writers->add(make_winners_console(*choices));
     if (!tuning_.empty()) writers->add(make_tuning_writer(*choices, tuning_));
     sinks.add(keep_best(*choices, std::move(writers)));
   } else {
     sinks.add(std::move(writers));
-    if (shows_failures) sinks.add(make_estimates_console());
   }
-  sinks.add(make_console(invocation.program, summary, shows_failures ? replay_of : nullptr));
+  if (!detail_.is_quiet) sinks.add(make_progress_console());
+  sinks.add(make_console({invocation.program, shows_failures ? replay_of : nullptr, detail_.is_quiet}, summary));
   if (add_sinks) add_sinks(sinks);
+  sinks.add(make_verdict_console(summary, true));
 
   catch_interruptions();
   const auto result = run_session(assignments, with_file, sinks, earlier ? &*earlier : nullptr);
-  for (const auto& error : result.end.errors) std::cerr << "ksweep: " << error << '\n';
   if (new_baseline && result.end.errors.empty()) {
     new_baseline->write(baseline_text(result.baseline));
     new_baseline->commit(shortfall_of(result.end));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/detail_flags.hpp"
 #include "cli/worker_flags.hpp"
 #include "session/session.hpp"
 
@@ -13,7 +14,7 @@ class RunFlags {
  public:
   std::vector<std::string> backends;
   std::vector<std::string> families;
-  // If it is set, `execute` lets it add further sinks after the console.
+  // If it is set, `execute` lets it add further sinks between the console and the verdict.
   std::function<void(Sinks&)> add_sinks;
 
   std::vector<Flag> flags();
@@ -49,6 +50,7 @@ class RunFlags {
   std::vector<std::string> shards_;  // a list, so that an empty value is not taken for none
   bool resume_ = false;
   WorkerFlags workers_;
+  DetailFlags detail_;
 };
 
 }  // namespace ksweep

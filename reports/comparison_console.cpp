@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
-
 #include "base/text.hpp"
-#include "reports/console.hpp"
-#include "reports/run_verdict.hpp"
+#include "reports/long_table.hpp"
 #include "reports/wording.hpp"
 
 namespace ksweep {
@@ -16,7 +13,7 @@ void print(Terminal& terminal, const Phrase& phrase, std::string_view indent = "
   terminal.print_line(std::string(indent) + terminal.paint(phrase.tone, phrase.text));
 }
 
-// Where a backend is not simply slower, the mean hides its slowest cases.
+// Where a backend is not simply slower, the mean hides its slowest cases. A regression has a sentence of its own.
 void print_slowest(Terminal& terminal, const Summary& summary) {
   constexpr size_t most_shown = 8;
   size_t shown = 0;
@@ -24,7 +21,7 @@ void print_slowest(Terminal& terminal, const Summary& summary) {
     for (size_t i = 0; i < function.backends.size(); ++i) {
       const SpeedTally& speed = function.backends[i].speed;
       const bool is_hidden = speed.count(Pace::slower) > 0 && speed.overall().pace != Pace::slower;
-      if (!(speed.is_regression() || is_hidden) || shown++ >= most_shown) continue;
+      if (!is_hidden || speed.is_regression() || shown++ >= most_shown) continue;
       const auto worst = speed.slowest().ratio > 0
                              ? fmt::format("; most, {:.2f}x, in {}", speed.slowest().ratio, speed.slowest().text)
                              : "";
@@ -41,7 +38,9 @@ void print_slowest(Terminal& terminal, const Summary& summary) {
 
 void print_comparison(const Summary& summary) {
   Terminal terminal;
-  for (const Table& table : {answers_table(summary), accuracy_table(summary), speed_table(summary)}) {
+  const size_t most_rows = summary.settings.is_verbose ? summary.functions.size() : 24;
+  for (const Table& table : {short_answers_table(summary, most_rows), short_accuracy_table(summary, most_rows),
+                             short_speed_table(summary, most_rows)}) {
     if (table.size() < 2) continue;
     terminal.print_line("");
     terminal.print_table(table, table[0].size());
@@ -49,33 +48,6 @@ void print_comparison(const Summary& summary) {
   print_slowest(terminal, summary);
   terminal.print_line("");
   for (const auto& remark : remarks_of(summary)) print(terminal, remark);
-}
-
-void print_origins(const Summary& summary) {
-  Terminal terminal;
-  for (size_t i = 0; i < summary.run.backends.size(); ++i) {
-    const auto origin =
-        fmt::format("{} (from {})", describe(summary.run.backends[i]), summary.settings.origins[i].file);
-    terminal.print_line(terminal.paint(Tone::strong, summary.label(i)) + ": " + terminal.paint(Tone::plain, origin));
-  }
-}
-
-void print_verdict(const Summary& summary) {
-  Terminal terminal;
-  constexpr size_t most_findings = 20;
-  size_t count = 0;
-  for (const auto& finding : summary.findings) {
-    if (finding.is_known || count++ >= most_findings) continue;
-    print(terminal, {fmt::format("{}: {}", finding.backend, finding.summary), Tone::bad});
-    if (!finding.replay.empty()) print(terminal, {"repeat: " + replay_line(finding.replay), Tone::faint}, "    ");
-  }
-  if (count > most_findings) print(terminal, {"and " + counted(count - most_findings, "more finding"), Tone::bad});
-  const EndRecord end = summary.judged_end();
-  for (const auto& surprise : end.surprises) print(terminal, {surprise, Tone::bad});
-  const Phrase verdict = verdict_of(summary);
-  terminal.print_line(fmt::format("{}: {}", terminal.paint(verdict.tone, verdict.text),
-                                  terminal.paint(Tone::plain, basis_of(summary))));
-  for (const auto& error : end.errors) std::cerr << "ksweep: " << printable(error) << '\n';
 }
 
 }  // namespace ksweep

@@ -4,182 +4,102 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <chrono>
-#include <map>
 
 #include "base/text.hpp"
 #include "reports/comparison_console.hpp"
 #include "reports/findings_console.hpp"
-#include "reports/run_verdict.hpp"
+#include "reports/function_counts.hpp"
 #include "reports/terminal.hpp"
+#include "reports/times/tables.hpp"
+#include "reports/wording.hpp"
 
 namespace ksweep {
 namespace {
 
-using Time = std::chrono::steady_clock;
-
-double seconds_since(Time::time_point start) { return std::chrono::duration<double>(Time::now() - start).count(); }
-
-Tone tone_of(Status status) {
-  if (status == Status::pass) return Tone::good;
-  return is_failure(status) ? Tone::bad : Tone::caution;
-}
-
-std::vector<Status> statuses_in(const Totals& totals) {
-  std::vector<Status> statuses;
-  for (size_t i = 0; i < status_names.size(); ++i) {
-    if (totals[static_cast<Status>(i)] > 0) statuses.push_back(static_cast<Status>(i));
-  }
-  return statuses;
-}
-
 class Console : public Sink {
  public:
-  Console(std::string program, const Summary& summary, ReplayOf replay_of)
-      : program_(std::move(program)), summary_(&summary), replay_of_(std::move(replay_of)) {}
+  Console(ConsoleSettings settings, const Summary& summary) : settings_(std::move(settings)), summary_(&summary) {}
 
   void begin(const RunRecord& run) override {
-    for (const auto& backend : run.backends) {
-      terminal_.print_line(
-          fmt::format("{}: {}", paint(Tone::strong, backend.label), paint(Tone::plain, describe(backend))));
-      backends_.push_back({backend});
+    counts_.resize(run.backends.size());
+    if (settings_.is_quiet) return;
+    const auto& origins = summary_->settings.origins;
+    const bool has_one_origin =
+        std::ranges::all_of(origins, [&](const Origin& one) { return one.file == origins[0].file; });
+    for (size_t i = 0; i < run.backends.size(); ++i) {
+      const auto text = describe(run.backends[i]) + (has_one_origin ? "" : fmt::format(" (from {})", origins[i].file));
+      terminal_.print_line(paint(Tone::strong, run.backends[i].label) + ": " + paint(Tone::plain, text));
     }
   }
 
   void add_case(const CaseRecord& record) override {
-    Backend& backend = backends_[record.backend];
-    const Outcome& outcome = record.outcome;
-    if (latest_ >= backend.functions.size() || backend.functions[latest_].name != record.function) {
-      latest_ = std::ranges::find(backend.functions, record.function, &Row::name) - backend.functions.begin();
-      if (latest_ == backend.functions.size()) backend.functions.push_back({std::string(record.function)});
+    if (settings_.is_quiet) return;
+    counts_[record.backend].add(record);
+    if (is_failure(record.outcome.status) && shows_failures(record.backend)) {
+      show_failure(record);
+    } else if (is_verbose()) {
+      show_case(record);
+      if (!record.outcome.reason.empty())
+        terminal_.print_line("    " + paint(Tone::faint, split(record.outcome.reason, '\n')[0]));
     }
-    backend.functions[latest_].totals.add(outcome.status);
-    backend.totals.add(outcome.status);
-    const auto count_reason = [&](std::string_view kind, const std::string& reason) {
-      auto& reasons = backend.reasons[kind];
-      if (reasons.size() < most_reasons_kept || reasons.contains(reason)) ++reasons[reason];
-    };
-    if (!is_executed(outcome.status)) count_reason(name_of(outcome.status), outcome.reason);
-    if (!outcome.composed.empty()) {
-      count_reason("composed", outcome.composed);
-      ++backend.functions[latest_].composed;
-      ++composed_;
-    }
-    if (is_failure(outcome.status) && replay_of_ && record.subject != nullptr) show_failure(record, backend);
-  }
-
-  void tick(const Progress& progress) override {
-    constexpr double redraw_seconds = 0.1;
-    if (!terminal_.is_interactive() || seconds_since(drawn_) < redraw_seconds) return;
-    drawn_ = Time::now();
-    Backend& backend = backends_[progress.backend];
-    if (!backend.started) backend.started = drawn_;
-    const double elapsed = seconds_since(*backend.started);
-    constexpr size_t bar_width = 20;
-    const auto filled = static_cast<size_t>(std::clamp(progress.fraction, 0.0, 1.0) * bar_width);
-    const auto left = progress.fraction > 0 && elapsed > 0
-                          ? duration_text(std::max(1.0, elapsed / progress.fraction - elapsed))
-                          : "?";
-    terminal_.show_status(fmt::format("{} [{}{}] {:.0f}%  {} left  {} failed  {}", backend.record.label,
-                                      std::string(filled, '#'), std::string(bar_width - filled, '.'),
-                                      100 * progress.fraction, left, with_commas(backend.totals.failures()),
-                                      progress.activity));
   }
 
   void end(const EndRecord& end) override {
-    for (const auto& backend : backends_) {
-      print_totals(backend);
-      print_traits(backend.record.label, end.traits);
-      print_findings(terminal_, program_, *summary_, backend.record.label);
+    for (size_t i = 0; i < counts_.size(); ++i) {
+      const std::string& label = summary_->label(i);
+      if (!settings_.is_quiet) {
+        counts_[i].print(terminal_, label, is_verbose());
+        print_traits(label, end.traits);
+      } else if (summary_->compares() && std::ranges::count(summary_->findings, label, &Finding::backend) > 0) {
+        terminal_.print_line(paint(Tone::strong, label) + ":");
+      }
+      print_findings(terminal_, settings_.program, *summary_, label);
     }
-    terminal_.print_line("");
-    for (const auto& surprise : summary_->judged(end).surprises) terminal_.print_line(paint(Tone::bad, surprise));
-    std::string basis = describe(end.totals);
-    if (end.known_failures > 0) basis += "; the baseline expects " + counted(end.known_failures, "failure");
-    for (const auto& caveat : caveats_of(summary_->run, end, composed_)) basis += "; " + caveat;
-    const Phrase verdict = verdict_of(*summary_, end);
-    terminal_.print_line(fmt::format("{}: {} ({})", paint(verdict.tone, verdict.text), paint(Tone::plain, basis),
-                                     duration_text(seconds_since(started_))));
-    if (summary_->compares()) print_comparison(*summary_);
+    if (!settings_.is_quiet) {
+      print_times();
+      if (summary_->compares()) print_comparison(*summary_);
+    }
+    if (!settings_.is_quiet || !summary_->findings.empty()) terminal_.print_line("");
+    if (settings_.is_quiet || summary_->compares()) return;  // a comparison has the notes among its remarks
+    for (const auto& note : end.notes) terminal_.print_line(paint(Tone::caution, "Note: " + note + "."));
   }
 
  private:
-  static constexpr size_t most_reasons_kept = 64;
-
-  struct Row {
-    std::string name;
-    Totals totals{};
-    uint64_t composed = 0;
-  };
-
-  struct Backend {
-    BackendRecord record;
-    std::vector<Row> functions{};
-    Totals totals{};
-    // Why cases were not executed, and how others were composed.
-    std::map<std::string_view, std::map<std::string, uint64_t>> reasons{};
-    std::optional<Time::time_point> started{};
-  };
-
   std::string paint(Tone tone, std::string_view text) const { return terminal_.paint(tone, text); }
+  bool is_verbose() const { return summary_->settings.is_verbose; }
 
-  void show_failure(const CaseRecord& record, const Backend& backend) {
+  // `report` shows what the run showed; `compare` has no use for them.
+  bool shows_failures(size_t backend) const {
+    const Origin& origin = summary_->settings.origins[backend];
+    return origin.file.empty() ? settings_.replay_of != nullptr : origin.is_of_run() && !summary_->settings.is_required;
+  }
+
+  std::vector<std::string> replay_of(const CaseRecord& record) const {
+    if (record.subject != nullptr) return settings_.replay_of(record.backend, *record.subject);
+    auto words = shell_words(replay_prefix(*summary_, record.backend) + " " + record.text());
+    words.erase(words.begin());
+    return words;
+  }
+
+  void show_case(const CaseRecord& record) {
+    const Status status = record.outcome.status;
+    const auto backend = summary_->compares() ? " on " + summary_->label(record.backend) + ":" : "";
+    terminal_.print_line(paint(is_failure(status) ? Tone::bad : Tone::faint, name_of(status)) +
+                         paint(Tone::plain, backend + " " + record.text()));
+  }
+
+  void show_failure(const CaseRecord& record) {
     constexpr uint64_t most_shown = 5;
-    const uint64_t failures = backend.totals.failures();
+    const uint64_t failures = is_verbose() ? 0 : counts_[record.backend].totals().failures();
     if (failures == most_shown + 1)
       terminal_.print_line(paint(Tone::faint, "Further failures are grouped in the findings below."));
     if (failures > most_shown) return;
-    terminal_.print_line(
-        fmt::format("{} {}", paint(Tone::bad, name_of(record.outcome.status)), paint(Tone::plain, record.text())));
+    show_case(record);
     if (!record.outcome.composed.empty())
       terminal_.print_line("    " + paint(Tone::plain, "composed: " + record.outcome.composed));
     for (const auto& other : record.outcome.other_callers)
       terminal_.print_line("    " + paint(Tone::plain, "passes alone, but not beside " + other));
-    print_failure(terminal_, program_, record.outcome, replay_of_(record.backend, *record.subject));
-  }
-
-  void print_totals(const Backend& backend) {
-    const auto statuses = statuses_in(backend.totals);
-    if (statuses.empty()) return;
-    std::vector<std::vector<Terminal::Cell>> rows{{{backend.record.label, Tone::strong}}};
-    for (const Status status : statuses) rows[0].push_back({std::string(name_of(status)), Tone::strong});
-    const bool composes = backend.reasons.contains("composed");
-    if (composes) rows[0].push_back({"(composed)", Tone::faint});
-    const auto add_row = [&](const Row& counts) {
-      const auto text_of = [](uint64_t count) { return count > 0 ? with_commas(count) : ""; };
-      auto& row = rows.emplace_back(1, Terminal::Cell{counts.name});
-      for (const Status status : statuses) row.push_back({text_of(counts.totals[status]), tone_of(status)});
-      if (composes) row.push_back({text_of(counts.composed), Tone::faint});
-    };
-    constexpr size_t most_rows = 24;
-    Row rest;
-    size_t rest_count = 0;
-    for (const Row& function : backend.functions) {
-      if (backend.functions.size() <= most_rows || (function.totals.failures() > 0 && rows.size() <= most_rows)) {
-        add_row(function);
-      } else {
-        rest.totals.add(function.totals);
-        rest.composed += function.composed;
-        ++rest_count;
-      }
-    }
-    rest.name = counted(rest_count, rows.size() > 1 ? "other function" : "function");
-    if (rest_count > 0) add_row(rest);
-    terminal_.print_line("");
-    terminal_.print_table(rows);
-    print_reasons(backend);
-  }
-
-  void print_reasons(const Backend& backend) {
-    constexpr size_t most_shown = 3;
-    for (const auto& [kind, reasons] : backend.reasons) {
-      std::vector<std::pair<std::string, uint64_t>> commonest(reasons.begin(), reasons.end());
-      std::ranges::stable_sort(commonest, std::greater{}, &std::pair<std::string, uint64_t>::second);
-      commonest.resize(std::min(commonest.size(), most_shown));
-      for (const auto& [reason, count] : commonest) {
-        terminal_.print_line("  " + paint(Tone::faint, fmt::format("{} {}: {}", with_commas(count), kind, reason)));
-      }
-    }
+    print_failure(terminal_, settings_.program, record.outcome, replay_of(record));
   }
 
   void print_traits(const std::string& label, const std::vector<TraitRecord>& traits) {
@@ -198,15 +118,22 @@ class Console : public Sink {
     }
   }
 
-  std::string program_;
+  void print_times() {
+    for (const auto& section : times_sections(*summary_, [&](const Table& table) { return terminal_.fits(table); })) {
+      terminal_.print_line("");
+      if (section.table.empty()) {
+        terminal_.print_line("  " + paint(Tone::faint, section.caption), 0);
+      } else if (!section.caption.empty()) {
+        terminal_.print_line(paint(Tone::plain, section.caption));
+      }
+      terminal_.print_table(section.table, section.text_columns);
+    }
+  }
+
+  ConsoleSettings settings_;
   const Summary* summary_;
-  ReplayOf replay_of_;
   Terminal terminal_;
-  std::vector<Backend> backends_;
-  uint64_t composed_ = 0;
-  size_t latest_ = 0;  // the row of the last case's function
-  Time::time_point started_ = Time::now();
-  Time::time_point drawn_{};
+  std::vector<FunctionCounts> counts_;  // by backend
 };
 
 }  // namespace
@@ -218,13 +145,15 @@ std::string describe(const BackendRecord& backend) {
 
 std::string describe(const Totals& totals) {
   std::vector<std::string> parts;
-  for (const Status status : statuses_in(totals))
-    parts.push_back(fmt::format("{} {}", with_commas(totals[status]), name_of(status)));
+  for (size_t i = 0; i < status_names.size(); ++i) {
+    if (const uint64_t count = totals[static_cast<Status>(i)])
+      parts.push_back(fmt::format("{} {}", with_commas(count), status_names.at(i)));
+  }
   return parts.empty() ? "no cases" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::unique_ptr<Sink> make_console(std::string program, const Summary& summary, ReplayOf replay_of) {
-  return std::make_unique<Console>(std::move(program), summary, std::move(replay_of));
+std::unique_ptr<Sink> make_console(ConsoleSettings settings, const Summary& summary) {
+  return std::make_unique<Console>(std::move(settings), summary);
 }
 
 }  // namespace ksweep

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "reports/compare/conclusions.hpp"
 #include "reports/console.hpp"
+#include "reports/entries.hpp"
 #include "reports/run_verdict.hpp"
 #include "reports/wording.hpp"
 
@@ -176,10 +177,12 @@ class JunitReport : public Report {
         notes +=
             fmt::format("{}: {} composed: {}\n", function.name, counted(tally.composed, "case"), tally.composition);
     }
-    for (const auto& finding : summary().findings) {
-      if (finding.backend != summary().label(backend)) continue;
-      notes += fmt::format("{}{}\n  repeat: {}\n", finding.is_known ? "known: " : "", finding.summary,
-                           replay_line(finding.replay));
+    for (const auto& entry : ranked_entries(summary().findings, summary().run.backends)) {
+      if (entry.main().backend != summary().label(backend)) continue;
+      const auto also = entry.also_text();
+      notes += fmt::format("{}{}: {}; {}{}\n  repeat: {}\n", entry.is_known() ? "known " : "", name_of(entry.severity),
+                           entry.headline(), entry.count_text(), also.empty() ? "" : "; " + also,
+                           replay_line(entry.main().replay));
     }
     return notes;
   }

@@ -1,13 +1,16 @@
 #include "reports/markdown_report.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "reports/console.hpp"
+#include "reports/entries.hpp"
+#include "reports/long_table.hpp"
 #include "reports/run_verdict.hpp"
+#include "reports/times/tables.hpp"
 #include "reports/wording.hpp"
 
 namespace ksweep {
@@ -63,7 +66,11 @@ class MarkdownReport : public Report {
     for (const auto& backend : summary().run.backends) backends.push_back({{backend.label}, {describe(backend)}});
     add_table(backends);
     add_findings(false);
-    for (const Table& table : {answers_table(summary()), speed_table(summary()), accuracy_table(summary())})
+    add_times();
+    add("\n### Functions\n");
+    constexpr size_t most_rows = 300;
+    for (const Table& table : {short_answers_table(summary(), most_rows), short_speed_table(summary(), most_rows),
+                               short_accuracy_table(summary(), most_rows)})
       add_table(table);
     add_findings(true);
     if (is_full_) text_ += "\n*The rest does not fit in a comment. The HTML report has it.*\n";
@@ -76,15 +83,28 @@ class MarkdownReport : public Report {
   }
 
   void add_findings(bool are_known) {
-    const auto& findings = summary().findings;
-    if (std::ranges::count(findings, are_known, &Finding::is_known) == 0) return;
-    add(are_known ? "\n### Findings that the baseline expects\n" : "\n### Findings\n");
-    for (const auto& finding : findings) {
-      if (finding.is_known != are_known) continue;
-      std::string text = fmt::format("\n{}: {}\n", marked({finding.backend, Tone::bad}), escaped(finding.summary));
-      if (!are_known && !finding.reason.empty()) text += fmt::format("\n> {}\n", escaped(finding.reason));
-      if (!are_known && !finding.replay.empty()) text += "\n" + code_block(replay_line(finding.replay));
+    bool has_heading = false;
+    for (const auto& entry : ranked_entries(summary().findings, summary().run.backends)) {
+      if (entry.is_known() != are_known) continue;
+      if (!std::exchange(has_heading, true))
+        add(are_known ? "\n### Findings that the baseline expects\n" : "\n### Findings\n");
+      const Finding& main = entry.main();
+      const auto also = entry.also_text();
+      std::string text =
+          fmt::format("\n{} ({}): {}; {}{}\n", marked({main.backend, Tone::bad}), name_of(entry.severity),
+                      escaped(entry.headline()), entry.count_text(), also.empty() ? "" : "; " + escaped(also));
+      if (!are_known && !main.reason.empty()) text += fmt::format("\n> {}\n", escaped(main.reason));
+      if (!are_known && !main.replay.empty()) text += "\n" + code_block(replay_line(main.replay));
       add(text);
+    }
+  }
+
+  void add_times() {
+    bool has_heading = false;
+    for (const auto& section : times_sections(summary(), [](const Table&) { return true; })) {
+      if (!section.caption.empty())
+        add(fmt::format("\n{}{}\n", std::exchange(has_heading, true) ? "" : "### ", escaped(section.caption)));
+      add_rows(section.table, section.text_columns);
     }
   }
 
@@ -103,14 +123,17 @@ class MarkdownReport : public Report {
     if (is_open) text_ += "\n</details>\n";
   }
 
-  void add_rows(const Table& table) {
+  // The first `text_columns` are aligned left, and the others right.
+  void add_rows(const Table& table, size_t text_columns = SIZE_MAX) {
     if (table.size() < 2) return;
     add("\n");
     for (const auto& row : table) {
       std::string line = "|";
       for (const auto& phrase : row) line += " " + marked(phrase) + " |";
-      if (&row == table.data())
-        line += fmt::format("\n|{}|", fmt::join(std::vector<std::string_view>(row.size(), "---"), "|"));
+      if (&row == table.data()) {
+        line += "\n|";
+        for (size_t i = 0; i < row.size(); ++i) line += i < text_columns ? "---|" : "---:|";
+      }
       add(line + "\n");
     }
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ksweep {
@@ -11,6 +13,13 @@ struct Origin {
   uint64_t seed = 0;
   std::string file{};  // empty in a live run
   std::vector<std::string> command{};
+
+  // With or without a value.
+  bool has_flag(std::string_view flag) const {
+    return std::ranges::any_of(command, [&](std::string_view word) { return word.substr(0, word.find('=')) == flag; });
+  }
+  bool is_of_run() const { return !command.empty() && command[0] == "run"; }
+  bool keeps_winners() const { return has_flag("--best") || has_flag("--best-of"); }
 };
 
 }  // namespace ksweep

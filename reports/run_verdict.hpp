@@ -14,7 +14,9 @@ inline Phrase verdict_of(const Summary& summary) { return verdict_of(summary, su
 
 // What the totals do not tell: "12 composed of other calls", cases that were resumed, and each backend's fallback.
 std::vector<std::string> caveats_of(const RunRecord& run, const EndRecord& end, uint64_t composed);
-// What follows the verdict: the totals, and then the caveats.
-std::string basis_of(const Summary& summary);
+// What follows the verdict: why the run fails if no case says so, the totals, the caveats, and the functions that were
+// not run or not checked.
+std::string basis_of(const Summary& summary, const EndRecord& end, uint64_t composed);
+inline std::string basis_of(const Summary& summary) { return basis_of(summary, summary.end, summary.composed()); }
 
 }  // namespace ksweep

@@ -39,18 +39,26 @@ struct ColumnWidths {
   size_t least = 0;       // with the heading, and very long words, also broken after punctuation
 };
 
-ColumnWidths widths_of(const Terminal::Rows& rows, size_t column) {
+bool is_heading(const Terminal::Rows& rows, const std::vector<Terminal::Cell>& row) {
+  return &row == rows.data() && row.size() > 1 && row[1].tone == Tone::strong;
+}
+
+bool is_subheading(const Terminal::Rows& rows, const std::vector<Terminal::Cell>& row) {
+  return row.size() == 1 && rows[0].size() > 1;
+}
+
+// A figure is not parted from its unit.
+ColumnWidths widths_of(const Terminal::Rows& rows, size_t column, bool is_text) {
   constexpr size_t longest_kept_phrase = 32;
-  const bool has_headings = rows[0].size() > 1 && rows[0][1].tone == Tone::strong;
   ColumnWidths widths;
   for (const auto& row : rows) {
-    if (column >= row.size()) continue;
+    if (column >= row.size() || is_subheading(rows, row)) continue;
     const std::string& text = row[column].text;
-    const bool is_heading = has_headings && &row == rows.data();
-    const size_t phrase = std::min(widest_phrase(text), longest_kept_phrase);
-    const size_t least = is_heading ? std::min(phrase, widest_word_part(text)) : phrase;
+    const bool heads = is_heading(rows, row);
+    const size_t phrase = std::min(is_text || heads ? widest_phrase(text) : width_of(text), longest_kept_phrase);
+    const size_t least = heads ? std::min(phrase, widest_word_part(text)) : phrase;
     widths.natural = std::max(widths.natural, width_of(text));
-    widths.of_body = std::max(widths.of_body, is_heading ? least : width_of(text));
+    widths.of_body = std::max(widths.of_body, heads ? least : width_of(text));
     widths.of_phrases = std::max(widths.of_phrases, phrase);
     widths.least = std::max(widths.least, least);
   }
@@ -154,14 +162,16 @@ void Terminal::clear_status() {
 
 bool Terminal::fits(const Rows& rows) const {
   size_t total = 0;
-  for (size_t i = 0; i < column_count(rows); ++i) total += column_gap + widths_of(rows, i).of_body;
+  for (size_t i = 0; i < column_count(rows); ++i) total += column_gap + widths_of(rows, i, false).of_body;
   return total <= width();
 }
 
 void Terminal::print_table(const Rows& rows, size_t text_columns) {
   const size_t count = column_count(rows);
   if (count == 0) return;
-  const auto needed_by = [&](size_t column) { return column_gap + widths_of(rows, column).least; };
+  const auto needed_by = [&](size_t column) {
+    return column_gap + widths_of(rows, column, column < text_columns).least;
+  };
   std::vector<size_t> columns{0};
   size_t total = needed_by(0);
   for (size_t i = 1; i < count; ++i) {
@@ -178,18 +188,26 @@ void Terminal::print_table(const Rows& rows, size_t text_columns) {
 
 void Terminal::print_columns(const Rows& rows, const std::vector<size_t>& columns, size_t text_columns) {
   std::vector<ColumnWidths> possible;
-  for (const size_t column : columns) possible.push_back(widths_of(rows, column));
+  for (const size_t column : columns) possible.push_back(widths_of(rows, column, column < text_columns));
   const auto widths = fitted_widths(possible, width());
   for (const auto& row : rows) {
-    std::vector<std::string> lines(1);
-    for (size_t i = 0, start = 0; i < columns.size() && columns[i] < row.size(); start += column_gap + widths[i++]) {
-      const Cell& cell = row[columns[i]];
-      const auto parts = wrapped(paint(Tone::plain, cell.text), widths[i]);
-      lines.resize(std::max(lines.size(), parts.size()));
-      for (size_t j = 0; j < parts.size() && !parts[j].empty(); ++j) {
-        const size_t padding = columns[i] < text_columns ? 0 : widths[i] - std::min(widths[i], width_of(parts[j]));
-        const size_t place = start + column_gap + padding;
-        lines[j].append(place - std::min(place, width_of(lines[j])), ' ').append(paint(cell.tone, parts[j]));
+    if (is_subheading(rows, row)) {
+      print_line("  " + paint(row[0].tone, row[0].text));
+      continue;
+    }
+    std::vector<std::vector<std::string>> cells;
+    size_t height = 1;
+    for (size_t i = 0; i < columns.size() && columns[i] < row.size(); ++i)
+      height =
+          std::max(height, cells.emplace_back(wrapped(paint(Tone::plain, row[columns[i]].text), widths[i])).size());
+    std::vector<std::string> lines(height);
+    for (size_t i = 0, start = column_gap; i < cells.size(); start += widths[i++] + column_gap) {
+      size_t line = is_heading(rows, row) ? height - cells[i].size() : 0;
+      for (const auto& part : cells[i]) {
+        std::string& text = lines[line++];
+        const size_t place = start + (columns[i] < text_columns ? 0 : widths[i] - std::min(widths[i], width_of(part)));
+        if (!part.empty())
+          text.append(place - std::min(place, width_of(text)), ' ').append(paint(row[columns[i]].tone, part));
       }
     }
     for (const auto& line : lines) write(line);

@@ -39,7 +39,8 @@ class Terminal {
   };
   using Rows = std::vector<std::vector<Cell>>;
   // The first `text_columns` are aligned left, and the others right. Cells are wrapped to fit. If that is not enough,
-  // the last columns follow as a further table, with the first column again.
+  // the last columns follow as a further table, with the first column again. A later row of one cell is a subheading,
+  // and may take the whole width.
   void print_table(const Rows& rows, size_t text_columns = 1);
   // Whether the table fits with only its headings wrapped.
   bool fits(const Rows& rows) const;

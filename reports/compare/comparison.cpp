@@ -55,6 +55,10 @@ void Comparison::begin(const RunRecord& run) {
   summary_.run = run;
   summary_.settings.origins.resize(run.backends.size(), {run.seed, "", run.command});
   has_overlap_.resize(run.backends.size());
+  Times& times = summary_.times;
+  times.were_asked_for = std::ranges::count(run.modes, "--time") > 0;
+  times.are_winners = std::ranges::any_of(summary_.settings.origins, &Origin::keeps_winners);
+  if (summary_.settings.is_verbose) times.most_cases = SIZE_MAX;
 }
 
 FunctionSummary& Comparison::function_named(std::string_view name) {
@@ -79,10 +83,10 @@ void Comparison::add_case(const CaseRecord& record) {
 
   if (summary_.compares()) {
     join_.add(record);
-  } else if (observer_) {
+  } else if (observer_ || summary_.times.wants(outcome)) {
     const std::string text = record.text();
     entry.text = text;
-    observer_({record.function, {&entry, 1}});
+    pass_on({record.function, {&entry, 1}});
   }
 }
 
@@ -121,6 +125,11 @@ void Comparison::judge(JoinedProblem& problem) {
     if (is_shared) has_overlap_[entry.backend] = true;
     if (entry.speed) function.backends[entry.backend].speed.add(*entry.speed, entry.text);
   }
+  pass_on(problem);
+}
+
+void Comparison::pass_on(const JoinedProblem& problem) {
+  summary_.times.add(problem, summary_.run.sizes);
   if (observer_) observer_(problem);
 }
 

@@ -28,6 +28,7 @@ class Comparison : public Sink {
  private:
   FunctionSummary& function_named(std::string_view name);
   void judge(JoinedProblem& problem);
+  void pass_on(const JoinedProblem& problem);
 
   Summary summary_;
   Observer observer_;

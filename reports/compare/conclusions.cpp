@@ -35,6 +35,22 @@ std::string too_slow(size_t backend, const Summary& summary) {
                      100 * (*summary.settings.max_time_ratio - 1));
 }
 
+// It leads with the mean only if that is over the limit itself.
+std::string regression_text(const FunctionSummary& function, size_t backend, const Summary& summary) {
+  const SpeedTally& speed = function.backends[backend].speed;
+  const SpeedRatio mean = speed.overall();
+  const auto cases = fmt::format("{} of {}", with_commas(speed.cases_over_limit()), counted(speed.count(), "case"));
+  const char* modelled = mean.is_modelled ? "modelled " : "";
+  std::string text = mean.pace == Pace::slower && mean.ratio > *summary.settings.max_time_ratio
+                         ? fmt::format("{}: {}: {:.2f} times its {}time on average, with {} over the limit",
+                                       function.name, too_slow(backend, summary), mean.ratio, modelled, cases)
+                         : fmt::format("{}: in {}{}, {}", function.name, cases, mean.is_modelled ? " (modelled)" : "",
+                                       too_slow(backend, summary));
+  if (speed.slowest().ratio > 0)
+    text += fmt::format("; the worst takes {:.2f} times as long: {}", speed.slowest().ratio, speed.slowest().text);
+  return text;
+}
+
 std::optional<std::string> coverage_objection(const FunctionSummary& function, size_t backend, const Summary& summary) {
   const BackendTally& tally = function.backends[backend];
   if (const auto earlier = tally.coverage_lost_against) {
@@ -118,14 +134,7 @@ std::vector<std::string> objections_to(const FunctionSummary& function, const Su
   }
   for (size_t i = 0; i < function.backends.size(); ++i) {
     if (const auto lost = coverage_objection(function, i, summary)) objections.push_back(*lost);
-    const SpeedTally& speed = function.backends[i].speed;
-    if (!speed.is_regression()) continue;
-    objections.push_back(fmt::format("{}: {}: {:.2f} times its {}time on average, with {} of {} over the limit",
-                                     function.name, too_slow(i, summary), speed.overall().ratio,
-                                     speed.overall().is_modelled ? "modelled " : "",
-                                     with_commas(speed.cases_over_limit()), counted(speed.count(), "case")));
-    if (speed.slowest().ratio > 0)
-      objections.back() += fmt::format(", and {:.2f} times in {}", speed.slowest().ratio, speed.slowest().text);
+    if (function.backends[i].speed.is_regression()) objections.push_back(regression_text(function, i, summary));
   }
   return objections;
 }

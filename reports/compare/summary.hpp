@@ -4,6 +4,7 @@
 #include "reports/compare/application.hpp"
 #include "reports/compare/speed.hpp"
 #include "reports/origin.hpp"
+#include "reports/times/times.hpp"
 
 namespace ksweep {
 
@@ -13,6 +14,7 @@ struct ComparisonSettings {
   std::vector<Origin> origins{};           // one for each backend; empty in a live run
   std::optional<double> max_time_ratio{};  // for a regression check
   bool is_required = false;                // results that cannot be compared are an error
+  bool is_verbose = false;                 // tables have every row
 };
 
 // One function on one backend.
@@ -68,6 +70,7 @@ struct Summary {
   // Disputes, regressions and lost coverage: what only the comparison shows to be wrong.
   std::vector<std::string> objections{};
   Application application{};
+  Times times{};
 
   bool compares() const { return run.backends.size() > 1; }
   const std::string& label(size_t backend) const { return run.backends[backend].label; }

@@ -1,16 +1,17 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "end_to_end/installation.hpp"
 
 namespace ksweep::test {
 namespace {
 
+// As bash asks, for which a word also ends at a colon or an equals sign.
 std::vector<std::string> completions_of(const std::string& line) {
-  const size_t last = line.rfind(' ');
-  const auto before = line.substr(0, last);
   return lines_of(Folder()
-                      .shell(fmt::format("COMP_LINE='{}' ksweep complete ksweep '{}' '{}'", line, line.substr(last + 1),
-                                         before.substr(before.rfind(' ') + 1)))
+                      .shell(fmt::format("COMP_LINE='{}' ksweep complete ksweep '{}' before", line,
+                                         line.substr(line.find_last_of(" :=") + 1)))
                       .out);
 }
 
@@ -33,7 +34,7 @@ TEST_CASE("the man page has every flag of every command") {
   const Folder folder;
   const auto missing = folder.shell(R"(
     ksweep manual | sed 's/\\-/-/g; s/\\&//g' >page
-    for command in $(ksweep --help | sed -n 's/^  \([a-z-]*\) .*/\1/p'); do
+    for command in $(ksweep --help | sed -n '/^Examples/q; s/^  \([a-z-]*\) .*/\1/p'); do
       sed -n "/^.SS \"ksweep $command[ \"]/,/^.S[SH] /p" page >section
       grep -qE '^.(TP|nf)' section || echo "$command"
       for flag in $(ksweep "$command" --help | grep -oE '^  (-., )?--[^ ]+' | grep -oE -- '--[a-zA-Z_-]+'); do
@@ -58,6 +59,36 @@ TEST_CASE("completion knows commands, flags, backends, suites, functions and opt
   CHECK(completions_of("ksweep run --function sgemv --tra") == Lines{"--transA"});
   CHECK(completions_of("ksweep run --function sgemv --order ") == Lines{"column", "row"});
   CHECK(completions_of("ksweep run --out ").empty());
+  CHECK(completions_of("ksweep run --function=sdot,zher2") == Lines{"sdot,zher2", "sdot,zher2k"});
+  CHECK(completions_of("ksweep run --function sgemv --order=r") == Lines{"row"});
+}
+
+TEST_CASE("completion knows the settings, functions and options of the backend on the line") {
+  using Lines = std::vector<std::string>;
+  const auto settings = completions_of("ksweep run -b cpu_blas:");
+  CHECK(std::ranges::count(settings, "library=") == 1);
+  CHECK(std::ranges::count(settings, "ktest") == 0);
+  CHECK(completions_of("ksweep run -b cpu_blas:label=a,libr") == Lines{"a,library="});
+  CHECK(completions_of("ksweep run -b cpu_blas:library=").empty());
+  const auto choosy = build_path("tests/choosy.so").string();
+  CHECK(completions_of("ksweep sweep -b " + choosy + " --function ") == Lines{"copy", "dcopy", "scopy"});
+  CHECK(completions_of("ksweep list " + choosy + " s") == Lines{"scopy"});
+  CHECK(completions_of("ksweep run -b pim_model --function pim_gemv --tile_s") == Lines{"--tile_shape"});
+  CHECK(completions_of("ksweep run -b absent --function s").empty());
+}
+
+TEST_CASE("each command's help has groups and an example, and fits the window") {
+  const Folder folder;
+  const auto commands =
+      lines_of(folder.shell(R"(ksweep --help | sed -n '/^Examples/q; s/^  \([a-z-]*\) .*/\1/p')").out);
+  CHECK(commands.size() > 10);
+  for (const auto& command : commands) {
+    const auto help = folder.shell("COLUMNS=60 ksweep help " + command).out;
+    INFO(command);
+    CHECK_CONTAINS(help, ":\n  -");
+    CHECK_CONTAINS(help.substr(std::min(help.find("\nExamples:\n"), help.size())), "\n  ksweep " + command);
+    for (const auto& line : lines_of(help)) CHECK_MESSAGE(line.size() <= 60, line);
+  }
 }
 
 }  // namespace ksweep::test

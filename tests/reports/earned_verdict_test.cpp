@@ -55,7 +55,7 @@ TEST_CASE("composed cases are marked in every report") {
   CHECK_CONTAINS(read_file(folder / "r.md"), "(composed: a loop over moves)");
   const auto best =
       folder.ksweep(copy_run("env.COMPOSES_FROM=4") + " --time --time-limit 0.001 --best --write-tuning t.toml");
-  CHECK_CONTAINS(best.out, "measured, composed");
+  CHECK_CONTAINS(best.out, "s (composed)");
   CHECK_CONTAINS(read_file(folder / "t.toml"), "# composed: ");
 }
 

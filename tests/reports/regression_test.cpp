@@ -58,7 +58,7 @@ TEST_CASE("one size that is clearly twice as slow is a regression among any numb
     const auto old = with("old").add_times({1, 1, 1});
     const auto result = gate(old, with("new").add_times({2.8, 1, 1}));
     CHECK(result.status == 1);
-    CHECK_CONTAINS(result.out, fmt::format("2.80 times in --function sdot --N {}", others + 1));
+    CHECK_CONTAINS(result.out, fmt::format("2.80 times as long: --function sdot --N {}", others + 1));
     CHECK(gate(old, with("new").add_times({2.8, 1, 1}, 0.6)).status == 0);
     CHECK(gate(old, with("new").add_times({2.8, 2.8, 0.4})).status == 0);
   }

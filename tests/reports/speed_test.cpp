@@ -46,7 +46,9 @@ TEST_CASE("slow cases that the mean hides are a regression, unless noise explain
     return compare({old, timed("new", times)}, "--max-slowdown 20");
   };
   CHECK(check(7, 1.5).status == 1);
-  CHECK_CONTAINS(check(7, 1.5).out, "7 of 40 cases over the limit");
+  CHECK_CONTAINS(check(7, 1.5).out,
+                 "sdot: in 7 of 40 cases, new is slower than old by more than the 20% allowed; the worst takes 1.50 "
+                 "times as long");
   CHECK(check(6, 1.5).status == 0);
   CHECK(check(7, 1.5, 3).status == 0);
   CHECK(check(1, 3).status == 1);

@@ -8,6 +8,7 @@
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
+#include "formats/shipped_file.hpp"
 #include "reports/terminal.hpp"
 #include "supervisor/family_loading.hpp"
 #include "tools/check_plugin/checks.hpp"
@@ -103,7 +104,8 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   if (!text.empty() && !flagged.empty()) throw UsageError("name one backend");
   text += flagged;
   if (text.empty()) throw UsageError("name a backend, as in `ksweep check-plugin ./mine.so`");
-  const BackendSpec spec = parse_backend_specs({text}, "")[0];
+  BackendSpec spec = parse_backend_specs({text}, "")[0];
+  for (auto& [key, value] : spec.settings) value = own_or_shipped(value);
   load_families(families, {spec});
 
   const CheckedPlugin checked_plugin = check_builds(spec);

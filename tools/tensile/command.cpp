@@ -10,6 +10,7 @@
 #include "cli/run_flags.hpp"
 #include "cli/selection.hpp"
 #include "reports/console.hpp"
+#include "reports/terminal.hpp"
 #include "reports/writers.hpp"
 #include "supervisor/replay.hpp"
 #include "tools/tensile/variant_folder.hpp"
@@ -31,7 +32,7 @@ class VariantReporter : public Sink {
   void begin(const RunRecord& run) override {
     run_ = run;
     heading_ = fmt::format("{}: {}", run.backends[0].label, describe(run.backends[0]));
-    std::cerr << heading_ << '\n';
+    Terminal(Terminal::Stream::error).print_line(heading_);
     start_variant();
   }
 
@@ -44,8 +45,10 @@ class VariantReporter : public Sink {
   }
 
   void add_finding(const Finding& finding) override {
-    std::cerr << fmt::format("{}\n    {}\n    repeat: {}\n", finding.summary, finding.reason,
-                             command_line(finding.replay));
+    Terminal errors(Terminal::Stream::error);
+    errors.print_line(errors.paint(Tone::bad, finding.summary));
+    errors.print_line("    " + errors.paint(Tone::plain, finding.reason));
+    errors.print_command("    repeat: ", command_line(finding.replay));
   }
 
   void end(const EndRecord& end) override {
@@ -158,7 +161,7 @@ ExitStatus tensile_command(const Invocation& invocation) {
   sinks.add(std::move(reporter));
   catch_interruptions();
   const EndRecord end = run_session(assignments, settings, sinks).end;
-  for (const auto& error : end.errors) std::cerr << "ksweep: " << error << '\n';
+  for (const auto& error : end.errors) print_error(error);
   const ExitStatus status = end.exit_status();
   return status == ExitStatus::ok && !grades.has_passes() ? ExitStatus::error : status;
 }

@@ -221,7 +221,7 @@ ExitStatus complete_command(const Invocation& invocation) {
   const std::string& replaced = invocation.arguments[2];
   const size_t kept = line.word.size() - (replaced != ":" && line.word.ends_with(replaced) ? replaced.size() : 0);
   for (const auto& candidate : words) {
-    if (candidate.starts_with(line.word)) std::cout << candidate.substr(kept) << '\n';
+    if (candidate.starts_with(line.word) && candidate.size() > kept) std::cout << candidate.substr(kept) << '\n';
   }
   return ExitStatus::ok;
 }

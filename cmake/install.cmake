@@ -57,7 +57,7 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/ksweep)
 install(DIRECTORY docs DESTINATION share/doc/ksweep)
 install(FILES LICENSE DESTINATION share/doc/ksweep RENAME copyright)
 # These are compiled into the program.
-foreach(package libcli11-dev libeigen3-dev libjs-chart.js libxxhash-dev nlohmann-json3-dev)
+foreach(package libcli11-dev libeigen3-dev libxxhash-dev nlohmann-json3-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/ksweep/licences RENAME ${package} OPTIONAL)
 endforeach()

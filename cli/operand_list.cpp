@@ -1,11 +1,14 @@
-// A family from outside states its operands' extents as text. A built-in one computes them, so they are found here by
-// describing sample problems, and taking the simplest formula that fits them all.
+// A family from outside, like a description of LAPACK, states its operands' extents as text. Other functions compute
+// them, so they are found here by describing sample problems, and taking the simplest formula that fits them all.
 #include "cli/operand_list.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -14,6 +17,7 @@
 #include "family/added_families.hpp"
 #include "function/point.hpp"
 #include "function/problem.hpp"
+#include "signatures/description.hpp"
 #include "space/walk.hpp"
 
 namespace ksweep {
@@ -38,6 +42,49 @@ std::vector<ListedOperand> stated_operands(const Function& function) {
     listed.push_back({operand.name, std::string(element_type(operand.type).name),
                       access_word(static_cast<Access>(operand.access)), shape.empty() ? "1" : shape});
   }
+  return listed;
+}
+
+std::string described_access(const RoutineDescription& routine, const OperandDescription& operand) {
+  const auto phrase = [&](const char* word, FormulaId condition) {
+    const std::string& text = routine.formulas[condition.place];
+    return text == "1" ? word : fmt::format("{} if {}", word, text);
+  };
+  if (!operand.writes || operand.is_restored) return phrase("read", operand.reads);
+  if (!operand.reads) return phrase("write", operand.writes);
+  if (phrase("", operand.reads) == phrase("", operand.writes)) return phrase("read-write", operand.reads);
+  return phrase("read", operand.reads) + "; " + phrase("write", operand.writes);
+}
+
+// With the names that its extents use.
+std::string described_shape(const RoutineDescription& routine, const OperandDescription& operand) {
+  using Structure = OperandDescription::Structure;
+  if (!operand.rows) return "1";
+  std::string shape = routine.formulas[operand.rows.place];
+  if (operand.columns) shape += " x " + routine.formulas[operand.columns.place];
+  constexpr std::array storages{" (one triangle)", " (a band)", " (one triangle, packed)", " (one triangle, in RFP)"};
+  const bool is_triangle = operand.structure != Structure::general && operand.structure != Structure::part;
+  if (is_triangle || operand.storage != OperandDescription::Storage::full)
+    shape += storages.at(static_cast<size_t>(operand.storage));
+  const auto is_in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  for (auto named = routine.named.rbegin(); named != routine.named.rend(); ++named) {
+    std::string words = " " + shape + " ";
+    std::ranges::replace_if(words, std::not_fn(is_in_name), ' ');
+    if (words.find(" " + named->first + " ") != std::string::npos)
+      shape += fmt::format("; {} = {}", named->first, routine.formulas[named->second.place]);
+  }
+  return shape;
+}
+
+std::vector<ListedOperand> described_operands(const Signature& signature) {
+  std::vector<ListedOperand> listed;
+  for (const OperandDescription& operand : signature.description->operands) {
+    listed.push_back({operand.parameter.name, std::string(element_type(signature.type_of(operand.parameter)).name),
+                      described_access(*signature.description, operand),
+                      described_shape(*signature.description, operand)});
+  }
+  if (signature.result_type() != 0)
+    listed.push_back({"result", std::string(element_type(signature.result_type()).name), "write", "1"});
   return listed;
 }
 
@@ -228,6 +275,9 @@ ListedOperand over_all_variants(const std::string& name, const std::vector<Varia
 std::vector<ListedOperand> listed_operands(const Function& function) {
   if (function.describe == nullptr) return {};
   if (!function.family_path.empty()) return stated_operands(function);
+  if (const Signature* signature = find_signature(function.space.function);
+      signature != nullptr && signature->description != nullptr)
+    return described_operands(*signature);
   const ProductWalk combinations(function.space, axes_of_variants(function.space));
   std::vector<Variant> variants;
   for (uint64_t i = 0; i < combinations.size(); ++i) {

@@ -91,13 +91,12 @@ class LapackProvider : public Provider {
       if (gemms_[function.type] == nullptr) return;
       parts += " and " + gemm;
     }
-    const std::string note = is_composed ? "composed of " + parts + "; " : "";
+    const std::string note = is_composed ? "composed of " + parts : "";
     auto options = batch_options();
     options.push_back({.name = "workspace"});
     options.push_back(solver_interface_option(library_.lapacke() && function.facts.is_in_lapacke && !is_composed));
     library_.threads().add_to(options);
-    functions_.push_back(
-        {function.name, note + "with batches composed of single calls", std::move(options), is_composed});
+    functions_.push_back({function.name, note, std::move(options), is_composed});
     entries_.push_back({&function, &routine, address});
     parts_.push_back(std::move(parts));
   }

@@ -5,9 +5,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace ksweep::plugin {
 namespace {
@@ -63,7 +65,10 @@ std::optional<LapackeLibrary> LapackeLibrary::find(const SharedLibrary& lapack, 
   if (chosen == "none" || (!chosen && settings.get("interface") == "fortran")) return std::nullopt;
   if (chosen) return LapackeLibrary(lapack, style, SharedLibrary(chosen, {}).path());
   LapackeLibrary found(lapack, style, "");
-  if (found.function("dgetrf", LapackeForm::work) != nullptr) return found;
+  const auto first = std::ranges::find_if(lapack_outlines(), [&](const Signature& routine) {
+    return routine.facts.is_in_lapacke && lapack.own_symbol(style.fortran_name(routine.name)) != nullptr;
+  });
+  if (first != lapack_outlines().end() && found.function(first->name, LapackeForm::work) != nullptr) return found;
   found.path_ = lapacke_installed_with(lapack.path(), settings.get("lapack") || settings.get("library"));
   return found.path_.empty() ? std::nullopt : std::optional(found);
 }

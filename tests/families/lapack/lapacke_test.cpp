@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include "support/program.hpp"
+
+namespace ksweep::test {
+namespace {
+
+constexpr const char* lapacke_interfaces = "lapacke-column,lapacke-row,lapacke-work-column,lapacke-work-row";
+
+// The interfaces through which dlaswp fails, each with its reason.
+std::string failures_with(const std::string& fault, const std::string& settings = "") {
+  const auto run =
+      Folder().results(fmt::format("run --no-shrink --jobs 1 --function dlaswp --N 3 --lda 20 --interface fortran,{} "
+                                   "-b cpu_blas:lapack={},env.FAULT={}{}",
+                                   lapacke_interfaces, build_path("tests/small_lapacke.so").string(), fault, settings));
+  REQUIRE_MESSAGE(run.of_type("case").size() == 5, run.err);
+  std::string text;
+  for (const auto& record : run.of_type("case")) {
+    CHECK(record["case"].starts_with("--function dlaswp "));
+    if (record["status"] != "pass")
+      text += record["case"].substr(record["case"].rfind(' ') + 1) + " " + record["status"] + ";";
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("a fault of one form or layout of LAPACKE shows through that alone") {
+  CHECK(failures_with("none").empty());
+  CHECK(failures_with("fortran") == "fortran fail;");
+  CHECK(failures_with("plain") == "lapacke-column fail;lapacke-row fail;");
+  for (const char* fault : {"rows", "padding", "refusal"})
+    CHECK(failures_with(fault) == "lapacke-row fail;lapacke-work-row fail;");
+  CHECK_CONTAINS(failures_with("none", ",lapacke=none"), "lapacke-row unsupported;");
+}
+
+TEST_CASE("a separate LAPACKE calls the LAPACK that was named, and not the system's") {
+  const auto lapacke = system_library("liblapacke.so.3");
+  if (!lapacke) return;
+  CHECK(failures_with("none", ",lapacke=" + *lapacke).empty());
+  CHECK(failures_with("fortran", ",lapacke=" + *lapacke) ==
+        "fortran fail;lapacke-column fail;lapacke-row fail;lapacke-work-column fail;lapacke-work-row fail;");
+}
+
+TEST_CASE("a LAPACK that is named is not given the system's LAPACKE") {
+  const auto lapack = system_library("lapack/liblapack.so.3");
+  if (!lapack) return;
+  const auto run = Folder().results("run --function dgetrf --interface lapacke-row -b cpu_blas:lapack=" + *lapack);
+  CHECK_CONTAINS(run.of_type("case").at(0)["reason"], "name one with lapacke=PATH");
+}
+
+TEST_CASE("a routine that needs more than the documented workspace fails") {
+  const auto status_with = [](const char* fault, const char* workspace) {
+    return Folder()
+        .results(
+            fmt::format("run --no-shrink --function dgetri --N 1 --workspace {} -b cpu_blas:lapack={},env.FAULT={}",
+                        workspace, build_path("tests/small_lapacke.so").string(), fault))
+        .of_type("case")
+        .at(0)["status"];
+  };
+  CHECK(status_with("none", "minimum") == "pass");
+  CHECK(status_with("minimum", "queried") == "pass");
+  CHECK(status_with("minimum", "minimum") == "crash");
+}
+
+}  // namespace ksweep::test

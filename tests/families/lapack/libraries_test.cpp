@@ -9,6 +9,13 @@
 namespace ksweep::test {
 namespace {
 
+// The described routines have tests of their own.
+std::string table_functions() {
+  std::vector<std::string> names;
+  for (const Signature& routine : lapack_table()) names.push_back(routine.name);
+  return fmt::to_string(fmt::join(names, ","));
+}
+
 std::optional<std::string> netlib_backend() {
   const auto blas = system_library("blas/libblas.so.3");
   const auto lapack = system_library("lapack/liblapack.so.3");
@@ -21,20 +28,18 @@ std::optional<std::string> netlib_backend() {
 TEST_CASE("every solver of the table passes on the kinds of matrix that netlib gets right") {
   const auto backend = netlib_backend();
   if (!backend) return;
-  std::vector<std::string> names;
-  for (const Signature& routine : lapack_table()) names.push_back(routine.name);
   const auto run = Folder().results(fmt::format(
       "run -b {} --function {} --N 1,2,3,11 --batch 2 --batching pointers --matrix well-conditioned,diagonal,"
       "identity,zero,block-diagonal,ill-conditioned,graded,singular,indefinite,clustered,repeated,real,"
       "imaginary,huge,tiny,subnormal --evect none,vectors --right_evect vectors --svect some --left_svect some",
-      *backend, fmt::join(names, ",")));
+      *backend, table_functions()));
   CHECK_MESSAGE(run.status == 0, run.out);
   std::set<std::string> passed;
   for (const auto& record : run.of_type("case")) {
     if (record["status"] == "pass") passed.insert(record["function"]);
     if (record["status"] == "invalid") CHECK_CONTAINS(record["reason"], "takes no");
   }
-  CHECK(passed.size() == names.size());
+  CHECK(passed.size() == lapack_table().size());
 }
 
 TEST_CASE("a sweep of sizes that bound each other is legal") {
@@ -89,8 +94,9 @@ TEST_CASE("a library with 64-bit integers is recognised, alone or beside another
   const auto path = system_library("openblas64-pthread/libopenblas64.so.0");
   if (!path) return;
   for (const char* key : {"library", "lapack"}) {
-    const auto run = Folder().ksweep(fmt::format(
-        "run -b cpu_blas:threads=1,{}={} --function solvers,{} --N 7,30 --batch 2 --guard none", key, *path, composed));
+    const auto run =
+        Folder().ksweep(fmt::format("run -b cpu_blas:threads=1,{}={} --function {} --N 7,30 --batch 2 --guard none",
+                                    key, *path, table_functions()));
     CHECK_CONTAINS(run.out, "64-bit integers");
     CHECK_CONTAINS(run.out, "OK: 396 pass");
   }

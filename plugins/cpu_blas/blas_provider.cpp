@@ -50,7 +50,8 @@ class BlasProvider : public Provider {
 
   void supports(const Call& call) override {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
-    if (has_illegal_argument(call) && (call.integer("batch") > 1 || !composition(call).empty()))
+    if (has_illegal_argument(call) &&
+        (batches_for(call).form_for(call) != BatchForm::single || !composition(call).empty()))
       throw Error(KSWEEP_UNSUPPORTED, "only a single call of the library can have an illegal argument");
   }
 

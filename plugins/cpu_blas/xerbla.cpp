@@ -5,6 +5,7 @@
 #include <link.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstdio>
 #include <cstring>
@@ -18,6 +19,7 @@ namespace ksweep::plugin {
 namespace {
 
 constinit thread_local XerblaWatch* current_watch = nullptr;
+constinit std::atomic<bool> has_mkl = false;
 
 std::string refusal_text(std::string_view routine, int32_t argument) {
   return fmt::format("{} told xerbla that its argument {} is illegal", routine, argument);
@@ -60,6 +62,7 @@ void replace_xerbla() {
 bool takes_our_xerbla(const LibraryHelpers& library, const void* routine) {
   if (auto* set = library.find<void(decltype(&xerbla_))>("mkl_set_xerbla")) {
     set(xerbla_);
+    has_mkl = true;
     return true;
   }
   Dl_info symbol{};
@@ -95,9 +98,11 @@ void xerbla_(const char* routine, const int32_t* argument, int32_t length) {
   ksweep::plugin::XerblaWatch::note(padded.substr(0, padded.find(' ')), *argument);
 }
 
-// It also takes a format and its values, which say no more than the number does.
-[[gnu::visibility("default")]] void cblas_xerbla(int32_t argument, const char* routine) {
-  ksweep::plugin::XerblaWatch::note(routine, argument);
+// The number and then the routine's name, which MKL passes the other way round. The format and values that follow say
+// no more than the number does.
+[[gnu::visibility("default")]] void cblas_xerbla(intptr_t argument, intptr_t routine) {
+  if (ksweep::plugin::has_mkl) std::swap(argument, routine);
+  ksweep::plugin::XerblaWatch::note(std::bit_cast<const char*>(routine), static_cast<int32_t>(argument));
 }
 
 // The names in builds that have a prefix or a suffix.

@@ -12,4 +12,9 @@ inline std::string cpu_blas_with(const std::string& library, const std::string& 
   return fmt::format(" -j 1 --no-shrink -b cpu_blas:library={}{}", library, settings);
 }
 
+inline void require_refused(const Result& run, const std::string& reason) {
+  CHECK(run.status == 2);
+  CHECK_CONTAINS(run.err, reason);
+}
+
 }  // namespace ksweep::test

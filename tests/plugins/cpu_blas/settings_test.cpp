@@ -39,10 +39,6 @@ TEST_CASE("kernels that the library ignored, or that the CPU cannot run, are bad
   const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
   const auto blis = system_library("blis-openmp/libblis.so.4");
   if (!openblas || !blis || !can_run("grep -q avx2 /proc/cpuinfo")) return;
-  const auto require_refused = [](const Result& run, const std::string& reason) {
-    CHECK(run.status == 2);
-    CHECK_CONTAINS(run.err, reason);
-  };
   require_refused(run_ddot(*openblas, "env.OPENBLAS_CORETYPE=Haswel"),
                   "ignores OPENBLAS_CORETYPE=Haswel, and uses its");
   require_refused(run_ddot(test_library("planted"), "env.OPENBLAS_CORETYPE=Haswel,lapack=" + *openblas), "ignores");

@@ -1,0 +1,48 @@
+#include "plugins/cpu_blas/libraries.hpp"
+
+namespace ksweep::test {
+namespace {
+
+std::string with_slip(const std::string& slip) {
+  return fmt::format(" -j 1 -b cpu_blas:library={},integers=32,env.SLIP={}", test_library("careless_checks"), slip);
+}
+
+}  // namespace
+
+TEST_CASE("a sweep finds an illegal argument that is missed, misnamed, or reported without a return") {
+  const std::string sweep = "sweep --function dger --max-size 4 --data exact --calling once";
+  CHECK(Folder().ksweep(sweep + with_slip("none")).status == 0);
+  for (const auto& [slip, reason] : {std::pair{"lda", "was not reported to xerbla"},
+                                     {"number", "the illegal incy = 0 is argument 7, but xerbla was told 5"},
+                                     {"goes-on", "was reported, but A was changed"}}) {
+    CAPTURE(slip);
+    const auto findings = Folder().results(sweep + with_slip(slip)).of_type("finding");
+    REQUIRE(findings.size() == 1);
+    CHECK(findings[0]["symptom"] == "unchecked argument");
+    CHECK_CONTAINS(findings[0]["reason"], reason);
+  }
+}
+
+TEST_CASE("run makes an illegal call only when it is asked to") {
+  const std::string run = "run --no-shrink --function dger --M 3 --N 2";
+  CHECK(Folder().results(run + " --lda 2" + with_slip("lda")).of_type("case")[0]["status"] == "invalid");
+  CHECK(Folder().ksweep(run + with_slip("lda")).status == 0);
+  CHECK_CONTAINS(Folder().ksweep(run + " --illegal lda" + with_slip("lda")).out,
+                 "the illegal lda = 2 was not reported");
+}
+
+TEST_CASE("netlib's BLAS refuses each illegal argument through both interfaces") {
+  const auto netlib = system_library("blas/libblas.so.3");
+  if (!netlib) return;
+  const std::string run = "run --M 0,3 --N 2 --order row,column --interface cblas,fortran --transA n,t ";
+  for (const char* options : {"--function dgemm --K 4 --illegal transA,transB,M,N,K,lda,ldb,ldc",
+                              "--function sgbmv --KL 1 --KU 0 --illegal KL,KU,lda,incx,incy"})
+    CHECK(Folder().ksweep(run + options + cpu_blas_with(*netlib)).status == 0);
+}
+
+TEST_CASE("a library that does not call xerbla gets no illegal argument") {
+  const auto refused = Folder().ksweep("run --function dgemm --illegal M" + cpu_blas_with(test_library("planted")));
+  CHECK(refused.status == 2);
+}
+
+}  // namespace ksweep::test

@@ -234,7 +234,7 @@ Baseline untouched_part(Baseline baseline, const std::vector<Assignment*>& avail
 // A shard leaves it to the merge, since another shard may have run them.
 void report_not_run(const std::vector<std::string>& names, const RunRecord& run, EndRecord& end) {
   if (names.empty() || end.is_cut_short || run.backends.empty()) return;
-  if (run.shard.count == 1) return end.errors.push_back(none_ran(names) + ", though --function asks for it");
+  if (run.shard.count == 1) return end.errors.push_back(none_ran(names) + ", though the run asks for it");
   for (const auto& name : names) {
     if (std::ranges::count(end.not_run, name, &IdleFunction::function) == 0)
       end.not_run.push_back({run.backends[0].label, name});

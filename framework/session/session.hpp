@@ -33,7 +33,8 @@ struct SessionSettings {
   bool skips_known_crashes = false;
   Baseline baseline{};
   Rank rank{};
-  // The names that --function gave. The run is incomplete if no backend runs a case of one of them.
+  // The names that --function gave, and those of a suite that no backend has. The run is incomplete if no backend runs
+  // a case of one of them.
   std::vector<std::string> named_functions{};
   bool is_stored = false;  // in a results file, which a later run may resume or merge
   UnreplayedCalls unreplayed{};

@@ -72,9 +72,6 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
       choosers_.emplace_back(i, *chooser);
     } else if (option.role == Role::condition && !is_named_[i]) {
       conditions_.push_back({Axis(i, values), RandomValues(option, values)});
-      for (const auto& value : values) {
-        if (value != plain_value(option)) unusual_conditions_.push_back({i, value});
-      }
     } else if (is_flag && combinations * values.size() <= most_flag_combinations) {
       combinations *= values.size();
       flags.push_back(i);
@@ -146,7 +143,10 @@ void FunctionSweep::count_cases() {
   const uint64_t options =
       std::ranges::count_if(dimensions_, stands_alone) + (flags_ ? dimensions_[*flags_].axis.options.size() - 1 : 0);
   const uint64_t random_count = std::max<uint64_t>(2500, 9 * options * options * sizes_.size() * sizes_.size());
-  listed_count_ = pair_count_ + large_count_ + unusual_conditions_.size();
+  largest_count_ = std::min<uint64_t>(large_count_, 3);
+  for (const auto& condition : conditions_) largest_count_ = std::max(largest_count_, condition.axis.size());
+  large_count_ = std::max(large_count_, largest_count_);
+  listed_count_ = pair_count_ + large_count_;
   size_ = listed_count_ + beyond_lists_->size() +
           (function_->sweep.random_cases > 0 ? function_->sweep.random_cases : random_count);
 
@@ -204,16 +204,16 @@ void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
 }
 
 void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values) const {
-  const bool is_for_condition = index >= large_count_;
-  if (is_for_condition) {
-    for (const auto& condition : conditions_) values[condition.axis.options[0]] = {};
-    const auto& [option, value] = unusual_conditions_[index - large_count_];
-    values[option] = value;
-  } else if (flags_) {
-    take_row(dimensions_[*flags_], index, values);
+  if (flags_) take_row(dimensions_[*flags_], index % dimensions_[*flags_].axis.size(), values);
+  // The largest cases cost the most, so only a few combinations get one, and all the conditions share them.
+  const uint64_t turn =
+      multiply_modulo(index + key_ % large_count_, coprime_from(large_count_ * 3 / 5, large_count_), large_count_);
+  const bool is_largest = turn < largest_count_;
+  for (size_t i = 0; is_largest && i < conditions_.size(); ++i) {
+    const uint64_t count = conditions_[i].axis.size();
+    values[conditions_[i].axis.options[0]] = {};
+    if (turn < count) take_row(conditions_[i], (turn + i * (key_ % count)) % count, values);
   }
-  // The largest cases cost the most, so only a few combinations get one.
-  const bool is_largest = is_for_condition || index % (large_count_ / 3 + 1) == key_ % (large_count_ / 3 + 1);
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
     const uint64_t count = dimension.axis.size();

@@ -19,8 +19,7 @@ struct SweepSettings {
 
 // The cases that `sweep` runs for one function, shuffled so that sizes mix:
 //  - every pair of values of any two options, where all the flags together count as one option;
-//  - for each combination of flags, a case whose sizes are all large;
-//  - for each value of a condition, such as a number of threads, one more such case;
+//  - for each combination of flags, a case whose sizes are all large, with one for each value of a condition;
 //  - long, thin and big shapes: see LargeCases;
 //  - random cases, mostly small.
 // The conditions that are not named add no other cases: most keep the defaults, and the rest share the other values.
@@ -69,7 +68,6 @@ class FunctionSweep : public Walk {
   std::vector<Dimension> dimensions_;  // the longest first
   std::vector<Dimension> conditions_;
   std::vector<std::pair<size_t, ConditionChooser>> choosers_;  // with their options
-  std::vector<Setting> unusual_conditions_;                    // each of their values but the defaults
   std::vector<bool> is_named_;                                 // by option
   std::vector<size_t> sizes_;
   std::vector<Block> blocks_;
@@ -78,7 +76,8 @@ class FunctionSweep : public Walk {
   std::optional<size_t> free_draw_;
   uint64_t pair_count_ = 0;
   uint64_t large_count_ = 0;
-  uint64_t listed_count_ = 0;  // the planned cases whose values are all in the lists
+  uint64_t largest_count_ = 0;  // among those
+  uint64_t listed_count_ = 0;   // the planned cases whose values are all in the lists
   uint64_t size_ = 1;
   uint64_t sample_size_ = 1;  // the first of them, as they are shuffled
   uint64_t shuffle_ = 1;

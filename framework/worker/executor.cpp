@@ -146,9 +146,11 @@ void Executor::set_limits(const TimeLimit& limit) {
 double Executor::time_limit(const TimeLimit& limit) const {
   const bool may_compile = limit.allows_compiling && backend_->info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
   const double rate = limit.slowest_operations_per_second;
-  // Libraries often hang on input that has no defined result, so the wait for such a call is short.
+  // Libraries often hang on input that has no defined result, so the wait for such a call is short. It is shorter still
+  // once the function has returned here, since none of its code is then left to load.
   const bool is_short = problem_.has_undefined_result() && !limit.is_fixed();
-  const double seconds = is_short ? std::max(limit.seconds / 60, std::min(limit.seconds, 1.0)) : limit.seconds;
+  const double least = &problem_.function() == returned_function_ ? 0.2 : 1;
+  const double seconds = is_short ? std::max(limit.seconds / 60, std::min(limit.seconds, least)) : limit.seconds;
   return seconds + (may_compile ? compiling_seconds : 0) +
          (rate > 0 ? (problem_.operations() + memory_needed() / 8) / rate : 0);
 }
@@ -253,6 +255,7 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
     watched_call();
     first_seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
   });
+  if (has_work()) returned_function_ = &problem_.function();
   if (is_failure(outcome.status) || problem_.has_undefined_result()) return outcome;
   if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
   for (const auto& check : checks_) {

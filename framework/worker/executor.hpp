@@ -94,6 +94,7 @@ class Executor final : public BackendCalls {
   std::vector<std::unique_ptr<ConductCheck>> checks_;
   TimeLimit limit_{};
   uint64_t seed_ = 0;
+  const Function* returned_function_ = nullptr;  // of the latest call that had work to do
   std::unique_ptr<Executor> aside_;
 };
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "common/element_size.hpp"
+#include "cpu_blas/interfaces.hpp"
 #include "cpu_blas/xerbla.hpp"
 
 namespace ksweep::plugin {
@@ -25,13 +26,15 @@ std::span<const std::byte> memory_of(const ksweep_operand& operand) {
   return {static_cast<const std::byte*>(operand.data), (operand.buffer_elements - operand.offset) * size};
 }
 
-// The outputs of a call, as they are now.
+// The outputs of a call, as they are now. Integers are left out: LAPACK sets info, and may clear a count before its
+// checks.
 class SavedOutputs {
  public:
   explicit SavedOutputs(const Call& call) {
     for (const auto* const* operand = call.abi().operands; *operand != nullptr; ++operand) {
       const auto memory = memory_of(**operand);
-      if ((*operand)->access != KSWEEP_READ) saved_.emplace_back(*operand, std::vector(memory.begin(), memory.end()));
+      if ((*operand)->access != KSWEEP_READ && !element_type((*operand)->type).is_integer)
+        saved_.emplace_back(*operand, std::vector(memory.begin(), memory.end()));
     }
   }
 
@@ -61,7 +64,9 @@ bool is_right_number(const Call& call, const ArgumentList& arguments, size_t pla
 void add_illegal_option(const Signature& routine, std::vector<Option>& options) {
   std::string words = nothing_illegal;
   for (const Parameter& parameter : routine.parameters) {
-    if (parameter.kind == Parameter::Kind::flag || parameter.kind == Parameter::Kind::integer)
+    const std::string_view name = parameter.name;
+    const bool is_index = name == "il" || name == "iu";  // checked only for some ranges of eigenvalues
+    if (parameter.kind == Parameter::Kind::flag || (parameter.kind == Parameter::Kind::integer && !is_index))
       words.append(",").append(parameter.name);
   }
   options.push_back({.name = illegal_option,
@@ -82,23 +87,27 @@ IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, 
   const auto& all = arguments.arguments();
   const size_t place = std::ranges::find(all, name, &PassedArgument::name) - all.begin();
   if (routine.find(name)->kind == Parameter::Kind::flag) return {place, '/'};
-  if (name.starts_with("ld")) return {place, least_leading_dimension(*all.at(place - 1).operand) - 1};
-  return {place, name.starts_with("inc") ? 0 : -1};
+  if (!name.starts_with("ld")) return {place, name.starts_with("inc") ? 0 : -1};
+  const ksweep_operand& matrix = *all.at(place - 1).operand;
+  const bool is_transposed = is_row_major(interface_of(call, LibraryInterface::fortran));
+  return {place, (is_transposed ? matrix.extents[1] : least_leading_dimension(matrix)) - 1};
 }
 
 void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,
-                     const std::function<void()>& invoke) {
+                     const std::function<std::optional<int64_t>()>& invoke) {
   const auto [place, value] = illegal_argument_of(call, routine, arguments);
   const SavedOutputs outputs(call);
   const XerblaWatch watch;
   const int64_t legal = arguments.replace(place, value);
-  invoke();
+  const auto info = invoke();
   arguments.replace(place, legal);
 
   std::string fault;
-  if (!watch.argument()) {
+  if (info && *info != -static_cast<int64_t>(place + 1)) {
+    fault = *info < 0 ? fmt::format("is argument {}, but info is {}", place + 1, *info) : "was not reported in info";
+  } else if (!info && !watch.argument()) {
     fault = "was not reported to xerbla";
-  } else if (!is_right_number(call, arguments, place, *watch.argument())) {
+  } else if (!info && !is_right_number(call, arguments, place, *watch.argument())) {
     fault = fmt::format("is argument {}, but xerbla was told {}", place + 1, *watch.argument());
   } else if (const char* changed = outputs.changed()) {
     fault = fmt::format("was reported, but {} was changed", changed);

@@ -1,5 +1,5 @@
 // The option `illegal`. Before a case's call, the same call is made with one illegal argument. The library must name
-// that argument to xerbla, and write no result.
+// that argument to xerbla or in info, and write no result.
 #pragma once
 
 #include <functional>
@@ -22,9 +22,9 @@ struct IllegalArgument {
 // For a call that has one.
 IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, const ArgumentList& arguments);
 
-// Runs `invoke`, which calls the library with `arguments`, while one of them is illegal. Throws Error unless the
-// library refuses the call as it should.
+// Runs `invoke`, which calls the library with `arguments` and returns any info, while one of them is illegal. Throws
+// Error unless the library refuses the call as it should.
 void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,
-                     const std::function<void()>& invoke);
+                     const std::function<std::optional<int64_t>()>& invoke);
 
 }  // namespace ksweep::plugin

@@ -103,6 +103,7 @@ void RoutineCall::run_illegally(const Call& call) {
   require_refusal(call, blas_.routine(), arguments_, [&] {
     bind(call, 0);
     call_.invoke();
+    return std::nullopt;
   });
   bind(call, 0);
 }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "common/blas_batch.hpp"
+#include "cpu_blas/illegal_argument.hpp"
 #include "cpu_blas/lapack/selectors.hpp"
 #include "signatures/parameters.hpp"
 
@@ -210,6 +211,18 @@ void LapackCall::invoke(int64_t member) {
   if (!is_query_) copy_back();
   call_.require_unchanged_arguments();
   take_returned(member);
+}
+
+void LapackCall::run_illegally(const Call& call) {
+  require_refusal(call, called_, arguments_, [&]() -> int64_t {
+    try {
+      invoke(0);
+    } catch (const Error& error) {
+      if (error.vendor_code() == 0) throw;
+      return error.vendor_code();
+    }
+    return 0;
+  });
 }
 
 void LapackCall::run() {

@@ -31,6 +31,8 @@ class LapackCall {
   size_t plan(const LapackEntry& entry, const Call& call);
   void prepare(const Call& call);
   void run();
+  // The call that the option `illegal` asks for.
+  void run_illegally(const Call& call);
 
  private:
   // For an output of a query, an info that is no operand, or a workspace of no elements. A query may answer with two

@@ -24,6 +24,7 @@ class LapackLibrary {
     return is_named_blas_ ? routine(name) : library_.any_symbol(symbol_of(name));
   }
   std::optional<LapackeLibrary>& lapacke() { return lapacke_; }
+  LibraryHelpers helpers() const { return {library_, style_}; }
   bool has_wide_integers() const { return has_wide_integers_; }
   const ThreadOption& threads() const { return threads_; }
   // Empty if it is the BLAS library too, and there is no separate LAPACKE.

@@ -4,6 +4,7 @@
 
 #include "common/blas_call.hpp"
 #include "common/solver_call.hpp"
+#include "cpu_blas/illegal_argument.hpp"
 #include "cpu_blas/interfaces.hpp"
 #include "cpu_blas/lapack/lapack_call.hpp"
 #include "cpu_blas/lapack/lapack_library.hpp"
@@ -17,6 +18,13 @@ namespace {
 // Only LU with no pivoting is made of BLAS: of trsm, with gemm.
 bool is_of_blas(const Signature& routine) { return routine.facts.row_major != RowMajor::no_rule; }
 
+// The auxiliary routines, whose names start with la, trust their callers. A described routine has no parameters until
+// its first use.
+bool checks_its_arguments(const Signature& routine) {
+  return routine.description == nullptr && !routine.parameters.empty() && routine.facts.made_of == nullptr &&
+         !routine.family.starts_with("la");
+}
+
 class LapackProvider : public Provider {
  public:
   explicit LapackProvider(LapackLibrary library) : library_(std::move(library)), call_(library_.has_wide_integers()) {
@@ -27,6 +35,8 @@ class LapackProvider : public Provider {
 
   void supports(const Call& call) override {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
+    if (has_illegal_argument(call) && call.integer("batch") > 1)
+      throw Error(KSWEEP_UNSUPPORTED, "only a single call of the library can have an illegal argument");
     entry_for(call);
   }
 
@@ -45,6 +55,7 @@ class LapackProvider : public Provider {
 
   void run(const Call& call) override {
     const LapackEntry& entry = entries_[call.function_index()];
+    if (has_illegal_argument(call)) call_.run_illegally(call);
     const XerblaWatch watch;
     is_of_blas(*entry.routine) ? UnpivotedLu{entry.address, gemms_.at(entry.function->type)}.run(call) : call_.run();
     watch.require_no_refusal();
@@ -96,6 +107,8 @@ class LapackProvider : public Provider {
     options.push_back({.name = "workspace"});
     options.push_back(solver_interface_option(library_.lapacke() && function.facts.is_in_lapacke && !is_composed));
     library_.threads().add_to(options);
+    if (!reports_to_us_) reports_to_us_ = takes_our_xerbla(library_.helpers(), address);
+    if (*reports_to_us_ && checks_its_arguments(function)) add_illegal_option(function, options);
     functions_.push_back({function.name, note, std::move(options), is_composed});
     entries_.push_back({&function, &routine, address});
     parts_.push_back(std::move(parts));
@@ -106,6 +119,7 @@ class LapackProvider : public Provider {
   std::vector<LapackEntry> entries_;  // by function
   std::vector<std::string> parts_;    // by function: the routines that it calls
   std::map<ksweep_type, void*> gemms_;
+  std::optional<bool> reports_to_us_;  // through xerbla
   LapackCall call_;
   Reproducer reproducer_{
       [this](const Call& call) { return solver_program(library_, entries_[call.function_index()], call); }};

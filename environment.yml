@@ -9,7 +9,6 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
-  - nodejs # only for npm, which fetches Chart.js for the HTML report
   - cli11
   - eigen
   - elfutils

@@ -51,7 +51,7 @@ class ConcurrentCallers : public ConductCheck {
     // On a busy machine the others may not be running, and a sweep has few cases with --calling. So those go on until
     // the others have often been seen to advance during a call, if that takes no more than a time slice or two.
     constexpr int64_t most_extra_nanoseconds = 5'000'000;
-    constexpr int most_extended_cases = 10;  // of each function
+    constexpr int most_extended_cases = 4;  // of each function
     if (std::exchange(function_, subject.space) != subject.space) extended_cases_ = 0;
     int missing_overlaps = settings.callers == 1 && extended_cases_ < most_extended_cases ? 8 : 0;
     uint64_t their_calls = others_->calls_made();

@@ -12,7 +12,7 @@ apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Debug
   -o "Dir::Cache=$root/apt")
 "${apt[@]}" update
 "${apt[@]}" install --download-only --no-install-recommends -y libc6-dev libboost-filesystem-dev libcli11-dev libdw-dev \
-  libeigen3-dev libffi-dev libfmt-dev libjs-chart.js libpugixml-dev libsimdjson-dev \
+  libeigen3-dev libffi-dev libfmt-dev libpugixml-dev libsimdjson-dev \
   libtomlplusplus-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev libblas3 libopenblas0-pthread
 for package in "$root"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
 

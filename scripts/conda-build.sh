@@ -5,13 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 : "${CONDA_PREFIX:?activate an environment made from environment.yml first}"
 
-# Chart.js, which each HTML report carries, is not on conda-forge.
-chart=$PWD/build-conda/node_modules/chart.js
-[[ -d $chart ]] || npm install --silent --no-save --prefix build-conda chart.js@3
-
 # The headers in /usr belong to another glibc than the compiler's.
-cmake --preset default -B build-conda --log-level=NOTICE -DCMAKE_PREFIX_PATH="$CONDA_PREFIX" -DCMAKE_IGNORE_PREFIX_PATH="/usr;/" \
-  -DKSWEEP_CHART_JS="$chart/dist/chart.min.js" -DKSWEEP_CHART_LICENCE="$chart/LICENSE.md" "$@"
+cmake --preset default -B build-conda --log-level=NOTICE -DCMAKE_PREFIX_PATH="$CONDA_PREFIX" -DCMAKE_IGNORE_PREFIX_PATH="/usr;/" "$@"
 cmake --build build-conda --parallel "${KSWEEP_BUILD_JOBS:-$(nproc)}"
 cmake --install build-conda --prefix "$CONDA_PREFIX" >/dev/null
 echo "ksweep is installed in $CONDA_PREFIX. Next: ksweep run ktest"

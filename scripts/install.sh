@@ -6,15 +6,15 @@ packages_of() {
   case $1 in
     build)
       echo g++ cmake ninja-build pkg-config libboost-filesystem-dev libcli11-dev libdw-dev libeigen3-dev libffi-dev libfmt-dev \
-        libjs-chart.js libpugixml-dev libsimdjson-dev libtomlplusplus-dev libxxhash-dev \
+        libpugixml-dev libsimdjson-dev libtomlplusplus-dev libxxhash-dev \
         libyaml-cpp-dev nlohmann-json3-dev libopenblas0-pthread
       ;;
     plugins)
       echo ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast1 libamdhip64-dev libamd-comgr-dev libhiprtc-builtins5
       ;;
     test)
-      echo make doctest-dev librapidcheck-dev libblas3 liblapack3 libblas64-3 libblis4-openmp libopenblas-dev libclblast-dev oclgrind procps bsdutils \
-        gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy valgrind libdnnl-dev libfftw3-dev \
+      echo make doctest-dev librapidcheck-dev libblas3 liblapack3 libblas64-3 libblis4-openmp libopenblas-dev liblapacke-dev libclblast-dev oclgrind procps bsdutils \
+        gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy python3-scipy valgrind libdnnl-dev libfftw3-dev \
         openmpi-bin python3 python3-selenium chromium chromium-driver
       ;;
     lint)

@@ -6,6 +6,7 @@
 #include "base/registry.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 
 namespace ksweep {
 namespace {
@@ -32,7 +33,7 @@ constexpr auto choice_synonyms =
 
 bool is_synonym(std::string_view typed, std::string_view word, std::span<const Synonyms> table) {
   const auto found = std::ranges::find(table, word, &Synonyms::word);
-  return found != table.end() && std::ranges::count(split(found->others, ' '), typed) > 0;
+  return found != table.end() && is_listed(found->others, typed);
 }
 
 // "dgemm" for cblas_dgemm, dgemm_ or hipblasdgemm.

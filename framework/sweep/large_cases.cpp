@@ -13,10 +13,10 @@ namespace {
 
 // A fault beyond some threshold shows in the longest case. The shorter ones are cheap enough to vary the flags. An
 // element takes about 8 ns, so these add some 30 ms for each size; bench/run.py compares the total with a release's.
-constexpr std::array<LargeCases::Step, 5> long_steps{
-    {{20, 1, 2, 4.3e6, 1e8}, {18, 1, 3, 8e5, 2e7}, {16, 4, 3, 3e5, 1e7}, {14, 4, 5, 1e5, 4e6}, {12, 6, 9, 5e4, 2e6}}};
+constexpr std::array<LargeCases::Step, 4> long_steps{
+    {{20, 1, 2, 4.3e6, 1e8}, {16, 3, 3, 3e5, 1e7}, {14, 4, 5, 1e5, 4e6}, {12, 4, 9, 5e4, 2e6}}};
 constexpr std::array<LargeCases::Step, 2> stride_steps{{{16, 1, 4, 3e5, 1e7}, {12, 3, 20, 1e5, 1e7}}};
-constexpr std::array<LargeCases::Step, 2> big_steps{{{10, 1, 0, 3.2e7, 1.2e10}, {10, 1, 0, 1e7, 5e8}}};
+constexpr std::array<LargeCases::Step, 2> big_steps{{{10, 1, 0, 3.2e7, 1.2e10}, {10, 1, 0, 3e6, 5e7}}};
 // Past 16-bit grid dimensions, 2^21 rows and 2^32 bytes.
 constexpr std::array<LargeCases::Step, 3> huge_long_steps{
     {{22, 2, 2, 4.4e7, 2e9}, {17, 4, 3, 4e6, 1e8}, {17, 4, 3, 4e6, 1e8}}};

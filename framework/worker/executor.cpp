@@ -255,7 +255,7 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
     watched_call();
     first_seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
   });
-  if (has_work()) returned_function_ = &problem_.function();
+  if (returned_function_ != &problem_.function() && has_work()) returned_function_ = &problem_.function();
   if (is_failure(outcome.status) || problem_.has_undefined_result()) return outcome;
   if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
   for (const auto& check : checks_) {

@@ -89,6 +89,7 @@ IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, 
   if (routine.find(name)->kind == Parameter::Kind::flag) return {place, '/'};
   if (!name.starts_with("ld")) return {place, name.starts_with("inc") ? 0 : -1};
   const ksweep_operand& matrix = *all.at(place - 1).operand;
+  if (matrix.extents[0] == 0) return {place, -1};
   const bool is_transposed = is_row_major(interface_of(call, LibraryInterface::fortran));
   return {place, (is_transposed ? matrix.extents[1] : least_leading_dimension(matrix)) - 1};
 }
@@ -102,6 +103,8 @@ void require_refusal(const Call& call, const Signature& routine, ArgumentList& a
   const auto info = invoke();
   arguments.replace(place, legal);
 
+  // LAPACKE looks for NaN before it checks a leading dimension, and transposes its outputs even after a refusal.
+  if (is_lapacke(interface_of(call, LibraryInterface::fortran)) && info < 0) return;
   std::string fault;
   if (info && *info != -static_cast<int64_t>(place + 1)) {
     fault = *info < 0 ? fmt::format("is argument {}, but info is {}", place + 1, *info) : "was not reported in info";

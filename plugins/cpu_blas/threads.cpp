@@ -67,6 +67,7 @@ void set_thread_variables(const Settings& settings) {
   // Idle threads that spin would take the cores from the other workers.
   setenv("OPENBLAS_THREAD_TIMEOUT", "18", 0);
   setenv("GOMP_SPINCOUNT", "10000", 0);
+  setenv("KMP_BLOCKTIME", "1", 0);
   const auto threads = settings.get("threads");
   if (!threads) return;
   if (threads->empty() || threads->size() > 4 || threads->starts_with('0') ||

@@ -15,16 +15,15 @@ TEST_CASE("a sweep finds an illegal argument that is missed, misnamed, or report
   for (const auto& [slip, reason] : {std::pair{"lda", "was not reported to xerbla"},
                                      {"number", "the illegal incy = 0 is argument 7, but xerbla was told 5"},
                                      {"goes-on", "was reported, but A was changed"}}) {
-    CAPTURE(slip);
     const auto findings = Folder().results(sweep + with_slip(slip)).of_type("finding");
     REQUIRE(findings.size() == 1);
-    CHECK(findings[0]["symptom"] == "unchecked argument");
+    CHECK_CONTAINS(findings[0]["cause"], "unchecked argument");
     CHECK_CONTAINS(findings[0]["reason"], reason);
   }
 }
 
 TEST_CASE("run makes an illegal call only when it is asked to") {
-  const std::string run = "run --no-shrink --function dger --M 3 --N 2";
+  const std::string run = "run --no-shrink --function dger --order column --M 3 --N 2";
   CHECK(Folder().results(run + " --lda 2" + with_slip("lda")).of_type("case")[0]["status"] == "invalid");
   CHECK(Folder().ksweep(run + with_slip("lda")).status == 0);
   CHECK_CONTAINS(Folder().ksweep(run + " --illegal lda" + with_slip("lda")).out,
@@ -38,6 +37,15 @@ TEST_CASE("netlib's BLAS refuses each illegal argument through both interfaces")
   for (const char* options : {"--function dgemm --K 4 --illegal transA,transB,M,N,K,lda,ldb,ldc",
                               "--function sgbmv --KL 1 --KU 0 --illegal KL,KU,lda,incx,incy"})
     CHECK(Folder().ksweep(run + options + cpu_blas_with(*netlib)).status == 0);
+}
+
+TEST_CASE("a solver must name an illegal argument in info, which OpenBLAS's own getrs does not") {
+  const auto netlib = system_library("lapack/liblapack.so.3");
+  const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
+  if (!netlib || !openblas || !has_version("cpu_blas:library=" + *openblas, "OpenBLAS 0.3.21")) return;
+  const std::string run = "run --function dgetrs --N 3 --illegal trans,N,nrhs,lda,ldb";
+  CHECK(Folder().ksweep(run + cpu_blas_with(*openblas, ",lapack=" + *netlib)).status == 0);
+  CHECK_CONTAINS(Folder().ksweep(run + cpu_blas_with(*openblas)).out, "was not reported in info");
 }
 
 TEST_CASE("a library that does not call xerbla gets no illegal argument") {

@@ -1,6 +1,7 @@
 #include "families/lapack/systems/factors.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ksweep::lapack {
 namespace {
@@ -70,6 +71,20 @@ LinearMap inverse_of_blocks(const SeparateFactors& parts, bool is_hermitian) {
     main[++k] = Scalar(first / determinant);
   }
   return mirrored_bands(main, below, is_hermitian);
+}
+
+Matrix absolute(Matrix matrix) {
+  for (Scalar& value : matrix.values()) value = static_cast<double>(magnitude(value));
+  return matrix;
+}
+
+// No element is negative, so one product gives the sums of the columns.
+long double absolute_norm(const Matrix& unit, const Matrix& main, const Matrix& beside) {
+  const LinearMap l = absolute(unit);
+  const LinearMap product = l * mirrored_bands(absolute(main), absolute(beside), false) * adjoint(l);
+  long double largest = 0;
+  for (const Wide& sum : product.apply(WideVector(main.rows(), 1), false)) largest = std::max(largest, sum.real());
+  return largest;
 }
 
 }  // namespace
@@ -160,7 +175,8 @@ Factors indefinite_factors(const SeparateFactors& parts, IndefiniteForm form) {
   unit = unit.unit_lower();
   Matrix main(n, 1);
   main.set_block(0, 0, parts.stored.corner(done, done).band(0));
-  const LinearMap d = mirrored_bands(main, parts.beside.corner(std::max<int64_t>(0, n - 1), 1), form.is_hermitian) +
+  const Matrix beside = parts.beside.corner(std::max<int64_t>(0, n - 1), 1);
+  const LinearMap d = mirrored_bands(main, beside, form.is_hermitian) +
                       padded(parts.stored.block(done, done, n - done, n - done), n, n, done);
   const auto in_order = [&](const LinearMap& map) { return form.is_upper ? flipped(map) : map; };
   const LinearMap p = interchanges(n, parts.pivots);
@@ -169,6 +185,7 @@ Factors indefinite_factors(const SeparateFactors& parts, IndefiniteForm form) {
   for (int64_t k = 0; k < done; ++k) {
     if (!parts.is_in_pair[k] && main[k] == 0.0) factors.zeros.push_back(form.is_upper ? n - k : k + 1);
   }
+  factors.absolute_norm = absolute_norm(unit, main, beside);
   if (done < n) return factors;
   const LinearMap inverse = inverse_of_lower(std::move(unit)) * adjoint(p);
   factors.inverse =
@@ -176,8 +193,16 @@ Factors indefinite_factors(const SeparateFactors& parts, IndefiniteForm form) {
   return factors;
 }
 
+double error_growth(const Factors& factors, const Matrix& matrix) {
+  const auto order = static_cast<double>(matrix.columns());
+  return factors.absolute_norm == 0
+             ? order
+             : std::clamp(static_cast<double>(factors.absolute_norm / norm(matrix)), order, 36 * order);
+}
+
 int64_t check_product(Judge& judge, const Factors& factors, const Matrix& matrix, bool is_complete) {
-  judge.small(fmt::format("{} - A", factors.formula), factors.product - matrix, matrix.columns(), judge.scale(matrix));
+  judge.small(fmt::format("{} - A", factors.formula), factors.product - matrix,
+              std::llround(error_growth(factors, matrix)), judge.scale(matrix));
   const auto bad_column = judge.facts().bad_column;
   // LU takes the columns in their order, and must name the first zero.
   if (factors.formula.ends_with("L U")) {

@@ -13,6 +13,7 @@ struct Factors {
   LinearMap product;
   std::optional<LinearMap> inverse{};  // none for Aasen's method, or if the matrix is not square
   std::vector<int64_t> zeros{};        // the pivots that are 0, from 1, in the order of elimination
+  long double absolute_norm = 0;       // of |L| |D| |L|ᵀ, if the factors are those
 };
 
 // Each row must be exchanged with itself or a later one.
@@ -50,6 +51,11 @@ SeparateFactors separate(const Matrix& stored, const std::vector<int64_t>& pivot
 SeparateFactors already_separate(const Matrix& stored, const Matrix& beside, const std::vector<int64_t>& pivots,
                                  IndefiniteForm form);
 Factors indefinite_factors(const SeparateFactors& parts, IndefiniteForm form);
+
+// What rounding errors grow with: the order, or more if symmetric pivoting has left large elements in L. That is
+// bounded by 36 times the order (Higham, "Accuracy and Stability of Numerical Algorithms", 2nd edition,
+// section 11.1.2).
+double error_growth(const Factors& factors, const Matrix& matrix);
 
 // The product must be `matrix`. Returns the info that goes with the factors: rounding decides whether a matrix that is
 // nearly singular gets a zero pivot, but one with a column of zeros must.

@@ -51,13 +51,12 @@ bool are_regular(const Judge& judge, const Factors& factors) {
   return factors.zeros.empty();
 }
 
-// Symmetric pivoting does not bound L, and its backward error grows with the order (Higham, "Accuracy and Stability of
-// Numerical Algorithms", theorems 11.4 and 11.8). So a solution gets the same limit as the factors.
-void check_solved_in_place(const Arguments& call, Judge& judge, const LinearMap& a) {
+// Symmetric pivoting is less stable than partial pivoting, so a solution by it gets the same limit as the factors.
+void check_solved_in_place(const Arguments& call, Judge& judge, const LinearMap& a, double growth = 0) {
   const Method::Kind kind = Method(call).kind;
   const bool is_indefinite = kind == Method::Kind::indefinite || kind == Method::Kind::aasen;
-  judge.solves(a, judge.output("B"), judge.input("B"),
-               is_indefinite ? static_cast<double>(a.rows()) : solution_length(a.rows()));
+  const double length = is_indefinite ? std::max(growth, static_cast<double>(a.rows())) : solution_length(a.rows());
+  judge.solves(a, judge.output("B"), judge.input("B"), length);
 }
 
 // With nothing to solve, some libraries return at once.
@@ -93,7 +92,7 @@ void check_driver(const Arguments& call, Judge& judge) {
   const int64_t info = check_new_factors(judge, method, a);
   if (method.kind == Method::Kind::aasen) return check_solution_alone(call, judge);
   judge.require_info(info);
-  if (info == 0) check_solved_in_place(call, judge, a);
+  if (info == 0) check_solved_in_place(call, judge, a, error_growth(method.factors(outputs_of(judge)), a));
 }
 
 // It stops refining at a residual that is √n times the usual one.
@@ -159,12 +158,14 @@ std::pair<Matrix, Matrix> equilibration_of(const Arguments& call, const Judge& j
           letter == 'C' || letter == 'B' ? judge.output("C") : ones};
 }
 
-// gesvx and gbsvx leave it in the first element of their real workspace.
+// gesvx and gbsvx leave it in the first element of their real workspace. A library may pick a complex element by
+// |re| + |im|, and so one that is smaller than the largest by a factor of √2.
 void check_pivot_growth(Judge& judge, const Matrix& a, int64_t columns) {
   const char* name = judge.type().is_complex() ? "rwork" : "work";
   const long double largest = largest_magnitude(judge.output("AF").corner(columns, columns).upper());
   const long double expected = largest == 0 ? 1 : largest_magnitude(a.corner(a.rows(), columns)) / largest;
-  judge.near(name, 0, judge.partial_output(name)[0], expected, judge.limit(1, expected));
+  judge.near(name, 0, judge.partial_output(name)[0], expected,
+             judge.limit(1, expected) + (judge.type().is_complex() ? (std::sqrt(2.0) - 1) * expected : 0));
 }
 
 void check_expert_driver(const Arguments& call, Judge& judge) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "families/lapack/inputs/arrowhead.hpp"
 #include "families/lapack/inputs/rotations.hpp"
 
 namespace ksweep::lapack {
@@ -103,7 +104,7 @@ void spoil_definiteness(Matrix& matrix, Recipe& recipe) {
 
 // The same choices, but with nothing singular about them.
 Recipe regular(const Recipe& recipe) {
-  return recipe.is(MatrixKind::singular) ? Recipe(MatrixKind::well_conditioned, recipe.type(), recipe.rng()) : recipe;
+  return recipe.is(MatrixKind::singular) ? recipe.of_kind(MatrixKind::well_conditioned) : recipe;
 }
 
 }  // namespace
@@ -144,6 +145,7 @@ Matrix symmetric_matrix(Recipe& recipe, int64_t order) {
 }
 
 Matrix hermitian_matrix(Recipe& recipe, int64_t order) {
+  if (recipe.is(MatrixKind::arrowhead)) return arrowhead_matrix(recipe, order);
   const Matrix core = hermitian_core(recipe, order);
   return scaled(mirrored(Rotations(recipe, order, recipe.block_starts(order)).around(core), true), recipe);
 }
@@ -199,7 +201,7 @@ std::pair<Matrix, Matrix> pencil(Recipe& recipe, int64_t order, bool is_product)
 }
 
 Matrix unitary_matrix(const Recipe& recipe, int64_t rows, int64_t columns) {
-  const Recipe plain(MatrixKind::well_conditioned, recipe.type(), recipe.rng());
+  const Recipe plain = recipe.of_kind(MatrixKind::well_conditioned);
   const auto [shorter, longer] = std::minmax(rows, columns);
   const Matrix tall = Rotations(plain, longer, {}).times(with_diagonal(Matrix(shorter, 1, 1), longer, shorter));
   return rows >= columns ? tall : tall.adjoint();

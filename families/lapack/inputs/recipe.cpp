@@ -48,6 +48,7 @@ Matrix Recipe::magnitudes(int64_t count) {
       case MatrixKind::zero: break;
       case MatrixKind::ill_conditioned: values[i] = falling(i, type_->digits / 2); break;
       case MatrixKind::graded: values[i] = falling(i, type_->digits + 4); break;
+      case MatrixKind::widely_graded: values[i] = falling(i, wide_range()); break;
       case MatrixKind::low_rank: values[i] = 2 * (i + 1) > count ? 0 : between(0.25, 1); break;
       case MatrixKind::repeated: values[i] = centre(i); break;
       case MatrixKind::clustered:

@@ -32,14 +32,39 @@ enum class MatrixKind {
   tiny,
   subnormal,
   infinite,
-  nan
+  nan,
+  widely_graded,
+  arrowhead,
+  defective,
+  reducible,
+  cyclic
 };
 
-inline constexpr std::array<std::string_view, 20> matrix_kind_names{
-    "well-conditioned", "diagonal", "identity",  "zero",       "block-diagonal", "ill-conditioned",
-    "graded",           "singular", "low-rank",  "indefinite", "ties",           "clustered",
-    "repeated",         "real",     "imaginary", "huge",       "tiny",           "subnormal",
-    "infinite",         "nan"};
+inline constexpr std::array<std::string_view, 25> matrix_kind_names{"well-conditioned",
+                                                                    "diagonal",
+                                                                    "identity",
+                                                                    "zero",
+                                                                    "block-diagonal",
+                                                                    "ill-conditioned",
+                                                                    "graded",
+                                                                    "singular",
+                                                                    "low-rank",
+                                                                    "indefinite",
+                                                                    "ties",
+                                                                    "clustered",
+                                                                    "repeated",
+                                                                    "real",
+                                                                    "imaginary",
+                                                                    "huge",
+                                                                    "tiny",
+                                                                    "subnormal",
+                                                                    "infinite",
+                                                                    "nan",
+                                                                    "widely-graded",
+                                                                    "arrowhead",
+                                                                    "defective",
+                                                                    "reducible",
+                                                                    "cyclic"};
 
 constexpr bool is_nonfinite(MatrixKind kind) { return kind == MatrixKind::infinite || kind == MatrixKind::nan; }
 
@@ -61,6 +86,9 @@ class MatrixKinds {
 // What is known of an input from the way in which it was made.
 struct Facts {
   Matrix spectrum{};  // its eigenvalues or singular values, in no order
+  // Of a pencil that is not Hermitian, whose eigenvalues are spectrum / denominators and may be infinite.
+  Matrix denominators{};
+  int64_t longest_jordan_block = 1;
   // The column that is zero, or at which the matrix stops being positive definite.
   std::optional<int64_t> bad_column{};
   // A general matrix is left · spectrum · rightᴴ.
@@ -79,6 +107,8 @@ class Recipe {
   bool is_diagonal() const { return is_any({MatrixKind::diagonal, MatrixKind::identity, MatrixKind::zero}); }
   const ElementType& type() const { return *type_; }
   RandomStream& rng() const { return *rng_; }
+  // For a further matrix of the same call. It has no facts yet.
+  Recipe of_kind(MatrixKind kind) const { return {kind, *type_, *rng_}; }
 
   double between(double low, double high) const;
   // Complex unless the type or the kind rules that out. Each part is below 1.
@@ -89,6 +119,8 @@ class Recipe {
   double scale() const;
   // For routines that LAPACK leaves to their callers to scale: its square neither overflows nor underflows.
   double root_scale() const;
+  // How many binary orders of magnitude the values of the kind `widely_graded` span. Their squares underflow.
+  int wide_range() const { return type_->max_exponent * 3 / 4; }
   // What a finished matrix is multiplied by: the scale, times i for the kind `imaginary`.
   Scalar factor() const { return is(MatrixKind::imaginary) ? Scalar(0, 1) : Scalar(scale()); }
 

@@ -35,6 +35,13 @@ void Rotations::mix(const Recipe& recipe, std::vector<int64_t> indices) {
     for (size_t i = 0; i + distance < indices.size(); ++i) {
       if ((i & distance) != 0) continue;
       const double cosine = recipe.between(0.45, 0.9);
+      if (recipe.is(MatrixKind::widely_graded)) {
+        // The angle is as small as the root of the ratio of the two values, so that the elements are graded too.
+        const int64_t bits = recipe.wide_range() * std::abs(indices[i] - indices[i + distance]) / (2 * (order_ - 1));
+        const double sine = std::ldexp(cosine, -static_cast<int>(bits));
+        rotations_.push_back({indices[i], indices[i + distance], std::sqrt(1 - sine * sine), sine * recipe.phase()});
+        continue;
+      }
       rotations_.push_back(
           {indices[i], indices[i + distance], cosine, std::sqrt(1 - cosine * cosine) * recipe.phase()});
     }

@@ -146,7 +146,7 @@ std::vector<Routine> bidiagonal_routines() {
       {"gebrd", gebrd, kinds::factorable, "A = Q B P^H with B bidiagonal", strided},
       {"gebd2", gebrd, kinds::factorable, "A = Q B P^H with B bidiagonal, unblocked", strided},
       {"labrd", labrd, kinds::factorable, "the first steps of A = Q B P^H", partial},
-      {"bdsqr", bdsqr, kinds::banded, "the singular values of a bidiagonal matrix"},
+      {"bdsqr", bdsqr, kinds::banded.with({MatrixKind::widely_graded}), "the singular values of a bidiagonal matrix"},
   };
 }
 

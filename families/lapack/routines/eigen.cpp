@@ -1,11 +1,11 @@
-#include <algorithm>
-#include <cmath>
-
 #include "families/lapack/inputs/dense.hpp"
+#include "families/lapack/inputs/nonsymmetric.hpp"
 #include "families/lapack/inputs/structured.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/routine.hpp"
 #include "families/lapack/routines/cholesky.hpp"
+#include "families/lapack/spectra/eigenpairs.hpp"
+#include "families/lapack/spectra/hermitian.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -65,21 +65,6 @@ void syev(Job& job) {
       });
 }
 
-void check_pencil_vectors(Judge& judge, const Matrix& original, int type) {
-  const int64_t n = original.rows();
-  const LinearMap a = original;
-  const LinearMap b = judge.input("B");
-  const LinearMap z = judge.output("A");
-  const LinearMap scaled = z * diagonal(judge.output("D"));
-  const long double scale = judge.scale(original) * norm(z);
-  if (type == 1) judge.small("A Z - B Z D", a * z - b * scaled, n, scale);
-  if (type == 2) judge.small("A B Z - Z D", a * b * z - scaled, n, scale);
-  if (type == 3) judge.small("B A Z - Z D", b * a * z - scaled, n, scale);
-  constexpr long double condition_of_b = 2;
-  if (type == 3) return judge.small("B - Z Z^H", b - z * adjoint(z), n, condition_of_b);
-  judge.small("I - Z^H B Z", identity(n) - adjoint(z) * b * z, n, condition_of_b);
-}
-
 void sygv(Job& job) {
   const int64_t n = job["N"];
   const int type = job.is("itype", "1") ? 1 : job.is("itype", "2") ? 2 : 3;
@@ -98,56 +83,17 @@ void sygv(Job& job) {
         if (!judge.succeeded(n + 1)) return;
         check_cholesky_factor(judge, "B");
         judge.known_spectrum("D", judge.output("D"), Judge::Order::ascending);
-        if (operand.has_vectors()) check_pencil_vectors(judge, operand.input(judge), type);
+        if (operand.has_vectors())
+          spectra::check_definite_vectors(judge, {operand.input(judge), judge.input("B")}, type,
+                                          {judge.output("D"), judge.output("A")});
       });
 }
 
-// A real routine gives the real parts and then the imaginary ones. A conjugate pair is adjacent, the upper one first.
-Matrix complex_eigenvalues(const Judge& judge) {
-  Matrix parts = judge.output("W");
-  if (judge.type().is_complex()) return parts;
-  const int64_t n = parts.rows() / 2;
-  Matrix values(n, 1);
-  for (int64_t i = 0; i < n; ++i) values[i] = {parts[i].real(), parts[n + i].real()};
-  for (int64_t i = 0; i < n; i += values[i].imag() == 0 ? 1 : 2) {
-    judge.require(values[i].imag() == 0 || (values[i].imag() > 0 && i + 1 < n && values[i + 1] == conj(values[i])),
-                  "W({}) is complex, but does not start a conjugate pair", i);
-  }
-  return values;
-}
-
-// Each must have length 1. A real routine stores a pair's vectors as their real and imaginary parts.
-Matrix complex_eigenvectors(Judge& judge, std::string_view name, const Matrix& values) {
-  Matrix vectors = judge.output(name);
-  const int64_t n = vectors.rows();
-  for (int64_t j = 0; j < n; ++j) {
-    const bool starts_pair = !judge.type().is_complex() && values[j].imag() > 0;
-    long double squares = 0;
-    for (int64_t i = 0; i < n; ++i) {
-      if (starts_pair) {
-        vectors(i, j).imag(vectors(i, j + 1).real());
-        vectors(i, j + 1) = conj(vectors(i, j));
-      }
-      squares += std::norm(Wide(vectors(i, j)));
-    }
-    judge.small(fmt::format("the length of column {} of {}, less 1", j, name), std::abs(std::sqrt(squares) - 1),
-                solution_length(n), 1);
-  }
-  return vectors;
-}
-
-// They come in no order, so each is matched with the nearest known one that is still free.
-void match_eigenvalues(Judge& judge, const Matrix& values) {
-  constexpr long double condition = 2;
-  std::vector<Scalar> free = judge.facts().spectrum.values();
-  long double largest = 0;
-  for (const Scalar& value : free) largest = std::max<long double>(largest, std::abs(value));
-  for (int64_t i = 0; i < values.rows(); ++i) {
-    const auto nearest =
-        std::ranges::min_element(free, {}, [&](Scalar known) { return std::norm(Wide(known) - Wide(values[i])); });
-    judge.near("W", i, values[i], *nearest, judge.value_limit(values.rows(), condition * largest));
-    free.erase(nearest);
-  }
+// A real routine gives the real parts and then the imaginary ones.
+spectra::Eigenvalues geev_eigenvalues(const Judge& judge, int64_t n) {
+  const Matrix parts = judge.output("W");
+  if (judge.type().is_complex()) return {parts, Matrix(n, 1, 1)};
+  return spectra::paired_eigenvalues(parts.corner(n, 1), parts.block(n, 0, n, 1), std::nullopt);
 }
 
 void geev(Job& job) {
@@ -160,20 +106,17 @@ void geev(Job& job) {
   job.matrix("VR", has_right ? n : 0, n, Access::write);
   job.info();
   job.set_meaning((has_left || has_right ? 26 : 10) * volume(n, n, n), general_eigen_threshold,
-                  [=](Inputs& in) { in.put("A", nonsymmetric_matrix(in, n)); },
+                  [=](Inputs& in) { in.put("A", eigenproblem_matrix(in, n)); },
                   [=](Judge& judge) {
                     judge.require_info(0);
-                    const Matrix values = complex_eigenvalues(judge);
-                    match_eigenvalues(judge, values);
-                    const Matrix a = judge.input("A");
-                    const LinearMap w = diagonal(values);
-                    if (has_right) {
-                      const LinearMap v = complex_eigenvectors(judge, "VR", values);
-                      judge.small("A VR - VR W", a * v - v * w, n, judge.scale(a) * norm(v));
-                    }
-                    if (has_left) {
-                      const LinearMap v = complex_eigenvectors(judge, "VL", values);
-                      judge.small("A^H VL - VL W^H", adjoint(a) * v - v * adjoint(w), n, judge.scale(a) * norm(v));
+                    const auto values = geev_eigenvalues(judge, n);
+                    const spectra::Eigenproblem problem(judge, judge.input("A"));
+                    spectra::check_known_eigenvalues(judge, problem, values);
+                    for (const auto side : {spectra::Side::right, spectra::Side::left}) {
+                      if (!(side == spectra::Side::right ? has_right : has_left)) continue;
+                      const Matrix vectors =
+                          spectra::read_eigenvectors(judge, side, values, spectra::Normalised::length);
+                      spectra::check_eigenvectors(judge, problem, side, values, vectors);
                     }
                   });
 }
@@ -183,11 +126,13 @@ void geev(Job& job) {
 std::vector<Routine> eigen_routines() {
   using enum MatrixKind;
   constexpr auto pencils = kinds::invertible.with({zero, graded, low_rank, indefinite, clustered, repeated});
+  constexpr auto hermitian = kinds::spectral.with({widely_graded, arrowhead});
+  constexpr auto general = kinds::spectral.with({widely_graded, defective, reducible, cyclic});
   return {
-      {"syev", syev, kinds::spectral, "A = Z D Z^H for a symmetric or Hermitian A", strided},
-      {"syevd", syev, kinds::spectral, "A = Z D Z^H, by divide and conquer", strided},
+      {"syev", syev, hermitian, "A = Z D Z^H for a symmetric or Hermitian A", strided},
+      {"syevd", syev, hermitian, "A = Z D Z^H, by divide and conquer", strided},
       {"sygv", sygv, pencils, "the eigenvalues of a Hermitian A and a positive definite B", strided},
-      {"geev", geev, kinds::spectral, "the eigenvalues of a general matrix", strided},
+      {"geev", geev, general, "the eigenvalues of a general matrix", strided},
   };
 }
 

@@ -85,9 +85,10 @@ void gesdd(Job& job) {
 }  // namespace
 
 std::vector<Routine> svd_routines() {
+  constexpr auto matrices = kinds::spectral.with({MatrixKind::widely_graded});
   return {
-      {"gesvd", gesvd, kinds::spectral, "A = U S V^H", strided},
-      {"gesdd", gesdd, kinds::spectral, "A = U S V^H, by divide and conquer", strided},
+      {"gesvd", gesvd, matrices, "A = U S V^H", strided},
+      {"gesdd", gesdd, matrices, "A = U S V^H, by divide and conquer", strided},
   };
 }
 

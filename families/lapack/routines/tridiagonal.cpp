@@ -2,18 +2,20 @@
 #include <cmath>
 #include <numeric>
 
+#include "families/lapack/inputs/arrowhead.hpp"
 #include "families/lapack/inputs/bisection.hpp"
 #include "families/lapack/inputs/dense.hpp"
 #include "families/lapack/inputs/structured.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/routine.hpp"
+#include "families/lapack/spectra/selection.hpp"
 
 namespace ksweep::lapack {
 namespace {
 
 // Returns them as they were stored.
 Diagonals put_diagonals(Inputs& in, int64_t order, double scale) {
-  Diagonals made = random_diagonals(in, order);
+  Diagonals made = eigen_diagonals(in, order);
   made.scale(scale);
   for (Matrix* values : {&made.main, &made.beside}) {
     for (Scalar& value : values->values()) value = in.type().round(value.real());
@@ -96,40 +98,8 @@ void steqr(Job& job) {
       });
 }
 
-// The eigenvalues that stebz is asked for: numbers from an index, or those in an interval.
-struct Wanted {
-  std::optional<int64_t> first;
-  int64_t count;
-  double above;
-  double up_to;
-  double tolerance;
-  bool by_block;
-};
-
-// An eigenvalue within roundoff of an end of the interval may be on either side of it.
-void check_found_values(Judge& judge, const Tridiagonal& matrix, const Wanted& wanted, Matrix values) {
-  std::ranges::sort(values.values(), {}, [](Scalar value) { return value.real(); });
-  const int64_t count = values.rows();
-  const long double reach = judge.value_limit(matrix) + wanted.tolerance;
-  const auto below = [&](long double value) { return matrix.count_below(value); };
-  int64_t first = wanted.first.value_or(0);
-  if (wanted.first) {
-    judge.require(count == wanted.count, "nev: got {}, expected {}", count, wanted.count);
-  } else {
-    first = std::max(below(wanted.above - reach), below(wanted.up_to - reach) - count);
-    const int64_t last = std::min(below(wanted.above + reach), below(wanted.up_to + reach) - count);
-    judge.require(first <= last, "nev: got {}, expected {}", count, below(wanted.up_to) - below(wanted.above));
-    const auto fits = [&] {
-      int64_t i = 0;
-      while (i < count && matrix.is_near(first + i, values[i].real(), reach)) ++i;
-      return i == count;
-    };
-    while (first < last && !fits()) ++first;
-  }
-  for (int64_t i = 0; i < count; ++i) judge.eigenvalue("W", i, values[i], matrix, first + i, wanted.tolerance);
-}
-
-void check_blocks(const Judge& judge, const Tridiagonal& matrix, const Wanted& wanted, const Matrix& values) {
+void check_blocks(const Judge& judge, const Tridiagonal& matrix, double tolerance, bool by_block,
+                  const Matrix& values) {
   const Diagonals diagonals{judge.input("D"), judge.input("E")};
   const int64_t n = matrix.order();
   const int64_t count = judge.integer("nsplit");
@@ -145,20 +115,21 @@ void check_blocks(const Judge& judge, const Tridiagonal& matrix, const Wanted& w
     blocks.push_back(diagonal_block(diagonals, begin, ends[i]));
   }
   const auto owners = judge.integers("iblock");
-  const long double reach = roundoff + wanted.tolerance;
+  const long double reach = roundoff + tolerance;
   for (int64_t i = 0; i < values.rows(); ++i) {
     judge.require(owners[i] >= 1 && owners[i] <= count, "iblock({}): got {}, expected 1 to {}", i, owners[i], count);
     const Tridiagonal& block = blocks[owners[i] - 1];
     judge.require(block.count_below(values[i].real() - reach) < block.count_below(values[i].real() + reach),
                   "W({}) is not an eigenvalue of block {}", i, owners[i]);
-    const auto rank = [&](int64_t at) { return std::pair(wanted.by_block ? owners[at] : 0, values[at].real()); };
+    const auto rank = [&](int64_t at) { return std::pair(by_block ? owners[at] : 0, values[at].real()); };
     judge.require(i == 0 || rank(i - 1) <= rank(i), "W is not sorted at W({})", i);
   }
 }
 
 void stebz(Job& job) {
   const int64_t n = job["N"];
-  Wanted wanted{0, n, job.real("vl"), job.real("vu"), std::max(0.0, job.real("abstol")), job.is("eorder", "block")};
+  const bool by_block = job.is("eorder", "block");
+  spectra::Selection wanted{0, n, job.real("vl"), job.real("vu"), std::max(0.0, job.real("abstol"))};
   if (job.is("erange", "values")) {
     job.require(wanted.above < wanted.up_to, "vl must be below vu");
     wanted.first.reset();
@@ -177,13 +148,12 @@ void stebz(Job& job) {
       200 * volume(n, wanted.count, 1), symmetric_threshold, [=](Inputs& in) { put_diagonals(in, n, in.root_scale()); },
       [=](Judge& judge) {
         judge.require_info(0);
-        const int64_t count = judge.integer("nev");
-        judge.require(count >= 0 && count <= n, "nev: got {}, expected 0 to {}", count, n);
+        const int64_t count = spectra::found_count(judge, "nev", n);
         if (n == 0) return;
         const Tridiagonal matrix(judge.input("D"), judge.input("E"));
         const Matrix values = judge.output_rows("W", count);
-        check_found_values(judge, matrix, wanted, values);
-        check_blocks(judge, matrix, wanted, values);
+        spectra::check_found_values(judge, "W", {matrix, judge.value_limit(matrix)}, wanted, values);
+        check_blocks(judge, matrix, wanted.tolerance, by_block, values);
       });
 }
 
@@ -230,16 +200,15 @@ void stein(Job& job) {
         const LinearMap t = tridiagonal_input(judge);
         const LinearMap z = judge.output("Z");
         judge.small("T Z - Z W", t * z - z * diagonal(judge.input("W").corner(count, 1)), n, judge.scale(t));
-        // Vectors are made orthogonal only if their eigenvalues are within |T| / 1000. Others are so to 1000 roundoffs.
-        constexpr int64_t least_length = 32;
-        judge.small("I - Z^H Z", identity(count) - adjoint(z) * z, std::max(n, least_length), 1);
+        judge.small("I - Z^H Z", identity(count) - adjoint(z) * z, std::max(n, spectra::least_iterated_length), 1);
       });
 }
 
 }  // namespace
 
 std::vector<Routine> tridiagonal_routines() {
-  constexpr auto self_scaling = kinds::banded.with({MatrixKind::subnormal});
+  using enum MatrixKind;
+  constexpr auto self_scaling = kinds::banded.with({subnormal, widely_graded, arrowhead});
   // LAPACK tells the caller of stebz to scale the matrix well below overflow, and stein takes the results of stebz.
   constexpr SolverFacts prescaled{.sizes_bound_each_other = true, .needs_finite_input = true};
   return {

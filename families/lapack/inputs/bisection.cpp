@@ -10,7 +10,7 @@ namespace {
 template <class Real>
 class Bisection {
  public:
-  explicit Bisection(const Diagonals& diagonals) {
+  Bisection(const Diagonals& diagonals, const std::vector<bool>& is_wanted) : is_wanted_(&is_wanted) {
     for (int64_t i = 0; i < diagonals.main.rows(); ++i) {
       main_.push_back(static_cast<Real>(diagonals.main[i].real()));
       const auto beside = i > 0 ? static_cast<Real>(std::abs(diagonals.beside[i - 1].real())) : 0;
@@ -49,7 +49,10 @@ class Bisection {
       if (part.count == values.size()) continue;
       const Real middle = (part.low + part.high) / 2;
       const Real reach = std::max(std::abs(part.low), std::abs(part.high));
-      if (part.high - part.low < std::max({2 * tiniest, least_pivot_, 2 * ulp * reach})) {
+      const auto wanted = is_wanted_->begin() + static_cast<int64_t>(begin);
+      const auto after = wanted + static_cast<int64_t>(part.count);
+      const bool is_skipped = std::find(wanted + std::ssize(values), after, true) == after;
+      if (is_skipped || part.high - part.low < std::max({2 * tiniest, least_pivot_, 2 * ulp * reach})) {
         values.resize(part.count, middle);
       } else {
         waiting.push_back({middle, part.high, part.count});
@@ -84,6 +87,7 @@ class Bisection {
     return count;
   }
 
+  const std::vector<bool>* is_wanted_;
   std::vector<Real> main_;
   std::vector<Real> before_;  // the magnitude of the element before each on the diagonal; 0 where a block starts
   Real least_pivot_ = tiniest;
@@ -91,9 +95,10 @@ class Bisection {
 
 }  // namespace
 
-std::vector<std::vector<double>> bisected_eigenvalues(const Diagonals& diagonals, const ElementType& type) {
-  return type.part_bytes == sizeof(float) ? Bisection<float>(diagonals).blocks()
-                                          : Bisection<double>(diagonals).blocks();
+std::vector<std::vector<double>> bisected_eigenvalues(const Diagonals& diagonals, const std::vector<bool>& is_wanted,
+                                                      const ElementType& type) {
+  return type.part_bytes == sizeof(float) ? Bisection<float>(diagonals, is_wanted).blocks()
+                                          : Bisection<double>(diagonals, is_wanted).blocks();
 }
 
 }  // namespace ksweep::lapack

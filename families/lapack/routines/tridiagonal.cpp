@@ -163,12 +163,17 @@ void put_eigenvalues(Inputs& in, const Diagonals& diagonals, int64_t count) {
   Matrix values(n, 1, not_a_number());
   Matrix owners(n, 1);
   Matrix ends(n, 1);
+  std::vector<bool> is_wanted(n);
+  for (int64_t i = 0, left = count; i < n; ++i) {
+    is_wanted[i] = in.rng().between(1, n - i) <= left;
+    left -= is_wanted[i] ? 1 : 0;
+  }
   int64_t taken = 0;
   int64_t seen = 0;
   int64_t number = 0;
-  for (const auto& block : bisected_eigenvalues(diagonals, in.type())) {
+  for (const auto& block : bisected_eigenvalues(diagonals, is_wanted, in.type())) {
     for (const double value : block) {
-      if (in.rng().between(1, n - seen++) > count - taken) continue;
+      if (!is_wanted[seen++]) continue;
       values[taken] = value;
       owners[taken++] = static_cast<double>(number + 1);
     }

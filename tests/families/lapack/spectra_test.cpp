@@ -1,4 +1,6 @@
 // The checks of eigenproblems and singular value decompositions.
+#include <algorithm>
+
 #include "families/lapack/tampered.hpp"
 
 namespace ksweep::test {
@@ -73,7 +75,7 @@ const std::vector<Tampered> spectral_faults{
     {"ztgexc --N 9 --matrix diagonal", "scale-row:A:8:0:-1", "should now be in row 8"},
     {"dtrsen --N 9", "add:nev:0:0:1", "nev: got"},
     {"dtrsen --N 9 --matrix diagonal", "nudge:WR:2:0", "W(2): got"},
-    {"dtgsen --N 30", "scale-row:alphai:0:0:0", ""},
+    {"dtgsen --N 2 --draw 4", "scale-row:beta:1:0:2", "in the determinant of the block"},
     // Eigenvectors and balancing.
     {"zggev --N 9", "nudge:alpha:4:0", "chordal error"},
     {"zggev --N 9", "set:alpha:4:0:0+set:beta:4:0:0", "are both 0"},
@@ -138,6 +140,17 @@ TEST_CASE("each check of an eigenproblem or singular value decomposition fails o
 TEST_CASE("the phases of vectors, and the order and scale of a pencil's eigenvalues, are free") {
   for (const auto& record : run_tampered(spectral_freedoms, true))
     CHECK_MESSAGE(record["status"] == "pass", record["case"], ": ", record["reason"]);
+}
+
+TEST_CASE("a sweep asks for all the vectors of large clusters far more often than chance would") {
+  const auto sweep =
+      Folder().results("sweep -j 1 -b cpu_blas:threads=1 --function dspev --interface fortran --no-shrink");
+  const auto is_hard = [](const Record& record) {
+    const std::string subject = record["case"];
+    return subject.find("--evect vectors") != std::string::npos &&
+           subject.find("--matrix arrowhead") != std::string::npos;
+  };
+  CHECK(std::ranges::count_if(sweep.of_type("case"), is_hard) >= 12);
 }
 
 }  // namespace ksweep::test

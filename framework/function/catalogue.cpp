@@ -5,6 +5,8 @@
 namespace ksweep {
 namespace {
 
+std::mutex completion;
+
 std::deque<Function>& all_functions() {
   // Never freed, since that would take a tenth of a short run.
   static auto& all = []() -> auto& {
@@ -24,11 +26,23 @@ std::deque<Function>& all_functions() {
 
 const std::deque<Function>& catalogue() {
   static std::once_flag once;
-  std::call_once(once, [] { std::ranges::for_each(all_functions(), complete); });
+  std::call_once(once, [] {
+    const std::lock_guard lock(completion);
+    std::ranges::for_each(all_functions(), complete);
+  });
   return all_functions();
 }
 
 const std::deque<Function>& catalogue_outlines() { return all_functions(); }
+
+const Function* standard_function(std::string_view name) {
+  auto& all = all_functions();
+  const auto found = std::ranges::find_if(all, [&](const Function& each) { return each.space.function == name; });
+  if (found == all.end()) return nullptr;
+  const std::lock_guard lock(completion);
+  complete(*found);
+  return &*found;
+}
 
 void add_to_catalogue(Function function) {
   auto& all = all_functions();

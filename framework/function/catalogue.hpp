@@ -17,6 +17,8 @@ struct BuiltInFamily {
 const std::deque<Function>& catalogue();
 // The same, but quick: some are only outlines (Function::complete).
 const std::deque<Function>& catalogue_outlines();
+// The one of that name, or null. It is complete, and as quick to get.
+const Function* standard_function(std::string_view name);
 // It takes the place of any function of that name. Call it before any backend is opened.
 void add_to_catalogue(Function function);
 

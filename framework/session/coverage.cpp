@@ -20,10 +20,9 @@ namespace {
 // that it says it takes, so that narrowing those shows too.
 std::optional<double> accepted_percent(const Function& offered, CaseRunner& runner, const CaseSettings& settings) {
   constexpr uint64_t half_of_sample = 200;
-  const auto standard = std::ranges::find_if(
-      catalogue(), [&](const Function& function) { return function.space.function == offered.space.function; });
+  const Function* standard = standard_function(offered.space.function);
   std::vector<Case> cases;
-  for (const Function* function : {&offered, standard == catalogue().end() ? &offered : &*standard}) {
+  for (const Function* function : {&offered, standard != nullptr ? standard : &offered}) {
     const FunctionSweep sweep(*function, {}, {.seed = cases.size(), .has_guards = false});
     for (uint64_t i = 0; i < std::min(half_of_sample, sweep.size()); ++i) {
       Case subject;

@@ -272,7 +272,8 @@ void FunctionSweep::make_cheap_to_check(Values& values) const {
   }
 }
 
-bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place, Case& into) const {
+bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place, bool must_be_cheap,
+                           Case& into) const {
   const auto& options = function_->space.options;
   thread_local Problem problem;
   const auto write = [&](bool with_paddings) {
@@ -310,7 +311,7 @@ bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place
   write(true);
   const SweepHints& hints = function_->sweep;
   const bool has_free_size = std::ranges::any_of(sizes_, [&](size_t size) { return !is_named_[size]; });
-  if (hints.cheap_work == 0 || !has_free_size || settings_.is_huge) return true;
+  if (!must_be_cheap || hints.cheap_work == 0 || !has_free_size || settings_.is_huge) return true;
   double work = problem.operations();
   for (const auto& operand : problem.operands()) {
     const Shape& shape = operand.layout.shape;  // a band is made and checked as a whole matrix
@@ -356,8 +357,10 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   if (is_beyond_lists) go_beyond_lists(beyond, index / size_, rng, values);
   const bool may_redraw = function_->sweep.sizes_bound_each_other && !settings_.is_full;
   constexpr int tries_with_plan = 8;
-  constexpr int most_tries = 200;
-  for (int tries = 1; !finish(values, planned, place, into) && may_redraw && tries < most_tries; ++tries) {
+  constexpr int tries_to_be_cheap = 40;
+  constexpr int most_tries = 400;
+  for (int tries = 1;
+       !finish(values, planned, place, tries < tries_to_be_cheap, into) && may_redraw && tries < most_tries; ++tries) {
     if (tries == tries_with_plan) planned.assign(planned.size(), {});
     draw_all(rng, false, values);
   }

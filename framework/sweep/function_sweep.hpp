@@ -60,7 +60,7 @@ class FunctionSweep : public Walk {
   void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal,
   // and not too much work.
-  bool finish(Values& values, const Values& planned, uint64_t place, Case& into) const;
+  bool finish(Values& values, const Values& planned, uint64_t place, bool must_be_cheap, Case& into) const;
 
   const Function* function_;
   SweepSettings settings_;

@@ -16,11 +16,11 @@ namespace {
 const Function* find_function(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, const Function*> functions;
-    for (const auto& function : catalogue()) functions[function.space.function] = &function;
+    for (const auto& function : catalogue_outlines()) functions[function.space.function] = &function;
     return functions;
   }();
   const auto found = by_name.find(name);
-  return found == by_name.end() ? nullptr : found->second;
+  return found == by_name.end() ? nullptr : found->second->complete ? standard_function(name) : found->second;
 }
 
 // Valid until the next call. Null if the function or a value is unknown, as in a later version's results.
@@ -122,7 +122,7 @@ CaseScale scale_of(std::string_view function, std::string_view text, const SizeO
 
 SizeOptions sizes_of_added_functions() {
   SizeOptions sizes;
-  for (const auto& function : catalogue()) {
+  for (const auto& function : catalogue_outlines()) {
     if (function.family_path.empty()) continue;
     auto& own = sizes[function.space.function];
     for (const auto& option : function.space.options) {

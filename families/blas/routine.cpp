@@ -22,8 +22,18 @@ Function function_of(const Signature& signature, std::string summary, std::funct
 }
 
 void add_precisions(const Routine& routine, std::vector<Function>& functions) {
-  for (const Signature* signature : signatures_of(routine.family))
-    functions.push_back(function_of(*signature, std::string(routine.summary), routine.describe));
+  for (const Signature* signature : signatures_of(routine.family)) {
+    Function& outline = functions.emplace_back(Function{{signature->name, {}},
+                                                        std::string(signature->family),
+                                                        std::string(routine.summary),
+                                                        &element_type(signature->type)});
+    outline.complete = [signature, describe = routine.describe](Function& function) {
+      Function whole = function_of(*signature, "", describe);
+      function.space.options = std::move(whole.space.options);
+      function.describe = std::move(whole.describe);
+      function.sweep = whole.sweep;
+    };
+  }
 }
 
 Shape general(const Problem& problem, int64_t rows, int64_t columns) {

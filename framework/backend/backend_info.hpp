@@ -28,7 +28,8 @@ struct FunctionInfo {
   std::string note;
   std::vector<OptionInfo> options;
   bool is_composed = false;
-  bool has_own_operands = false;  // the backend can describe them, if the host does not know the function
+  bool has_own_operands = false;      // the backend can describe them, if the host does not know the function
+  bool has_previous_options = false;  // it has those of the function before it, and `options` is empty
 };
 
 struct SettingInfo {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "base/usage_error.hpp"
 
@@ -78,10 +79,12 @@ void LoadedBackend::read_description() {
   info_.library = text_of(backend_.library);
   info_.kernels = text_of(backend_.kernels);
   info_.fallback = text_of(backend_.fallback);
+  const ksweep_option* const* previous = nullptr;
   for (const auto& function : read_array(backend_.functions)) {
     auto& info = info_.functions.emplace_back(FunctionInfo{
         text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
-    for (const auto& option : read_array(function.options)) {
+    info.has_previous_options = std::exchange(previous, function.options) == function.options && previous != nullptr;
+    for (const auto& option : read_array(info.has_previous_options ? nullptr : function.options)) {
       info.options.push_back({text_of(option.name), option.kind, text_of(option.accepts), text_of(option.walk),
                               text_of(option.default_value), text_of(option.help), text_of(option.unit),
                               option.is_condition != 0});

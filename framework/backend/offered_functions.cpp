@@ -43,19 +43,6 @@ Option own_option(const OptionInfo& info) {
   return option;
 }
 
-// A plugin tends to give many functions the same options, so each distinct one is parsed once.
-class OwnOptions {
- public:
-  const Option& parse(const OptionInfo& info) {
-    const auto [first, last] = parsed_.equal_range(info.name);
-    const auto found = std::find_if(first, last, [&](const auto& entry) { return *entry.second.first == info; });
-    return (found != last ? found : parsed_.emplace(info.name, std::pair(&info, own_option(info))))->second.second;
-  }
-
- private:
-  std::unordered_multimap<std::string_view, std::pair<const OptionInfo*, Option>> parsed_;
-};
-
 Function own_function(const FunctionInfo& info) {
   Function function{.space = {info.name, {}}, .family = info.name, .has_operands = info.has_own_operands};
   if (!function.has_operands) return function;
@@ -66,13 +53,13 @@ Function own_function(const FunctionInfo& info) {
 }
 
 // Why the function cannot be called, if a newer plugin has given it an option of a new kind.
-std::string why_unusable(const FunctionInfo& info) {
-  const auto option = std::ranges::find_if_not(info.options, &OptionInfo::has_known_kind);
-  if (option == info.options.end()) return {};
+std::string why_unusable(const std::vector<OptionInfo>& options) {
+  const auto option = std::ranges::find_if_not(options, &OptionInfo::has_known_kind);
+  if (option == options.end()) return {};
   return fmt::format("its option {} is of the kind {}, which this ksweep does not know", option->name, option->kind);
 }
 
-void apply_options(const std::vector<OptionInfo>& options, Function& function, OwnOptions& own_options) {
+void apply_options(const std::vector<OptionInfo>& options, Function& function) {
   OptionSpace& space = function.space;
   space.options.reserve(space.options.size() + options.size());
   for (const auto& option : options) {
@@ -80,7 +67,7 @@ void apply_options(const std::vector<OptionInfo>& options, Function& function, O
       if (const auto standard = space.find(option.name)) {
         narrow(space.options[*standard], option);
       } else if (option.has_known_kind() && option.kind != KSWEEP_OPTION_STANDARD) {
-        space.options.push_back(own_options.parse(option));
+        space.options.push_back(own_option(option));
       }
     } catch (const UsageError& error) {
       throw UsageError(
@@ -91,46 +78,67 @@ void apply_options(const std::vector<OptionInfo>& options, Function& function, O
   for (const auto& option : space.options) function.defaults.push_back(option.default_value);
 }
 
+// A mistake in an option that narrows a standard one shows only with its function. Any other can be tried alone, once.
+bool may_be_wrong(const std::vector<OptionInfo>& options, std::vector<const OptionInfo*>& tried) try {
+  for (const auto& option : options) {
+    if (option.kind == KSWEEP_OPTION_STANDARD) {
+      if (!option.accepts.empty() || !option.walk.empty()) return true;
+    } else if (std::ranges::none_of(tried, [&](const OptionInfo* other) { return *other == option; })) {
+      if (option.has_known_kind()) own_option(option);
+      tried.push_back(&option);
+    }
+  }
+  return false;
+} catch (const UsageError&) {
+  return true;
+}
+
+// An outline that becomes the standard function with these options, which must outlive it.
+Function outline_with(const Function& standard, const std::vector<OptionInfo>& options) {
+  return {.space = {standard.space.function, {}},
+          .family = standard.family,
+          .summary = standard.summary,
+          .group = standard.group,
+          .has_only_contract = standard.has_only_contract,
+          .complete = [&options](Function& function) {
+            function = *standard_function(function.space.function);
+            apply_options(options, function);
+          }};
+}
+
 }  // namespace
 
-OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) {
-  std::unordered_map<std::string_view, size_t> by_name;
+OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) : option_lists_(1) {
+  std::unordered_map<std::string_view, size_t> by_name(catalogue_outlines().size());
   for (const auto& function : catalogue_outlines()) {
     by_name[function.space.function] = entries_.size();
     entries_.push_back({FunctionPointer(&function)});
   }
-  OwnOptions own_options;
+  std::vector<const OptionInfo*> tried;
+  bool needs_trial = false;
   for (size_t place = 0; place < advertised.size(); ++place) {
     const FunctionInfo& info = advertised[place];
-    const auto [found, is_own] = by_name.try_emplace(info.name, entries_.size());
-    if (is_own) entries_.emplace_back();
-    Entry& entry = entries_[found->second];
-    if (is_own || !info.options.empty()) {
-      Copy& copy = copies_.emplace_back(is_own ? own_function(info) : Function(entry.function.outline()));
+    const size_t index = by_name.try_emplace(info.name, entries_.size()).first->second;
+    const bool is_own = index >= catalogue_outlines().size();
+    Entry& entry = index < entries_.size() ? entries_[index] : entries_.emplace_back();
+    if (!info.has_previous_options && info.options != option_lists_.back())
+      needs_trial = may_be_wrong(option_lists_.emplace_back(info.options), tried);
+    const auto& options = option_lists_.back();
+    if (is_own || !options.empty()) {
+      Copy& copy = copies_.emplace_back(is_own ? own_function(info) : outline_with(entry.function.outline(), options));
       entry.function = FunctionPointer(copy);
-      // The first function with each list of options is completed at once, which shows any mistake in the list.
-      const auto known = copy.function.complete ? std::ranges::find(option_lists_, info.options) : option_lists_.end();
-      if (known == option_lists_.end()) {
-        if (copy.function.complete) option_lists_.push_back(info.options);
-        complete(copy.function);
-        apply_options(info.options, copy.function, own_options);
-      } else {
-        copy.function.complete = [standard = std::move(copy.function.complete), &options = *known](Function& function) {
-          OwnOptions unshared;
-          standard(function);
-          apply_options(options, function, unshared);
-        };
-      }
+      if (is_own) apply_options(options, copy.function);
+      if (needs_trial) complete(copy.function);
     }
     entry.place_in_plugin = place;
     entry.note = info.note;
     entry.is_composed = info.is_composed;
-    entry.unusable = why_unusable(info);
+    entry.unusable = why_unusable(options);
   }
   for (size_t i = 0; i < entries_.size(); ++i) {
     FunctionPointer& function = entries_[i].function;
     if (!function.is_copy() && function.outline().complete)
-      function = FunctionPointer(copies_.emplace_back(function.outline()));
+      function = FunctionPointer(copies_.emplace_back(outline_with(function.outline(), option_lists_.front())));
     indices_[&function.outline().space] = i;
     names_.add(function.outline().space, function.outline().family);
   }
@@ -142,7 +150,7 @@ OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) 
   for (const auto& entry : entries_) {
     const auto& group = entry.function.outline().group;
     if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
-      names_.add(entry.function.outline().space, group);
+      names_.add_to_group(entry.function.outline().space, group);
   }
 }
 

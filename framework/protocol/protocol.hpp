@@ -95,7 +95,7 @@ void members(auto& wire, OptionInfo& item) {
   wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit, item.is_condition);
 }
 void members(auto& wire, FunctionInfo& item) {
-  wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands);
+  wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands, item.has_previous_options);
 }
 void members(auto& wire, BackendInfo& item) {
   wire(item.plugin, item.description, item.settings, item.unavailable, item.is_misused, item.device, item.library,

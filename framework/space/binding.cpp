@@ -238,6 +238,7 @@ std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) con
 std::vector<std::string> FunctionNames::all_names() const {
   std::vector<std::string> names;
   for (const auto& entry : spaces_) names.push_back(entry.first);
+  std::ranges::sort(names);
   return names;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "space/suite.hpp"
@@ -21,12 +22,13 @@ class FunctionNames {
 
   // `family` is the name without its precision. The space must outlive this.
   void add(const OptionSpace& space, const std::string& family);
+  void add_to_group(const OptionSpace& space, const std::string& group) { spaces_[group].push_back(&space); }
   // One function, which may be named by its symbol, or every precision of a family; nothing for an unknown name.
   std::vector<const OptionSpace*> find(const std::string& name) const;
   std::vector<std::string> all_names() const;
 
  private:
-  std::map<std::string, std::vector<const OptionSpace*>> spaces_;
+  std::unordered_map<std::string, std::vector<const OptionSpace*>> spaces_;
   std::function<void(const OptionSpace&)> before_use_;
 };
 

@@ -48,7 +48,8 @@ BackendInfo with_added_options(BackendInfo info) {
   for (const auto& added : Registered<AddedOption>::all()) {
     const auto option = added.for_backend(info);
     for (auto& function : info.functions) {
-      if (option && std::ranges::count(function.options, option->name, &OptionInfo::name) == 0)
+      if (option && !function.has_previous_options &&
+          std::ranges::count(function.options, option->name, &OptionInfo::name) == 0)
         function.options.push_back(*option);
     }
   }

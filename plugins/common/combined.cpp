@@ -6,7 +6,7 @@ namespace ksweep::plugin {
 
 void Combined::add(std::unique_ptr<Provider> provider) {
   if (!provider) return;
-  const Description more = provider->describe();
+  Description more = provider->describe();
   if (providers_.empty()) {
     description_ = {more.device, more.library, more.kernels};
     current_ = provider.get();
@@ -15,7 +15,7 @@ void Combined::add(std::unique_ptr<Provider> provider) {
   }
   if (!more.fallback.empty()) description_.fallback += (description_.fallback.empty() ? "" : "; ") + more.fallback;
   for (size_t i = 0; i < more.functions.size(); ++i) {
-    description_.functions.push_back(more.functions[i]);
+    description_.functions.push_back(std::move(more.functions[i]));
     routes_.push_back({provider.get(), i});
   }
   for (const auto& trait : more.traits) {

@@ -119,6 +119,7 @@ struct Function {
   std::string note{};
   std::vector<Option> options{};
   bool is_composed = false;
+  bool has_previous_options = false;  // in place of its own, which keeps a long list of like functions small
 };
 
 struct Description {
@@ -245,8 +246,9 @@ class Opened {
         metrics_(model_ != nullptr ? model_->metric_names() : std::vector<std::string>{}),
         metric_names_(text_array(metrics_)) {
     for (const auto& function : description_.functions) {
-      auto& options = options_.emplace_back();
-      for (const auto& option : function.options) {
+      auto& options = function.has_previous_options && !options_.empty() ? options_.back() : options_.emplace_back();
+      for (const auto& option :
+           function.has_previous_options ? std::span<const Option>() : std::span(function.options)) {
         options.add({KSWEEP_OPTION_SIZE, option.name.c_str(), option.kind, text_or_null(option.accepts),
                      text_or_null(option.walk), text_or_null(option.default_value), text_or_null(option.help),
                      text_or_null(option.unit), option.is_condition ? 1 : 0});

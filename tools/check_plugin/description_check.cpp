@@ -47,7 +47,11 @@ class DescriptionChecker {
             "set both in `open`; reports, baselines and --resume tell backends apart by them");
     require(!info_->functions.empty(), "the backend offers no function", "list them in `functions`");
     std::set<std::string> names;
-    for (const auto& function : info_->functions) check_function(function, names);
+    std::vector<OptionInfo> options;
+    for (FunctionInfo function : info_->functions) {
+      function.has_previous_options ? function.options = options : options = function.options;
+      check_function(function, names);
+    }
     std::set<std::string> metrics;
     for (const auto& metric : info_->metrics) check_name(fmt::format("the metric '{}'", metric), metric, metrics);
     return std::move(complaints_);
@@ -78,17 +82,23 @@ class DescriptionChecker {
     require(is_standard || function.has_own_operands || info_->is_model, subject + " is unknown, and has no operands",
             renaming_advice(function.name, standard_.names().all_names()) + "offer the extension " KSWEEP_OWN_OPERANDS);
 
-    FunctionInfo bare = function;
-    bare.options.clear();
-    const OfferedFunctions plain({bare});
-    const OptionSpace& space = *plain.names().find(function.name)[0];
+    std::optional<OfferedFunctions> plain;
+    if (!is_standard)
+      plain.emplace(std::vector<FunctionInfo>{{.name = function.name, .has_own_operands = function.has_own_operands}});
+    const OptionSpace& space = *(is_standard ? meant : plain->names().find(function.name))[0];
     const size_t complaints_before = complaints_.size();
     std::set<std::string> options;
     for (const auto& option : function.options) {
       const auto owner = fmt::format("{}'s option '{}'", function.name, option.name);
       if (check_name(owner, option.name, options)) check_option(owner, option, space);
     }
-    if (complaints_.size() == complaints_before && !function.options.empty()) check_values(function);
+    // The values of a list that several functions share can be wrong for only one of them if it narrows something.
+    const auto narrows = [](const OptionInfo& option) {
+      return option.kind == KSWEEP_OPTION_STANDARD && !(option.accepts.empty() && option.walk.empty());
+    };
+    const bool is_new =
+        function.has_previous_options ? std::ranges::any_of(function.options, narrows) : !function.options.empty();
+    if (complaints_.size() == complaints_before && is_new) check_values(function);
   }
 
   void check_option(const std::string& subject, const OptionInfo& option, const OptionSpace& standard) {
@@ -115,7 +125,8 @@ class DescriptionChecker {
     require(!option.help.empty(), subject + " has no help", "say in `help` what it does");
   }
 
-  void check_values(const FunctionInfo& function) {
+  void check_values(FunctionInfo function) {
+    function.has_previous_options = false;
     try {
       const OfferedFunctions offered({function});
       const OptionSpace& space = *offered.names().find(function.name)[0];

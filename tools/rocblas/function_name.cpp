@@ -99,9 +99,10 @@ const Function& function_of(const Arguments& arguments) {
   const auto family = types.a != 0 && is_complex(types.a) ? routine.complex_family : routine.real_family;
   const auto our_name = name_in(types, routine, family);
   bool is_known = false;
-  for (const auto& function : catalogue()) {
+  for (const auto& function : catalogue_outlines()) {
     if (function.group != "blas") continue;
-    if (function.space.function == our_name || function.space.function == family) return function;
+    if (function.space.function == our_name || function.space.function == family)
+      return *standard_function(function.space.function);
     is_known = is_known || function.family == family;
   }
   refuse_call(fmt::format("{}{}", name, is_known ? " in these types" : ""));

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -20,8 +21,19 @@ std::byte* GuardedScratch::take(size_t bytes, bool guards_start, std::byte conte
   }
   std::byte* start = &mapped_[guards_start ? page : mapped_.size() - page - bytes];
   std::memset(start, std::to_integer<int>(contents), bytes);
+  margin_ = {};
   return start;
 }
+
+std::byte* GuardedScratch::take_with_margin(size_t bytes, std::byte contents) {
+  constexpr size_t margin_bytes = 512;
+  std::byte* start = take(bytes + margin_bytes, false, contents);
+  margin_ = {start + bytes, margin_bytes};
+  std::ranges::fill(margin_, filler);
+  return start;
+}
+
+bool GuardedScratch::has_written_margin() const { return std::ranges::count(margin_, filler) != std::ssize(margin_); }
 
 void GuardedScratch::release() noexcept {
   if (!mapped_.empty()) munmap(mapped_.data(), mapped_.size());

@@ -18,11 +18,15 @@ class GuardedScratch {
 
   // It replaces the last one. Throws std::bad_alloc.
   std::byte* take(size_t bytes, bool guards_start, std::byte contents = filler);
+  // The same with a margin between it and the page, so that a write past its end can be named and ends no process.
+  std::byte* take_with_margin(size_t bytes, std::byte contents);
+  bool has_written_margin() const;
 
  private:
   void release() noexcept;
 
   std::span<std::byte> mapped_;  // with a guard page at each end
+  std::span<std::byte> margin_;
 };
 
 }  // namespace ksweep::plugin

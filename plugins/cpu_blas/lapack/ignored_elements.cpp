@@ -1,49 +1,70 @@
 #include "cpu_blas/lapack/ignored_elements.hpp"
 
+#include <bit>
 #include <cstring>
 #include <limits>
+
+#include "common/blas_batch.hpp"
+#include "signatures/description.hpp"
 
 namespace ksweep::plugin {
 namespace {
 
-template <class Real>
-constexpr Real marked_as_ignored = std::numeric_limits<Real>::quiet_NaN();
-template <class Real>
-constexpr Real unlikely_number = 0x1.2468Ap60F;
-
-template <class Real>
-bool has_bits_of(const std::byte* address, Real value) {
-  return std::memcmp(address, static_cast<const void*>(&value), sizeof value) == 0;
+uint64_t bits_of(float value, size_t bytes) {
+  return bytes == sizeof(float) ? std::bit_cast<uint32_t>(value) : std::bit_cast<uint64_t>(static_cast<double>(value));
 }
 
-template <class Real>
-void replace_part(std::byte* address, bool restores) {
-  const Real replacement = restores ? marked_as_ignored<Real> : unlikely_number<Real>;
-  if (has_bits_of(address, restores ? unlikely_number<Real> : marked_as_ignored<Real>))
-    std::memcpy(address, &replacement, sizeof replacement);
+uint64_t stand_in(size_t bytes) { return bits_of(0x1.2468Ap60F, bytes); }
+
+bool is_whole_rectangle(const Signature& routine, const Parameter& parameter) {
+  using enum OperandDescription::Structure;
+  if (parameter.kind != Parameter::Kind::matrix) return false;
+  if (routine.description == nullptr) return !routine.takes("uplo");
+  const OperandDescription& text = *routine.description->operand(parameter.name);
+  return text.storage == OperandDescription::Storage::full && text.structure != symmetric &&
+         text.structure != hermitian && text.structure != triangular;
 }
 
 }  // namespace
 
-void IgnoredElements::find(const Call& call) {
+void IgnoredElements::find(const Signature& routine, const Call& call) {
   parts_.clear();
-  if (call.text("matrix") == "nan") return;
-  for (const auto* const* each = call.abi().operands; *each != nullptr; ++each) {
-    const ksweep_operand& operand = **each;
-    const ElementType& type = element_type(operand.type);
-    if (operand.access == KSWEEP_WRITE || type.is_integer) continue;
-    const bool is_single = type.part_bytes == sizeof(float);
-    for (int64_t i = 0; i < (operand.buffer_elements - operand.offset) * type.parts; ++i) {
-      std::byte* address = static_cast<std::byte*>(operand.data) + i * type.part_bytes;
-      if (is_single ? has_bits_of(address, marked_as_ignored<float>) : has_bits_of(address, marked_as_ignored<double>))
-        parts_.push_back({address, is_single});
+  for (const Parameter& parameter : routine.parameters) {
+    if (parameter.is_operand() && call.text("matrix") != "nan")
+      find_in(call.operand(parameter.name), is_whole_rectangle(routine, parameter));
+  }
+}
+
+// An element that exists but is ignored has the plain quiet NaN. Poison has other bits.
+void IgnoredElements::find_in(const ksweep_operand& operand, bool takes_poison) {
+  const ElementType& type = element_type(operand.type);
+  if (operand.access == KSWEEP_WRITE || type.is_integer) return;
+  const uint64_t ignored = bits_of(std::numeric_limits<float>::quiet_NaN(), type.part_bytes);
+  const int64_t columns = operand.rank > 1 ? operand.extents[1] : 1;
+  for (int64_t line = 0; operand.strides[0] == 1 && line < operand.batch_count * columns; ++line) {
+    std::byte* start = static_cast<std::byte*>(operand.data) + bytes_to_member(operand, line / columns) +
+                       (operand.rank > 1 ? line % columns * operand.strides[1] * type.bytes() : 0);
+    for (int64_t i = 0; i < operand.extents[0] * type.parts; ++i) {
+      Part part{start + i * type.part_bytes, static_cast<size_t>(type.part_bytes), 0};
+      std::memcpy(&part.bits, part.address, part.bytes);
+      const bool is_poison = (part.bits & type.nan_bits) == type.nan_bits && (part.bits & type.payload_bits) != 0;
+      if (part.bits == ignored || (takes_poison && is_poison)) parts_.push_back(part);
     }
   }
 }
 
-void IgnoredElements::replace(bool restores) const {
-  for (const auto& [address, is_single] : parts_)
-    is_single ? replace_part<float>(address, restores) : replace_part<double>(address, restores);
+void IgnoredElements::hide() const {
+  for (const Part& part : parts_) {
+    const uint64_t bits = stand_in(part.bytes);
+    std::memcpy(part.address, &bits, part.bytes);
+  }
+}
+
+void IgnoredElements::restore() const {
+  for (const Part& part : parts_) {
+    const uint64_t bits = stand_in(part.bytes);
+    if (std::memcmp(part.address, &bits, part.bytes) == 0) std::memcpy(part.address, &part.bits, part.bytes);
+  }
 }
 
 }  // namespace ksweep::plugin

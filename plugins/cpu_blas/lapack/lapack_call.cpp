@@ -122,6 +122,7 @@ void LapackCall::take_scratch(const Call& call) {
   const auto* start = static_cast<const std::byte*>(hosts != nullptr ? hosts->data : nullptr);
   const bool is_uniform = start != nullptr && std::count(start, start + sizeof(float), *start) == sizeof(float);
   scratch_.assign(parameters_.size(), nullptr);
+  with_margin_.clear();
   bool is_first = true;
   for (size_t i = 0; i < parameters_.size(); ++i) {
     if (parameters_[i].kind != Parameter::Kind::scratch) continue;
@@ -133,7 +134,11 @@ void LapackCall::take_scratch(const Call& call) {
     } else if (std::exchange(is_first, false) && (start != nullptr || called_.description == nullptr)) {
       scratch_[i] = start;
     } else {
-      scratch_[i] = guarded_[i].take(scratch_bytes(i), guards_start_, is_uniform ? *start : GuardedScratch::filler);
+      const std::byte contents = is_uniform ? *start : GuardedScratch::filler;
+      const bool has_margin = scratch_bytes(i) == 0 || call.text("guard") == "none";
+      scratch_[i] = has_margin ? guarded_[i].take_with_margin(scratch_bytes(i), contents)
+                               : guarded_[i].take(scratch_bytes(i), guards_start_, contents);
+      if (has_margin) with_margin_.push_back(i);
     }
   }
 }
@@ -148,7 +153,7 @@ void LapackCall::prepare(const Call& call) {
   copied_from_ = is_out_of_place(entry_) ? &call.operand("A") : nullptr;
   copied_to_ = copied_from_ != nullptr ? &call.operand("C") : nullptr;
   const bool looks_for_nan = is_lapacke(entry_.interface) && lapacke_form(entry_.interface) == LapackeForm::plain;
-  looks_for_nan ? ignored_.find(call) : ignored_.clear();
+  looks_for_nan ? ignored_.find(*entry_.function, call) : ignored_.clear();
   take_scratch(call);
   read_arguments(call);
 }
@@ -182,6 +187,11 @@ void LapackCall::copy_back() {
     const PassedArgument& argument = arguments_.arguments()[i];
     if (has_wide_integers_ && has_integers(argument)) widened_[i].copy_back(argument.operand->name);
     if (is_row_major(entry_.interface) && parameters_[i].is_matrix()) by_rows_[i].copy_back();
+  }
+  for (const size_t i : with_margin_) {
+    if (guarded_[i].has_written_margin())
+      throw Error(KSWEEP_STRAY_WRITE,
+                  fmt::format("it wrote past the end of {}, whose length is {}", parameters_[i].name, sizes_[i]));
   }
 }
 

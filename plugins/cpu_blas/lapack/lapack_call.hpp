@@ -67,6 +67,7 @@ class LapackCall {
   std::map<size_t, GuardedScratch> guarded_;  // the workspaces after the first
   std::map<size_t, WideIntegers> widened_;    // integer operands, if the library's integers have 64 bits
   std::map<size_t, RowMajorCopy> by_rows_;
+  std::vector<size_t> with_margin_;  // the workspaces that have one
   IgnoredElements ignored_;
   std::vector<int32_t> unmoved_rows_;  // the pivots of a function that has none
   // Each is null if the function has none.

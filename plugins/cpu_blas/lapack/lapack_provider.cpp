@@ -1,6 +1,7 @@
 #include "cpu_blas/lapack/lapack_provider.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/blas_call.hpp"
 #include "common/solver_call.hpp"
@@ -102,16 +103,24 @@ class LapackProvider : public Provider {
       if (gemms_[function.type] == nullptr) return;
       parts += " and " + gemm;
     }
-    const std::string note = is_composed ? "composed of " + parts : "";
-    auto options = batch_options();
-    options.push_back({.name = "workspace"});
-    options.push_back(solver_interface_option(library_.lapacke() && function.facts.is_in_lapacke && !is_composed));
-    library_.threads().add_to(options);
+    functions_.push_back({function.name, is_composed ? "composed of " + parts : "", {}, is_composed});
     if (!reports_to_us_) reports_to_us_ = takes_our_xerbla(library_.helpers(), address);
-    if (*reports_to_us_ && checks_its_arguments(function)) add_illegal_option(function, options);
-    functions_.push_back({function.name, note, std::move(options), is_composed});
+    give_options(function, functions_.back());
     entries_.push_back({&function, &routine, address});
     parts_.push_back(std::move(parts));
+  }
+
+  void give_options(const Signature& function, Function& offered) {
+    const bool walks_lapacke = library_.lapacke() && function.facts.is_in_lapacke && !offered.is_composed;
+    const bool takes_illegal = reports_to_us_.value_or(false) && checks_its_arguments(function);
+    const bool is_usual = !takes_illegal && walks_lapacke == library_.lapacke().has_value();
+    offered.has_previous_options = std::exchange(last_was_usual_, is_usual) && is_usual;
+    if (offered.has_previous_options) return;
+    offered.options = batch_options();
+    offered.options.push_back({.name = "workspace"});
+    offered.options.push_back(solver_interface_option(walks_lapacke));
+    library_.threads().add_to(offered.options);
+    if (takes_illegal) add_illegal_option(function, offered.options);
   }
 
   LapackLibrary library_;
@@ -120,6 +129,7 @@ class LapackProvider : public Provider {
   std::vector<std::string> parts_;    // by function: the routines that it calls
   std::map<ksweep_type, void*> gemms_;
   std::optional<bool> reports_to_us_;  // through xerbla
+  bool last_was_usual_ = false;        // whether the latest function has the options that nearly all have
   LapackCall call_;
   Reproducer reproducer_{
       [this](const Call& call) { return solver_program(library_, entries_[call.function_index()], call); }};

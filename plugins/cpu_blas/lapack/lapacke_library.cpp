@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -65,10 +64,12 @@ std::optional<LapackeLibrary> LapackeLibrary::find(const SharedLibrary& lapack, 
   if (chosen == "none" || (!chosen && settings.get("interface") == "fortran")) return std::nullopt;
   if (chosen) return LapackeLibrary(lapack, style, SharedLibrary(chosen, {}).path());
   LapackeLibrary found(lapack, style, "");
-  const auto first = std::ranges::find_if(lapack_outlines(), [&](const Signature& routine) {
-    return routine.facts.is_in_lapacke && lapack.own_symbol(style.fortran_name(routine.name)) != nullptr;
-  });
-  if (first != lapack_outlines().end() && found.function(first->name, LapackeForm::work) != nullptr) return found;
+  int tries = 8;  // an old LAPACKE lacks some, and a search for all would slow every start
+  for (const Signature& routine : lapack_outlines()) {
+    if (!routine.facts.is_in_lapacke || lapack.own_symbol(style.fortran_name(routine.name)) == nullptr) continue;
+    if (found.function(routine.name, LapackeForm::work) != nullptr) return found;
+    if (--tries == 0) break;
+  }
   found.path_ = lapacke_installed_with(lapack.path(), settings.get("lapack") || settings.get("library"));
   return found.path_.empty() ? std::nullopt : std::optional(found);
 }

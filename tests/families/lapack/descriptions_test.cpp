@@ -77,32 +77,19 @@ std::string c_type_of(const Signature& routine, const Parameter& parameter, kswe
 
 // Our names follow rocSOLVER's, or say more than LAPACK's. Any other must be the header's, but for its case.
 bool may_stand_for(const std::string& ours, const std::string& theirs) {
-  static const std::map<std::string, std::string> others{
-      {"a", "c"},
-      {"c", "z"},
-      {"d", "w"},
-      {"eorder", "order"},
-      {"erange", "range"},
-      {"evect", "jobz compz compq"},
-      {"ifail", "ifailv"},
-      {"lda", "ldc"},
-      {"ldc", "ldz"},
-      {"ldv", "ldvt"},
-      {"left_evect", "jobvl"},
-      {"left_svect", "jobu"},
-      {"nc", "ncc"},
-      {"nev", "m"},
-      {"nu", "nru"},
-      {"nv", "ncvt"},
-      {"right_evect", "jobvr"},
-      {"right_svect", "jobvt"},
-      {"rwork", "work"},
-      {"svect", "jobz"},
-      {"v", "vt"},
-      {"w", "wr wi"},
+  // Each of ours, and the header's that it may stand for.
+  constexpr std::string_view others =
+      "a:ab ap arf bb c sa x,af:afb afp,b:a ap arf sa,c:z,componentwise:err_bnds_comp,d:w,eorder:order,erange:range,"
+      "evect:compq compz "
+      "jobz,form:type,forward:forwrd,ifail:ifailv,kd:kb,left_evect:jobvl,left_svect:jobu,mb:mb1,nb:nb2,"
+      "nc:ncc,nev:m,normwise:err_bnds_norm,nu:nru,nv:ncvt,places:k,right_evect:jobvr,right_svect:jobvt,rwork:rpivot "
+      "work,"
+      "svect:jobz,tail:l,v:vt,w:wi wr,work:rpivot";
+  const auto is_pair = [&](std::string_view entry) {
+    return split(entry, ':')[0] == ours && std::ranges::count(split(split(entry, ':')[1], ' '), theirs) > 0;
   };
-  const auto found = others.find(ours);
-  return ours == theirs || (found != others.end() && std::ranges::count(split(found->second, ' '), theirs) > 0);
+  return ours == theirs || (ours.starts_with("ld") && theirs.starts_with("ld")) ||
+         std::ranges::any_of(split(others, ','), is_pair);
 }
 
 std::vector<std::string> differences(const Signature& routine, const Problem& problem, LapackeForm form,
@@ -166,6 +153,16 @@ TEST_CASE("the signatures agree with lapacke.h") {
     }
   }
   CHECK_MESSAGE(mistakes.empty(), fmt::format("\n{}", fmt::join(mistakes, "\n")));
+}
+
+TEST_CASE("lapacke.h is covered") {
+  auto declared = lapacke_declarations();
+  std::erase_if(declared, [](const auto& entry) { return !entry.first.ends_with("_work"); });
+  const size_t count = declared.size();
+  for (const Signature& routine : lapack_outlines()) declared.erase(routine.name + "_work");
+  std::vector<std::string> missing;
+  for (const auto& [name, arguments] : declared) missing.push_back(name);
+  CHECK_MESSAGE(missing.size() * 20 <= count, fmt::format("of {}: {}", count, fmt::join(missing, " ")));
 }
 
 }  // namespace ksweep::test

@@ -158,7 +158,8 @@ void LapackCall::prepare(const Call& call) {
   read_arguments(call);
 }
 
-// A query gets a slot in place of each workspace, each single number and each array of integers that is written.
+// A query gets a slot in place of each workspace and each single number. It may write to its outputs of integers, as
+// MKL does when it converts their width.
 const void* LapackCall::address_of(const PassedArgument& argument, int64_t member) {
   const size_t place = &argument - arguments_.arguments().data();
   const ksweep_operand* operand = argument.operand;
@@ -166,9 +167,10 @@ const void* LapackCall::address_of(const PassedArgument& argument, int64_t membe
   if (kind == Parameter::Kind::selector || kind == Parameter::Kind::pencil_selector)
     return selector_for(kind, called_.type);
   if (is_query_) {
+    if (has_integers(argument) && operand->access != KSWEEP_READ && kind != Parameter::Kind::info)
+      return guarded_[place].take(sizeof(int64_t) * std::max<int64_t>(1, operand->extents[0]), false, std::byte{});
     const bool is_small =
-        operand == nullptr || kind == Parameter::Kind::second_half ||
-        (has_integers(argument) && operand->access != KSWEEP_READ) ||
+        operand == nullptr || kind == Parameter::Kind::second_half || kind == Parameter::Kind::info ||
         (called_.description != nullptr && kind == Parameter::Kind::array && operand->extents[0] == 1);
     return is_small ? &slots_[place] : read_only_memory();
   }

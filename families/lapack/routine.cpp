@@ -10,6 +10,7 @@
 #include "families/lapack/described/function.hpp"
 #include "families/lapack/job.hpp"
 #include "families/lapack/options.hpp"
+#include "families/lapack/spectra/hard_cases.hpp"
 #include "function/point.hpp"
 #include "signatures/description.hpp"
 
@@ -91,6 +92,11 @@ void sometimes_nonfinite(const OptionSpace& space, RandomStream& rng, std::vecto
     if (has_value(values[size]) && std::get<int64_t>(values[size]) > largest_size) return;
   }
   values[*space.find("matrix")] = Word(rng.one_in(2) ? "infinite" : "nan");
+}
+
+void sometimes_hard_or_nonfinite(const OptionSpace& space, RandomStream& rng, std::vector<Value>& values) {
+  spectra::sometimes_hard(space, rng, values);
+  sometimes_nonfinite(space, rng, values);
 }
 
 void add_batch_options(const SolverFacts& facts, const Signature& signature, std::vector<Option>& options) {
@@ -179,7 +185,7 @@ SweepHints solver_hints(bool needs_finite_input) {
           .largest_unlisted_size = largest_unlisted_size,
           .probing = probing,
           .element_cost = element_cost,
-          .vary_random_case = needs_finite_input ? nullptr : sometimes_nonfinite};
+          .vary_random_case = needs_finite_input ? spectra::sometimes_hard : sometimes_hard_or_nonfinite};
 }
 
 MatrixKind matrix_kind_of(const Problem& problem) {

@@ -320,6 +320,27 @@ bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place
   return static_cast<double>(RandomStream{key_, place, size_}.next()) * 0x1p-64 * work < hints.cheap_work;
 }
 
+// Blocked code needs every size to be large at once, which a sample of cheap cases would hardly ever have.
+bool FunctionSweep::write_largest(uint64_t place, RandomStream& rng, Values& values, Case& into) const {
+  constexpr uint64_t largest_in_sample = 6;
+  constexpr int most_tries = 40;
+  if (sample_size_ == size_ || place >= sample_size_ || place % (sample_size_ / largest_in_sample + 1) != 1)
+    return false;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    draw_all(rng, false, values);
+    for (const Dimension& dimension : dimensions_) {
+      const size_t i = dimension.axis.options[0];
+      const Role role = function_->space.options[i].role;
+      if (dimension.is_named || (role != Role::size && (role != Role::bandwidth || rng.one_in(4)))) continue;
+      const auto number = [](const Value& value) { return std::get<int64_t>(value); };
+      const int64_t top = number(std::ranges::max(*dimension.axis.values, {}, number));
+      values[i] = top + (role == Role::size && !settings_.max_size ? rng.between(0, top / 8) : 0);
+    }
+    if (finish(values, Values(values.size()), place, false, into)) return true;
+  }
+  return false;
+}
+
 void FunctionSweep::write_case(uint64_t index, Case& into) const {
   thread_local Values values;
   thread_local Values planned;
@@ -327,6 +348,7 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   planned = values;
   RandomStream rng{key_, index};
   const uint64_t place = index;
+  if (write_largest(place, rng, values, into)) return;
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : listed_count_);
   // These come again in each further round of a sweep with a budget.

@@ -29,6 +29,9 @@ std::vector<Parameter> lapacke_parameters(const Signature& routine, LapackeForm 
     const bool is_returned = parameter.kind == Kind::info || parameter.kind == Kind::status;
     if (!is_returned && (form == LapackeForm::work || is_in_plain_form(routine, parameter)))
       parameters.push_back(parameter);
+    // The Fortran routine changes this one, but LAPACKE takes it by value.
+    if (routine.real_family == "tgexc" && !routine.takes("from") && parameter.name == std::string_view("to"))
+      parameters.back().kind = Kind::number;
   }
   if (form == LapackeForm::plain && routine.real_family == "gesvd")
     parameters.push_back(

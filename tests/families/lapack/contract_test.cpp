@@ -1,7 +1,7 @@
 // The checks that need no mathematics.
 #include <fmt/format.h>
 
-#include "support/program.hpp"
+#include "families/lapack/tampered.hpp"
 
 namespace ksweep::test {
 namespace {
@@ -43,6 +43,30 @@ TEST_CASE("each part of the contract fails on a planted fault, also for a family
 TEST_CASE("other rounding, and signs that follow from it, are no fault") {
   for (const char* fault : {"rounding", "signs"})
     CHECK(run_unjudged(fault, "--rows 1,4 --path other --draw 0:99").totals() == StatusCounts{{"unchecked", 200}});
+}
+
+TEST_CASE("a described routine must write what it defines, and may leave the rest") {
+  const std::vector<Tampered> faults{
+      {"dsytrf_aa_2stage --N 5", "set:A:0:0:nan", "A(0,0): got NaN, expected a finite value"},
+      {"dsytrf_aa_2stage --N 5", "set:ipiv:0:0:1e9", "ipiv(0): got 1000000000, so it was not written"},
+      {"dsytrf_aa_2stage --N 5", "set:info:0:0:2", "info: got 2, expected 0"},
+      {"dsyevr --N 5 --erange indices --iu 2", "set:W:1:0:nan", "W(1): got NaN"},
+      {"dlapmr --M 3 --N 2", "add:places:1:0:7", "the input places(1) was changed"},
+  };
+  const auto honest = run_tampered(faults, false);
+  const auto tampered = run_tampered(faults, true);
+  for (size_t i = 0; i < faults.size(); ++i) {
+    CHECK(honest[i]["status"] == (i < 3 ? "unchecked" : "pass"));
+    CHECK_CONTAINS(tampered[i]["reason"], faults[i].reason);
+  }
+  CHECK(run_tampered({{"dsyevr --N 5 --erange indices --iu 2", "set:W:2:0:nan+set:A:0:0:nan"}}, true)[0]["status"] ==
+        "pass");
+}
+
+TEST_CASE("a routine that is not given its preceding one is skipped") {
+  const auto run =
+      Folder().results("run --function dgecon -b cpu_blas:lapack=" + build_path("tests/small_lapacke.so").string());
+  CHECK(run.of_type("case").at(0)["reason"] == "its input comes from dgetrf, which the backend lacks");
 }
 
 }  // namespace ksweep::test

@@ -84,6 +84,7 @@ bool may_stand_for(const std::string& ours, const std::string& theirs) {
       "jobz,form:type,forward:forwrd,ifail:ifailv,kd:kb,left_evect:jobvl,left_svect:jobu,mb:mb1,nb:nb2,"
       "nc:ncc,nev:m,normwise:err_bnds_norm,nu:nru,nv:ncvt,places:k,right_evect:jobvr,right_svect:jobvt,rwork:rpivot "
       "work,"
+      "first:ifst,from:ifst,is_relative:tryrac,last:ilst,nsv:ns,rank:numrank,s:sva,to:ilst,"
       "svect:jobz,tail:l,v:vt,w:wi wr,work:rpivot";
   const auto is_pair = [&](std::string_view entry) {
     return split(entry, ':')[0] == ours && std::ranges::count(split(split(entry, ':')[1], ' '), theirs) > 0;

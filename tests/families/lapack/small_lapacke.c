@@ -42,3 +42,6 @@ void dgetri_(const int* n, double* a, const int* lda, const int* ipiv, double* w
   if (has("minimum")) work[*n] = 0;
   a[0] = 1 / a[0];
 }
+
+/* Its input comes from dgetrf, which is not here. */
+void dgecon_(void) { abort(); }

@@ -65,7 +65,7 @@ TEST_CASE("a described routine must write what it defines, and may leave the res
 
 TEST_CASE("a routine that is not given its preceding one is skipped") {
   const auto run =
-      Folder().results("run --function dgecon -b cpu_blas:lapack=" + build_path("tests/small_lapacke.so").string());
+      Folder().results("run --function dgerfs -b cpu_blas:lapack=" + build_path("tests/small_lapacke.so").string());
   CHECK(run.of_type("case").at(0)["reason"] == "its input comes from dgetrf, which the backend lacks");
 }
 

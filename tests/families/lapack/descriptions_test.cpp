@@ -80,12 +80,11 @@ bool may_stand_for(const std::string& ours, const std::string& theirs) {
   // Each of ours, and the header's that it may stand for.
   constexpr std::string_view others =
       "a:ab ap arf bb c sa x,af:afb afp,b:a ap arf sa,c:z,componentwise:err_bnds_comp,d:w,eorder:order,erange:range,"
-      "evect:compq compz "
-      "jobz,form:type,forward:forwrd,ifail:ifailv,kd:kb,left_evect:jobvl,left_svect:jobu,mb:mb1,nb:nb2,"
-      "nc:ncc,nev:m,normwise:err_bnds_norm,nu:nru,nv:ncvt,places:k,right_evect:jobvr,right_svect:jobvt,rwork:rpivot "
-      "work,"
-      "first:ifst,from:ifst,is_relative:tryrac,last:ilst,nsv:ns,rank:numrank,s:sva,to:ilst,"
-      "svect:jobz,tail:l,v:vt,w:wi wr,work:rpivot";
+      "evect:compq compz jobz,first:ifst,form:type,forward:forwrd,from:ifst,ifail:ifailv,is_relative:tryrac,"
+      "iwork:istat superb,kd:k kb,last:ilst,left_evect:jobvl,left_svect:jobu,lwork:lcwork,mb:mb1,nb:nb2,nc:ncc,nev:m,"
+      "normwise:err_bnds_norm,nsv:ns,nu:nru,nv:ncvt,places:k,rank:numrank,right_evect:jobvr,right_svect:jobvt,"
+      "rwork:rpivot stat work,s:sva,side:job,svect:jobz,tail:l,to:ilst,transa:trana,transb:tranb,v:vt,w:wi wr,"
+      "work:cwork rpivot stat";
   const auto is_pair = [&](std::string_view entry) {
     return split(entry, ':')[0] == ours && std::ranges::count(split(split(entry, ':')[1], ' '), theirs) > 0;
   };

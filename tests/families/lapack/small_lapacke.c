@@ -44,4 +44,4 @@ void dgetri_(const int* n, double* a, const int* lda, const int* ipiv, double* w
 }
 
 /* Its input comes from dgetrf, which is not here. */
-void dgecon_(void) { abort(); }
+void dgerfs_(void) { abort(); }

@@ -26,7 +26,7 @@ namespace {
 constexpr std::string_view new_file_text =
     "# A ksweep baseline. A failure is expected if it has the function and symptom of a [[known]] entry, meets all of\n"
     "# its conditions, and is not much worse or more frequent than the entry says.\n"
-    "# Remove `kernels` or `device` to make an entry apply on any machine.\n"
+    "# An entry applies on any machine, unless it has `kernels` or `device`.\n"
     "format = 2\n";
 
 const std::vector<std::pair<std::string, std::string Scope::*>>& scope_keys() {
@@ -65,7 +65,7 @@ Scope read_scope(const toml::table& table, std::vector<std::string> others) {
 KnownFault read_fault(const toml::table& table) {
   KnownFault fault{place_of(table.source()),
                    read_scope(table, {"function", "symptom", "when", "operand", "repeats_alone", "case", "seed", "note",
-                                      "error", "exact_error", "harm", "frequency", "selection"})};
+                                      "error", "exact_error", "harm", "frequency", "selection", "seen_on"})};
   fault.function = lower_case(trim(as_text(required_key(table, "function"), "function").text));
   const auto symptom = as_text(required_key(table, "symptom"), "symptom");
   fault.symptom = symptom_named(lower_case(trim(symptom.text))).value_or(Symptom::none);
@@ -93,6 +93,9 @@ KnownFault read_fault(const toml::table& table) {
                      static_cast<Harm>(named - harm_names.begin())};
   fault.frequency = optional_number(table, "frequency", 1);
   fault.selection = optional_text(table, "selection").text;
+  if (table.contains("seen_on") && fault.scope.kernels.empty()) {
+    for (const auto& name : as_texts(*table.get("seen_on"), "seen_on")) fault.seen_on.emplace_back(trim(name.text));
+  }
   return fault;
 }
 
@@ -152,10 +155,12 @@ EntryFields fields_with(Scope scope, const EntryFields& others) {
   return fields;
 }
 
-EntryFields fields_of(const KnownFault& fault) {
+EntryFields fields_of(KnownFault fault) {
+  std::ranges::sort(fault.seen_on);
   std::vector<std::string> conditions;
   for (const auto& condition : fault.when) conditions.push_back(condition.text);
-  return fields_with(fault.scope, {{"function", toml_string(fault.function)},
+  return fields_with(fault.scope, {{"seen_on", fault.seen_on.empty() ? "" : toml_list(fault.seen_on)},
+                                   {"function", toml_string(fault.function)},
                                    {"symptom", toml_string(name_of(fault.symptom))},
                                    {"operand", toml_string(fault.operand)},
                                    {"when", conditions.empty() && !fault.operand.empty() ? "" : toml_list(conditions)},
@@ -270,7 +275,7 @@ std::string baseline_text(const Baseline& baseline) {
   TomlEditor editor(text);
   if (table["format"].value<int>() != baseline_format) editor.set(table, "format", fmt::to_string(baseline_format));
   update_tables(editor, table, "coverage", read_coverage, baseline.coverage);
-  update_tables(editor, table, "known", read_fault, join_entries(baseline.faults));
+  update_tables(editor, table, "known", read_fault, join_entries(baseline.faults, baseline.kernel_sets));
   return editor.text();
 }
 

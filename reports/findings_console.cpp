@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "base/text.hpp"
+#include "reports/entries.hpp"
 
 namespace ksweep {
 namespace {
+
+constexpr size_t entry_width = 100;
+constexpr size_t all_frames = 8;
 
 // From such a frame outwards, a backtrace shows only how ksweep makes its calls.
 bool is_harness_frame(std::string_view frame) {
@@ -18,10 +23,10 @@ bool is_harness_frame(std::string_view frame) {
 
 // For an Outcome or a Finding.
 template <class Failure>
-void print_details(Terminal& terminal, const std::string& program, const Failure& failure,
-                   const std::vector<std::string>& replay) {
-  for (const auto line : split(failure.reason, '\n')) terminal.print_line("    " + terminal.paint(Tone::plain, line));
-  constexpr size_t most_frames = 8;
+void print_details(Terminal& terminal, const Failure& failure, size_t most_frames) {
+  for (const auto line : split(failure.reason, '\n')) {
+    if (!line.empty()) terminal.print_line("    " + terminal.paint(Tone::plain, line));
+  }
   const auto frames = split(failure.backtrace, '\n');
   for (size_t i = 0; i < std::min(frames.size(), most_frames) && !frames[i].empty(); ++i) {
     if (i > 0 && is_harness_frame(frames[i])) break;
@@ -30,43 +35,92 @@ void print_details(Terminal& terminal, const std::string& program, const Failure
   for (const auto line : split(failure.printed, '\n')) {
     if (!line.empty()) terminal.print_line("    " + terminal.paint(Tone::faint, fmt::format("printed: {}", line)));
   }
-  terminal.print_line(
-      "    " + terminal.paint(Tone::faint, fmt::format("repeat: {} {}", shell_quote(program), shell_line(replay))));
+}
+
+void print_repeat(Terminal& terminal, const std::string& program, const std::vector<std::string>& replay) {
+  if (!replay.empty())
+    terminal.print_command("    repeat: ", fmt::format("{} {}", shell_quote(program), shell_line(replay)));
+}
+
+// In the order of severity_names.
+constexpr std::array<std::string_view, severity_names.size()> severity_headings{"Wrong answers",
+                                                                                "Stray writes",
+                                                                                "Crashes",
+                                                                                "Hangs",
+                                                                                "Side effects",
+                                                                                "Wrong answers on extreme data",
+                                                                                "Reads outside an operand",
+                                                                                "Refusals",
+                                                                                "Empty problems",
+                                                                                "Illegal arguments",
+                                                                                "Traits"};
+
+// A long list leaves out what the headline of a lesser fault already says.
+void print_entry(Terminal& text, const FindingEntry& entry, bool is_brief) {
+  const size_t width = std::min(text.width(), entry_width);
+  const auto counts = entry.main().cause.empty() ? "" : "; " + entry.count_text();
+  const auto headline = fmt::format("{}{}{}", entry.is_known() ? "known: " : "", entry.headline(), counts);
+  const auto also = entry.also_text(width - 4);
+  const bool joins_also = is_brief && !also.empty() && headline.size() + also.size() + 4 <= width;
+  text.print_line("  " + text.paint(entry.is_known() ? Tone::caution : Tone::bad, headline) +
+                      text.paint(Tone::plain, joins_also ? "; " + also : ""),
+                  4);
+  if (!entry.is_known() && (!is_brief || entry.severity < Severity::extreme_data))
+    print_details(text, entry.main(), is_brief ? 2 : all_frames);
+  if (!also.empty() && !joins_also) text.print_line("    " + text.paint(Tone::plain, also));
+}
+
+void print_known(Terminal& text, std::span<const FindingEntry> entries) {
+  constexpr size_t most_named = 5;
+  std::vector<std::string> names;
+  for (const auto& entry : entries) {
+    if (std::ranges::count(names, entry.main().function) == 0) names.push_back(entry.main().function);
+  }
+  if (names.size() > most_named) {
+    const size_t more = names.size() - most_named + 1;
+    names.resize(most_named);
+    names.back() = fmt::format("{} more", more);
+  }
+  text.print_line("  " +
+                  text.paint(Tone::caution, fmt::format("known: {} that the baseline expects, in {}",
+                                                        counted(entries.size(), "fault"), prose_list(names, "and"))));
 }
 
 }  // namespace
 
 void print_failure(Terminal& terminal, const std::string& program, const Outcome& outcome,
                    const std::vector<std::string>& replay) {
-  print_details(terminal, program, outcome, replay);
+  print_details(terminal, outcome, all_frames);
+  print_repeat(terminal, program, replay);
 }
 
-// Functions that fail alike, such as the precisions of one routine, share a line.
 void print_findings(Terminal& terminal, const std::string& program, const Summary& summary, const std::string& label) {
-  std::vector<std::vector<const Finding*>> groups;
-  for (const auto& finding : summary.findings) {
-    if (finding.backend != label) continue;
-    const auto group = std::ranges::find_if(groups, [&](const auto& members) {
-      const Finding& first = *members[0];
-      return first.cause == finding.cause && first.is_known == finding.is_known &&
-             first.function.substr(1) == finding.function.substr(1);
-    });
-    (group == groups.end() ? groups.emplace_back() : *group).push_back(&finding);
+  // In a pipe the sentences are wrapped, but a command stays on one line for scripts to take.
+  Terminal text(Terminal::Stream::output, entry_width);
+  auto entries = ranked_entries(summary.findings, summary.run.backends);
+  std::erase_if(entries, [&](const FindingEntry& entry) { return entry.main().backend != label; });
+  const auto known = std::ranges::find_if(entries, &FindingEntry::is_known);
+  const std::span fresh(entries.begin(), known);
+  const bool is_verbose = summary.settings.is_verbose;
+  constexpr size_t most_in_full = 8;
+  const bool has_headings = !fresh.empty() && fresh.front().severity != fresh.back().severity;
+  if (!entries.empty()) {
+    const auto count = known != entries.end() ? (fresh.empty() ? ": none new" : fmt::format(": {} new", fresh.size()))
+                       : has_headings         ? fmt::format(": {}, the worst first", fresh.size())
+                                              : "";
+    text.print_line("\n" + text.paint(Tone::strong, "Findings") + count);
   }
-  if (!groups.empty()) terminal.print_line("\n" + terminal.paint(Tone::strong, "Findings"));
-  for (const auto& group : groups) {
-    const Finding& first = *group[0];
-    terminal.print_line("  " + (first.is_known ? terminal.paint(Tone::caution, "known: " + first.summary)
-                                               : terminal.paint(Tone::bad, first.summary)));
-    if (!first.is_known) print_details(terminal, program, first, first.replay);
-    std::vector<std::string> others;
-    for (const auto* other : std::span(group).subspan(1)) {
-      const auto count = other->count > 0 ? counted(other->count, "case") : with_commas(other->skipped) + " skipped";
-      others.push_back(fmt::format("{} ({})", other->function, count));
-    }
-    if (!others.empty())
-      terminal.print_line("    " + terminal.paint(Tone::plain, "likewise " + prose_list(others, "and")));
+  for (size_t i = 0; i < fresh.size(); ++i) {
+    if (has_headings && (i == 0 || fresh[i].severity != fresh[i - 1].severity))
+      text.print_line(" " + text.paint(Tone::strong, severity_headings.at(static_cast<size_t>(fresh[i].severity))));
+    print_entry(text, fresh[i], fresh.size() > most_in_full && !is_verbose);
+    print_repeat(terminal, program, fresh[i].main().replay);
   }
+  if (known != entries.end() && !is_verbose) print_known(text, {known, entries.end()});
+  for (auto entry = known; entry != entries.end() && is_verbose; ++entry) print_entry(text, *entry, false);
+  // A comparison prints them among its remarks.
+  for (const auto& note : summary.compares() ? std::vector<std::string>{} : summary.end.notes)
+    text.print_line(text.paint(Tone::caution, "note: " + note));
 }
 
 }  // namespace ksweep

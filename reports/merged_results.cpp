@@ -253,6 +253,7 @@ void MergedResults::play(Sink& sink) {
     for (const auto& idle : part.idle) shards_[renumbering.place_of(idle.backend)].note_idle(idle.function);
     for (const auto& idle : part.not_run) shards_[renumbering.place_of(idle.backend)].note_not_run(idle.function);
     whole.totals.add(part.totals);
+    whole.resumed += part.resumed;
     whole.known_failures += part.known_failures;
     for (auto& trait : part.traits) {
       trait.backend = renumbering.label_for(trait.backend);

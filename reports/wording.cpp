@@ -232,17 +232,21 @@ std::string replay_line(const std::vector<std::string>& arguments) { return "ksw
 std::string replay_prefix(const Summary& summary, size_t backend) {
   const BackendRecord& record = summary.run.backends[backend];
   const Origin& origin = summary.settings.origins[backend];
-  std::vector<std::string> arguments{"run", "-b", record.spec.empty() ? record.label : record.spec, "--seed",
-                                     fmt::to_string(origin.seed)};
-  for (const char* flag : {"--strict", "--estimate", "--time", "--cold"}) {
-    if (std::ranges::count(origin.command, flag) > 0) arguments.emplace_back(flag);
-  }
-  for (const std::string flag : {"--callers", "--launcher", "--family", "--timeout", "--time-limit"}) {
+  // In the order of the run's own commands.
+  std::vector<std::string> arguments{"run", "-b", record.spec.empty() ? record.label : record.spec};
+  const auto copy_with_value = [&](const std::string& flag) {
     for (auto word = origin.command.begin(); word != origin.command.end(); ++word) {
       if (word->starts_with(flag + "=")) arguments.push_back(*word);
       if (*word == flag && word + 1 != origin.command.end()) arguments.insert(arguments.end(), word, word + 2);
     }
+  };
+  copy_with_value("--family");
+  if (origin.seed != 1) arguments.insert(arguments.end(), {"--seed", fmt::to_string(origin.seed)});
+  copy_with_value("--timeout");
+  for (const char* flag : {"--strict", "--time", "--estimate", "--cold"}) {
+    if (std::ranges::count(origin.command, flag) > 0) arguments.emplace_back(flag);
   }
+  for (const char* flag : {"--time-limit", "--callers", "--launcher"}) copy_with_value(flag);
   return replay_line(arguments);
 }
 

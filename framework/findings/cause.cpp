@@ -7,6 +7,10 @@
 #include <numeric>
 #include <set>
 
+#include "findings/call_stack.hpp"
+#include "function/problem.hpp"
+#include "sweep/condition_chooser.hpp"
+#include "sweep/large_cases.hpp"
 #include "sweep/random_values.hpp"
 
 namespace ksweep {
@@ -93,8 +97,10 @@ bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
 
 bool are_one_fault_with_two_symptoms(const Cause& left, const Cause& right) {
   const auto is_about_memory = [](const Cause& cause) {
-    const bool is_in_heap = cause.smallest.outcome.operand == heap_operand;
-    return cause.symptom() != Symptom::hang && cause.symptom() != Symptom::refusal && !is_in_heap;
+    const Outcome& outcome = cause.smallest.outcome;
+    if (outcome.symptom == Symptom::crash) return !outcome.operand.empty() || outcome.reason.starts_with("SIGSEGV");
+    return outcome.symptom == Symptom::wrong_value ||
+           (outcome.symptom == Symptom::stray_write && outcome.operand != heap_operand);
   };
   if (!is_about_memory(left) || !is_about_memory(right)) return false;
   const auto roles = {Role::scalar, Role::increment, Role::backend, Role::condition};
@@ -129,6 +135,12 @@ bool Failure::has_extreme_data() const {
     if (is_extreme(point.options()[i], point[i])) return true;
   }
   return false;
+}
+
+bool Failure::has_undefined_result() const {
+  thread_local Problem problem;
+  problem.resolve(point.function(), point.to_case());
+  return problem.has_undefined_result();
 }
 
 Severity Failure::severity() const {
@@ -175,6 +187,39 @@ bool Cause::is_too_frequent() const {
   return static_cast<double>(count) > allowed_frequency * static_cast<double>(count + passed) + spare_failures;
 }
 
+bool Cause::is_expected() const {
+  if (known != nullptr) return known->excuses && worsening.empty() && !is_too_frequent();
+  // The run that wrote the baseline met no such case. One time in a thousand, another seed then meets over ten.
+  // What is skipped for a fault that few inputs have would mostly have passed.
+  return resembles_entry && count + (depends_on_values ? 0 : skipped) <= std::min(10 + passed / 1000, passed / 20);
+}
+
+bool Cause::explains(const Failure& failure) const {
+  return has_rule() && failure.outcome.symptom == symptom() && holds(rule, failure.point) &&
+         !are_in_two_routines(failure.outcome, smallest.outcome);
+}
+
+bool hides_faults(const Point& failing, size_t option, const Value& value) {
+  const Option& described = failing.options()[option];
+  if (value == failing[option]) return false;
+  if (value == described.trivial) return true;
+  if (described.role == Role::increment) return value == Value(int64_t{0});
+  if (described.role == Role::data)
+    return value == described.any_extreme_kind ||
+           (!is_extreme(described, failing[option]) && is_extreme(described, value));
+  if (described.role != Role::scalar) return false;
+  const double real = std::get<Scalar>(value).real();
+  return real != std::round(real) && std::abs(real - std::round(real)) < 0.01;  // nearly 0 or 1
+}
+
+bool is_costly(const Option& option, const Value& value) {
+  return option.role == Role::condition && value != option.default_value &&
+         (std::ranges::count(option.costly_values, value) > 0 ||
+          std::ranges::count(Registered<ConditionChooser>::all(), option.name, &ConditionChooser::option) > 0);
+}
+
+bool is_long(const Point& point) { return padded_elements(point) > 2e4; }
+
 bool is_smaller(const Point& left, const Point& right) {
   const auto rank = [](const Point& point) {
     auto sizes = sorted_sizes(point);
@@ -185,26 +230,36 @@ bool is_smaller(const Point& left, const Point& right) {
 }
 
 bool are_one_fault(const Cause& left, const Cause& right) {
-  if ((left.known == nullptr) != (right.known == nullptr)) return false;
+  if (are_in_two_routines(left.smallest.outcome, right.smallest.outcome)) return false;
   // One race can cause any symptom.
-  if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) return left.repeats == right.repeats;
   const bool same_symptom = left.symptom() == right.symptom();
+  if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) {
+    // State that outlives a call is shared by concurrent callers too.
+    return left.repeats == right.repeats ||
+           (same_symptom && std::min(left.repeats, right.repeats) == Repeats::after_others);
+  }
 
   const auto& operand = left.smallest.outcome.operand;
   if (same_symptom && !operand.empty() && operand == right.smallest.outcome.operand) return true;
+  const auto is_luck_in = [](const Cause& race, const Cause& other) {
+    return race.repeats == Repeats::varies && other.depends_on_values;
+  };
+  if (same_symptom && (is_luck_in(left, right) || is_luck_in(right, left))) return true;
   if (!left.has_rule() || !right.has_rule()) {
     // A damaged heap crashes sooner or later.
     return same_symptom && operand == right.smallest.outcome.operand &&
            (left.symptom() == Symptom::crash || left.has_rule() == right.has_rule());
   }
   if (differ_by_a_zero(left, right)) return false;
+  if (left.needs_special_values() && right.needs_special_values() &&
+      left.smallest.has_extreme_data() != right.smallest.has_extreme_data())
+    return false;
   if (!same_symptom) return are_one_fault_with_two_symptoms(left, right);
   const Outcome& first = left.smallest.outcome;
   const Outcome& second = right.smallest.outcome;
   if (first.trait != second.trait) return false;
   if (!first.trait.empty() || (left.is_slight && right.is_slight)) return true;
-  if (left.symptom() == Symptom::refusal && first.reason == second.reason && share_a_condition_on_sizes(left, right))
-    return true;
+  if (left.symptom() == Symptom::refusal && share_a_condition_on_sizes(left, right)) return true;
   // Lost bits spoil exact data too, for some of its values.
   const auto accounts_for = [](const Cause& one, const Cause& two) {
     return one.is_slight && two.depends_on_values && holds_for_roles(one, two.smallest.point, {Role::flag, Role::size});
@@ -233,9 +288,9 @@ bool covers(const Cause& wide, const Cause& narrow) {
   const Outcome& first = wide.smallest.outcome;
   const Outcome& second = narrow.smallest.outcome;
   if (wide.known != nullptr || narrow.known != nullptr || !narrow.has_rule() || wide.is_slight != narrow.is_slight ||
-      first.operand != second.operand || first.trait != second.trait)
+      !are_at_one_place(first, second) || first.trait != second.trait)
     return false;
-  if (wide.explains(narrow.smallest.point, narrow.symptom())) return true;
+  if (wide.explains(narrow.smallest)) return true;
   const auto is_shared = [&](const Condition& own) {
     return std::ranges::any_of(wide.rule, [&](const Condition& other) { return other.involves(own.options[0]); });
   };
@@ -243,7 +298,7 @@ bool covers(const Cause& wide, const Cause& narrow) {
   Point grown = narrow.smallest.point;
   for (const size_t size : options_in(narrow.space(), {Role::size}))
     grown = grown.with(size, std::max<int64_t>(2, std::get<int64_t>(grown[size]))).value_or(grown);
-  return holds(narrow.rule, grown) && wide.explains(grown, narrow.symptom());
+  return holds(narrow.rule, grown) && wide.explains({grown, second});
 }
 
 }  // namespace ksweep

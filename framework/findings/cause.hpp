@@ -1,8 +1,8 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include "findings/seen_values.hpp"
 #include "results/baseline.hpp"
 #include "results/condition.hpp"
 
@@ -16,6 +16,8 @@ struct Failure {
   // Whether a value is wrong, but near the right one.
   bool is_slight() const;
   bool has_extreme_data() const;
+  // Whether its inputs hold Inf or NaN, for which the function has no result.
+  bool has_undefined_result() const;
   Severity severity() const;
 };
 
@@ -29,6 +31,7 @@ struct Sample {
 enum class Repeats {
   alone,
   rarely,        // alone, but for so few inputs that a case which passes says nothing
+  varies,        // the same inputs give different outputs; its rule has only conditions of the call
   after_others,  // only after the cause's prelude
   in_a_race,     // only while other threads call the prelude's cases, or if it has none the same case
   sometimes,     // not at will
@@ -42,7 +45,6 @@ struct Cause {
   Repeats repeats = Repeats::alone;
   std::vector<Case> prelude{};  // the calls that must come first
   std::vector<Sample> evidence{};
-  SeenValues seen_values{};        // of its failures, if it has no rule
   bool depends_on_values = false;  // other draws of the smallest case pass
   bool is_first_use = false;       // the same case passes when it is run again in that process
   bool is_slight = false;          // the results are near the right ones
@@ -52,12 +54,17 @@ struct Cause {
   Magnitude magnitude{};
   std::vector<uint64_t> indices{};  // of its failures in the walk
 
+  std::set<std::string> instructions{};  // at which they crashed
+
   // The entry of a baseline that it stands for, and how it compares with that.
   const KnownFault* known = nullptr;
   Magnitude allowed_magnitude{};
   double allowed_frequency = 1;
   std::string worsening{};  // how its smallest case is much worse than the entry, if it is
+  bool has_case = false;    // the entry names one that this backend can run
   bool has_passed = false;  // a case that should show it did not
+  // It has no entry, but looks like another side of one, and is no worse. See resembles_entry.
+  bool resembles_entry = false;
 
   std::optional<uint64_t> seed{};  // of the smallest case, if it is not the run's
   bool is_confirmed = true;        // false for a known fault that this run has not seen
@@ -65,7 +72,7 @@ struct Cause {
 
   uint64_t count = 0;
   uint64_t skipped = 0;
-  uint64_t passed = 0;  // though they met the rule of its entry
+  uint64_t passed = 0;  // though they met the rule of its entry; all the function's, if it only resembles one
 
   Symptom symptom() const { return smallest.outcome.symptom; }
   const OptionSpace& space() const { return smallest.point.function().space; }
@@ -77,11 +84,18 @@ struct Cause {
   bool needs_special_values() const;
   bool is_too_frequent() const;
   // Whether the baseline expects it, as bad and as frequent as it is.
-  bool is_expected() const { return known != nullptr && known->excuses && worsening.empty() && !is_too_frequent(); }
-  bool explains(const Point& point, Symptom seen) const {
-    return has_rule() && seen == symptom() && holds(rule, point);
-  }
+  bool is_expected() const;
+  bool explains(const Failure& failure) const;
 };
+
+// Whether any fault may be hidden by this value, which `failing` does not have: an empty size, a zero alpha, extreme
+// data.
+bool hides_faults(const Point& failing, size_t option, const Value& value);
+// Whether a call under this condition costs far more than its operations, as one after a fork does.
+bool is_costly(const Option& option, const Value& value);
+
+// Whether it has a long vector or a large stride, for which a library may do far more than its operations say.
+bool is_long(const Point& point);
 
 // Whether the first has smaller sizes.
 bool is_smaller(const Point& left, const Point& right);

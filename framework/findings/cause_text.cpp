@@ -4,174 +4,151 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/text.hpp"
-#include "sweep/random_values.hpp"
+#include "results/condition_wording.hpp"
 
 namespace ksweep {
 namespace {
 
-// "a read past the end of x", from "SIGSEGV on a read 3 elements past the end of x".
-std::string stray_access(const Outcome& outcome) {
-  const std::string& reason = outcome.reason;
-  const size_t start = reason.find(" on a ");
-  // For a fault of the baseline that has not been seen, the reason is its free note.
-  if (!reason.starts_with("SIGSEGV on a ") || reason.find(" element") == std::string::npos ||
-      !reason.ends_with(" " + outcome.operand))
-    return "an access outside " + outcome.operand;
-  const size_t count = reason.find_first_of("0123456789", start);
-  const size_t side = reason.find(' ', reason.find(" element", start) + 1);
-  return reason.substr(start + 4, count - start - 5) + reason.substr(side);
+bool is_guard_access(const Cause& cause) {
+  return cause.symptom() == Symptom::crash && !cause.smallest.outcome.operand.empty();
 }
 
-std::string symptom_text(const Cause& cause) {
+// "read past the end of x", from reasons such as "SIGSEGV on a read 3 elements past the end of x".
+std::string stray_access(std::span<const Cause* const> causes) {
+  std::set<std::string> operands;
+  std::set<std::string> sides;
+  Harm harm = Harm::none;
+  for (const Cause* cause : causes) {
+    if (!is_guard_access(*cause)) continue;
+    const std::string& reason = cause->smallest.outcome.reason;
+    operands.insert(cause->smallest.outcome.operand);
+    const auto names = [&](const char* words) { return reason.find(words) != std::string::npos; };
+    sides.emplace(names("past the end of")       ? "past the end of"
+                  : names("before the start of") ? "before the start of"
+                                                 : "outside");
+    harm = std::max({harm, cause->magnitude.harm, cause->allowed_magnitude.harm});
+    if (harm == Harm::none && names(" on a ")) harm = names(" on a read") ? Harm::read : Harm::write;
+  }
+  return fmt::format("{} {} {}",
+                     harm == Harm::none   ? "access"
+                     : harm == Harm::read ? "read"
+                                          : "write",
+                     sides.size() == 1 ? *sides.begin() : "outside",
+                     prose_list({operands.begin(), operands.end()}, "or"));
+}
+
+std::string symptom_text(std::span<const Cause* const> causes) {
+  const Cause& cause = *causes[0];
   const Outcome& outcome = cause.smallest.outcome;
   std::string text(name_of(cause.symptom()));
-  if (cause.symptom() == Symptom::crash && !outcome.operand.empty()) return text + " on " + stray_access(outcome);
+  if (is_guard_access(cause)) return stray_access(causes);
+  if (!cause.is_confirmed && cause.allowed_magnitude.harm == Harm::read) return "stray read";
   if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
   if (cause.symptom() != Symptom::wrong_value || cause.repeats == Repeats::in_a_race) return text;
   if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
-  if (cause.is_slight) return text + " (lost precision)";
+  if (cause.repeats == Repeats::varies) return "different outputs from the same inputs";
+  // Beyond what the narrowest types lose, it is more likely a term that is a little off.
+  constexpr double most_lost = 2e-3;
+  if (cause.is_slight && cause.magnitude.error.value_or(0) <= most_lost) return text + " (lost precision)";
   return outcome.reason.find(": got NaN") != std::string::npos ? text + " (NaN)" : text;
 }
 
-bool names_values(const Rule& rule, const Cause& cause) {
-  return std::ranges::any_of(rule, [&](const Condition& condition) { return cause.option_of(condition).picks_values; });
-}
-
-// Chance decides whether a small error crosses the bound, and whether a library's own threads collide.
-bool fails_by_luck(const Cause& cause) {
-  return cause.depends_on_values && (cause.is_slight || cause.rule_names(Role::condition));
-}
-
-// A rule is fitted to luck as well. So a condition stays only if several cases that break it alone were seen to pass,
-// and hardly any to fail.
-Rule without_luck(const Cause& cause) {
-  Rule rule = cause.rule;
-  const auto is_luck = [&](const Condition& condition) {
-    if (cause.option_of(condition).role == Role::condition) return false;
-    int passing = 0;
-    int failing = 0;
-    for (const auto& sample : cause.evidence) {
-      const auto breaks_it_alone = [&](const Condition& other) {
-        return other.holds(sample.point) != (&other == &condition);
-      };
-      if (std::ranges::all_of(rule, breaks_it_alone)) ++(sample.fails ? failing : passing);
-    }
-    return passing < 4 + 10 * failing;
-  };
-  for (auto lucky = std::ranges::find_if(rule, is_luck); lucky != rule.end();
-       lucky = std::ranges::find_if(rule, is_luck))
-    rule.erase(lucky);
-  return rule;
-}
-
-bool admits_real_data(const Condition& condition, const Cause& cause) {
-  const Option& option = cause.option_of(condition);
-  return option.role == Role::data && std::ranges::any_of(option.walk, [&](const Value& kind) {
-           const auto point = cause.smallest.point.with(condition.options[0], kind);
-           return kind != plain_value(option) && !is_extreme(option, kind) && point && condition.holds(*point);
-         });
-}
-
-// The rule without the conditions that tell the reader nothing: the side of the guard, which the symptom already names,
-// and the kinds of data that show an access or a small error, if ordinary data shows it too.
-Rule shown_rule(const Cause& cause) {
-  const bool is_access = !cause.smallest.outcome.operand.empty();
-  if (!is_access && !fails_by_luck(cause)) return cause.rule;
-  Rule rule = is_access ? cause.rule : without_luck(cause);
-  const bool shows_with_plain_values = !cause.needs_special_values();
-  std::erase_if(rule, [&](const Condition& condition) {
-    const Option& option = cause.option_of(condition);
-    if (option.picks_values && shows_with_plain_values) return true;
-    return is_access ? option.role == Role::guard : admits_real_data(condition, cause);
+// Empty unless the option has plain words for the values that the rule allows.
+std::string plain_words(const Rule& rule, size_t option, const Cause& cause) {
+  const Option& described = cause.space().options[option];
+  const auto& wordings = Registered<ConditionWording>::all();
+  const auto wording = std::ranges::find(wordings, described.name, &ConditionWording::option);
+  if (described.role != Role::condition || wording == wordings.end()) return "";
+  auto all = described.walk;
+  if (std::ranges::count(all, cause.smallest.point[option]) == 0) all.push_back(cause.smallest.point[option]);
+  auto failing = all;
+  std::erase_if(failing, [&](const Value& value) {
+    return std::ranges::any_of(
+        rule, [&](const Condition& own) { return own.involves(option) && !own.other && !own.admits(value); });
   });
-  return rule;
+  return failing.empty() || failing.size() == all.size() ? "" : wording->words_for(failing, all);
 }
 
-// Whether the second's text would add nothing to the first's.
-bool includes_text_of(const Cause& wide, const Cause& narrow) {
-  if (!(wide.is_slight || fails_by_luck(wide)) || !wide.has_rule() || !narrow.has_rule() ||
-      narrow.symptom() != wide.symptom())
-    return false;
-  // A rule that was fitted to luck has odd conditions, but its failures lie inside the true rule.
-  const Rule rule = shown_rule(wide);
-  const auto is_outside = [&](const Sample& sample) {
-    return sample.fails && holds(narrow.rule, sample.point) && !holds(rule, sample.point);
-  };
-  if (!narrow.evidence.empty() && std::ranges::none_of(narrow.evidence, is_outside)) return true;
-  if (!fails_by_luck(wide) || !fails_by_luck(narrow)) return false;
-  const auto conditions = texts_of(shown_rule(narrow), narrow.space());
-  return std::ranges::all_of(texts_of(shown_rule(wide), wide.space()),
-                             [&](const std::string& text) { return std::ranges::count(conditions, text) > 0; });
-}
-
-std::vector<const Cause*> without_repeats(const std::vector<const Cause*>& causes) {
-  std::vector<const Cause*> kept;
-  for (const Cause* cause : causes) {
-    if (std::ranges::any_of(kept, [&](const Cause* other) { return includes_text_of(*other, *cause); })) continue;
-    std::erase_if(kept, [&](const Cause* other) { return includes_text_of(*cause, *other); });
-    kept.push_back(cause);
-  }
-  return kept;
-}
-
-// For a cause without a rule: how all its failing calls were made, as in ", when threads >= 3".
-std::string shared_conditions(const Cause& cause) {
-  Rule rule = cause.seen_values.rule(cause.space());
-  std::erase_if(rule, [&](const Condition& condition) { return cause.option_of(condition).role != Role::condition; });
-  return rule.empty() ? "" : fmt::format(", when {}", fmt::join(texts_of(rule, cause.space()), " and "));
-}
-
-std::string circumstances(const Cause& cause) {
-  const auto how = shared_conditions(cause);
-  switch (cause.repeats) {
-    case Repeats::rarely: return "for a few inputs" + how;
-    case Repeats::after_others: return "that depends on earlier calls" + how;
-    case Repeats::in_a_race: return "while another thread calls the library" + how;
-    case Repeats::sometimes: return "that is intermittent, or depends on earlier calls" + how;
-    case Repeats::untried:
-      return cause.known != nullptr ? "under some options" : "whose cause was not looked for" + how;
-    case Repeats::alone: break;
-  }
-  const Rule rule = shown_rule(cause);
-  const bool depends_on_values =
-      cause.depends_on_values || names_values(cause.rule, cause) != names_values(rule, cause);
-  const auto conditions = fmt::format("{}", fmt::join(texts_of(rule, cause.space()), " and "));
+// "when N >= 32, with 3 or more threads", or with "where" for `lead`.
+std::string rule_text(Rule rule, const Cause& cause, std::string_view lead) {
   std::vector<std::string> parts;
-  if (cause.is_first_use) parts.emplace_back("at first use");
-  if (depends_on_values) parts.emplace_back("for some inputs");
-  if (!conditions.empty()) parts.push_back("when " + conditions);
-  return parts.empty() ? "whatever the options" : fmt::to_string(fmt::join(parts, " "));
+  for (size_t option = 0; option < cause.space().options.size(); ++option) {
+    if (auto words = plain_words(rule, option, cause); !words.empty()) {
+      parts.push_back(std::move(words));
+      std::erase_if(rule, [&](const Condition& condition) { return condition.involves(option); });
+    }
+  }
+  if (!rule.empty())
+    parts.insert(parts.begin(), fmt::format("{} {}", lead, fmt::join(texts_of(rule, cause.space()), " and ")));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+// Of twins, the one with the main case is told.
+std::string rules_text(std::vector<Rule> rules, const Cause& cause, std::string_view lead) {
+  std::ranges::stable_partition(rules, [&](const Rule& rule) { return holds(rule, cause.smallest.point); });
+  std::vector<std::string> parts;
+  bool has_twin = false;
+  for (auto rule = rules.begin(); rule != rules.end(); ++rule) {
+    if (std::any_of(rules.begin(), rule, [&](const Rule& one) { return are_twins(one, *rule, cause.space()); })) {
+      has_twin = true;
+    } else {
+      parts.push_back(rule_text(*rule, cause, lead));
+    }
+  }
+  return fmt::format("{}{}", fmt::join(parts, ", or "), has_twin ? ", or transposed in the other order" : "");
+}
+
+std::string_view circumstance(const Cause& cause, const Statement& statement) {
+  switch (cause.repeats) {
+    case Repeats::rarely: return "for a few inputs";
+    case Repeats::after_others: return "that depends on earlier calls";
+    case Repeats::in_a_race: return "while another thread calls the library";
+    case Repeats::sometimes: return "that is intermittent, or depends on earlier calls";
+    case Repeats::untried: return statement.claim == Statement::Claim::none ? "whose cause was not looked for" : "";
+    default: return cause.is_first_use ? "at first use" : "";
+  }
 }
 
 }  // namespace
 
-std::string describe(const std::vector<const Cause*>& causes) {
-  constexpr size_t most_told = 2;
-  const auto distinct = without_repeats(causes);
-  const Cause& main = *distinct[0];
-  std::set<std::string> told{circumstances(main)};  // sorted, so that one fault reads alike in every precision
-  const auto is_within_main = [&](const Cause& cause) {
-    return !main.smallest.outcome.operand.empty() && main.has_rule() && holds(shown_rule(main), cause.smallest.point);
-  };
-  std::set<std::string> other_symptoms;
-  bool has_untold = false;
-  for (const Cause* cause : std::span(distinct).subspan(1)) {
-    if (cause->symptom() != main.symptom()) {
-      other_symptoms.emplace(name_of(cause->symptom()));
-    } else if (told.size() < most_told && cause->has_rule() && !is_within_main(*cause)) {
-      told.insert(circumstances(*cause));
-    } else {
-      has_untold = true;
-    }
+std::string describe(std::span<const Cause* const> causes, const Statement& statement) {
+  using Claim = Statement::Claim;
+  const Cause& main = *causes[0];
+  std::vector<std::string> parts{symptom_text(causes), std::string(circumstance(main, statement))};
+  const bool has_rate = statement.claim == Claim::by_rate && parts[1].empty();
+  const auto rules = rules_text(statement.rules, main, has_rate ? "where" : "when");
+  if (has_rate) {
+    const double percent = 100 * statement.share;
+    parts.push_back(fmt::format("in {:.{}f}% of {}cases", percent,
+                                percent >= 1     ? 0
+                                : percent >= 0.1 ? 1
+                                                 : 2,
+                                rules.empty() ? "" : "the "));
   }
-  auto text = fmt::format("{} {}", symptom_text(*causes[0]), fmt::join(told, ", or "));
-  if (has_untold) text += ", and in other cases like those";
-  if (!other_symptoms.empty())
-    text += fmt::format(" (also as {})", prose_list({other_symptoms.begin(), other_symptoms.end()}, "or"));
-  return text;
+  if (statement.claim == Claim::for_some_inputs) parts.emplace_back("for some inputs");
+  if (rules.find(parts[1]) != std::string::npos) parts[1].clear();  // a condition says the same
+  parts.push_back(rules);
+  std::erase(parts, "");
+  if (parts.size() == 1 && statement.claim == Claim::always) parts.emplace_back("whatever the options");
+  auto text = fmt::to_string(fmt::join(parts, " "));
+  if (statement.is_partial) text += ", and in some other cases";
+
+  std::set<std::string> others;
+  for (const Cause* cause : causes) {
+    const bool is_same_write = !main.smallest.outcome.operand.empty() && cause->severity == main.severity;
+    if (cause->symptom() != main.symptom() && !is_same_write)
+      others.emplace(is_guard_access(*cause) ? name_of(cause->severity) : name_of(cause->symptom()));
+  }
+  return others.empty() ? text : fmt::format("{} (also as {})", text, prose_list({others.begin(), others.end()}, "or"));
+}
+
+std::string describe(const Cause& cause) {
+  const std::array causes{&cause};
+  return describe(causes, cause.known != nullptr ? Statement{{cause.rule}} : statement_of(causes, {}));
 }
 
 }  // namespace ksweep

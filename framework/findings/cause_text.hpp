@@ -1,10 +1,12 @@
 #pragma once
 
-#include "findings/cause.hpp"
+#include "findings/statement.hpp"
 
 namespace ksweep {
 
 // "wrong value when K % 4 = 1", for the causes of one finding, the main one first.
-std::string describe(const std::vector<const Cause*>& causes);
+std::string describe(std::span<const Cause* const> causes, const Statement& statement);
+// From its own probes alone.
+std::string describe(const Cause& cause);
 
 }  // namespace ksweep

@@ -1,9 +1,11 @@
 #include "findings/conclusions.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "findings/cause_text.hpp"
+#include "findings/roots.hpp"
 #include "results/findings.hpp"
 #include "supervisor/replay.hpp"
 
@@ -33,19 +35,21 @@ CauseGroups confirmed_groups(const std::vector<Cause>& causes) {
   return groups;
 }
 
-Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backend, CaseSettings settings,
-                     const std::vector<std::string>& command) {
+GroupedCauses finding_from(std::vector<const Cause*> causes, const Investigator& investigator,
+                           const BackendSpec& backend, CaseSettings settings, const std::vector<std::string>& command) {
   std::ranges::stable_sort(causes, [](const Cause* left, const Cause* right) {
-    return left->repeats != right->repeats ? left->repeats < right->repeats
-                                           : is_smaller(left->smallest.point, right->smallest.point);
+    const auto rank = [](const Cause* cause) { return std::pair(cause->repeats, cause->severity); };
+    return rank(left) != rank(right) ? rank(left) < rank(right)
+                                     : is_smaller(left->smallest.point, right->smallest.point);
   });
   const Cause& main = *causes[0];
   const Outcome& outcome = main.smallest.outcome;
   const Case smallest = main.smallest.point.to_case();
+  const Statement statement = statement_of(causes, investigator.cases_of(causes));
   Finding finding{.backend = backend.label,
                   .function = main.space().function,
                   .status = outcome.status,
-                  .cause = describe(causes),
+                  .cause = describe(causes, statement),
                   .smallest = to_text(smallest),
                   .reason = outcome.reason,
                   .printed = outcome.printed,
@@ -60,6 +64,9 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
     finding.severity = std::min(finding.severity, cause->severity);
     add_indices(finding, cause->indices);
   }
+  for (const Rule& rule :
+       main.has_rule() || statement.claim != Statement::Claim::none ? statement.rules : std::vector<Rule>{})
+    finding.rules.push_back({texts_of(rule, main.space()), std::ceil(statement.share * 1e4) / 1e4});
   finding.summary = summary_of(finding);
   settings.seed = main.seed.value_or(settings.seed);
   if (main.repeats != Repeats::sometimes && outcome.other_callers.empty()) settings.callers = 1;
@@ -72,21 +79,28 @@ Finding finding_from(std::vector<const Cause*> causes, const BackendSpec& backen
     finding.replay = replay_arguments(backend, settings, {smallest.space});
     finding.replay[0] = "sweep";
   }
-  return finding;
+  return {std::move(finding), std::move(causes)};
 }
 
 }  // namespace
 
 std::vector<Finding> findings_of(const Investigator& investigator, const BackendSpec& backend,
                                  const CaseSettings& settings, const std::vector<std::string>& command) {
-  std::vector<Finding> findings;
+  std::vector<GroupedCauses> groups;
   for (const auto& history : investigator.histories()) {
     for (const auto& [group, causes] : confirmed_groups(history.causes)) {
       // Shrinking may have come upon a fault that none of the run's own cases has.
-      auto finding = finding_from(causes, backend, settings, command);
-      if (finding.count + finding.skipped > 0) findings.push_back(std::move(finding));
+      if (std::ranges::any_of(causes, [](const Cause* cause) { return cause->count + cause->skipped > 0; }))
+        groups.push_back(finding_from(causes, investigator, backend, settings, command));
     }
   }
+  assign_roots(groups, [&](const std::string& function) {
+    constexpr uint64_t many_cases = 300;
+    const FunctionHistory* history = investigator.history_of(function);
+    return history != nullptr && history->passed >= many_cases;
+  });
+  std::vector<Finding> findings;
+  for (auto& group : groups) findings.push_back(std::move(group.finding));
   return findings;
 }
 

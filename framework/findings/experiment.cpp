@@ -4,7 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "findings/call_stack.hpp"
 #include "findings/rule_fitting.hpp"
+#include "findings/shrinker.hpp"
 #include "space/shapes.hpp"
 #include "sweep/large_cases.hpp"
 
@@ -44,17 +46,8 @@ Experiment::Experiment(Prober& prober, Cause& cause, const Point& origin)
 bool Experiment::is_informative(size_t option, const Value& value) const {
   const Option& described = anchor_.options()[option];
   if (value == anchor_[option]) return true;
-  if (value == described.trivial || described.role == Role::draw) return false;
-  if (described.role == Role::shape || described.is_derived()) return false;
-  if (described.role == Role::increment) return value != Value(int64_t{0});
-  if (described.role == Role::data) {
-    return value != described.any_extreme_kind &&
-           (is_extreme(described, anchor_[option]) || !is_extreme(described, value));
-  }
-  if (described.role != Role::scalar) return true;
-  const double real = std::get<Scalar>(value).real();
-  const bool is_nearly_special = real != std::round(real) && std::abs(real - std::round(real)) < 0.01;
-  return !is_nearly_special;
+  if (described.role == Role::draw || described.role == Role::shape || described.is_derived()) return false;
+  return !hides_faults(anchor_, option, value);
 }
 
 size_t Experiment::scaled(double count) const { return static_cast<size_t>(std::ceil(count * prober_->effort())); }
@@ -68,8 +61,9 @@ std::vector<Value> Experiment::neighbours(size_t option) const {
   }
   const int64_t size = std::get<int64_t>(anchor_[option]);
   std::vector<Value> near;
-  // No listed size is near a long one.
-  if (size > 600) near = {size / 2, size * 3 / 2, 2 * size + 1};
+  // No listed size is near a long one, and each probe is slow.
+  if (size > long_size) return {size - 1, size / 2, size + 1, size + 6, size * 3 / 2};
+
   // The most telling steps come first, since a low effort takes only those.
   for (const int64_t step :
        {-1, 1, 2, 3, 4, 8, 16, 32, -2, 5, 6, 7, 12, 24, 64, -4, 9, 10, 11, 13, 14, 15, -3, -8, 17, 20, 28, 48, 128}) {
@@ -105,15 +99,30 @@ void Experiment::make_each_plain() {
     const Option& described = anchor_.options()[option];
     if (!is_size(described) && is_informative(option, plain_value(described)))
       try_point(anchor_.with(option, plain_value(described)));
-    // A condition may matter even at its default, as when the library uses threads unless it is told not to.
-    if (described.role != Role::condition) continue;
-    for (const auto& value : random_[option].values()) try_point(anchor_.with(option, value));
+    if (described.role == Role::condition) try_condition(option);
   }
+}
+
+// A condition may matter even at its default, as when the library uses threads unless it is told not to. From then on
+// it keeps the anchor's value, unless it made a difference and its other values are cheap.
+void Experiment::try_condition(size_t option) {
+  const Option& described = anchor_.options()[option];
+  const auto is_dear = [&](const Value& value) { return value != anchor_[option] && is_costly(described, value); };
+  auto values = random_[option].values();
+  std::erase_if(values, is_dear);
+  for (const auto& value : values) try_point(anchor_.with(option, value));
+  const bool is_alike = std::ranges::none_of(
+      cause_->evidence, [&](const Sample& sample) { return !sample.fails && sample.point[option] != anchor_[option]; });
+  for (const auto& value : is_alike ? std::vector<Value>{} : random_[option].values())
+    try_point(anchor_.with(option, value));
+
+  random_[option] = RandomValues(described, is_alike ? std::vector{anchor_[option]} : values);
 }
 
 void Experiment::vary_one_by_one() {
   // Where failing is costly, an option that has made no difference this often is left alone.
-  const size_t patience = prober_->effort() <= Prober::least_effort ? 2 : std::numeric_limits<size_t>::max();
+  constexpr double low_effort = 0.2;
+  const size_t patience = prober_->effort() < low_effort ? 1 + scaled(20) : std::numeric_limits<size_t>::max();
   for (size_t option = 0; option < random_.size(); ++option) {
     const size_t first = cause_->evidence.size();
     for (const auto& value : neighbours(option)) {
@@ -121,6 +130,15 @@ void Experiment::vary_one_by_one() {
       if (tried.size() >= patience && std::ranges::all_of(tried, &Sample::fails)) break;
       try_point(anchor_.with(option, value));
     }
+  }
+  // A limit on one long size is none on a product, if the other sizes cannot make up for it.
+  const auto sizes = options_in(cause_->space(), {Role::size});
+  for (const size_t shortened : sizes) {
+    auto values = anchor_.values();
+    for (const size_t size : sizes)
+      std::get<int64_t>(values[size]) += size == shortened ? -1 : 1 + std::get<int64_t>(values[size]) / 8;
+    if (is_long(anchor_) && std::get<int64_t>(values[shortened]) > 0)
+      try_point(Point::from_values(anchor_.function(), values));
   }
   for (size_t i = 0; anchor_.function().space.shapes != nullptr && i < 8 + scaled(shape_changes); ++i) {
     auto values = anchor_.values();
@@ -142,6 +160,7 @@ void Experiment::vary_at_random() {
     for (size_t option = 0; option < values.size(); ++option) {
       const Role role = anchor_.options()[option].role;
       if (role == Role::shape) continue;
+      if (role == Role::condition) values[option] = anchor_[option];
       // The origin's Inf or NaN, or its tiny scalar, can hide the fault in a smaller case.
       const bool may_hide = (role == Role::data || role == Role::scalar) && !is_informative(option, values[option]);
       if (rng_.one_in(i % 2 == 0 ? 2 : 4) || may_hide) values[option] = random_[option].draw(rng_);
@@ -228,10 +247,34 @@ void Experiment::run() {
   // Precision was lost if nine in ten of the errors are slight.
   constexpr size_t enough_to_tell = 8;
   cause_->is_slight = bounded_failures_ >= enough_to_tell && slight_failures_ * 10 >= bounded_failures_ * 9;
+  if (cause_->depends_on_values) drop_lucky_conditions();
+}
+
+// Where chance decides which cases fail, a rule is fitted to that too. So a condition stays only if several cases that
+// break it alone were seen to pass, and hardly any to fail.
+void Experiment::drop_lucky_conditions() {
+  Rule& rule = cause_->rule;
+  const auto is_luck = [&](const Condition& condition) {
+    const Option& option = cause_->option_of(condition);
+    if (option.role == Role::condition || option.picks_values || (option.role == Role::flag && !cause_->is_slight))
+      return false;
+    int passing = 0;
+    int failing = 0;
+    for (const auto& sample : cause_->evidence) {
+      const auto breaks_it_alone = [&](const Condition& other) {
+        return other.holds(sample.point) != (&other == &condition);
+      };
+      if (std::ranges::all_of(rule, breaks_it_alone)) ++(sample.fails ? failing : passing);
+    }
+    return passing < 4 + 10 * failing;
+  };
+  for (auto lucky = std::ranges::find_if(rule, is_luck); lucky != rule.end();
+       lucky = std::ranges::find_if(rule, is_luck))
+    rule.erase(lucky);
 }
 
 bool Experiment::merge_into(Cause& other) {
-  if (other.smallest.outcome.operand != cause_->smallest.outcome.operand) return false;
+  if (!are_at_one_place(other.smallest.outcome, cause_->smallest.outcome)) return false;
   const Cause alone = *cause_;
   auto& evidence = cause_->evidence;
   evidence.insert(evidence.end(), other.evidence.begin(), other.evidence.end());

@@ -21,6 +21,7 @@ class Experiment {
   std::vector<Value> neighbours(size_t option) const;
   void try_point(const std::optional<Point>& point);
   void make_each_plain();
+  void try_condition(size_t option);
   void vary_one_by_one();
   void vary_shape(std::vector<Value>& values);
   void vary_at_random();
@@ -29,6 +30,7 @@ class Experiment {
   Rule fit(std::span<const Point> anchors);
   // Fits a rule, and tests it inside and just outside, until it stands.
   Rule fit_and_test(std::span<const Point> anchors);
+  void drop_lucky_conditions();
   size_t scaled(double count) const;
 
   Prober* prober_;

@@ -6,9 +6,11 @@
 
 #include "base/random_stream.hpp"
 #include "base/usage_error.hpp"
+#include "findings/call_stack.hpp"
 #include "findings/diagnosis.hpp"
 #include "findings/known_faults.hpp"
 #include "findings/magnitude.hpp"
+#include "findings/siblings.hpp"
 #include "supervisor/launch.hpp"
 
 namespace ksweep {
@@ -17,8 +19,8 @@ namespace {
 // Beyond these, a function's further failures are only counted. One fault seldom needs more than a few rules, such as
 // one for each order and transposition, and a reader would not get through more.
 constexpr int most_causes = 12;
-constexpr int most_causes_for_one_place = 3;
-constexpr double most_diagnosis_cost = 60;
+constexpr int most_causes_for_one_place = 2;
+constexpr double most_diagnosis_cost = 20;
 constexpr double diagnosis_backstop_seconds = 300;
 
 // When a crash or hang has cost enough for the cases that it would strike to be skipped. Without a rule those are all
@@ -51,6 +53,22 @@ class WorkerRunner : public CaseRunner {
   bool starts_slowly_;
 };
 
+// A case under plain conditions comes first, since nothing has shown that others matter.
+bool is_simpler(const Point& left, const Point& right) {
+  const auto unusual = [](const Point& point) {
+    return std::ranges::count_if(options_in(point.function().space, {Role::condition}),
+                                 [&](size_t option) { return point[option] != plain_value(point.options()[option]); });
+  };
+  return unusual(left) != unusual(right) ? unusual(left) < unusual(right) : is_smaller(left, right);
+}
+
+// Whether the cause needs a special kind of inputs, and the case has that kind.
+bool needs_the_same_kind(const Cause& cause, const Point& point) {
+  return cause.needs_special_values() && std::ranges::all_of(cause.rule, [&](const Condition& condition) {
+           return !cause.option_of(condition).picks_values || condition.holds(point);
+         });
+}
+
 }  // namespace
 
 Investigator::Investigator(Backend& backend, const Walk& walk, const CaseSettings& settings, const Baseline& baseline,
@@ -59,13 +77,19 @@ Investigator::Investigator(Backend& backend, const Walk& walk, const CaseSetting
       walk_(&walk),
       settings_(settings),
       options_(std::move(options)),
-      samples_passes_(baseline.file != nullptr),
+      // The larger one holds the whole default sweep of most functions.
+      sample_size_(baseline.file != nullptr ? 16384 : 4096),
+      is_on_device_(backend.info().has_device_memory),
       runner_(std::make_unique<WorkerRunner>(backend)),
       histories_(offering_->entries().size()) {
   const BackendRecord record = backend.record();
   for (const auto& fault : baseline.faults) {
-    if (!fault.scope.includes(record)) continue;
     const auto spaces = offering_->names().find(fault.function);
+    if (!fault.scope.includes(record)) {
+      if (!fault.excuses || !Scope{fault.scope.backend, fault.scope.label}.includes(record)) continue;
+      for (const auto* space : spaces) histories_[offering_->index_of(*space)].ignored.push_back(&fault);
+      continue;
+    }
     if (spaces.empty() && fault.excuses)
       throw UsageError(fault.place, unknown_name("function", fault.function, offering_->names().all_names()));
     // How often a race is lost depends on the machine's load.
@@ -82,10 +106,10 @@ void Investigator::confirm_known(FunctionHistory& history) {
   history.has_begun = true;
   if (chosen_launch().is_in_process) return;  // there is no second worker
   for (auto& cause : history.causes) {
-    if (cause.known == nullptr || cause.repeats == Repeats::sometimes || cause.known->smallest.text.empty()) continue;
+    if (!cause.has_case || cause.repeats == Repeats::sometimes) continue;
     CaseSettings settings = settings_;
     settings.seed = cause.known->seed.value_or(settings.seed);
-    Prober prober(*runner_, settings, cause.smallest.outcome, {});
+    Prober prober(*runner_, settings, cause.smallest, {});
     prober.start_stage();
     // An entry that was written by hand may have no seed, and a rare fault.
     const auto result = prober.test(cause.smallest.point, Prober::most_draws);
@@ -103,7 +127,9 @@ void Investigator::confirm_known(FunctionHistory& history) {
 
 bool Investigator::skips(const Cause& cause, const FunctionHistory& history) const {
   const bool is_hang = cause.symptom() == Symptom::hang;
-  if (!cause.is_confirmed || (!is_hang && cause.symptom() != Symptom::crash)) return false;
+  // An access to a guard page costs no more than a case that passes, except on a device.
+  const bool is_dear = cause.symptom() == Symptom::crash && (cause.smallest.outcome.ends_worker() || is_on_device_);
+  if (!cause.is_confirmed || (!is_hang && !is_dear)) return false;
   // Where most cases of an entry pass, or it has no rule, they must be run to see whether it is still as rare.
   const bool is_predictable = cause.has_rule() && (cause.known == nullptr || cause.known->frequency.value_or(1) >= 0.5);
   if (!is_predictable && cause.known != nullptr && !cause.is_too_frequent()) return false;
@@ -136,22 +162,51 @@ bool Investigator::taints(const OptionSpace& space) const {
                              [](const Cause& cause) { return cause.smallest.outcome.ends_worker(); });
 }
 
+const FunctionHistory* Investigator::history_of(const std::string& function) const {
+  const auto spaces = offering_->names().find(function);
+  return spaces.size() == 1 ? &histories_[offering_->index_of(*spaces[0])] : nullptr;
+}
+
+RunCases Investigator::cases_of(std::span<const Cause* const> causes) const {
+  const Function& function = causes[0]->smallest.point.function();
+  const auto add = [&](std::span<const uint64_t> indices, std::vector<Point>& points) {
+    Case subject;
+    for (const uint64_t index : indices) {
+      walk_->write_case(index, subject);
+      if (auto point = Point::of(function, subject)) points.push_back(std::move(*point));
+    }
+  };
+  const auto per_point = [](uint64_t count, const std::vector<Point>& points) {
+    return static_cast<double>(count) / static_cast<double>(std::max<size_t>(1, points.size()));
+  };
+  RunCases run;
+  uint64_t failures = 0;
+  for (const Cause* cause : causes) {
+    add(cause->indices, run.failing);
+    failures += cause->count;
+  }
+  const FunctionHistory& history = histories_[offering_->index_of(function.space)];
+  add(history.passing_sample, run.passing);
+  run.cases_per_failing = per_point(failures, run.failing);
+  run.cases_per_passing = per_point(history.passed, run.passing);
+  return run;
+}
+
 void Investigator::count_pass(const Dispatcher::Finished& finished, FunctionHistory& history) const {
   ++history.passed;
-  // A uniform sample (Vitter's algorithm R), which holds the whole default sweep of most functions.
-  constexpr size_t sample_size = 16384;
-  if (samples_passes_ && history.passed <= sample_size) {
+  // A uniform sample (Vitter's algorithm R).
+  if (history.passed <= sample_size_) {
     history.passing_sample.push_back(finished.index);
-  } else if (samples_passes_) {
-    const uint64_t place = RandomStream{finished.index}.below(history.passed);
-    if (place < sample_size) history.passing_sample[place] = finished.index;
+  } else if (const uint64_t place = RandomStream{finished.index}.below(history.passed); place < sample_size_) {
+    history.passing_sample[place] = finished.index;
   }
+  for (auto& cause : history.causes) cause.passed += cause.known == nullptr ? 1 : 0;
   if (history.causes.empty() || history.causes[0].known == nullptr) return;  // the known ones come first
   const auto point = Point::of(history.causes[0].smallest.point.function(), finished.subject);
   for (auto& cause : history.causes) {
     if (cause.known == nullptr || !point || !holds(cause.rule, *point)) continue;
     ++cause.passed;
-    cause.has_passed |= cause.has_rule() && !point->is_trivial();
+    cause.has_passed |= cause.has_rule() && cause.rule.size() == cause.known->when.size() && !point->is_trivial();
   }
 }
 
@@ -168,10 +223,16 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
   Cause& cause = finished.outcome.other_callers.empty() ? account_for(failure, finished.earlier, history)
                                                         : account_for_race(failure, history.causes);
   history.seconds += runner_->seconds() - start;
+  if (cause.known == nullptr && (cause.count == 0 || cause.resembles_entry)) {
+    cause.resembles_entry = resembles_entry(cause, failure, *this);
+    cause.passed = history.passed;
+  }
   ++cause.count;
+  if (auto instruction = instruction_of(failure.outcome);
+      !instruction.empty() && !are_in_two_routines(failure.outcome, cause.smallest.outcome))
+    instructions_.insert(*cause.instructions.insert(std::move(instruction)).first);
   if (cause.indices.size() < Finding::most_indices) cause.indices.push_back(finished.index);
   cause.severity = cause.is_confirmed ? std::min(cause.severity, failure.severity()) : failure.severity();
-  if (!cause.has_rule()) cause.seen_values.add(*point);
   const Magnitude magnitude = magnitude_of(failure);
   cause.magnitude.merge(magnitude);
   // The finding must show a case that is worse than its entry, if there is one.
@@ -190,30 +251,51 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
   return !cause.is_expected();
 }
 
+// Whether it is a stray access in another routine, whose fault has been seen before. Hundreds of functions may call
+// that routine, so these get no diagnosis.
+bool Investigator::is_inherited(const Failure& failure) const {
+  const auto& routines = routines_in(failure.outcome);
+  if (failure.outcome.operand.empty() || routines.empty() || routines[0] == failure.point.function().space.function)
+    return false;
+  const FunctionHistory* callee = history_of(routines[0]);
+  if (callee == nullptr || !callee->has_begun) return instructions_.contains(instruction_of(failure.outcome));
+  return std::ranges::any_of(callee->causes, [&](const Cause& cause) {
+    return cause.is_confirmed && cause.symptom() == failure.outcome.symptom;
+  });
+}
+
 // Stray accesses to one operand are most likely one fault, and so are errors that are only just too large. So those get
-// fewer diagnoses than other failures.
+// fewer diagnoses than other failures, as do long shapes, whose probes are slow.
 Cause* Investigator::only_count(const Failure& failure, FunctionHistory& history) const {
   auto& causes = history.causes;
   const bool is_slight = failure.is_slight();
   const auto& operand = failure.outcome.operand;
   const auto is_same_place = [&](const Cause& cause) {
-    return cause.symptom() == failure.outcome.symptom && cause.smallest.outcome.operand == operand &&
-           (cause.is_slight || !is_slight);
+    return are_at_one_place(cause.smallest.outcome, failure.outcome) && (cause.is_slight || !is_slight);
   };
   const auto untried = std::ranges::find_if(causes, [&](const Cause& cause) {
     return cause.repeats == Repeats::untried && cause.known == nullptr && is_same_place(cause) &&
            cause.is_slight == is_slight;
   });
   if (untried != causes.end()) {
-    if (is_smaller(failure.point, untried->smallest.point)) untried->smallest = failure;
+    if (is_simpler(failure.point, untried->smallest.point)) untried->smallest = failure;
     return &*untried;
   }
+  // Only some inputs of a kind fail, so such a fault would get one rule after another, each fitted to the inputs that
+  // happened to fail.
+  const auto lucky = std::ranges::find_if(causes, [&](const Cause& cause) {
+    return cause.known == nullptr && is_same_place(cause) && needs_the_same_kind(cause, failure.point);
+  });
+  if (lucky != causes.end()) return &*lucky;
   const auto like_this =
       std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
   const int most = operand.empty() && !is_slight ? most_causes : most_causes_for_one_place;
-  const bool has_enough = static_cast<double>(like_this) >= most * failure.point.function().sweep.probing;
+  const auto long_ones = std::ranges::count_if(
+      causes, [&](const Cause& cause) { return is_same_place(cause) && is_long(cause.smallest.point); });
+  const bool has_enough = static_cast<double>(like_this) >= most * failure.point.function().sweep.probing ||
+                          (is_long(failure.point) && long_ones >= most_causes_for_one_place);
   const bool has_budget = history.cost <= most_diagnosis_cost && history.seconds <= diagnosis_backstop_seconds;
-  if (options_.diagnoses && !has_enough && has_budget) return nullptr;
+  if (options_.diagnoses && !has_enough && has_budget && !is_inherited(failure)) return nullptr;
   const size_t added = add_cause({.smallest = failure, .repeats = Repeats::untried, .is_slight = is_slight}, causes);
   return &causes[added];
 }
@@ -243,6 +325,20 @@ Cause& Investigator::account_for_race(const Failure& failure, std::vector<Cause>
   return causes[add_cause({.smallest = failure, .repeats = Repeats::in_a_race, .prelude = concurrent}, causes)];
 }
 
+// The precisions of a routine are next to each other, so the nearest is tried first.
+size_t Investigator::diagnose(Diagnosis& diagnosis, const Failure& failure) const {
+  for (size_t i = histories_.size(); i-- > 0 && !diagnosis.varies();) {
+    for (const Cause& cause : histories_[i].causes) {
+      if (!are_siblings(cause.smallest.point.function(), failure.point.function())) break;
+      if (!cause.has_rule() || cause.known != nullptr || cause.is_first_use ||
+          cause.symptom() != failure.outcome.symptom || cause.smallest.outcome.operand != failure.outcome.operand)
+        continue;
+      if (const auto place = diagnosis.adopt(cause)) return *place;
+    }
+  }
+  return diagnosis.find_rule();
+}
+
 Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64_t>& earlier,
                                  FunctionHistory& history) {
   auto& causes = history.causes;
@@ -252,12 +348,13 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
     return std::ranges::find_if(causes,
                                 [&](const Cause& cause) { return cause.symptom() == symptom && is_wanted(cause); });
   };
-  if (const auto ruled = find([&](const Cause& cause) { return cause.explains(failure.point, symptom); });
-      ruled != causes.end()) {
+  if (const auto ruled = find([&](const Cause& cause) { return cause.explains(failure); }); ruled != causes.end()) {
     return *ruled;
   }
-  const auto erratic = find(
-      [](const Cause& cause) { return cause.repeats == Repeats::after_others || cause.repeats == Repeats::sometimes; });
+  const auto erratic = find([](const Cause& cause) {
+    return cause.repeats == Repeats::varies || cause.repeats == Repeats::after_others ||
+           cause.repeats == Repeats::sometimes;
+  });
   // Once a function fails erratically, only some of its further failures are worth a new process.
   constexpr uint64_t always_retested = 20;
   if (erratic != causes.end() && ++history.retests > always_retested && history.retests % always_retested != 0)
@@ -268,10 +365,15 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
   if (options_.announce)
     options_.announce(
         fmt::format("finding the cause of a {} in {}", name_of(symptom), failure.point.function().space.function));
+
   Diagnosis diagnosis(*runner_, settings_, failure, causes);
   size_t place = erratic - causes.begin();
-  if (diagnosis.repeats_alone()) {
-    place = diagnosis.find_rule();
+  if (erratic != causes.end() && erratic->repeats == Repeats::varies && !diagnosis.is_steady()) return *erratic;
+  if (const auto kind =
+          symptom == Symptom::hang && failure.has_undefined_result() ? diagnosis.find_hanging_kinds() : std::nullopt) {
+    place = *kind;
+  } else if (diagnosis.repeats_alone()) {
+    if (erratic == causes.end() || !diagnosis.varies()) place = diagnose(diagnosis, failure);
   } else if (erratic == causes.end()) {
     std::vector<Case> cases(earlier.size());
     for (size_t i = 0; i < cases.size(); ++i) walk_->write_case(earlier[i], cases[i]);

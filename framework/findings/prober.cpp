@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "findings/call_stack.hpp"
 #include "sweep/large_cases.hpp"
 
 namespace ksweep {
@@ -16,17 +17,19 @@ constexpr double element_cost = 1e-8;  // to fill, guard and check it
 constexpr double operation_cost = 5e-10;
 // Beyond this many, an operation costs a tenth as much, since a library then runs at its full speed.
 constexpr double many_operations = 2e7;
-constexpr double restart_cost = 0.01;
+constexpr double costly_condition_cost = 0.02;  // further calls, and threads or a process for them
+constexpr double restart_cost = 0.015;
 constexpr double slow_restart_cost = 0.5;
 constexpr double hang_cost = 0.08;  // the limit below, and the time to notice
 
 // A probe that hangs must not cost the run's whole limit. What is reported is confirmed with that limit.
 constexpr double hang_probe_seconds = 0.05;
+constexpr double small_hang_seconds = 1;
 constexpr double other_probe_seconds = 0.5;
 
 // The budget of a stage. Most stages end long before it: it binds for hangs, large cases and rare failures.
-constexpr double stage_budget = 8;
-constexpr double hang_stage_budget = 4;
+constexpr double stage_budget = 4;
+constexpr double short_stage_budget = 1.2;  // where probes need new processes, or fail by chance
 constexpr int slow_restarts_in_a_stage = 20;
 // The clock only stops a library that is many times slower than the costs above.
 constexpr double stage_backstop_seconds = 60;
@@ -34,16 +37,34 @@ constexpr double slow_restart_seconds = 1.5;
 
 // Enough draws to show a fault that one input in 30 has, but for once in a thousand times.
 constexpr int usual_draws = 200;
+constexpr int draws_of_long_case = 8;
 // What the draws of one probe may hold in all, which is a few hundredths of a second.
 constexpr double elements_for_draws = 1e6;
 
+bool has_costly_condition(const Point& point) {
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    if (is_costly(point.options()[i], point[i])) return true;
+  }
+  return false;
+}
+
+// Rounding in another order changes an error a little, and does not make a fault a race.
+bool fail_alike(const Outcome& one, const Outcome& other) {
+  if (one.status != other.status || !is_failure(one.status)) return one.status == other.status;
+  constexpr double rounding = 0.01;
+  return one.reason == other.reason ||
+         (one.error && other.error && std::abs(*one.error - *other.error) <= std::max(2.0, rounding * *one.error));
+}
+
 double work_of(const Point& point) {
   const double operations = std::min(point.operations(), many_operations) + point.operations() / 10;
-  return (padded_elements(point) * element_cost + operations * operation_cost) / point.function().sweep.probing;
+  const double work =
+      (padded_elements(point) * element_cost + operations * operation_cost) / point.function().sweep.probing;
+  return has_costly_condition(point) ? 4 * work + costly_condition_cost : work;
 }
 
 // Such a case takes about as long as sending it to a worker and waiting for the answer.
-bool is_cheap(const Point& point) { return point.elements() < 2e4; }
+bool is_cheap(const Point& point) { return point.elements() < 2e4 && !has_costly_condition(point); }
 
 std::optional<size_t> draw_option(const Point& point) {
   const auto options = options_in(point.function().space, {Role::draw});
@@ -52,15 +73,17 @@ std::optional<size_t> draw_option(const Point& point) {
 
 }  // namespace
 
-Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& original, std::span<const Cause> others)
+Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Failure& original, std::span<const Cause> others)
     : runner_(&runner),
       full_limit_(settings),
       short_limit_(settings),
-      symptom_(original.symptom),
-      operand_(original.operand),
-      is_race_(!original.other_callers.empty()),
-      others_(others) {
-  const double quick_seconds = symptom_ == Symptom::hang ? hang_probe_seconds : other_probe_seconds;
+      symptom_(original.outcome.symptom),
+      original_(original.outcome),
+      is_race_(!original_.other_callers.empty()),
+      may_hang_(symptom_ == Symptom::hang || original.has_undefined_result()),
+      others_(others),
+      most_effort_(original.point.function().sweep.probing) {
+  const double quick_seconds = may_hang_ ? hang_probe_seconds : other_probe_seconds;
   if (settings.limit.seconds > quick_seconds)
     short_limit_.limit = {.seconds = quick_seconds, .allows_compiling = settings.limit.allows_compiling};
   // Repeating a call can be what makes it fail.
@@ -74,7 +97,7 @@ Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& 
 
 bool Prober::is_same_failure(const Outcome& outcome) const {
   return outcome.symptom == symptom_ && outcome.other_callers.empty() != is_race_ &&
-         (operand_.empty() || outcome.operand == operand_);
+         (original_.operand.empty() || are_at_one_place(outcome, original_));
 }
 
 std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const Point& point,
@@ -85,12 +108,11 @@ std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const P
   cost_ += count * case_cost + (prelude_ ? 1 : count) * work_of(point);
   if (is_race_) cost_ += count * settings.concurrent_seconds;
   if (!outcomes.empty() && outcomes.back().status == Status::timeout)
-    cost_ += symptom_ == Symptom::hang ? hang_cost : other_probe_seconds;
+    cost_ += may_hang_ ? hang_cost : other_probe_seconds;
   return outcomes;
 }
 
 std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& settings) {
-  most_effort_ = point.function().sweep.probing;
   if (prelude_) runner_->restart();
   auto cases = prelude_.value_or(std::vector<Case>{});
   cases.push_back(point.to_case());
@@ -121,15 +143,36 @@ std::optional<Prober::Result> Prober::judge(std::optional<Outcome> outcome, cons
 std::optional<Failure> Prober::confirm(const Point& point) {
   runner_->restart();
   const double start = runner_->seconds();
-  auto outcome = run(point, full_limit_);
+  CaseSettings settings = full_limit_;
+  // A larger case has already hung for the whole limit.
+  if (symptom_ == Symptom::hang && is_cheap(point) && !settings.limit.is_fixed())
+    settings.limit.seconds = std::min(settings.limit.seconds, small_hang_seconds);
+  auto outcome = run(point, settings);
   if (!restart_seconds_ && symptom_ != Symptom::hang) {
     restart_seconds_ = runner_->seconds() - start;
     // A probe must not be taken for a hang because the library is slow.
-    short_limit_.limit.seconds = std::min(full_limit_.limit.seconds, other_probe_seconds + 10 * *restart_seconds_);
+    if (!may_hang_)
+      short_limit_.limit.seconds = std::min(full_limit_.limit.seconds, other_probe_seconds + 10 * *restart_seconds_);
   }
   if (!outcome || !is_same_failure(*outcome)) return std::nullopt;
   ends_worker_ = runner_->is_fresh();
   return Failure{point, std::move(*outcome)};
+}
+
+Prober::Repetition Prober::repeat(const Point& point, double budget) {
+  constexpr int most_calls = 64;
+  const std::vector cases(std::clamp(static_cast<int>(budget / (work_of(point) + case_cost)), 4, most_calls),
+                          point.to_case());
+  auto outcomes = run_and_charge(cases, point, full_limit_);
+  Repetition repetition{.calls = static_cast<int>(outcomes.size())};
+  for (const auto& outcome : outcomes) {
+    if (!is_same_failure(outcome)) continue;
+    ++repetition.failures;
+    failure_ = Failure{point, outcome};
+    repetition.varies |=
+        !std::ranges::all_of(outcomes, [&](const Outcome& other) { return fail_alike(outcome, other); });
+  }
+  return repetition;
 }
 
 bool Prober::fails_only_at_first(const Point& point) {
@@ -145,18 +188,18 @@ bool Prober::fails_only_at_first(const Point& point) {
 
 Prober::Result Prober::test(const Point& point, int least_draws) {
   const bool has_other_cause = std::ranges::any_of(others_, [&](const Cause& other) {
-    const bool is_costly = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
-    return other.is_confirmed && (is_costly || is_same_failure(other.smallest.outcome)) &&
-           other.explains(point, other.symptom());
+    const bool is_dear = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
+    return other.is_confirmed && (is_dear || is_same_failure(other.smallest.outcome)) && other.has_rule() &&
+           holds(other.rule, point);
   });
   if (has_other_cause || !has_budget()) return Result::unknown;
 
   if (const auto result = judge(run(point, short_limit_), [&] { return point; })) return *result;
   const auto draw = draw_option(point);
-  if (!draw) return Result::passes;
+  if (!draw || least_draws == 0) return Result::passes;
 
-  std::vector<int64_t> draws(
-      std::min(is_cheap(point) ? std::max(draws_, least_draws) : draws_, affordable_draws(point)));
+  std::vector<int64_t> draws(std::min(
+      is_cheap(point) || least_draws == most_draws ? std::max(draws_, least_draws) : draws_, affordable_draws(point)));
   std::iota(draws.begin(), draws.end(), 0);
   draws.erase(draws.begin() + std::clamp<int64_t>(std::get<int64_t>(point[*draw]), 0, std::ssize(draws) - 1));
   for (size_t tried = 0; tried < draws.size();) {
@@ -168,7 +211,7 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
       if (i == outcomes.size()) return Result::unknown;
       const auto result = judge(std::move(outcomes[i]), [&] { return *point.with(*draw, draws[tried]); });
       // A failure that came this late is rarer here than in the case that was calibrated.
-      if (result == Result::fails && tried > 0)
+      if (result == Result::fails && tried > 0 && !is_hasty_)
         draws_ = std::max(draws_, std::min(usual_draws, 4 * static_cast<int>(tried + 1)));
       if (result) return *result;
     }
@@ -177,6 +220,7 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
 }
 
 int Prober::affordable_draws(const Point& point) const {
+  if (has_costly_condition(point)) return 8;
   if (!is_cheap(point))
     return std::max(8, static_cast<int>(2 * elements_for_draws * point.function().sweep.probing / point.elements()));
   if (prelude_) return usual_draws;
@@ -193,20 +237,22 @@ bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_d
 bool Prober::calibrate(const Point& failing) {
   constexpr double work_at_full_effort = 0.005;
   // Finding a threshold takes a dozen probes for each size, however large the case is.
-  stage_end_cost_ += std::min(2 * stage_budget, 60 * work_of(failing));
+  stage_end_cost_ += std::min(4 * stage_budget, 90 * work_of(failing));
   effort_for_size_ = std::clamp(work_at_full_effort / work_of(failing), least_effort, 1.0);
+  if (is_long(failing)) effort_for_size_ = std::min(effort_for_size_, 2 * least_effort);
   const auto draw = draw_option(failing);
   if (!draw) return false;
   // 16 failures give the rate to within a quarter.
   const int enough_failures = std::max(2, static_cast<int>(16 * effort()));
   int failures = 0;
   int tried = 0;
-  for (; failures < enough_failures && tried < usual_draws && has_budget(); ++tried) {
+  for (; failures < enough_failures && tried < (is_long(failing) ? draws_of_long_case : usual_draws) && has_budget();
+       ++tried) {
     const auto outcome = run(*failing.with(*draw, int64_t{most_draws + tried}), short_limit_);
     failures += outcome && is_same_failure(*outcome) ? 1 : 0;
   }
   // A rare failure takes many more draws to measure.
-  while (failures < enough_failures && tried < affordable_draws(failing) && has_budget()) {
+  while (!is_long(failing) && failures < enough_failures && tried < affordable_draws(failing) && has_budget()) {
     std::vector<int64_t> draws(usual_draws);
     std::iota(draws.begin(), draws.end(), most_draws + tried);
     const auto outcomes = run_draws(failing, *draw, draws);
@@ -218,6 +264,7 @@ bool Prober::calibrate(const Point& failing) {
   // Enough draws to miss a failing case less than once in a thousand, even if the true rate is a fifth lower.
   const double rate = std::max(0.5, static_cast<double>(failures)) / std::max(1, tried);
   draws_ = failures == tried ? 1 : 2 + static_cast<int>(std::log(1e-3) / std::log(1 - rate * 0.8));
+  if (is_long(failing)) draws_ = std::min(draws_, draws_of_long_case);
   return failures < tried;
 }
 
@@ -227,15 +274,17 @@ bool Prober::restarts_slowly() const {
 
 double Prober::effort() const {
   const bool needs_restarts = ends_worker_ || prelude_;
-  if (symptom_ == Symptom::hang || (needs_restarts && restarts_slowly())) return least_effort;
+  if (is_hasty_ || symptom_ == Symptom::hang || (needs_restarts && restarts_slowly())) return least_effort;
   // Where few draws fail, each case that passes must do so many times.
   constexpr int many_draws = 50;
   constexpr double reduced_effort = 0.3;
-  return std::min({most_effort_, effort_for_size_, needs_restarts || draws_ > many_draws ? reduced_effort : 1});
+  constexpr double effort_with_restarts = 0.15;
+  return std::min({most_effort_, effort_for_size_, draws_ > many_draws ? reduced_effort : 1,
+                   needs_restarts ? effort_with_restarts : 1});
 }
 
 void Prober::start_stage() {
-  stage_end_cost_ = cost_ + (symptom_ == Symptom::hang ? hang_stage_budget * most_effort_ : stage_budget) +
+  stage_end_cost_ = cost_ + (ends_worker_ || is_hasty_ ? short_stage_budget : stage_budget * most_effort_) +
                     (restarts_slowly() ? slow_restarts_in_a_stage * slow_restart_cost : 0);
   stage_deadline_ = runner_->seconds() + stage_backstop_seconds;
 }

@@ -19,14 +19,21 @@ class Prober {
   static constexpr double least_effort = 0.05;
 
   // `others` are the function's causes so far. What they explain is `unknown`, and is not run.
-  Prober(CaseRunner& runner, const CaseSettings& settings, const Outcome& original, std::span<const Cause> others);
+  Prober(CaseRunner& runner, const CaseSettings& settings, const Failure& original, std::span<const Cause> others);
 
   // Runs the case in a new process, after the prelude, with the run's own time limit.
   std::optional<Failure> confirm(const Point& point);
+  struct Repetition {
+    int calls = 0;
+    int failures = 0;
+    bool varies = false;  // some failed, and not all alike
+  };
+  // Runs the case several times with the same inputs, within about this cost. See `failure`.
+  Repetition repeat(const Point& point, double budget = 0.01);
   // Whether a case that has just been confirmed fails in every new process, and never when it is run there again.
   bool fails_only_at_first(const Point& point);
   // Tries other draws too, as many as `calibrate` found to be needed; if those cost too much, a case that does not fail
-  // is `unknown`. On `fails`, see `failure`.
+  // is `unknown`. With 0 for `least_draws` it runs the case just once. On `fails`, see `failure`.
   Result test(const Point& point, int least_draws = 1);
   const Failure& failure() const { return *failure_; }
   int draws() const { return draws_; }
@@ -37,6 +44,8 @@ class Prober {
 
   // From now on every case gets a new process, which runs these first.
   void isolate(std::vector<Case> prelude) { prelude_ = std::move(prelude); }
+  // From now on a failure that is hard to bring about is not sought.
+  void hurry() { is_hasty_ = true; }
   void set_others(std::span<const Cause> others) { others_ = others; }
   // Between 0 and 1: the share of the usual probes to make, which is low where a failing one is costly.
   double effort() const;
@@ -62,14 +71,16 @@ class Prober {
   CaseSettings full_limit_;  // the run's own
   CaseSettings short_limit_;
   Symptom symptom_;
-  std::string operand_;  // if any, a failure elsewhere is another fault
+  Outcome original_;  // if it is outside an operand, a failure elsewhere is another fault
   bool is_race_;
+  bool may_hang_;  // so that probes get a short time limit
   std::span<const Cause> others_;
+  double most_effort_;
   std::optional<std::vector<Case>> prelude_;
   std::optional<Failure> failure_;
   int draws_ = 1;
-  double most_effort_ = 1;
   double effort_for_size_ = 1;
+  bool is_hasty_ = false;
   bool ends_worker_ = false;
   std::optional<double> restart_seconds_;  // a new process and its first call
   double cost_ = 0;

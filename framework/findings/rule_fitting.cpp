@@ -7,6 +7,8 @@
 #include <cmath>
 #include <set>
 
+#include "findings/seen_values.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -137,9 +139,10 @@ class CandidateList {
   }
 
   void add_remainders(size_t option, std::initializer_list<int64_t> moduli, double cost) {
-    // One failing value shows no pattern.
-    if (values_seen({{option}}, true).size() < 2) return;
+    // One failing value shows no pattern, and a few have the same remainder by some odd number.
+    const size_t failing_values = values_seen({{option}}, true).size();
     for (const int64_t modulus : moduli) {
+      if (failing_values < ((modulus & (modulus - 1)) == 0 ? 2U : 4U)) continue;
       Condition quantity{.options = {option}, .modulus = modulus};
       const double penalty =
           cost + std::log2(static_cast<double>(modulus)) / 20 + ((modulus & (modulus - 1)) != 0 ? 0.3 : 0);
@@ -316,15 +319,50 @@ class Fitter {
   double all_failing_ = 1;
 };
 
+void sort_conditions(Rule& rule) {
+  std::ranges::stable_sort(rule, {}, [](const Condition& condition) {
+    return std::tuple(condition.options[0], condition.modulus, condition.relation);
+  });
+}
+
 }  // namespace
+
+Rule common_rule(std::span<const Point> failing, std::span<const Point> passing, Rule rule, size_t most,
+                 const std::function<bool(const Option&)>& may_name) {
+  constexpr size_t most_passing = 1500;
+  std::vector<Sample> samples;
+  for (size_t i = 0; i < passing.size(); i += 1 + passing.size() / most_passing) samples.push_back({passing[i], false});
+  Bits kept(samples.size() + failing.size());
+  kept.set(0, samples.size(), true);
+  for (const Point& point : failing) samples.push_back({point, true});
+  const CandidateList list(failing, samples);
+  for (; most > 0 && kept.any(); --most) {
+    const Candidate* best = nullptr;
+    double best_gain = 0;
+    for (const auto& candidate : list.candidates()) {
+      // The count is raised by one, since a few passing cases may all break a condition by chance.
+      const double share =
+          static_cast<double>((kept & candidate.met).count() + 1) / static_cast<double>(kept.count() + 1);
+      const double gain = (1 - share) / (1 + candidate.cost);
+      // A limit is the most extreme case that was seen, so it counts only if it leaves out many cases.
+      constexpr double most_kept = 0.85;
+      if (gain > best_gain && share < most_kept && !may_be_chance(share, static_cast<double>(failing.size() - 1)) &&
+          may_name(failing[0].options()[candidate.condition.options[0]]))
+        std::tie(best, best_gain) = std::pair(&candidate, gain);
+    }
+    if (best == nullptr) break;
+    kept &= best->met;
+    rule.push_back(best->condition);
+  }
+  sort_conditions(rule);
+  return rule;
+}
 
 Rule fit_rule(std::span<const Point> anchors, std::span<const Sample> samples) {
   const CandidateList list(anchors, samples);
   Rule rule;
   for (const Candidate* candidate : Fitter(list.candidates(), samples).fit()) rule.push_back(candidate->condition);
-  std::ranges::stable_sort(rule, {}, [](const Condition& condition) {
-    return std::tuple(condition.options[0], condition.modulus, condition.relation);
-  });
+  sort_conditions(rule);
   return rule;
 }
 

@@ -13,8 +13,6 @@ namespace {
 
 // Small cases have so few values that one draw can hide a fault by chance.
 constexpr int draws_per_step = 4;
-// Above this a probe takes milliseconds, so a threshold is found by halving the distance to it.
-constexpr int64_t long_size = 600;
 
 // The values to try in place of a size, in rising order: the small ones, up to just past a block of 64; those with the
 // same remainder by a power of two, since kernels choose their edge code by it; and those beside the number and beside
@@ -39,10 +37,16 @@ class Shrinker {
         function_(&best_.point.function()),
         sizes_(options_in(function_->space, {Role::size, Role::bandwidth})) {}
 
-  Failure run() {
-    // A condition can make every probe slow, so it is the first to go.
+  Failure lighten() {
     for (const size_t option : options_in(function_->space, {Role::condition}))
-      take_first(option, simpler_values(option));
+      attempt(best_.point.with(option, plain_value(function_->space.options[option])), 0);
+    for (const size_t option : options_in(function_->space, {Role::size, Role::leading_dimension})) {
+      if (number(option) > long_size) attempt(best_.point.with(option, 64 + number(option) % 64), 0);
+    }
+    return best_;
+  }
+
+  Failure run() {
     shrink_sizes(true);
     do {
       for (bool changed = true; changed && prober_->has_budget();) {
@@ -66,7 +70,7 @@ class Shrinker {
   bool attempt(const std::optional<Point>& point, int draws = draws_per_step) {
     if (!point || *point == best_.point || std::ranges::count(costly_tried_, *point) > 0) return false;
     constexpr double costly_elements = 3e5;
-    if (point->elements() > costly_elements) costly_tried_.push_back(*point);
+    if (point->elements() > costly_elements && draws > 0) costly_tried_.push_back(*point);
     if (prober_->test(*point, draws) != Prober::Result::fails) return false;
     best_ = prober_->failure();
     return true;
@@ -238,6 +242,32 @@ class Shrinker {
 };
 
 }  // namespace
+
+Failure lighten(Prober& prober, Failure failure) {
+  prober.start_stage();
+  return Shrinker(prober, std::move(failure)).lighten();
+}
+
+std::vector<Point> plainer_cases(const Point& point) {
+  std::vector<Point> cases;
+  for (const int64_t side : {1, 2, 3, 4, 9, 33, 130}) {
+    for (const bool keeps_flags : {false, true}) {
+      auto values = point.values();
+      for (size_t i = 0; i < values.size(); ++i) {
+        const Option& option = point.options()[i];
+        if (option.role == Role::size || option.role == Role::bandwidth) {
+          values[i] = std::min(side, std::get<int64_t>(values[i]));
+        } else if (!option.picks_values && !(option.role == Role::flag && keeps_flags)) {
+          values[i] = plain_value(option);
+        }
+      }
+      const auto plainer = Point::from_values(point.function(), std::move(values));
+      if (plainer && std::ranges::count(cases, *plainer) == 0) cases.push_back(*plainer);
+    }
+  }
+  cases.push_back(point);
+  return cases;
+}
 
 Failure shrink(Prober& prober, Failure failure) {
   prober.start_stage();

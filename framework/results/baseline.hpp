@@ -71,8 +71,9 @@ struct KnownFault {
   // The kernel sets that have shown it, while none is known to lack it. It then applies to all.
   std::vector<std::string> seen_on{};
 
-  std::optional<size_t> origin{};  // its place among the entries of the file that is being updated
-  bool excuses = true;             // false if only --write-baseline names its file
+  bool is_absent_somewhere = false;  // this run has kernels that lack it, so `seen_on` is to become its scope
+  std::optional<size_t> origin{};    // its place among the entries of the file that is being updated
+  bool excuses = true;               // false if only --write-baseline names its file
 };
 
 // The functions that a backend is expected to run, and how much of each.
@@ -94,6 +95,7 @@ struct BaselineFile;
 struct Baseline {
   std::vector<Coverage> coverage{};
   std::vector<KnownFault> faults{};
+  std::vector<std::string> kernel_sets{};      // of the run that is to write it
   std::string advice{};                        // for the user, if its file has an older format
   std::shared_ptr<const BaselineFile> file{};  // null unless the run is to write it
 };

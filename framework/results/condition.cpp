@@ -99,11 +99,13 @@ Value Condition::quantity(const Point& point) const {
 }
 
 bool Condition::holds(const Point& point) const {
-  const Value left = quantity(point);
-  const auto is_listed = [&] { return other ? left == point.argument(*other) : std::ranges::count(values, left) > 0; };
-  const auto order = [&] {
-    return std::get<int64_t>(left) <=> std::get<int64_t>(other ? point.argument(*other) : values[0]);
-  };
+  if (!other) return admits(quantity(point));
+  return Condition{.options = {}, .relation = relation, .values = {point.argument(*other)}}.admits(quantity(point));
+}
+
+bool Condition::admits(const Value& left) const {
+  const auto is_listed = [&] { return std::ranges::count(values, left) > 0; };
+  const auto order = [&] { return std::get<int64_t>(left) <=> std::get<int64_t>(values[0]); };
   switch (relation) {
     case Relation::one_of: return is_listed();
     case Relation::none_of: return !is_listed();

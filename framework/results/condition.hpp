@@ -23,6 +23,8 @@ struct Condition {
   // What the relation is applied to.
   Value quantity(const Point& point) const;
   bool holds(const Point& point) const;
+  // Whether it holds for this value of the quantity. It must not name another option.
+  bool admits(const Value& left) const;
   bool involves(size_t option) const;
   std::string text(const OptionSpace& space) const;
   // Reads what `text` writes. Throws UsageError.

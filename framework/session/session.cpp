@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "findings/conclusions.hpp"
 #include "findings/known_faults.hpp"
+#include "findings/roots.hpp"
 #include "results/findings.hpp"
 #include "session/coverage.hpp"
 #include "session/earlier_run.hpp"
@@ -108,15 +109,14 @@ class BackendRun {
     std::ranges::move(findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
                       std::back_inserter(findings));
     for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
-    compare_with_entries(investigator_, record.label, result.end);
+    compare_with_entries(investigator_, record, result.end);
     if (!is_complete_) return;
     coverage_.check(is_shard(), result.end);
     if (!settings_->baseline.file) return;
     Scope scope = Scope::of(record);
     if (has_twin) scope.label = record.label;
-    std::ranges::move(
-        entries_of(investigator_, {assignment_->walk.get(), scope, case_settings_.seed, selection_, is_whole()}),
-        std::back_inserter(result.baseline.faults));
+    std::ranges::move(entries_of(investigator_, {scope, case_settings_.seed, selection_, is_whole()}),
+                      std::back_inserter(result.baseline.faults));
     coverage_.update({.backend = scope.backend, .label = scope.label}, result.baseline.coverage);
   }
 
@@ -219,14 +219,7 @@ class BackendRun {
 // The baseline without the entries that this run will bring up to date.
 Baseline untouched_part(Baseline baseline, const std::vector<Assignment*>& available) {
   for (const Assignment* assignment : available) {
-    const BackendRecord record = assignment->backend->record();
-    const auto applies = [&](const KnownFault& fault) {
-      return fault.scope.includes(record) && !assignment->backend->offering().names().find(fault.function).empty();
-    };
-    for (auto& fault : baseline.faults) {
-      if (fault.scope.kernels.size() > 1 && applies(fault)) std::erase(fault.scope.kernels, record.kernels);
-    }
-    std::erase_if(baseline.faults, applies);
+    set_aside_entries(baseline, assignment->backend->record(), assignment->backend->offering().names());
   }
   return baseline;
 }
@@ -308,6 +301,7 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
     parts[i].reset();
   }
   report_not_run(not_run, run, result.end);
+  join_kernel_sets(findings, run.backends);
   for (const auto& finding : findings) sink.add_finding(finding);
   sink.end(result.end);
   return result;

@@ -32,7 +32,7 @@ Finding finding_from(const Field& line, const RunRecord& run) {
   const auto known = line.find("known");
   std::vector<StatedRule> rules;
   for (const auto& rule : line.items_or_none("rules"))
-    rules.push_back({rule.texts_or_none("when"), rule["share"].number()});
+    rules.push_back({rule.texts_or_none("when"), rule.find("share") ? rule["share"].number() : 0});
   std::vector<uint64_t> indices;
   std::ranges::transform(line.items_or_none("indices"), std::back_inserter(indices), &Field::count);
   return {.backend = run.backends[backend_of(line, run)].label,
@@ -140,6 +140,7 @@ class LaterLines {
     // One file's known failures must not excuse another's.
     end_.known_failures = std::min(end_.known_failures + line.count_or_zero("known_failures"), end_.totals.failures());
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
+    end_.resumed += line.count_or_zero("resumed");
     std::ranges::move(line.texts_or_none("notes"), std::back_inserter(end_.notes));
     for (const auto& error : line.texts_or_none("errors"))
       complain(run_->shard.count > 1 ? fmt::format("{} is incomplete: {}", subject(), error) : error);

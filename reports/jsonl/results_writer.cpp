@@ -141,7 +141,10 @@ class ResultsWriter : public Sink {
               {"replay", finding.replay},
               {"known", finding.is_known}};
     put_if_any(line, "root", finding.root);
-    for (const auto& rule : finding.rules) line["rules"].push_back({{"when", rule.when}, {"share", rule.share}});
+    for (const auto& rule : finding.rules) {
+      auto& stored = line["rules"].emplace_back(Json{{"when", rule.when}});
+      if (rule.share > 0) stored["share"] = rule.share;
+    }
     put_if_any(line, "printed", finding.printed);
     put_if_any(line, "backtrace", finding.backtrace);
     put_if_any(line, "composed", finding.composed);
@@ -166,6 +169,7 @@ class ResultsWriter : public Sink {
     }
     if (end.known_failures > 0) line["known_failures"] = end.known_failures;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
+    if (end.resumed > 0) line["resumed"] = end.resumed;
     if (!end.notes.empty()) line["notes"] = end.notes;
     for (const auto& idle : end.idle) line["idle"].push_back({{"backend", idle.backend}, {"function", idle.function}});
     for (const auto& idle : end.not_run)

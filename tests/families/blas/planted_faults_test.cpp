@@ -30,8 +30,8 @@ const std::vector<Fault> planted_faults{
     {"multiplies-padding", "sgemv", "2 1", "lda is padded"},
     {"uses-imaginary-diagonal", "chemv", "1", "whatever the options"},
     // Accesses out of bounds.
-    {"reads-past-c", "sgemm", "2 1 0", "a read past the end of C when M % 4 = 2"},
-    {"reads-before-x", "saxpby", "5", "a read before the start of x when N >= 5"},
+    {"reads-past-c", "sgemm", "2 1 0", "read past the end of C when M % 4 = 2"},
+    {"reads-before-x", "saxpby", "5", "read before the start of x when N >= 5"},
     {"writes-past-end", "sscal", "7", "N % 8 = 7"},
     {"scales-other-triangle", "sgemmt", "2 0", "stray write to C"},
     {"adds-zero-to-gaps", "sgemv", "2 1", "stray write to y"},

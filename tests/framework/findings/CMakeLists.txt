@@ -1,4 +1,5 @@
 add_test_program(findings blas)
 
 add_test_library(worsening worsening.c)
+add_test_library(inheriting inheriting.c)
 add_test_library(declining declining.c)

@@ -23,11 +23,12 @@ TEST_CASE("with a baseline, only a change fails") {
 
   const auto worse = folder.ksweep(sweep_of("k-tail+reads-past-c+beta-0-reads-c") + "--baseline known.toml");
   CHECK(worse.status == 1);
-  CHECK_CONTAINS(worse.out, "  sgemm: wrong value (NaN) when");
+  CHECK_CONTAINS(worse.out, "Findings: 2 new\n  sgemm: wrong value (NaN) when");
+  CHECK_CONTAINS(worse.out, "\n  known: 1 fault that the baseline expects, in sgemm\n");
 
   const auto fixed = folder.ksweep(sweep_of("k-tail") + "--baseline known.toml --write-baseline known.toml");
   CHECK(fixed.status == 1);
-  CHECK_CONTAINS(fixed.out, "unexpected pass: sgemm no longer has the crash");
+  CHECK_CONTAINS(fixed.out, "unexpected pass: sgemm no longer has the stray read");
   CHECK(folder.ksweep(sweep_of("k-tail") + "--baseline known.toml").status == 0);
 }
 
@@ -67,19 +68,37 @@ TEST_CASE("an entry may name several kernels, and an update changes only those t
   CHECK_CONTAINS(read_file(folder / "a.toml"), "kernels = ['Zen', 'Nehalem']\nfunction = 'dgemm'");
 }
 
-TEST_CASE("kernels with the same fault share an entry, also once it has been upgraded") {
+TEST_CASE("an entry is scoped to kernels only once others are seen to lack its fault") {
   const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
   if (!openblas || !can_run("grep -q avx2 /proc/cpuinfo") || !has_version("cpu_blas:library=" + *openblas, "0.3.21"))
     return;
   const Folder folder;
+  const auto sweep = [&](const std::string& flags, const std::string& kernels) {
+    return folder.ksweep(fmt::format(
+        "sweep -j 1 --function dsdot,dnrm2 --max-size 65 {} -b cpu_blas:threads=1,library={},env.OPENBLAS_CORETYPE={}",
+        flags, *openblas, kernels));
+  };
+  sweep("--write-baseline a.toml", "Haswell");
+  CHECK(read_file(folder / "a.toml").find("\nkernels") == std::string::npos);
+  CHECK(sweep("--baseline a.toml", "Prescott").status == 0);  // whose dsdot is right
+
+  for (const char* kernels : {"Nehalem", "Prescott"}) sweep("--write-baseline a.toml", kernels);
+  const auto text = read_file(folder / "a.toml");
+  INFO(text);
+  CHECK_CONTAINS(text, "seen_on = [\"Haswell\", \"Nehalem\", \"Prescott\"]");
+  CHECK_CONTAINS(text, "kernels = [\"Haswell\", \"Nehalem\"]");
+  const auto elsewhere = sweep("--baseline a.toml", "Prescott");
+  CHECK(elsewhere.status == 0);
+  CHECK_CONTAINS(elsewhere.out, "the baseline has 1 entry for other kernels than Prescott");
+  CHECK(sweep("--baseline a.toml", "Nehalem").status == 0);
+}
+
+TEST_CASE("an entry that names a condition of the call applies where the backend has fixed it") {
+  const Folder folder;
   folder.write("a.toml",
-               "format = 1\n[[known]]\nbackend = 'cpu_blas'\nkernels = ['Zen', 'Haswell']  # both\nfunction = "
-               "'dsdot'\nsymptom = 'wrong value'\n");
-  for (const std::string kernels : {"Zen", "Haswell"}) {
-    folder.ksweep("sweep -j 1 --function dsdot --max-size 65 --write-baseline a.toml -b cpu_blas:library=" + *openblas +
-                  ",env.OPENBLAS_CORETYPE=" + kernels);
-  }
-  CHECK_CONTAINS(read_file(folder / "a.toml"), "\nkernels = [\"Haswell\", \"Zen\"]  # both\n");
+               "format = 2\n[[known]]\nfunction = 'sgemm'\nsymptom = 'wrong value'\nwhen = ['transA is not n', "
+               "'K % 4 = 1', 'interface is cblas']\ncase = '--function sgemm --transA t --K 1 --interface cblas'\n");
+  CHECK(folder.ksweep(sweep_of("k-tail") + "--baseline a.toml").status == 0);
 }
 
 TEST_CASE("a function that vanishes or is declined is lost coverage") {

@@ -58,7 +58,7 @@ class PretendLibrary : public CaseRunner {
     Diagnosis diagnosis(*this, {}, failure_at(text), causes);
     REQUIRE(diagnosis.repeats_alone());
     const size_t place = diagnosis.find_rule();
-    return describe({&causes[place]});
+    return describe(causes[place]);
   }
 
   size_t calls = 0;
@@ -80,7 +80,7 @@ bool has_edge(const Case& subject, const std::vector<Case>& /*earlier*/) {
 TEST_CASE("shrinking keeps only what the fault needs") {
   PretendLibrary library(Symptom::wrong_value, has_edge);
   const Failure failure = library.failure_at("daxpy --N 1029 --incx -7 --incy 3 --alpha 2 --offBX 5 --data real");
-  Prober prober(library, {}, failure.outcome, {});
+  Prober prober(library, {}, failure, {});
   CHECK(to_text(shrink(prober, failure).point.to_case()) == "--function daxpy --N 5 --incx -1");
 }
 
@@ -133,7 +133,7 @@ TEST_CASE("a condition of the call is named if it matters, and reset if it does 
   });
   const std::string start = "saxpy --N 300 --cores 6 --via fortran";
   CHECK(library.cause_at(start) == "crash when N >= 20 and cores >= 3");
-  Prober prober(library, {}, library.failure_at(start).outcome, {});
+  Prober prober(library, {}, library.failure_at(start), {});
   CHECK(to_text(shrink(prober, library.failure_at(start)).point.to_case()) == "--function saxpy --N 20 --cores 3");
 }
 
@@ -144,14 +144,15 @@ TEST_CASE("a race among a library's own threads gets no rule that is fitted to c
     PretendLibrary library(Symptom::wrong_value, [&](const Case& subject, const auto& /*earlier*/) {
       return number_in(subject, "cores") != 1 && number_in(subject, "N") >= 20 && (failures++ == 0 || rng.one_in(3));
     });
-    CHECK(library.cause_at("saxpy --N 300 --offBX 4") == "wrong value for some inputs when N >= 20 and cores != 1");
+    CHECK(library.cause_at("saxpy --N 300 --offBX 4") == "different outputs from the same inputs when cores != 1");
+    CHECK(library.calls < 3000);
   }
 }
 
 TEST_CASE("a fault that is certain at its smallest case, and only likely elsewhere, gets its true rule") {
-  RandomStream rng{1};
-  PretendLibrary library(Symptom::wrong_value, [&](const Case& subject, const auto& /*earlier*/) {
-    return number_in(subject, "N") == 32 || (number_in(subject, "N") > 32 && rng.one_in(2));
+  PretendLibrary library(Symptom::wrong_value, [](const Case& subject, const auto& /*earlier*/) {
+    const auto size = number_in(subject, "N");
+    return size == 32 || (size > 32 && RandomStream{std::hash<std::string>{}(to_text(subject))}.one_in(2));
   });
   CHECK(library.cause_at("daxpy --N 32") == "wrong value when N >= 32");
 }

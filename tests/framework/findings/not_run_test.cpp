@@ -39,7 +39,7 @@ TEST_CASE("a run skips what a crash or hang that keeps coming would strike") {
     const auto crashes = Folder().results("run --function dcopy --N 11:510 " + flags + worsening("abort"));
     check_status(crashes, 1);
     CHECK(crashes.totals()["skipped"] >= 400);
-    CHECK_CONTAINS(crashes.out, " skipped; smallest");
+    CHECK_CONTAINS(crashes.out, " skipped\n");
   }
   const auto hangs = Folder().results("run --function dcopy --N 11:510 --timeout 0.05 --no-shrink" + worsening("hang"));
   CHECK(hangs.totals()["timeout"] == 8);

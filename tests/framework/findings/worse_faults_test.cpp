@@ -16,7 +16,7 @@ TEST_CASE("an entry excuses its own fault, under other seeds too, and nothing mu
       {"ddot", "seldom", "often-nan", "it gives NaN or Inf"},
       {"daxpy", "edge-1", "edge-1-nan", "it gives NaN or Inf"},
       {"daxpy --no-shrink", "edge-1", "edge-1:edge-2", "daxpy: wrong value"},
-      {"daxpy --no-shrink", "reads", "reads-always", "daxpy: crash"},
+      {"daxpy --no-shrink", "reads", "reads-always", "daxpy: read past the end of x"},
       {"daxpy", "reads", "writes", "it writes a guard"},
   };
   for (const auto& change : changes) {

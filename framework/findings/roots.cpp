@@ -1,0 +1,175 @@
+#include "findings/roots.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "findings/call_stack.hpp"
+#include "findings/siblings.hpp"
+#include "operands/elements.hpp"
+
+namespace ksweep {
+namespace {
+
+struct Member {
+  GroupedCauses* group;
+  std::set<std::string> instructions{};
+  std::string culprit{};        // the routine that is at fault: the function itself, or one that it calls
+  bool misuses_callee = false;  // it crashed in a routine that is sound when it is called directly
+  size_t root = 0;
+
+  const Cause& main() const { return *group->causes[0]; }
+  const Outcome& outcome() const { return main().smallest.outcome; }
+  const std::string& name() const { return group->finding.function; }
+  bool inherits() const { return culprit != name(); }
+  bool fails_like(const Member& other) const {
+    return main().symptom() == other.main().symptom() && outcome().ends_worker() == other.outcome().ends_worker();
+  }
+};
+
+// The innermost routine that has such a finding of its own. A hang is stopped anywhere, so its other frames say
+// nothing.
+void find_culprit(Member& member, std::span<const Member> all,
+                  const std::function<bool(const std::string&)>& was_tested) {
+  member.culprit = member.name();
+  for (const auto& routine : routines_in(member.outcome())) {
+    const bool fails_too = std::ranges::any_of(
+        all, [&](const Member& other) { return other.name() == routine && other.fails_like(member); });
+    if (fails_too || (member.main().symptom() == Symptom::crash && !was_tested(routine))) {
+      member.culprit = routine;
+      return;
+    }
+    member.misuses_callee = true;
+  }
+}
+
+bool share_an_instruction(const Member& one, const Member& other) {
+  if ((one.misuses_callee || other.misuses_callee) && one.culprit != other.culprit) return false;
+  return std::ranges::any_of(one.instructions,
+                             [&](const std::string& own) { return other.instructions.contains(own); });
+}
+
+// Without a common instruction, the routine that is called must have no other such finding.
+bool inherits_from(const Member& caller, const Member& callee, std::span<const Member> all) {
+  const auto is_candidate = [&](const Member& one) {
+    return one.name() == caller.culprit && !one.inherits() && one.fails_like(caller);
+  };
+  return caller.inherits() && is_candidate(callee) && std::ranges::count_if(all, is_candidate) == 1;
+}
+
+// The same cases fail in the same way, in two precisions of a routine.
+bool are_one_kernel(const Member& one, const Member& other) {
+  const Point& point = one.main().smallest.point;
+  const Point& other_point = other.main().smallest.point;
+  if (!are_siblings(point.function(), other_point.function()) || !one.fails_like(other) || one.inherits() ||
+      other.inherits() || one.outcome().trait != other.outcome().trait)
+    return false;
+  const auto has_case_of = [](const Member& member, const Member& sibling) {
+    return std::ranges::any_of(member.group->causes, [&](const Cause* cause) {
+      const Failure& smallest = sibling.main().smallest;
+      const bool is_access = cause->is_only_counted() && !smallest.outcome.operand.empty();
+      return cause->smallest.outcome.operand == smallest.outcome.operand &&
+             (cause->has_rule() || is_access
+                  ? holds_for_sibling(*cause, smallest.point)
+                  : translate(smallest.point, cause->smallest.point.function()) == cause->smallest.point);
+    });
+  };
+  const auto& rules = one.group->finding.rules;
+  const bool have_one_rule =
+      !rules.empty() && !rules[0].when.empty() && one.outcome().operand == other.outcome().operand &&
+      std::ranges::equal(rules, other.group->finding.rules, {}, &StatedRule::when, &StatedRule::when);
+  return have_one_rule || (has_case_of(one, other) && has_case_of(other, one));
+}
+
+// A function that is at fault itself, with a rule and a short way to the fault.
+bool is_simpler(const Member* one, const Member* other) {
+  const auto rank = [](const Member* member) {
+    return std::tuple(member->inherits(), member->group->finding.severity, !member->main().has_rule(),
+                      routines_in(member->outcome()).size());
+  };
+  return rank(one) < rank(other);
+}
+
+}  // namespace
+
+void assign_roots(std::span<GroupedCauses> groups, const std::function<bool(const std::string&)>& was_tested) {
+  std::vector<Member> members;
+  for (auto& group : groups) {
+    Member& member = members.emplace_back(Member{.group = &group, .root = members.size()});
+    for (const Cause* cause : group.causes)
+      member.instructions.insert(cause->instructions.begin(), cause->instructions.end());
+    member.instructions.insert(instruction_of(member.outcome()));
+    member.instructions.erase("");
+  }
+  for (auto& member : members) find_culprit(member, members, was_tested);
+
+  const auto join_where = [&](auto are_one) {
+    for (const Member& one : members) {
+      for (const Member& other : members) {
+        const auto [kept, dropped] = std::pair(one.root, other.root);
+        if (kept == dropped || !are_one(one, other)) continue;
+        for (auto& member : members) member.root = member.root == dropped ? kept : member.root;
+      }
+    }
+  };
+  join_where([&](const Member& one, const Member& other) {
+    const bool is_own_access = one.name() == other.name() && !one.inherits() && !other.inherits() &&
+                               one.fails_like(other) && !one.outcome().operand.empty() &&
+                               one.outcome().operand == other.outcome().operand;
+    return is_own_access || share_an_instruction(one, other) || inherits_from(one, other, members);
+  });
+  // A precision must not become the link between two faults of another.
+  join_where([&](const Member& one, const Member& other) {
+    const auto is_beside = [&](const Member& first, const Member& second) {
+      return std::ranges::any_of(members, [&](const Member& third) {
+        return third.root == first.root && third.name() == second.name() && !third.inherits() &&
+               third.group->finding.is_known == second.group->finding.is_known;
+      });
+    };
+    return are_one_kernel(one, other) && !is_beside(one, other) && !is_beside(other, one);
+  });
+
+  std::vector<const Member*> simplest(members.size());
+  for (const Member& member : members) {
+    if (simplest[member.root] == nullptr || is_simpler(&member, simplest[member.root])) simplest[member.root] = &member;
+  }
+  for (const Member& member : members) {
+    const Member& main = *simplest[member.root];
+    const auto key =
+        fmt::format("{} {} {}", name_of(main.main().symptom()), main.outcome().operand, main.group->finding.smallest);
+    member.group->finding.root =
+        fmt::format("{}-{:06x}", main.name(), hash_of(std::as_bytes(std::span(key)), 0) >> 40U);
+  }
+}
+
+void join_kernel_sets(std::vector<Finding>& findings, std::span<const BackendRecord> backends) {
+  const auto record_of = [&](const Finding& one) -> const BackendRecord& {
+    return *std::ranges::find(backends, one.backend, &BackendRecord::label);
+  };
+  for (size_t i = 0; i < findings.size() && backends.size() > 1; ++i) {
+    const Finding own = findings[i];
+    const auto same =
+        std::find_if(findings.begin(), findings.begin() + static_cast<ptrdiff_t>(i), [&](const Finding& other) {
+          const bool has_same_rule =
+              !own.rules.empty() && !own.rules[0].when.empty() &&
+              std::ranges::equal(own.rules, other.rules, {}, &StatedRule::when, &StatedRule::when);
+          return other.function == own.function && other.severity == own.severity &&
+                 (other.smallest == own.smallest || other.cause == own.cause || has_same_rule) &&
+                 record_of(other).differs_only_in_kernels(record_of(own));
+        });
+    if (same == findings.begin() + static_cast<ptrdiff_t>(i)) continue;
+    // A root that this set already has is another fault.
+    const std::string root = same->root;
+    const auto is_own = [&](const Finding& one, const std::string& name) {
+      return one.backend == own.backend && one.root == name;
+    };
+    if (std::ranges::any_of(findings, [&](const Finding& one) { return is_own(one, root); })) continue;
+    for (auto& finding : findings) {
+      if (is_own(finding, own.root)) finding.root = root;
+    }
+  }
+}
+
+}  // namespace ksweep

@@ -1,0 +1,37 @@
+/* A CBLAS whose routines call each other. FAULT lists the faults to show, each between colons. */
+#include <stdlib.h>
+#include <string.h>
+
+#define EXPORTED __attribute__((visibility("default"), noinline))
+
+static int has(const char* fault) { return getenv("FAULT") != NULL && strstr(getenv("FAULT"), fault) != NULL; }
+
+static long place(int i, int n, int increment) { return (long)(increment < 0 ? i - (n - 1) : i) * increment; }
+
+EXPORTED void cblas_dcopy(int n, const double* x, int incx, double* y, int incy) {
+  for (int i = 0; i < n; ++i) y[place(i, n, incy)] = x[place(i, n, incx)];
+  if (has(":copy-reads:") && n % 4 == 1 && incx == 1) (void)*(const volatile double*)(x + n);
+}
+
+/* A copy of x, for the caller to free. A careless caller asks for one element too many. */
+static inline __attribute__((always_inline)) double* copy_of(int n, const double* x, int incx, int is_careless) {
+  double* copy = malloc(sizeof(double) * ((size_t)n + 1));
+  cblas_dcopy(n + (is_careless && incx == 1), x, incx, copy, 1);
+  return copy;
+}
+
+EXPORTED void cblas_daxpy(int n, double alpha, const double* x, int incx, double* y, int incy) {
+  if (n <= 0 || alpha == 0) return;
+  double* copy = copy_of(n, x, incx, has(":careless:"));
+  for (int i = 0; i < n; ++i) y[place(i, n, incy)] += alpha * copy[i];
+  free(copy);
+}
+
+EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, int incy) {
+  if (n <= 0) return 0;
+  if (has(":dot-copies:") || (has(":dot-seldom-copies:") && n == 29 && incy == 1) || has(":careless:"))
+    free(copy_of(n, x, incx, has(":careless:")));
+  double sum = 0;
+  for (int i = 0; i < n; ++i) sum += x[place(i, n, incx)] * y[place(i, n, incy)];
+  return has(":dot-seldom-wrong:") && n == 29 && incx == 1 && incy == 2 ? sum + 1 : sum;
+}

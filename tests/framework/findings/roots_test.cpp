@@ -1,0 +1,69 @@
+// One entry for each root cause, the worst first.
+#include <set>
+
+#include "backends.hpp"
+
+namespace ksweep::test {
+namespace {
+
+std::string inheriting_sweep(const std::string& faults) {
+  return "sweep -j 1 --function dcopy,daxpy,ddot --max-size 33 --calling once -b cpu_blas:library=" +
+         build_path("tests/inheriting.so").string() + ",env.FAULT=:" + faults + ": ";
+}
+
+template <class Run>
+std::set<std::string> roots_in(const Run& run) {
+  std::set<std::string> roots;
+  for (const auto& finding : run.of_type("finding")) roots.insert(finding["root"]);
+  return roots;
+}
+
+}  // namespace
+
+TEST_CASE("a fault that other routines inherit is one entry, under the routine that has it") {
+  const auto sweep = Folder().results(inheriting_sweep("copy-reads:dot-copies"));
+  INFO(sweep.out);
+  REQUIRE(sweep.of_type("finding").size() == 3);
+  REQUIRE(roots_in(sweep).size() == 1);
+  CHECK(roots_in(sweep).begin()->starts_with("dcopy-"));
+  CHECK(sweep.of_type("finding")[0]["severity"] == "stray read");
+  CHECK_CONTAINS(sweep.out, "\n  dcopy: read past the end of x when N % 4 = 1 and incx = 1;");
+  CHECK_CONTAINS(sweep.out, "also reached through daxpy and ddot\n");
+}
+
+TEST_CASE("two routines that misuse a sound one have two faults, though they crash at one instruction") {
+  const auto sweep = Folder().results(inheriting_sweep("careless"));
+  CHECK_MESSAGE(roots_in(sweep).size() == 2, sweep.out);
+}
+
+TEST_CASE("the precisions of a fault are one entry, other faults have their own, and the worst comes first") {
+  const Folder folder;
+  const auto sweep = folder.results("sweep -j 1 --function sgemm,dgemm --max-size 9 --calling once " +
+                                    backend_with("reads-past-c+k-tail+beta-0-reads-c"));
+  INFO(sweep.out);
+  CHECK(sweep.of_type("finding").size() == 6);
+  CHECK(roots_in(sweep).size() == 3);
+  const auto entries = sweep.out.substr(sweep.out.find("Findings: 3, the worst first\n Wrong answers\n"));
+  CHECK(entries.find("K % 4 = 1") < entries.find(" Reads outside an operand\n  sgemm: read past the end of C"));
+  CHECK(entries.find("smallest") == std::string::npos);
+  for (const auto& line : lines_of(entries))
+    CHECK_MESSAGE((line.size() <= 100 || line.starts_with("    repeat: ") || line.starts_with("FAILED")), line);
+}
+
+TEST_CASE("the same inputs with different outputs are a diagnosis of their own") {
+  const auto sweep = Folder().results("sweep --function ddot --max-size 33 --calling once" + worsening("often"));
+  REQUIRE_MESSAGE(sweep.of_type("finding").size() == 1, sweep.out);
+  CHECK(sweep.of_type("finding")[0]["cause"] == "different outputs from the same inputs in 25% of cases");
+}
+
+TEST_CASE("a baseline expects a rare case of a known fault in a further routine, but no frequent one and no other") {
+  const Folder folder;
+  folder.ksweep(inheriting_sweep("copy-reads") + "--write-baseline a.toml");
+  const auto rare = folder.ksweep(inheriting_sweep("copy-reads:dot-seldom-copies") + "--baseline a.toml --seed 2");
+  check_status(rare, 0);
+  CHECK_CONTAINS(rare.out, "a few failures of ddot match no entry");
+  for (const std::string other : {"dot-copies", "dot-seldom-wrong"})
+    check_status(folder.ksweep(inheriting_sweep("copy-reads:" + other) + "--baseline a.toml --seed 2"), 1);
+}
+
+}  // namespace ksweep::test

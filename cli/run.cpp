@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/lacking_functions.hpp"
+#include "cli/results_suite.hpp"
 #include "cli/run_addition.hpp"
 #include "cli/selection.hpp"
 #include "supervisor/identity.hpp"
@@ -12,17 +13,20 @@
 namespace ksweep {
 namespace {
 
-ExitStatus run_command(const Invocation& invocation) {
+ExitStatus run_command(const Invocation& given) {
+  const Invocation invocation = with_flags_of_results(given, true);
   RunFlags common;
   std::vector<std::string> earlier;
   std::vector<Flag> flags;
   add_group(flags, "Cases", {after_flag(earlier)});
   std::ranges::move(common.flags(), std::back_inserter(flags));
   const RunAdditions additions(flags, false);
-  const auto selection = Selection::from(invocation.parse(
-      fmt::format("Runs suites, or the cases that the options name. An option that is not named takes its default.\n"
-                  "A suite is a TOML file, a file of case lines (- for standard input) or an installed name.\n{}",
-                  case_options_help),
+  auto selection = Selection::from(invocation.parse(
+      fmt::format(
+          "Runs suites, or the cases that the options name. An option that is not named takes its default.\n"
+          "A suite is a TOML file, a file of case lines (- for standard input) or an installed name.\n"
+          "A results file, .jsonl, stands for its failures, with its backend and seed unless you name others.\n{}",
+          case_options_help),
       flags, true));
   auto settings = common.settings(invocation, {});
   if (!earlier.empty() && common.runs_a_part())

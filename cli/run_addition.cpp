@@ -1,7 +1,5 @@
 #include "cli/run_addition.hpp"
 
-#include "base/interruption.hpp"
-
 namespace ksweep {
 
 RunAdditions::RunAdditions(std::vector<Flag>& flags, bool is_sweep) {
@@ -12,13 +10,9 @@ ExitStatus RunAdditions::execute(RunFlags& common, std::vector<Assignment>& assi
                                  const SessionSettings& settings, const Invocation& invocation,
                                  std::vector<std::string> inputs, bool shows_failures) const {
   common.add_sinks = [&](Sinks& sinks) {
-    for (const auto& addition : all_) addition->begin(assignments, sinks);
+    for (const auto& addition : all_) addition->begin(assignments, settings, sinks);
   };
-  const ExitStatus status = common.execute(assignments, settings, invocation, std::move(inputs), shows_failures);
-  for (const auto& addition : all_) {
-    if (!was_interrupted()) addition->end(assignments, settings);
-  }
-  return status;
+  return common.execute(assignments, settings, invocation, std::move(inputs), shows_failures);
 }
 
 }  // namespace ksweep

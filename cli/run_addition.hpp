@@ -9,7 +9,7 @@
 
 namespace ksweep {
 
-// The commands call these in this order. `sweep` calls only the first and the last two.
+// The commands call these in this order. `sweep` calls only the first and the last.
 class RunAddition {
  public:
   RunAddition() = default;
@@ -18,14 +18,13 @@ class RunAddition {
   virtual ~RunAddition() = default;
 
   virtual void add_flags(std::vector<Flag>& flags, bool is_sweep) = 0;
-  // Before the backends open.
-  virtual void prepare(const Selection& /*selection*/, SessionSettings& /*settings*/) {}
+  // Before the backends open. It adds the files that it reads to the selection's.
+  virtual void prepare(Selection& /*selection*/, SessionSettings& /*settings*/) {}
   // It may change the cases of one backend.
   virtual void adjust(const Backend& /*backend*/, std::vector<BoundWalk>& /*walks*/) {}
-  // Once the cases are known. A sink that it adds comes after the console.
-  virtual void begin(const std::vector<Assignment>& /*assignments*/, Sinks& /*sinks*/) {}
-  // After the verdict, unless the run was interrupted.
-  virtual void end(const std::vector<Assignment>& /*assignments*/, const SessionSettings& /*settings*/) {}
+  // Once the cases are known. A sink that it adds comes between the console and the verdict.
+  virtual void begin(const std::vector<Assignment>& /*assignments*/, const SessionSettings& /*settings*/,
+                     Sinks& /*sinks*/) {}
 };
 
 // Register one of these to add one.
@@ -43,7 +42,7 @@ class RunAdditions {
 
   auto begin() const { return all_.begin(); }
   auto end() const { return all_.end(); }
-  // RunFlags::execute, between their `begin` and `end`.
+  // RunFlags::execute, with their `begin`.
   ExitStatus execute(RunFlags& common, std::vector<Assignment>& assignments, const SessionSettings& settings,
                      const Invocation& invocation, std::vector<std::string> inputs, bool shows_failures) const;
 

@@ -11,7 +11,7 @@
 
 namespace ksweep {
 
-std::string read_text_file(const std::string& path) {
+std::string read_whole_file(const std::string& path) {
   std::ifstream file;
   if (path != "-") file.open(path, std::ios::binary);
   std::istream& stream = path == "-" ? std::cin : file;
@@ -24,6 +24,10 @@ std::string read_text_file(const std::string& path) {
     }
   }
   if (!stream.eof()) throw UsageError(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+  return text;
+}
+
+std::string as_text(std::string text, const std::string& path) {
   if (text.find('\0') != std::string::npos) throw UsageError(path, "this is UTF-16 or not text; save it as UTF-8");
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());

@@ -7,7 +7,11 @@ namespace ksweep {
 // The most that any file of a user's may hold.
 inline constexpr size_t max_input_bytes = size_t{256} << 20U;
 
-// The whole of a UTF-8 file ("-" is standard input), without a byte-order mark. Throws UsageError.
-std::string read_text_file(const std::string& path);
+// These throw UsageError. The path "-" is standard input.
+std::string read_whole_file(const std::string& path);
+// Checks that the bytes of that file are text, and drops a byte-order mark.
+std::string as_text(std::string text, const std::string& path);
+
+inline std::string read_text_file(const std::string& path) { return as_text(read_whole_file(path), path); }
 
 }  // namespace ksweep

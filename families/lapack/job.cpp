@@ -7,6 +7,7 @@
 #include "families/common/batch.hpp"
 #include "families/common/nonfinite.hpp"
 #include "families/common/operands.hpp"
+#include "families/lapack/given_inputs.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -29,8 +30,18 @@ class SolverMember : public Meaning {
     originals_ = std::move(made.originals);
   }
 
+  void adopt(OperandValues inputs) override { given_ = std::make_unique<GivenInputs>(inputs, facts_); }
+
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
-    Judge judge(inputs, outputs, facts_,
+    if (!given_) return check_with(facts_, inputs, outputs, allowances);
+    if (!originals_.empty()) return {.is_judged = false};  // what the user's factors came from is not known
+    return given_->judge(outputs, [&](const Facts& facts) { return check_with(facts, inputs, outputs, allowances); });
+  }
+
+ private:
+  Verdict check_with(const Facts& facts, OperandValues inputs, OperandValues outputs,
+                     const Allowances& allowances) const {
+    Judge judge(inputs, outputs, facts,
                 {parts_->type, parts_->threshold.value_or(linear_threshold), allowances, &originals_});
     Verdict verdict;
     try {
@@ -43,11 +54,11 @@ class SolverMember : public Meaning {
     return verdict;
   }
 
- private:
   const SolverParts* parts_;
   MatrixKind kind_;
   Facts facts_;
   Judge::Originals originals_;
+  std::unique_ptr<GivenInputs> given_;
 };
 
 // A matrix of a finite kind in which some of the data is then made Inf or NaN. Nothing is expected of the outputs.

@@ -40,20 +40,15 @@ std::string quoted_for_shell(const std::string& word) {
   return text + "'";
 }
 
-// An operand that the call takes twice has one array.
-const char* array_of(const ksweep_operand& operand) {
-  return operand.alias_of != nullptr ? operand.alias_of : operand.name;
-}
-
-std::string offset_address(const ksweep_operand& operand, int64_t elements) {
-  const int64_t parts = (operand.offset + elements) * element_type(operand.type).parts;
-  return parts == 0 ? array_of(operand) : fmt::format("{} + {}", array_of(operand), parts);
-}
-
 }  // namespace
 
-CCall::CCall(std::string symbol, const ArgumentList& list, std::string integer, bool is_loop)
-    : symbol_(std::move(symbol)), integer_(std::move(integer)), members_(list.members()), is_loop_(is_loop) {
+CCall::CCall(std::string symbol, const ArgumentList& list, std::string integer, int64_t looped_members,
+             std::string array_suffix)
+    : symbol_(std::move(symbol)),
+      integer_(std::move(integer)),
+      array_suffix_(std::move(array_suffix)),
+      members_(std::max(list.members(), looped_members)),
+      is_loop_(looped_members > 1) {
   for (const PassedArgument& argument : list.arguments()) arguments_.push_back(argument_for(argument));
 }
 
@@ -136,6 +131,13 @@ CCall::Argument CCall::list_for(const PassedArgument& argument) {
   return {item_type + (has_addresses ? "*" : " const *"), name};
 }
 
+// What a routine returns stays on the host.
+std::string CCall::offset_address(const ksweep_operand& operand, int64_t elements) const {
+  const int64_t parts = (operand.offset + elements) * element_type(operand.type).parts;
+  const auto array = array_of(operand) + (operand.name == std::string_view("result") ? "" : array_suffix_);
+  return parts == 0 ? array : fmt::format("{} + {}", array, parts);
+}
+
 std::string CCall::address_of(const ksweep_operand& operand, int64_t further_elements) {
   if (!is_loop_) return offset_address(operand, further_elements);
   std::vector<std::string> starts;
@@ -143,6 +145,11 @@ std::string CCall::address_of(const ksweep_operand& operand, int64_t further_ele
     starts.push_back(fmt::to_string(operand.batch_offsets[member] * element_type(operand.type).parts));
   const auto name = declare("long", fmt::format("{}_start", array_of(operand)), c_list("[] = {", starts, "}"));
   return fmt::format("{} + {}[member]", offset_address(operand, further_elements), name);
+}
+
+std::string CCall::first_of(const ksweep_operand& operand) {
+  const auto address = address_of(operand);
+  return address == array_of(operand) ? address + "[0]" : "*(" + address + ")";
 }
 
 // A name may come twice, as a leading dimension does in some interfaces, or may be a phrase.
@@ -157,7 +164,12 @@ std::string CCall::declare(const std::string& type, std::string name, const std:
 }
 
 void CCall::pass(size_t place, Argument argument) {
-  std::string old = std::exchange(arguments_.at(place), std::move(argument)).expression;
+  const std::string old = std::exchange(arguments_.at(place), std::move(argument)).expression;
+  const auto uses_it = [&](const Argument& other) {
+    return &other != &arguments_[place] ? other.expression == old
+                                        : other.expression.find("(" + old + ",") != std::string::npos;
+  };
+  if (std::ranges::any_of(arguments_, uses_it)) return;
   std::erase_if(constants_,
                 [&](const Constant& constant) { return constant.name == old || "&" + constant.name == old; });
 }
@@ -200,6 +212,20 @@ std::string CCall::for_each_member(const std::string& lines) const {
   return text + "  }\n";
 }
 
+std::vector<const ksweep_operand*> device_operands_of(const Call& call) {
+  std::vector<const ksweep_operand*> operands;
+  for (const auto* const* operand = call.abi().operands; *operand != nullptr; ++operand) {
+    if ((*operand)->alias_of == nullptr && (*operand)->name != std::string_view("result")) operands.push_back(*operand);
+  }
+  return operands;
+}
+
+std::string bytes_in_c(const ksweep_operand& operand) {
+  return fmt::format("{} * sizeof *{}",
+                     std::max<int64_t>(1, operand.buffer_elements * element_type(operand.type).parts),
+                     array_of(operand));
+}
+
 std::string conjugation_in_c(const std::vector<const ksweep_operand*>& vectors) {
   std::string text;
   for (const ksweep_operand* vector : vectors) {
@@ -209,9 +235,16 @@ std::string conjugation_in_c(const std::vector<const ksweep_operand*>& vectors) 
   return text;
 }
 
-std::string link_words_for(const std::string& path) {
-  const auto file = std::filesystem::absolute(path);
-  return quoted_for_shell(file) + " " + quoted_for_shell("-Wl,-rpath," + file.parent_path().string());
+std::string link_words_for(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  std::vector<std::string> folders;
+  for (const auto& path : paths) {
+    const auto file = std::filesystem::absolute(path);
+    if (std::ranges::count(files, quoted_for_shell(file)) == 0) files.push_back(quoted_for_shell(file));
+    if (std::ranges::count(folders, file.parent_path().string()) == 0) folders.push_back(file.parent_path());
+  }
+  return fmt::format("{}{} {}", files.size() > 1 ? "-Wl,--no-as-needed " : "", fmt::join(files, " "),
+                     quoted_for_shell(fmt::format("-Wl,-rpath,{}", fmt::join(folders, ":"))));
 }
 
 }  // namespace ksweep::plugin

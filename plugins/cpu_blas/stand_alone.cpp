@@ -40,19 +40,20 @@ std::string xerbla_definitions(const std::string& symbol, const std::string& bod
 std::pair<std::string, std::string> result_type_and_target(CCall& text, const RoutineCall& prepared) {
   const ksweep_operand* result = prepared.arguments().returned();
   if (result == nullptr) return {"void", ""};
-  const auto address = text.address_of(*result);
-  const auto target = address == result->name ? address + "[0] = " : "*(" + address + ") = ";
+  const auto target = text.first_of(*result) + " = ";
   if (result->type == KSWEEP_TYPE_I64) return {text.part_type_of(KSWEEP_TYPE_I32), target};
   const auto type = text.part_type_of(result->type);
-  if (is_complex(result->type)) return {type + " _Complex", fmt::format("*({} _Complex *)({}) = ", type, address)};
+  if (is_complex(result->type))
+    return {type + " _Complex", fmt::format("*({} _Complex *)({}) = ", type, text.address_of(*result))};
   return {prepared.returns_a_double() ? "double" : type, target};
 }
 
 CallInC blas_in_c(const CpuLibrary& library, const Signature& routine, const RoutineCall& prepared, const Call& call) {
   const ArgumentList& arguments = prepared.arguments();
   void* function = prepared.entry().address;
-  CallInC code = surroundings_in_c(function, library.threads(), library.has_wide_integers(), call);
-  CCall text(SharedLibrary::name_of(function), arguments, code.integer, prepared.form() == BatchForm::loop);
+  CallInC code = surroundings_in_c({function}, library.threads(), library.has_wide_integers(), call);
+  CCall text(SharedLibrary::name_of(function), arguments, code.integer,
+             prepared.form() == BatchForm::loop ? arguments.members() : 1);
   const auto [type, target] = result_type_and_target(text, prepared);
   std::string lines = text.statement("  " + target);
   if (routine.result_type() == KSWEEP_TYPE_I64 && prepared.entry().is_fortran()) {
@@ -61,7 +62,7 @@ CallInC blas_in_c(const CpuLibrary& library, const Signature& routine, const Rou
   code.declarations += text.prototype(type);
   const auto conjugation = conjugation_in_c(arguments.conjugated());
   code.statements += text.constants();
-  if (has_illegal_argument(call)) add_illegal_call(text, routine, arguments, call, code);
+  if (has_illegal_argument(call)) lines.insert(0, illegal_call_in_c(text, routine, arguments, call, "", code));
   code.statements += conjugation + text.for_each_member(lines) + conjugation;
   return code;
 }
@@ -83,17 +84,21 @@ std::string blas_in_cpp(const CpuLibrary& library, const RoutineCall& prepared, 
 
 Program cpu_program(const CpuLibrary& library, const Signature& routine, const RoutineCall& prepared,
                     const Call& call) {
-  const bool suits_ktest = routine.has_matrix && !routine.facts.is_matrix_copy && prepared.form() == BatchForm::single;
-  return {.code = suits_ktest ? blas_in_cpp(library, prepared, call) : "",
+  return {.code = has_cpp_form(routine, prepared.form()) ? blas_in_cpp(library, prepared, call) : "",
           .libraries = "-ldl",
           .in_c = blas_in_c(library, routine, prepared, call)};
 }
 
-CallInC surroundings_in_c(void* function, const ThreadOption& threads, bool has_wide_integers, const Call& call) {
+CallInC surroundings_in_c(const std::vector<const void*>& symbols, const ThreadOption& threads, bool has_wide_integers,
+                          const Call& call) {
+  std::vector<std::string> files;
+  for (const void* symbol : symbols) {
+    if (symbol != nullptr) files.push_back(SharedLibrary::file_of(symbol));
+  }
   CallInC code{.on_refusal = xerbla_definitions(
-                   SharedLibrary::name_of(function),
-                   R"(printf("%.*s calls its argument %d illegal\n", length, name, *place); exit(1);)"),
-               .libraries = link_words_for(SharedLibrary::file_of(function)),
+                   SharedLibrary::name_of(symbols[0]),
+                   R"(printf("%.*s calls its argument %d illegal\n", length, name, *place); exit(3);)"),
+               .libraries = link_words_for(files),
                .integer = has_wide_integers ? "long long" : "int"};
   auto variables = variables_that_matter();
   const auto count = threads.changed_count(call);
@@ -116,9 +121,9 @@ CallInC surroundings_in_c(void* function, const ThreadOption& threads, bool has_
   return code;
 }
 
-// Only Fortran's numbers are defined, so through CBLAS any will do.
-void add_illegal_call(CCall text, const Signature& routine, const ArgumentList& arguments, const Call& call,
-                      CallInC& code) {
+// Only Fortran's numbers are defined, so some latitude is allowed, as in illegal_argument.cpp.
+std::string illegal_call_in_c(CCall text, const Signature& routine, const ArgumentList& arguments, const Call& call,
+                              const std::string& info, CallInC& code) {
   const auto [place, value] = illegal_argument_of(call, routine, arguments);
   const PassedArgument& argument = arguments.arguments()[place];
   const std::string type = text.argument(place).type;
@@ -128,28 +133,30 @@ void add_illegal_call(CCall text, const Signature& routine, const ArgumentList& 
     text.pass(place,
               {type, argument.by_address ? fmt::format("&({}){{{}}}", code.integer, value) : std::to_string(value)});
   }
+  const bool returns_info = is_lapacke(interface_of(call, LibraryInterface::fortran));
   const bool has_order = std::string_view(arguments.arguments()[0].name) == "order";
-  const auto is_wrong = !has_order                    ? fmt::format("told != {}", place + 1)
-                        : call.text("order") == "row" ? "told == -1"
-                                                      : fmt::format("told != {} && told != {}", place, place + 1);
-  const auto line = text.statement("  ");
+  const std::string told = info.empty() ? "told" : fmt::format("-{}", info);
+  const auto is_wrong = returns_info || (has_order && call.text("order") == "row")
+                            ? told + (returns_info ? " <= 0" : " == -1")
+                        : has_order ? fmt::format("told != {} && told != {}", place, place + 1)
+                                    : fmt::format("{} != {}", told, place + 1);
   code.on_refusal.clear();
-  code.declarations +=
-      "static int told = -1;\n" + xerbla_definitions(line.substr(2, line.find('(') - 2),
-                                                     "(void)name, (void)length;\n  if (told == -1) told = *place;");
+  code.declarations += "static int told = -1;\n" +
+                       xerbla_definitions(text.symbol(), "(void)name, (void)length;\n  if (told == -1) told = *place;");
+  std::string copies;
   std::string changes;
-  for (const auto* const* operand = call.abi().operands; *operand != nullptr; ++operand) {
-    if ((*operand)->access == KSWEEP_READ || (*operand)->name == std::string_view("info")) continue;
-    const auto bytes = fmt::format(
-        "{} * sizeof *{}", (*operand)->buffer_elements * element_type((*operand)->type).parts, (*operand)->name);
-    code.statements += fmt::format("  void *old_{0} = memcpy(malloc({1}), {0}, {1});\n", (*operand)->name, bytes);
+  for (const auto* const* each = call.abi().operands; *each != nullptr && !returns_info; ++each) {
+    const ksweep_operand& operand = **each;
+    if (operand.access == KSWEEP_READ || operand.buffer_elements == 0 || element_type(operand.type).is_integer)
+      continue;
+    copies += fmt::format("  void *old_{0} = memcpy(malloc({1}), {0}, {1});\n", operand.name, bytes_in_c(operand));
     changes +=
         fmt::format("  if (memcmp({0}, old_{0}, {1}) != 0) {{ puts(\"the illegal call changed {0}\"); return 1; }}\n",
-                    (*operand)->name, bytes);
+                    operand.name, bytes_in_c(operand));
   }
-  code.statements += fmt::format(
-      "{}  if ({}) {{ printf(\"{} is illegal, but xerbla was told %d (-1: nothing)\\n\", told); return 1; }}\n{}", line,
-      is_wrong, argument.name, changes);
+  return fmt::format("{}{}  if ({}) {{ printf(\"{} is illegal, but {} %d\\n\", (int){}); return 1; }}\n{}", copies,
+                     text.statement(returns_info ? "  " + info + " = " : "  "), is_wrong, argument.name,
+                     info.empty() ? "the place that xerbla heard is" : "info is", info.empty() ? told : info, changes);
 }
 
 }  // namespace ksweep::plugin

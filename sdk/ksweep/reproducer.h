@@ -33,9 +33,9 @@ typedef struct ksweep_program {
 
   /* Since 1.2. The same call in C99, which `ksweep reproduce` prefers. With it, `code` may be NULL. Each may be NULL.
    *
-   * The statements make the call, and return 1 from their function if it is refused. Each operand is an array of its
-   * own name in host memory, before its offset, and a complex element is two reals. They may use <stdio.h>,
-   * <stdlib.h>, and `void *allocate(size_t bytes)` for a workspace, which the host guards if the fault needs that. */
+   * The statements make the call, and return 3 from their function if it is refused. Each operand is an array of its
+   * own name in host memory, before its offset, and a complex element is two reals. They may use the
+   * standard headers, and `void *allocate(size_t bytes)` for a workspace, which the host guards if the fault needs that. */
   const char* c_statements;
   const char* c_declarations; /* at file scope */
   const char* c_on_refusal;   /* further ones that catch a refusal, such as xerbla; used only if the fault is one */
@@ -48,7 +48,7 @@ typedef struct ksweep_program {
 #define KSWEEP_REPRODUCER "ksweep.reproducer/1"
 typedef struct ksweep_reproducer {
   size_t struct_size;
-  /* Called after `supports`; the operands have no memory. The program lives until the next call of `write`. */
+  /* Called after `supports`; the operands have no values. The program lives until the next call of `write`. */
   ksweep_status (*write)(void* state, const ksweep_call* call, const ksweep_program** program, ksweep_error* error);
 } ksweep_reproducer;
 #define KSWEEP_REPRODUCER_SIZE KSWEEP_SIZE_THROUGH(ksweep_reproducer, write)

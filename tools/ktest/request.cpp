@@ -129,6 +129,10 @@ const Function& ktest_function(const KtestValues& values, const OfferedFunctions
     if (same_letters(entry.function->space.function, given->second.text)) return *entry.function;
     names.push_back(entry.function->space.function);
   }
+  if (!offering.names().find(given->second.text).empty()) {
+    throw UsageError(given->second.place, fmt::format("{}; `ksweep reproduce` takes any function",
+                                                      unknown_name("function", given->second.text, names)));
+  }
   throw UsageError(given->second.place, unknown_name("function", given->second.text, names));
 }
 

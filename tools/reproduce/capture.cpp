@@ -72,8 +72,7 @@ CaseValues capture(Backend& backend, Case subject, CaseSettings settings, Captur
   if (reader.remaining() > 0) reader(values.outcome, values.outputs);
   while (reader.remaining() > 0) reader(values.expected);
   if (!has_inputs) {
-    if (depth == Capture::inputs_unaided || !is_failure(values.outcome.status))
-      throw std::runtime_error(values.outcome.reason);
+    if (depth == Capture::inputs_unaided || !is_failure(values.outcome.status)) throw NoInputs(values.outcome.reason);
     // It went wrong before the inputs were made, as when the query for a workspace fails.
     CaseValues unaided = capture(backend, subject, settings, Capture::inputs_unaided);
     unaided.outcome = std::move(values.outcome);

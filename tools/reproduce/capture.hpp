@@ -15,7 +15,12 @@ enum class Capture : uint8_t {
   formulas,  // of the residuals too
 };
 
-// Throws std::runtime_error if the case gets no inputs, as when the backend declines it.
+// The case got no inputs, as when the backend declines it.
+struct NoInputs : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Throws NoInputs.
 CaseValues capture(Backend& backend, Case subject, CaseSettings settings, Capture depth);
 
 // It goes on with CaseSettings, a Capture and one case. The replies, of which a crash leaves only the first few, are:

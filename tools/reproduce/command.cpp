@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "base/word_list.hpp"
+#include "cli/results_suite.hpp"
 #include "cli/run_addition.hpp"
 #include "reports/terminal.hpp"
 #include "reports/writers.hpp"
@@ -24,16 +25,16 @@ constexpr const char* reproduce_description =
 // The first case that fails, or else the first that ran.
 std::pair<CaseToReproduce, Outcome> choose_case(const std::vector<Assignment>& assignments,
                                                 const CaseSettings& settings, const std::vector<std::string>& earlier) {
-  constexpr uint64_t most_cases = 1000;  // each has a process of its own
+  constexpr uint64_t most_cases = 200;  // each has a process of its own
   std::optional<std::pair<CaseToReproduce, Outcome>> chosen;
   for (const auto& assignment : assignments) {
     if (!assignment.backend->is_available()) throw UsageError(assignment.backend->unavailability());
-    if (assignment.walk->size() > most_cases) {
-      throw UsageError(fmt::format("this names {}, and the limit is {}; `run --reproducers DIR` takes any number",
-                                   counted(assignment.walk->size(), "case"), with_commas(most_cases)));
-    }
     CaseToReproduce request{assignment.backend.get(), settings, cases_of_lines(earlier, *assignment.backend)};
     for (uint64_t index = 0; index < assignment.walk->size(); ++index) {
+      if (index == most_cases) {
+        throw UsageError(fmt::format("none of the first {} cases fails; `run --reproducers DIR` takes any number",
+                                     with_commas(most_cases)));
+      }
       assignment.walk->write_case(index, request.subject);
       const Outcome outcome = request.run();
       if (is_failure(outcome.status)) return {request, outcome};
@@ -44,7 +45,8 @@ std::pair<CaseToReproduce, Outcome> choose_case(const std::vector<Assignment>& a
   return *chosen;
 }
 
-ExitStatus reproduce_command(const Invocation& invocation) {
+ExitStatus reproduce_command(const Invocation& given) {
+  const Invocation invocation = with_flags_of_results(given, false);
   RunFlags common;
   std::string path;
   std::vector<std::string> earlier;
@@ -57,7 +59,7 @@ ExitStatus reproduce_command(const Invocation& invocation) {
     if (is_listed("-b,--backend --family --input --seed --strict --time --timeout --callers --launcher", flag.names))
       flags.push_back(std::move(flag));
   }
-  const auto selection =
+  auto selection =
       Selection::from(invocation.parse(fmt::format("{}\n{}", reproduce_description, case_options_help), flags, true));
   auto settings = common.settings(invocation, {});
   for (const auto& addition : additions) addition->prepare(selection, settings);

@@ -101,6 +101,9 @@ std::optional<ExpectedElement> element_named_in(const std::string& sentence, con
   long member = 0;
   int start = 0;
   std::sscanf(sentence.c_str(), "in member %ld of the batch, %n", &member, &start);
+  constexpr std::string_view input_lead = "the input ";
+  const bool is_of_input = std::string_view(sentence).substr(start).starts_with(input_lead);
+  start += is_of_input ? static_cast<int>(input_lead.size()) : 0;
   const size_t name_end = std::min(sentence.find_first_of("(: ", start), sentence.size());
   const auto operand = values.find(std::string_view(sentence).substr(start, name_end - start));
   if (!operand || !values.has_output(*operand) || values.specs[*operand].tensor) return std::nullopt;
@@ -112,6 +115,8 @@ std::optional<ExpectedElement> element_named_in(const std::string& sentence, con
   if (!place || member >= output.members) return std::nullopt;
 
   ExpectedElement element{*operand, member * output.count() + *place, 0, std::numeric_limits<double>::infinity()};
+  if (is_of_input && values.has_input(*operand))
+    return ExpectedElement{*operand, element.at, values.input(*operand).get(element.at), 0};
   const auto has = [&](std::string_view words) { return sentence.find(words, name_end) != std::string::npos; };
   if (has("expected a finite") || has(" was not written")) return element;
   constexpr std::string_view lead = " expected ";

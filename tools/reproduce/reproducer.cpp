@@ -28,8 +28,18 @@ std::string word_of_option(const Case& subject, std::string_view option, const c
 CaseInC case_in_c(Backend& backend, const Case& subject, const CaseSettings& settings, Capture depth) {
   Reproduction written = ask_for_program(*backend.start_process(), backend.offering(), subject);
   if (written.outcome.status != Status::pass) throw std::runtime_error(written.outcome.reason);
-  return {capture(backend, subject, settings, depth), std::move(written.program),
-          backend.offering().entry_of(*subject.space).function->family, word_of_option(subject, "uplo", "") == "upper"};
+  Problem problem;
+  problem.resolve(*backend.offering().entry_of(*subject.space).function, subject);
+  CaseInC result{capture(backend, subject, settings, depth), std::move(written.program), problem.function().family,
+                 word_of_option(subject, "uplo", "") == "upper", problem.operations()};
+  for (size_t i = 0;
+       i < result.values.specs.size() && problem.function().group == "solvers" && !problem.has_undefined_result();
+       ++i) {
+    const Elements input = result.values.input(i);
+    for (int64_t at = 0; result.values.has_input(i) && at < total_count(input); ++at)
+      result.marks_unread_inputs |= std::isnan(input.get(at).real());
+  }
+  return result;
 }
 
 // The path is in the build line.
@@ -56,12 +66,12 @@ ProgramPlan plan_for(const CaseToReproduce& request, const Outcome& outcome) {
     plan.earlier.push_back(case_in_c(backend, request.subject, other, Capture::inputs));
   }
 
-  Problem problem;
-  problem.resolve(*backend.offering().entry_of(*request.subject.space).function, request.subject);
   const TimeLimit usual;
   const bool may_compile = backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE);
-  plan.hang_seconds =
-      static_cast<int>((may_compile ? usual.seconds : 3) + problem.operations() / usual.slowest_operations_per_second);
+  plan.hang_seconds = static_cast<int>((may_compile ? usual.seconds : 3) +
+                                       plan.subject.operations / usual.slowest_operations_per_second);
+  if (request.settings.limit.is_fixed())
+    plan.hang_seconds = static_cast<int>(std::ceil(std::min(request.settings.limit.seconds, 500.0)));
   plan.environment = backend.spec().environment;
   for (const auto line : split(plan.subject.call.c_environment, '\n')) {
     const size_t equals = line.find('=');
@@ -110,6 +120,7 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
     styles.emplace_back(style).computes_inputs = true;
   if (!can_list_inputs(values)) return styles;
   styles.push_back(style);
+  if (plan.subject.marks_unread_inputs) styles.emplace_back(style).keeps_unread_nan = true;
   if (symptom == Symptom::hang || plan.are_concurrent) return styles;
   if (symptom == Symptom::stray_write && style.guard == Guard::none && !style.watches_heap) {
     styles.emplace_back(style).marks_with_signalling_nan = true;
@@ -121,8 +132,22 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
     styles.emplace_back(style).watches_heap = true;
   }
   if (symptom == Symptom::wrong_value) styles.emplace_back(style).compares_with_wrong_outputs = true;
-  styles.emplace_back(least_style(plan)).repeats = true;
+  // A loop over a batch takes new workspaces for each member, and would run out of memory.
+  if (!mentions(plan.subject.call.c_statements, "member++")) styles.emplace_back(least_style(plan)).repeats = true;
   return styles;
+}
+
+// A program that fails in another way than the case did has met another fault, or has one of its own.
+bool is_like(const std::string& ending, const Outcome& fault) {
+  const bool is_signal = !ending.starts_with("exit status");
+  switch (fault.symptom) {
+    case Symptom::none: return true;
+    case Symptom::refusal: return ending == "exit status 3";
+    case Symptom::hang: return ending == "SIGALRM" || ending == "exit status 1";
+    case Symptom::crash: return ending != "exit status 3" || mentions(fault.reason, "exit");
+    case Symptom::stray_write: return ending == "exit status 1" || is_signal;
+    default: return ending == "exit status 1";
+  }
 }
 
 // It runs without the plan's variables, so that it shows whether it needs them.
@@ -136,10 +161,43 @@ Trial try_program(const ProgramPlan& plan, const ProgramText& program) {
   const auto ran = folder.run(fmt::format("{} {} ./a.out", shell_line(words), chosen_launch().launcher));
   // The loader ends with 127, and a program that finds no device with 2.
   const bool has_started = ran.how != "exit status 127" && ran.how != "exit status 2";
-  return {ran.is_success() ? Trial::Result::passed
-          : has_started    ? Trial::Result::failed
-                           : Trial::Result::not_built,
+  using enum Trial::Result;
+  return {ran.is_success()               ? passed
+          : !has_started                 ? not_built
+          : is_like(ran.how, plan.fault) ? failed
+                                         : failed_otherwise,
           ran.how, ran.printed};
+}
+
+Reproducer plainest_reproducer(ProgramPlan plan, const CaseToReproduce& request) {
+  Reproducer best{std::move(plan), {}, {}};
+  const auto styles = styles_for(best.plan, request);
+  if (styles.empty() || (!styles[0].computes_inputs && !can_list_inputs(best.plan.subject.values)))
+    throw std::runtime_error("its inputs have over two million numbers, which is too many to list; try smaller sizes");
+
+  const auto attempt = [&](const ProgramStyle& style) {
+    ProgramText program = program_in_c(best.plan, style);
+    Trial trial = try_program(best.plan, program);
+    return std::pair(std::move(program), std::move(trial));
+  };
+  bool has_fallback = false;
+  for (ProgramStyle style : styles) {
+    const auto attempted = attempt(style);
+    const Trial::Result result = attempted.second.result;
+    if (result == Trial::Result::failed || !has_fallback) std::tie(best.program, best.trial) = attempted;
+    has_fallback |= !style.computes_inputs;
+    for (const auto& [name, value] : best.plan.environment) {
+      if (!best.is_confirmed()) break;
+      style.needless_variables.insert(name);
+      if (const auto plainer = attempt(style); plainer.second.ending == best.trial.ending) {
+        std::tie(best.program, best.trial) = plainer;
+      } else {
+        style.needless_variables.erase(name);
+      }
+    }
+    if (best.is_confirmed() || (has_fallback && result == Trial::Result::not_built)) break;
+  }
+  return best;
 }
 
 }  // namespace
@@ -170,41 +228,32 @@ bool Reproducer::is_confirmed() const {
 }
 
 std::string Reproducer::remark() const {
-  if (trial.result == Trial::Result::not_built)
-    return "it could not be built and run here: " + std::string(split(trial.printed, '\n')[0]);
+  if (trial.result == Trial::Result::not_built) {
+    const auto lines = split(trial.printed, '\n');
+    const auto error = std::ranges::find_if(lines, [](std::string_view line) { return mentions(line, "error"); });
+    return fmt::format("it could not be built and run here: {}", error != lines.end() ? *error : lines[0]);
+  }
   const bool has_fault = is_failure(plan.fault.status);
   if (trial.result == Trial::Result::passed)
     return has_fault ? "it passes here, so it does not show the fault" : "it passes here, as the case does";
+  if (trial.result == Trial::Result::failed_otherwise)
+    return fmt::format("it fails here with {}, which is not how the case failed", trial.ending);
   return fmt::format("it fails here{}, with {}", has_fault ? "" : ", though the case passed", trial.ending);
 }
 
 Reproducer make_reproducer(const CaseToReproduce& request, const Outcome& outcome) {
   if (!is_executed(outcome.status) || outcome.status == Status::estimated)
     throw std::runtime_error(fmt::format("the case is {}: {}", name_of(outcome.status), outcome.reason));
-  Reproducer best{plan_for(request, outcome), {}, {}};
-  const auto styles = styles_for(best.plan, request);
-  if (styles.empty() || (!styles[0].computes_inputs && !can_list_inputs(best.plan.subject.values)))
-    throw std::runtime_error("its inputs have over two million numbers, which is too many to list; try smaller sizes");
-
-  const auto attempt = [&](const ProgramStyle& style) {
-    ProgramText program = program_in_c(best.plan, style);
-    Trial trial = try_program(best.plan, program);
-    return std::pair(std::move(program), std::move(trial));
-  };
-  bool has_fallback = false;
-  for (ProgramStyle style : styles) {
-    const auto attempted = attempt(style);
-    const Trial::Result result = attempted.second.result;
-    if (result == Trial::Result::failed || !has_fallback) std::tie(best.program, best.trial) = attempted;
-    has_fallback |= !style.computes_inputs;
-    if (best.is_confirmed() && !best.plan.environment.empty()) {
-      style.sets_variables = false;
-      if (const auto plainer = attempt(style); plainer.second.ending == best.trial.ending)
-        std::tie(best.program, best.trial) = plainer;
-    }
-    if (best.is_confirmed() || (has_fallback && result == Trial::Result::not_built)) break;
-  }
-  return best;
+  ProgramPlan plan = plan_for(request, outcome);
+  Reproducer plain = plainest_reproducer(plan, request);
+  BackendProgram& call = plan.subject.call;
+  const bool has_other_form =
+      request.backend->info().has_device_memory && call.is_in_c() && !call.code.empty() && plan.earlier.empty();
+  if (plain.is_confirmed() || !has_other_form) return plain;
+  // The longer form, in C++, puts the margins of each operand on the device too.
+  call.c_statements.clear();
+  Reproducer with_margins = plainest_reproducer(std::move(plan), request);
+  return with_margins.is_confirmed() ? with_margins : plain;
 }
 
 }  // namespace ksweep

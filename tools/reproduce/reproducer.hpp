@@ -22,7 +22,7 @@ std::vector<Case> cases_of_lines(const std::vector<std::string>& lines, const Ba
 
 // What came of building and running a program.
 struct Trial {
-  enum class Result { not_built, passed, failed };
+  enum class Result { not_built, passed, failed, failed_otherwise };
   Result result = Result::not_built;
   std::string ending{};  // "SIGSEGV"
   std::string printed{};

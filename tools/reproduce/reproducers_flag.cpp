@@ -17,18 +17,6 @@
 namespace ksweep {
 namespace {
 
-class FindingCollector : public Sink {
- public:
-  FindingCollector(RunRecord& run, std::vector<Finding>& findings) : run_(&run), findings_(&findings) {}
-
-  void begin(const RunRecord& run) override { *run_ = run; }
-  void add_finding(const Finding& finding) override { findings_->push_back(finding); }
-
- private:
-  RunRecord* run_;
-  std::vector<Finding>* findings_;
-};
-
 // A finding's replay has all that its failure needs, such as earlier cases or other callers.
 CaseToReproduce request_for(const Finding& finding, Backend& backend, const CaseSettings& run_settings) {
   CaseToReproduce request{&backend, run_settings, {}, {}, true};
@@ -54,6 +42,64 @@ void write_own_file(const std::filesystem::path& path, const std::string& text, 
   file.commit();
 }
 
+class ReproducerWriter : public Sink {
+ public:
+  ReproducerWriter(std::filesystem::path folder, const std::vector<Assignment>& assignments,
+                   const CaseSettings& settings)
+      : folder_(std::move(folder)), assignments_(&assignments), settings_(settings) {}
+
+  void begin(const RunRecord& run) override { backends_ = run.backends; }
+  void add_finding(const Finding& finding) override { findings_.push_back(finding); }
+
+  void end(const EndRecord& /*end*/) override {
+    const auto entries = ranked_entries(findings_, backends_);
+    if (entries.empty() || was_interrupted()) return;
+    terminal_.print_line("\n" + terminal_.paint(Tone::strong, "Reproducers") + ", each with a report in a .md file");
+    for (size_t i = 0; i < entries.size() && !was_interrupted(); ++i) {
+      std::string stem = fmt::format("{:02}-{}", i + 1, entries[i].main().function);
+      std::ranges::replace(stem, '/', '_');
+      std::string remark;
+      try {
+        remark = write(entries[i], stem);
+      } catch (const std::runtime_error& error) {
+        remark = terminal_.paint(Tone::caution, fmt::format("not written: {}", error.what()));
+      }
+      terminal_.print_line(fmt::format("  {}.c: {}", (folder_ / stem).string(), remark));
+    }
+  }
+
+ private:
+  // The report is written even if there can be no program.
+  std::string write(const FindingEntry& entry, const std::string& stem) const {
+    const auto is_its_own = [&](const Assignment& one) { return one.backend->spec().label == entry.main().backend; };
+    Backend& backend = *std::ranges::find_if(*assignments_, is_its_own)->backend;
+    const auto write_report = [&](const Reproducer* reproducer) {
+      write_own_file(folder_ / (stem + ".md"), bug_report(entry, backend.info(), reproducer, stem + ".c"), ">");
+    };
+    std::optional<Reproducer> reproducer;
+    try {
+      const CaseToReproduce request = request_for(entry.main(), backend, settings_);
+      reproducer = make_reproducer(request, request.run());
+    } catch (const std::runtime_error&) {
+      write_report(nullptr);
+      throw;
+    }
+    const auto text = reproducer->text(stem + ".c");
+    write_own_file(folder_ / (stem + ".c"), text, "//");
+    write_report(&*reproducer);
+    const auto lines = counted(std::ranges::count(stamped(text, "//"), '\n'), "line");
+    const bool shows_fault = reproducer->trial.result == Trial::Result::failed;
+    return terminal_.paint(shows_fault ? Tone::plain : Tone::caution, lines + "; " + reproducer->remark());
+  }
+
+  std::filesystem::path folder_;
+  const std::vector<Assignment>* assignments_;
+  CaseSettings settings_;
+  Terminal terminal_;
+  std::vector<BackendRecord> backends_;
+  std::vector<Finding> findings_;
+};
+
 class ReproducersFlag : public RunAddition {
  public:
   void add_flags(std::vector<Flag>& flags, bool /*is_sweep*/) override {
@@ -61,71 +107,21 @@ class ReproducersFlag : public RunAddition {
               {{"--reproducers", "DIR", "write a C program and a bug report for each fault", &folders_}});
   }
 
-  // A folder that cannot be made should not cost a whole sweep.
-  void begin(const std::vector<Assignment>& /*assignments*/, Sinks& sinks) override {
+  // A folder that cannot be written should not cost a whole sweep.
+  void begin(const std::vector<Assignment>& assignments, const SessionSettings& settings, Sinks& sinks) override {
     if (folders_.empty()) return;
+    const std::filesystem::path folder = folders_.back();
     std::error_code error;
-    std::filesystem::create_directories(folders_.back(), error);
+    create_directories(folder, error);
     if (error)
-      throw UsageError(fmt::format("--reproducers: cannot make the folder '{}': {}", folders_.back(), error.message()));
-    const OutputFile trial(std::filesystem::path(folders_.back()) / "reproducer.c");
-    sinks.add(std::make_unique<FindingCollector>(run_, findings_));
-  }
-
-  void end(const std::vector<Assignment>& assignments, const SessionSettings& settings) override {
-    if (folders_.empty()) return;
-    Terminal terminal;
-    const auto entries = ranked_entries(findings_, run_.backends);
-    terminal.print_line(entries.empty() ? "\nThere is no finding, so there are no reproducers."
-                                        : "\nReproducers, each with a report in a .md file:");
-    for (size_t i = 0; i < entries.size(); ++i) {
-      const Finding& finding = entries[i].main();
-      const auto owner = std::ranges::find_if(
-          assignments, [&](const Assignment& one) { return one.backend->spec().label == finding.backend; });
-      std::string stem = fmt::format("{:02}-{}", i + 1, finding.function);
-      std::ranges::replace(stem, '/', '_');
-      const auto path = std::filesystem::path(folders_.back()) / stem;
-      std::string remark;
-      try {
-        remark = write(entries[i], request_for(finding, *owner->backend, settings.cases), path);
-      } catch (const Interrupted&) {
-        throw;
-      } catch (const std::runtime_error& error) {
-        remark = terminal.paint(Tone::caution, fmt::format("not written: {}", error.what()));
-      }
-      terminal.print_line(fmt::format("  {}.c: {}", path.string(), remark));
-    }
+      throw UsageError("--reproducers",
+                       fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
+    const OutputFile trial(folder / "reproducer.c");
+    sinks.add(std::make_unique<ReproducerWriter>(folder, assignments, settings.cases));
   }
 
  private:
-  // The report is written even if there can be no program.
-  static std::string write(const FindingEntry& entry, const CaseToReproduce& request,
-                           const std::filesystem::path& stem) {
-    const auto program = stem.filename().string() + ".c";
-    const auto write_report = [&](const Reproducer* reproducer) {
-      write_own_file(stem.string() + ".md", bug_report(entry, request.backend->info(), reproducer, program),
-                     report_comment);
-    };
-    std::optional<Reproducer> reproducer;
-    try {
-      reproducer = make_reproducer(request, request.run());
-    } catch (const std::runtime_error&) {
-      write_report(nullptr);
-      throw;
-    }
-    const auto text = reproducer->text(program);
-    write_own_file(stem.string() + ".c", text, "//");
-    write_report(&*reproducer);
-    return Terminal().paint(
-        reproducer->is_confirmed() ? Tone::plain : Tone::caution,
-        fmt::format("{}; {}", counted(std::ranges::count(stamped(text, "//"), '\n'), "line"), reproducer->remark()));
-  }
-
-  static constexpr std::string_view report_comment = ">";
-
   std::vector<std::string> folders_;  // a list, so that an empty value is not taken for none
-  RunRecord run_;
-  std::vector<Finding> findings_;
 };
 
 const Registered<MakeRunAddition> reproducers_entry(30, make_addition<ReproducersFlag>);

@@ -65,7 +65,7 @@ void LapackCall::adapt_parameters() {
   called_.parameters = parameters_;
 }
 
-size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
+void LapackCall::read_sizes(const LapackEntry& entry, const Call& call) {
   if (std::exchange(entry_, entry) != entry) adapt_parameters();
   sizes_.read_documented(called_, call);
   for (size_t i = 0; is_row_major(entry.interface) && i < parameters_.size(); ++i) {
@@ -73,6 +73,16 @@ size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
   }
   if (is_lapacke(entry.interface) && called_.has_matrix)
     sizes_[0] = is_row_major(entry.interface) ? lapacke_row_major : lapacke_column_major;
+}
+
+void LapackCall::outline(const LapackEntry& entry, const Call& call, bool asks) {
+  read_sizes(entry, call);
+  if (asks && sizes_.needs_query()) ask_for_sizes(call);
+  read_arguments(call);
+}
+
+size_t LapackCall::plan(const LapackEntry& entry, const Call& call) {
+  read_sizes(entry, call);
   if (sizes_.needs_query()) ask_for_sizes(call);
   const auto first = std::ranges::find_if(parameters_, [](const Parameter& parameter) {
     return parameter.kind == Parameter::Kind::scratch && parameter.size != no_elements;

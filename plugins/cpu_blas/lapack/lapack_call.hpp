@@ -34,6 +34,13 @@ class LapackCall {
   // The call that the option `illegal` asks for.
   void run_illegally(const Call& call);
 
+  // For a stand-alone program: finds the arguments. Unless it `asks`, the sizes that a query would tell stay -1.
+  void outline(const LapackEntry& entry, const Call& call, bool asks);
+  const Signature& called() const { return called_; }
+  const ArgumentList& arguments() const { return arguments_; }
+  const ScratchSizes& sizes() const { return sizes_; }
+  const RowMajorCopy& row_major_copy(size_t place) const { return by_rows_.at(place); }
+
  private:
   // For an output of a query, an info that is no operand, or a workspace of no elements. A query may answer with two
   // complex numbers.
@@ -42,6 +49,7 @@ class LapackCall {
   };
 
   void adapt_parameters();
+  void read_sizes(const LapackEntry& entry, const Call& call);
   void read_arguments(const Call& call);
   void ask_for_sizes(const Call& call);
   void take_scratch(const Call& call);

@@ -131,8 +131,7 @@ class LapackProvider : public Provider {
   std::optional<bool> reports_to_us_;  // through xerbla
   bool last_was_usual_ = false;        // whether the latest function has the options that nearly all have
   LapackCall call_;
-  Reproducer reproducer_{
-      [this](const Call& call) { return solver_program(library_, entries_[call.function_index()], call); }};
+  Reproducer reproducer_{[this](const Call& call) { return solver_program(library_, entry_for(call), call); }};
 };
 
 }  // namespace

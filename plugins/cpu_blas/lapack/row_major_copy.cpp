@@ -72,6 +72,26 @@ std::byte* RowMajorCopy::copy_of(std::byte* by_columns, bool guards_start) {
   return by_rows_;
 }
 
+RowMajorCopy::Formulas RowMajorCopy::formulas() const {
+  const auto loops = fmt::format("for (int j = 0; j < {}; j++) for (int i = {}; i {}; i++)", columns_,
+                                 form_ == Form::lower_packed ? "j" : "0",
+                                 form_ == Form::upper_packed ? "<= j" : fmt::format("< {}", rows_));
+  if (form_ != Form::rectangle) {
+    const auto longer = [&](char line, char place) { return fmt::format("{0} * ({0} + 1) / 2 + {1}", line, place); };
+    const auto shorter = [&](char line, char place) {
+      return fmt::format("{0} * ({2} - {0}) / 2 + {1}", line, place, 2 * rows_ - 1);
+    };
+    const bool is_upper = form_ == Form::upper_packed;
+    return {rows_ * (rows_ + 1) / 2, loops, is_upper ? longer('j', 'i') : shorter('j', 'i'),
+            is_upper ? shorter('i', 'j') : longer('i', 'j'), ""};
+  }
+  return {rows_ * columns_ > 0 ? (rows_ - 1) * leading_ + columns_ : 0, loops, fmt::format("i + {} * j", column_step_),
+          fmt::format("{} * i + j", leading_),
+          leading_ > columns_ && rows_ > 1
+              ? fmt::format("for (int i = 0; i < {}; i++) for (int j = {}; j < {}; j++)", rows_ - 1, columns_, leading_)
+              : ""};
+}
+
 void RowMajorCopy::copy_back() const {
   for_each_element([&](size_t to, size_t from) { std::memcpy(by_columns_ + to, by_rows_ + from, element_bytes_); });
   for (int64_t i = 0; form_ == Form::rectangle && columns_ > 0 && i + 1 < rows_; ++i) {

@@ -19,6 +19,16 @@ class RowMajorCopy {
   // Throws Error if the call wrote to the padding.
   void copy_back() const;
 
+  // The same in C, for a stand-alone program. The loops run over i and j.
+  struct Formulas {
+    int64_t elements;
+    std::string loops;
+    std::string by_columns;
+    std::string by_rows;
+    std::string padding_loops;  // empty if there is none
+  };
+  Formulas formulas() const;
+
  private:
   // Calls move(byte by columns, byte by rows) for each element.
   template <class Move>

@@ -14,6 +14,8 @@ class ScratchSizes {
   void read_documented(const Signature& called, const Call& call);
   bool needs_query() const { return needs_query_; }
   bool is_asked(size_t place) const { return is_asked_[place]; }
+  // The place of a workspace's length, or its own if it has none.
+  size_t length_of(size_t place) const { return lengths_[place]; }
   // Takes the answer for a workspace, and chooses its length by the option `workspace`.
   void take_answer(size_t place, int64_t elements, const Call& call);
 

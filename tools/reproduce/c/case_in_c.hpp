@@ -1,6 +1,8 @@
 // What the writers of a program's parts share.
 #pragma once
 
+#include <set>
+
 #include "tools/reproduce/backend_program.hpp"
 #include "tools/reproduce/case_values.hpp"
 
@@ -13,10 +15,11 @@ struct ProgramStyle {
   Guard guard = Guard::none;
   std::string guarded_operand{};  // empty for all
   bool marks_with_signalling_nan = false;
+  bool keeps_unread_nan = false;
   bool watches_heap = false;
   bool compares_with_wrong_outputs = false;
   bool repeats = false;
-  bool sets_variables = true;  // of the environment
+  std::set<std::string> needless_variables{};  // of the environment
 };
 
 // One case, with all that its text is made from.
@@ -25,6 +28,9 @@ struct CaseInC {
   BackendProgram call;
   std::string family;
   bool is_upper = false;
+  double operations = 0;
+  // NaN in an input marks an element that is not to be read. Some interfaces refuse NaN, so a large number replaces it.
+  bool marks_unread_inputs = false;
 };
 
 // Lines for three places of a program.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "signatures/c_text.hpp"
@@ -22,7 +23,7 @@ bool is_long_input(const OperandSpec& spec) {
 
 class OperandInC {
  public:
-  OperandInC(const CaseInC& subject, size_t number)
+  OperandInC(const CaseInC& subject, size_t number, bool hides_nan)
       : values_(&subject.values),
         number_(number),
         spec_(&subject.values.specs[number]),
@@ -30,7 +31,8 @@ class OperandInC {
         type_(part_type_in_c(subject, *spec_)),
         parts_(spec_->type->parts),
         length_(spec_->buffer_elements() * parts_),
-        cast_(subject.call.is_in_c() ? "" : "(" + type_ + " *)") {}
+        cast_(subject.call.is_in_c() ? "" : "(" + type_ + " *)"),
+        hides_nan_(hides_nan) {}
 
   // An output starts as NaN if `shows_unwritten`.
   std::string declaration(bool is_allocated, bool is_computed, bool shows_unwritten) const {
@@ -92,7 +94,8 @@ class OperandInC {
 
   std::string number(int64_t at, int64_t part) const {
     const Scalar value = values_->input(number_).get(at);
-    return c_number(*spec_->type, part == 0 ? value.real() : value.imag());
+    const double wanted = part == 0 ? value.real() : value.imag();
+    return hides_nan_ && std::isnan(wanted) ? "1e18" : c_number(*spec_->type, wanted);
   }
 
   // With NaN wherever the call is not to read.
@@ -152,6 +155,7 @@ class OperandInC {
   int64_t parts_;
   int64_t length_;    // of the buffer, in parts
   std::string cast_;  // for C++
+  bool hides_nan_;
 };
 
 }  // namespace
@@ -179,7 +183,7 @@ CodeParts operands_in_c(const CaseInC& subject, const ProgramStyle& style, const
   CodeParts checks;
   for (size_t i = 0; i < subject.values.specs.size(); ++i) {
     const OperandSpec& spec = subject.values.specs[i];
-    const OperandInC operand(subject, i);
+    const OperandInC operand(subject, i, subject.marks_unread_inputs && !style.keeps_unread_nan);
     const bool is_guarded =
         style.guard != Guard::none && (style.guarded_operand.empty() || style.guarded_operand == spec.name);
     const bool is_written_astray = fault.symptom == Symptom::stray_write && fault.operand == spec.name;
@@ -200,33 +204,31 @@ CodeParts operands_in_c(const CaseInC& subject, const ProgramStyle& style, const
   return code;
 }
 
-// A buffer may span gigabytes of which a few elements are used, so only its start is filled.
+// A buffer may span gigabytes of which a few elements are used, so not all of a huge one is filled. A program that
+// repeats its call takes the same blocks each time, or it would run out of memory.
 std::string allocator_in_c(Guard guard, bool is_reused) {
-  if (guard != Guard::none) {
-    return fmt::format(
-        R"(// Memory that is full of NaN, and {} an inaccessible page.
-static void *allocate(size_t bytes) {{
-  size_t guard = 1 << 24, usable = (bytes / 65536 + 1) * 65536;
-  char *start = (char *)mmap(NULL, usable + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + guard;
-  mprotect(start, usable, PROT_READ | PROT_WRITE);
-  return {};
+  const char* kept = is_reused ? "static __thread char *blocks[64];\nstatic __thread int taken;\n" : "";
+  if (guard == Guard::none) {
+    return fmt::format(R"(// Memory that is full of NaN, with more of that on each side.
+{0}static void *allocate(size_t bytes) {{
+  char *block = (char *){1}bytes + {2});{3}
+  return (char *)memset(block, 0xFF, (bytes < 1 << 28 ? bytes : 0) + {2}) + {4};
 }}
 )",
-        guard == Guard::end ? "ends at" : "starts after",
-        fmt::format("{}memset(start, 0xFF, usable < guard ? usable : guard){}", guard == Guard::end ? "(char *)" : "",
-                    guard == Guard::end ? " + usable - bytes" : ""));
+                       kept, is_reused ? "realloc(blocks[taken], " : "malloc(", 2 * allocated_margin,
+                       is_reused ? "\n  blocks[taken++] = block;" : "", allocated_margin);
   }
-  return fmt::format(
-      R"(// Memory that is full of NaN, with more of that on each side.
-{}static void *allocate(size_t bytes) {{
-  char *block = (char *){};
-  return (char *)memset(block, 0xFF, (bytes < 1 << 28 ? bytes : 0) + {}) + {};
+  return fmt::format(R"(// Memory that is full of NaN, and {0} an inaccessible page.
+{1}static void *allocate(size_t bytes) {{
+  size_t guard = 1 << 24, usable = (bytes / 65536 + 1) * 65536;
+  char *start = {2}(char *)mmap(NULL, usable + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + guard;{3}
+  mprotect(start, usable, PROT_READ | PROT_WRITE);
+  return (char *)memset(start, 0xFF, usable < guard ? usable : guard){4};
 }}
 )",
-      is_reused ? "static __thread void *blocks[64];\nstatic __thread int taken;\n" : "",
-      is_reused ? fmt::format("realloc(blocks[taken], bytes + {});\n  blocks[taken++] = block", 2 * allocated_margin)
-                : fmt::format("malloc(bytes + {})", 2 * allocated_margin),
-      2 * allocated_margin, allocated_margin);
+                     guard == Guard::end ? "ends at" : "starts after", kept,
+                     is_reused ? "blocks[taken] ? blocks[taken] :\n      " : "",
+                     is_reused ? "\n  blocks[taken++] = start;" : "", guard == Guard::end ? " + usable - bytes" : "");
 }
 
 }  // namespace ksweep

@@ -102,10 +102,11 @@ std::string environment_statements(const ProgramPlan& plan, const ProgramStyle& 
   std::vector<std::string> missing;
   std::string settings;
   for (const auto& [name, value] : plan.environment) {
+    if (style.needless_variables.contains(name)) continue;
     missing.push_back(fmt::format("!getenv({:?})", name));
     settings += fmt::format("setenv({:?}, {:?}, 0); ", name, value);
   }
-  if (missing.empty() || !style.sets_variables) return "";
+  if (missing.empty()) return "";
   return fmt::format(
       "  if (argc > 0 && ({})) {{  // the library reads this when it loads\n    {}execv(\"/proc/self/exe\", argv);\n  "
       "}}\n",
@@ -133,7 +134,7 @@ class Assembly {
 
     const Conduct conduct = conduct_in_c(plan_->calling, fault, style_->repeats, plan_->are_concurrent);
     const bool allocates = mentions(earlier + body, "allocate(");
-    const bool reuses = !conduct.statements.empty() && style_->guard == Guard::none;
+    const bool reuses = !conduct.statements.empty() && !mentions(earlier + body, "member++");
     if (allocates) definitions_.insert(definitions_.begin(), allocator_in_c(style_->guard, reuses));
     std::string statements = earlier + body;
     if (!conduct.statements.empty()) {

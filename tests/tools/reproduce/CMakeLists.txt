@@ -1,0 +1,6 @@
+add_test_program(formats)
+
+add_test_library(spoiling_lapack spoiling_lapack.c)
+target_link_libraries(spoiling_lapack PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(spoiling_lapack PROPERTIES C_VISIBILITY_PRESET default)
+add_dependencies(reproduce_tests spoiling_lapack)

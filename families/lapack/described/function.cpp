@@ -134,14 +134,15 @@ void describe_case(const DescribedRoutine& routine, Problem& problem) try {
   problem.require(false, error.what());
 }
 
-// A function gets about 0.5, 0.15 or 0.05 s of a sweep.
+// A function gets about 0.15, 0.08 or 0.05 s of a sweep, and less for finding a cause than the oldest solvers do.
 SweepHints hints_for(const Signature& signature) {
-  constexpr std::array<uint64_t, 3> cases{1500, 600, 250};
+  constexpr std::array<uint64_t, 3> cases{2000, 800, 400};
   constexpr std::array<double, 3> cheap_work{6e4, 4e4, 3e4};
   const auto rank = static_cast<size_t>(signature.facts.popularity);
   SweepHints hints = solver_hints(signature.description->needs_finite_input || rank > 0);
   hints.sizes_bound_each_other = true;
   hints.random_cases = 2 * cases.at(rank);
+  hints.probing = 0.1;
   hints.most_cases = cases.at(rank);
   hints.cheap_work = cheap_work.at(rank);
   return hints;

@@ -35,10 +35,10 @@ void IgnoredElements::find(const Signature& routine, const Call& call) {
   }
 }
 
-// An element that exists but is ignored has the plain quiet NaN. Poison has other bits.
+// An element that exists but is ignored has the plain quiet NaN, of either sign. Poison has other bits.
 void IgnoredElements::find_in(const ksweep_operand& operand, bool takes_poison) {
   const ElementType& type = element_type(operand.type);
-  if (operand.access == KSWEEP_WRITE || type.is_integer) return;
+  if (operand.access == KSWEEP_WRITE || type.is_integer || operand.buffer_elements == operand.offset) return;
   const uint64_t ignored = bits_of(std::numeric_limits<float>::quiet_NaN(), type.part_bytes);
   const int64_t columns = operand.rank > 1 ? operand.extents[1] : 1;
   for (int64_t line = 0; operand.strides[0] == 1 && line < operand.batch_count * columns; ++line) {
@@ -48,7 +48,7 @@ void IgnoredElements::find_in(const ksweep_operand& operand, bool takes_poison) 
       Part part{start + i * type.part_bytes, static_cast<size_t>(type.part_bytes), 0};
       std::memcpy(&part.bits, part.address, part.bytes);
       const bool is_poison = (part.bits & type.nan_bits) == type.nan_bits && (part.bits & type.payload_bits) != 0;
-      if (part.bits == ignored || (takes_poison && is_poison)) parts_.push_back(part);
+      if ((part.bits & ~type.negative_zero_bits) == ignored || (takes_poison && is_poison)) parts_.push_back(part);
     }
   }
 }

@@ -169,7 +169,7 @@ void LapackCall::prepare(const Call& call) {
 }
 
 // A query gets a slot in place of each workspace and each single number. It may write to its outputs of integers, as
-// MKL does when it converts their width.
+// MKL does when it converts their width, and to row-major matrices, which LAPACKE may transpose there and back.
 const void* LapackCall::address_of(const PassedArgument& argument, int64_t member) {
   const size_t place = &argument - arguments_.arguments().data();
   const ksweep_operand* operand = argument.operand;
@@ -179,6 +179,8 @@ const void* LapackCall::address_of(const PassedArgument& argument, int64_t membe
   if (is_query_) {
     if (has_integers(argument) && operand->access != KSWEEP_READ && kind != Parameter::Kind::info)
       return guarded_[place].take(sizeof(int64_t) * std::max<int64_t>(1, operand->extents[0]), false, std::byte{});
+    if (is_row_major(entry_.interface) && parameters_[place].is_matrix())
+      return by_rows_[place].copy_of(nullptr, false);
     const bool is_small =
         operand == nullptr || kind == Parameter::Kind::second_half || kind == Parameter::Kind::info ||
         (called_.description != nullptr && kind == Parameter::Kind::array && operand->extents[0] == 1);

@@ -30,7 +30,7 @@ void RowMajorCopy::plan(const Signature& routine, const Parameter& matrix, const
   element_bytes_ = element_size(operand.type);
   form_ = Form::rectangle;
   if (matrix.kind == Parameter::Kind::matrix) {
-    rows_ = operand.extents[0];
+    rows_ = operand.buffer_elements > operand.offset ? operand.extents[0] : 0;  // an empty band still has diagonals
     columns_ = operand.extents[1];
     column_step_ = operand.strides[1];
     leading_ = rows_ * columns_ > 0 ? columns_ + column_step_ - rows_ : sum_of_sizes(routine, call);
@@ -67,7 +67,9 @@ void RowMajorCopy::for_each_element(Move move) const {
 std::byte* RowMajorCopy::copy_of(std::byte* by_columns, bool guards_start) {
   const int64_t span = form_ == Form::rectangle ? (rows_ - 1) * leading_ + columns_ : rows_ * (rows_ + 1) / 2;
   by_columns_ = by_columns;
-  by_rows_ = memory_.take(rows_ * columns_ > 0 ? span * element_bytes_ : 0, guards_start);
+  by_rows_ = memory_.take(rows_ * columns_ > 0 ? span * element_bytes_ : 0, guards_start,
+                          by_columns != nullptr ? GuardedScratch::filler : std::byte{});
+  if (by_columns == nullptr) return by_rows_;
   for_each_element([&](size_t from, size_t to) { std::memcpy(by_rows_ + to, by_columns_ + from, element_bytes_); });
   return by_rows_;
 }

@@ -15,6 +15,7 @@ class RowMajorCopy {
   // With as much padding as the host's has.
   int64_t leading_dimension() const { return leading_; }
 
+  // Of null: zeros.
   std::byte* copy_of(std::byte* by_columns, bool guards_start);
   // Throws Error if the call wrote to the padding.
   void copy_back() const;

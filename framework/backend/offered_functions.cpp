@@ -78,17 +78,16 @@ void apply_options(const std::vector<OptionInfo>& options, Function& function) {
   for (const auto& option : space.options) function.defaults.push_back(option.default_value);
 }
 
-// A mistake in an option that narrows a standard one shows only with its function. Any other can be tried alone, once.
+// Each distinct option is tried once, so that a mistake shows at once. One that narrows another needs its function.
 bool may_be_wrong(const std::vector<OptionInfo>& options, std::vector<const OptionInfo*>& tried) try {
+  bool narrows = false;
   for (const auto& option : options) {
-    if (option.kind == KSWEEP_OPTION_STANDARD) {
-      if (!option.accepts.empty() || !option.walk.empty()) return true;
-    } else if (std::ranges::none_of(tried, [&](const OptionInfo* other) { return *other == option; })) {
-      if (option.has_known_kind()) own_option(option);
-      tried.push_back(&option);
-    }
+    if (std::ranges::any_of(tried, [&](const OptionInfo* other) { return *other == option; })) continue;
+    tried.push_back(&option);
+    narrows |= option.kind == KSWEEP_OPTION_STANDARD && !(option.accepts.empty() && option.walk.empty());
+    if (option.kind != KSWEEP_OPTION_STANDARD && option.has_known_kind()) own_option(option);
   }
-  return false;
+  return narrows;
 } catch (const UsageError&) {
   return true;
 }
@@ -115,14 +114,13 @@ OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) 
     entries_.push_back({FunctionPointer(&function)});
   }
   std::vector<const OptionInfo*> tried;
-  bool needs_trial = false;
   for (size_t place = 0; place < advertised.size(); ++place) {
     const FunctionInfo& info = advertised[place];
     const size_t index = by_name.try_emplace(info.name, entries_.size()).first->second;
     const bool is_own = index >= catalogue_outlines().size();
     Entry& entry = index < entries_.size() ? entries_[index] : entries_.emplace_back();
-    if (!info.has_previous_options && info.options != option_lists_.back())
-      needs_trial = may_be_wrong(option_lists_.emplace_back(info.options), tried);
+    const bool is_new = !info.has_previous_options && info.options != option_lists_.back();
+    const bool needs_trial = is_new && may_be_wrong(option_lists_.emplace_back(info.options), tried);
     const auto& options = option_lists_.back();
     if (is_own || !options.empty()) {
       Copy& copy = copies_.emplace_back(is_own ? own_function(info) : outline_with(entry.function.outline(), options));

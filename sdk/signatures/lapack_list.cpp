@@ -20,6 +20,11 @@ bool states_check(const DescriptionEntry& routine, const RoutineHeading& heading
 
 class LapackList {
  public:
+  struct Source {
+    const DescriptionEntry* entry = nullptr;  // null for a row of the table
+    DescriptionOutline outline{};
+  };
+
   LapackList() : signatures_(lapack_table()), sources_(signatures_.size()) {
     for (const DescriptionEntry& entry : description_entries()) {
       if (entry.sort == DescriptionEntry::Sort::routine) add_precisions(entry);
@@ -28,14 +33,14 @@ class LapackList {
 
   const std::vector<Signature>& signatures() const { return signatures_; }
 
-  // Null if it is no described routine of this list.
-  const DescriptionEntry* source_of(const Signature& signature) const {
+  // Also for a signature that is not of this list.
+  Source source_of(const Signature& signature) const {
     const bool is_ours = !std::less()(&signature, signatures_.data()) && !std::less()(&signatures_.back(), &signature);
-    return is_ours ? sources_[&signature - signatures_.data()] : nullptr;
+    return is_ours ? sources_[&signature - signatures_.data()] : Source{};
   }
 
   void complete(const Signature& outline) {
-    const DescriptionEntry* source = source_of(outline);
+    const DescriptionEntry* source = source_of(outline).entry;
     if (source == nullptr) return;
     const std::lock_guard lock(mutex_);
     Signature& signature = signatures_[&outline - signatures_.data()];
@@ -56,6 +61,7 @@ class LapackList {
  private:
   void add_precisions(const DescriptionEntry& entry) {
     const RoutineHeading heading = heading_of(entry);
+    const Source source{&entry, {heading.summary, states_check(entry, heading)}};
     RoutineFacts facts{.popularity = heading.popularity,
                        .is_in_lapacke = entry.text.find("\n  not_in_lapacke") == std::string_view::npos};
     if (heading.complex_name != heading.real_name)
@@ -71,13 +77,13 @@ class LapackList {
       const auto family = is_complex(type) ? heading.complex_name : heading.real_name;
       auto name = cursor.take("=") ? std::string(cursor.word()) : std::string(letter).append(family);
       signatures_.push_back({std::move(name), family, heading.real_name, type, {}, false, facts});
-      sources_.push_back(&entry);
+      sources_.push_back(source);
     }
   }
 
   std::vector<Signature> signatures_;
-  std::vector<const DescriptionEntry*> sources_;  // by signature
-  std::deque<std::string> names_;                 // what the facts point to
+  std::vector<Source> sources_;    // by signature
+  std::deque<std::string> names_;  // what the facts point to
   std::mutex mutex_;
   std::map<std::pair<const DescriptionEntry*, bool>, std::unique_ptr<RoutineDescription>> descriptions_;
 };
@@ -106,10 +112,8 @@ const std::vector<Signature>& lapack_signatures() {
 }
 
 std::optional<DescriptionOutline> outline_of(const Signature& outline) {
-  const DescriptionEntry* source = lapack_list().source_of(outline);
-  if (source == nullptr) return std::nullopt;
-  const RoutineHeading heading = heading_of(*source);
-  return DescriptionOutline{heading.summary, states_check(*source, heading)};
+  const auto source = lapack_list().source_of(outline);
+  return source.entry != nullptr ? std::optional(source.outline) : std::nullopt;
 }
 
 }  // namespace ksweep

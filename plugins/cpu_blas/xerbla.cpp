@@ -74,7 +74,7 @@ XerblaWatch::XerblaWatch() { current_watch = this; }
 XerblaWatch::~XerblaWatch() { current_watch = nullptr; }
 
 void XerblaWatch::require_no_refusal() const {
-  if (argument_) throw Error(KSWEEP_FAILED, refusal_text(routine_, *argument_));
+  if (argument_) throw Error(KSWEEP_FAILED, refusal_text(routine_, *argument_), -*argument_);
 }
 
 void XerblaWatch::note(std::string_view routine, int32_t argument) {

@@ -112,7 +112,7 @@ void LapackCall::ask_for_sizes(const Call& call) {
     const ElementType& type = element_type(called_.type_of(parameters_[i]));
     const double length = type.is_integer ? static_cast<double>(integer_in(slots_[i])) : type.read(&slots_[i]).real();
     if (!(length >= 0 && length < (has_wide_integers_ ? 0x1p56 : 0x1p31)))
-      throw Error(KSWEEP_FAILED, fmt::format("its query asks for {} elements of {}", length, parameters_[i].name));
+      throw Error(KSWEEP_FAILED, fmt::format("its query asks for {} elements of {}", length, parameters_[i].name), -1);
     sizes_.take_answer(i, static_cast<int64_t>(length), call);
   }
 }
@@ -225,7 +225,7 @@ void LapackCall::take_returned(int64_t member) {
   }
   if (info < 0 && info >= -std::ssize(parameters_))
     throw Error(KSWEEP_FAILED, fmt::format("info names the argument {}", parameters_[-info - 1].name), info);
-  if (info != 0 && stored == nullptr) throw Error(KSWEEP_FAILED, fmt::format("info is {}", info));
+  if (info != 0 && stored == nullptr) throw Error(KSWEEP_FAILED, "its info is not 0", info);
 }
 
 void LapackCall::invoke(int64_t member) {

@@ -71,12 +71,6 @@ PageJson tally_json(const FunctionSummary& function, size_t backend) {
   return json;
 }
 
-bool keeps_only_winners(const Origin& origin) {
-  return std::ranges::any_of(origin.command, [](const std::string& word) {
-    return word == "--best" || word == "--best-of" || word.starts_with("--best-of=");
-  });
-}
-
 class HtmlReport : public Report {
  public:
   using Report::Report;
@@ -98,20 +92,20 @@ class HtmlReport : public Report {
     }
     auto unreached = summary().end.errors.empty() ? std::vector<std::string>{} : record.functions;
     std::erase_if(unreached, [&](const std::string& name) { return reached.contains(name); });
-    return {{"label", record.label},
-            {"plugin", record.plugin},
-            {"marks", {record.device, record.library, record.kernels, record.spec}},
-            {"description", describe(record)},
-            {"file", origin.file},
-            {"seed", fmt::to_string(origin.seed)},
-            {"command", replay_line(origin.command)},
-            {"replay", replay_prefix(summary(), backend)},
-            {"metrics", record.metrics},
-            {"defaults", record.defaults},
-            {"totals", totals_json(totals)},
-            {"composed", composed},
-            {"unreached", record.functions.empty() && !summary().end.errors.empty() ? PageJson() : PageJson(unreached)},
-            {"onlyWinners", keeps_only_winners(origin)}};
+    return {
+        {"label", record.label},
+        {"plugin", record.plugin},
+        {"marks", {record.device, record.library, record.kernels, record.spec}},
+        {"description", describe(record)},
+        {"file", origin.file},
+        {"seed", fmt::to_string(origin.seed)},
+        {"command", replay_line(origin.command)},
+        {"replay", replay_prefix(summary(), backend)},
+        {"metrics", record.metrics},
+        {"defaults", record.defaults},
+        {"totals", totals_json(totals)},
+        {"composed", composed},
+        {"unreached", record.functions.empty() && !summary().end.errors.empty() ? PageJson() : PageJson(unreached)}};
   }
 
   PageJson function_json(const FunctionSummary& function) {

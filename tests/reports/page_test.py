@@ -7,7 +7,7 @@ import unittest
 from xml.etree import ElementTree
 
 from browser import BrowserTest
-from program import BUILD, HOSTILE
+from program import HOSTILE
 
 TOY = "ksweep run --function sgemm -b toy_model"
 FAULTY = ("ksweep run --function sgemm,sdot --M 2,16,20 --N 3,4,8,32 --K 2,9 --data exact,real "
@@ -88,7 +88,7 @@ class VerdictTest(BrowserTest):
 
     def test_winners_are_called_so(self) -> None:
         self.open(f"{TOY} --estimate --M 8,16 --tile 1,2,4 --best-of tile")
-        self.assertRegex(self.text("#verdict"), "2 estimated.*winners")
+        self.assertRegex(self.text("#verdict"), "2 estimated.*fastest choice")
 
     def test_the_worst_error_is_said_to_be_of_the_passes(self) -> None:
         self.write_results("r.jsonl", [{"error": 0.22}, {"status": "fail", "error": 900}])
@@ -244,8 +244,21 @@ class PlotTest(BrowserTest):
         self.assertLess(series["LPDDR5X with a unit for each bank (modelled)"]["4"], 2)
         self.assertIn("does not fit in 16 GiB", self.text("#figure figcaption"))
 
+    def test_every_word_along_the_axis_is_named_and_a_point_opens_its_case(self) -> None:
+        names = [f"a-rather-long-name-{i}" for i in range(20)]
+        self.write_results("r.jsonl", [{**timed(i + 1), "function": "f", "case": f"--function f --kind {name}"}
+                                       for i, name in enumerate(names)])
+        self.open("ksweep report r.jsonl")
+        self.assertEqual(self.texts(".x-axis text"), [*names, "kind"])
+        self.script("""const markers = document.querySelector(".series .markers");
+            const { x, y } = markers.getPointAtLength(markers.getTotalLength()).matrixTransform(markers.getScreenCTM());
+            for (const type of ["mousemove", "click"])
+              markers.dispatchEvent(new MouseEvent(type, { clientX: x, clientY: y, bubbles: true }));""")
+        self.assertIn("time 20 s at kind a-rather-long-name-19", self.text("#tip"))
+        self.assertRegex(self.text(".detail .replay pre"), "--kind a-rather-long-name-19$")
+
     def test_a_design_space_has_a_series_for_each_machine_and_whole_labels(self) -> None:
-        self.open(f"ksweep run '{BUILD}/share/ksweep/configs/pim/design-space.toml' -b pim_model --estimate")
+        self.open("ksweep run configs/pim/design-space.toml -b pim_model --estimate")
         self.assertEqual([len(points) for points in self.series().values()], 36 * [3])
         self.assertEqual(self.text("#figure figcaption"), "Along a series, the cases also differ in --source and --M.")
         labels = self.texts(".breakdown .name")

@@ -49,16 +49,16 @@ function wrapped(text, width) {
  * A series' line through some places, with its marker at others.
  * @param {Series} series @param {string[]} line @param {string[]} markers @param {Theme} theme
  */
-function strokesOf({ style, isModelled }, line, markers, theme) {
-  const stroke = seriesColour(style);
-  const marker = markerPaths[(style + Math.floor(style / palette.length)) % markerPaths.length];
+function strokesOf({ colour, marker, isModelled }, line, markers, theme) {
+  const stroke = seriesColour(colour);
+  const outline = markerPaths[marker % markerPaths.length];
   const crowded = 200;
   const dashes = isModelled ? "6 4" : "none";
   return [
     shape("path", { d: line.length > 1 ? `M${line.join("L")}` : "", stroke, fill: "none", "stroke-dasharray": dashes }),
     shape("path", {
       class: "markers",
-      d: line.length > crowded ? "" : markers.map((place) => `M${place}${marker}`).join(""),
+      d: line.length > crowded ? "" : markers.map((place) => `M${place}${outline}`).join(""),
       stroke,
       fill: isModelled ? theme.panel : stroke,
       "stroke-width": isModelled ? 1.5 : 0,
@@ -94,21 +94,30 @@ function drawLegend(series, width, top, theme) {
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Frame */
 
 /**
- * @param {Axis<string>} axis @param {string} title @param {Frame} frame @param {Theme} theme
+ * The height of the words along the x axis, which are slanted if they do not fit side by side.
+ * @param {Axis<string> & {isNumeric: boolean}} axis @param {number} length
  */
-function drawXAxis(axis, title, { left, right, top, bottom }, theme) {
+function slantedHeight({ ticks, isNumeric }, length) {
+  const [widest, mostHeight] = [greatest(ticks.map(({ text }) => widthOf(text))), 160];
+  return isNumeric || (widest + 10) * ticks.length <= length
+    ? 0
+    : Math.min(mostHeight, Math.round(widest * Math.SQRT1_2));
+}
+
+/** @param {Axis<string>} axis @param {string} title @param {Frame} frame @param {number} slant @param {Theme} theme */
+function drawXAxis(axis, title, { left, right, top, bottom }, slant, theme) {
   const group = shape("g", { class: "x-axis", "text-anchor": "middle" });
   let free = 0;
   for (const { share, text } of axis.ticks) {
-    const x = left + share * (right - left);
-    if (x - widthOf(text) / 2 < free) continue;
-    free = x + widthOf(text) / 2 + 10;
-    group.append(
-      shape("path", { d: `M${x},${top}V${bottom}`, stroke: theme.line }),
-      label(x, bottom + 18, text, theme.faint),
-    );
+    const [x, y] = [left + share * (right - left), bottom + 18];
+    const reach = slant ? 4 : widthOf(text) / 2;
+    if (x - reach < free) continue;
+    free = x + reach + 10;
+    const turned = { transform: `rotate(-45 ${x} ${y})`, "text-anchor": "end" };
+    const line = shape("path", { d: `M${x},${top}V${bottom}`, stroke: theme.line });
+    group.append(line, label(x, y, text, theme.faint, slant ? turned : {}));
   }
-  group.append(label((left + right) / 2, bottom + 40, title, theme.text, { class: "title" }));
+  group.append(label((left + right) / 2, bottom + slant + 40, title, theme.text, { class: "title" }));
   return group;
 }
 
@@ -165,7 +174,7 @@ function drawPlot(plot, width, theme, hasNotes) {
     return shape(
       "g",
       { class: "series", "stroke-width": 2 },
-      shape("path", { d: ranges.join(""), stroke: seriesColour(series.style), opacity: 0.35 }),
+      shape("path", { d: ranges.join(""), stroke: seriesColour(series.colour), opacity: 0.35 }),
       ...strokesOf(series, plot.hasLines && xAxis.isNumeric ? spots(true) : [], spots(true), theme),
       shape("path", {
         class: "failures",
@@ -181,7 +190,8 @@ function drawPlot(plot, width, theme, hasNotes) {
     label(frame.right - 4, yOf(y) - 5, name, theme.bad, { "text-anchor": "end" }),
   ]);
   const notes = hasNotes && plot.notes.length ? wrapped(plot.notes.join(" "), width - 28) : [];
-  const height = frame.bottom + 52 + notes.length * lineHeight;
+  const slant = slantedHeight(xAxis, frame.right - frame.left);
+  const height = frame.bottom + slant + 52 + notes.length * lineHeight;
   const svg = shape(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": plotFont, "font-size": 13, role: "img" },
@@ -190,11 +200,11 @@ function drawPlot(plot, width, theme, hasNotes) {
       label(14, 24 + i * lineHeight, text, theme.text, { class: "heading", "font-size": 15, "font-weight": 600 }),
     ),
     legend,
-    drawXAxis(xAxis, plot.x.title, frame, theme),
+    drawXAxis(xAxis, plot.x.title, frame, slant, theme),
     drawYAxis(yAxis, plot.y.title, frame, theme),
     hasInfinite ? label(frame.left - 8, top - 12, "failed", theme.bad, { "text-anchor": "end" }) : "",
     ...guides,
-    ...notes.map((text, i) => label(14, frame.bottom + 62 + i * lineHeight, text, theme.faint)),
+    ...notes.map((text, i) => label(14, frame.bottom + slant + 62 + i * lineHeight, text, theme.faint)),
   );
   groups.forEach((group) => svg.append(group));
   svg.setAttribute("aria-label", plot.title);

@@ -20,7 +20,6 @@ type Backend = {
   totals: Totals;
   composed: number;
   unreached: string[] | null; // the functions that an incomplete run did not get to; null if that is not known
-  onlyWinners: boolean;
 };
 
 type Paces = {
@@ -123,7 +122,7 @@ type Quantity = {
 type Variable = { key: string; title: string; of: (one: Case) => string | undefined };
 
 type Point = { x: string; y: number; least: number; most: number; cases: Case[] };
-type Series = { name: string; style: number; isModelled: boolean; points: Point[] };
+type Series = { name: string; colour: number; marker: number; isModelled: boolean; points: Point[] };
 type Plot = {
   title: string;
   x: Variable;

@@ -98,8 +98,8 @@ function unlikeNotes(series, x, combine) {
   ].filter(Boolean);
 }
 
-/** @param {Case[]} cases Those with no value. @param {Quantity} y */
-function omissionNotes(cases, y) {
+/** @param {Case[]} cases Those with no value. @param {Variable} x @param {Quantity} y */
+function omissionNotes(cases, x, y) {
   /** @param {Case} one */
   const whyNot = ({ cell }) => {
     if (cell.wrong) return "failed";
@@ -107,8 +107,11 @@ function omissionNotes(cases, y) {
     return ["unsupported", "invalid", "skipped"].includes(cell.status) ? cell.status : `with no ${y.title}`;
   };
   const parts = [...groupBy(cases, whyNot)].map(([why, some]) => {
-    const reason = why === "unsupported" && some[0].cell.reason;
-    return `${withCommas(some.length)} ${why}${reason ? ` (${some.length > 1 ? "as in: " : ""}${reason})` : ""}`;
+    const [{ cell, backend }] = some;
+    const place = x.key.startsWith("--") ? ` at ${x.title} ${x.of(some[0])}` : "";
+    const hasReason = ["unsupported", "invalid"].includes(why) && cell.reason;
+    const example = hasReason ? `, as on ${report.backends[backend].label}${place}: ${cell.reason}` : "";
+    return `${withCommas(some.length)} ${why}${example}`;
   });
   return parts.length ? [`Left out: ${parts.join("; ")}.`] : [];
 }
@@ -139,6 +142,9 @@ function seriesOf(cases, x, y, names, combine) {
     );
   const groups = [...groupBy(once, (one) => `${one.backend} ${optionsText(one, names)}`).values()];
   const namesBackend = !names.length || distinct(once.map((one) => one.backend)).length > 1;
+  // A backend keeps its colour if the markers are enough to tell the options apart.
+  const variants = distinct(groups.map(([one]) => optionsText(one, names))).sort(compareTexts);
+  const hasBackendColours = namesBackend && variants.length <= markerPaths.length;
   /** @type {Series[]} */
   const series = groups
     .sort((left, right) => order(left[0], right[0]))
@@ -149,7 +155,11 @@ function seriesOf(cases, x, y, names, combine) {
       const name = [namesBackend && backend, optionsText(group[0], names)].filter(Boolean).join(": ") || backend;
       return {
         name,
-        style: names.length ? place : group[0].backend,
+        colour: hasBackendColours ? group[0].backend : place,
+        marker:
+          hasBackendColours && names.length
+            ? variants.indexOf(optionsText(group[0], names))
+            : place + Math.floor(place / palette.length),
         isModelled,
         points: pointsOf(group, x, y, combine),
       };
@@ -158,7 +168,7 @@ function seriesOf(cases, x, y, names, combine) {
   /** @param {Case} one */
   const isReference = ({ row, backend }) => (functionsByName.get(row.function) || {}).reference === backend;
   const lacking = cases.filter((one) => !hasValue(one) && !(y.key === "ratio" && isReference(one)));
-  const notes = [...unlikeNotes(series, x, combine), ...omissionNotes(lacking, y)];
+  const notes = [...unlikeNotes(series, x, combine), ...omissionNotes(lacking, x, y)];
   if (infinite.length)
     notes.unshift(`Red crosses above the plot mark ${counted(infinite.length, "failure")} with no finite error.`);
   if (common.length < finite.length) {

@@ -8,10 +8,6 @@ function ownRemarks() {
     const link = linkButton(() => showCases({ result: "new failure" }), counted(fresh, "new failure"));
     remarks.push(make("p", "bad", link, ", which the baseline does not expect."));
   }
-  if (report.backends.some(({ onlyWinners }) => onlyWinners)) {
-    const text = "These are only the winners, and any failures. The slower choices were run too, and are not counted.";
-    remarks.push(make("p", "strong", text));
-  }
   for (const { label, unreached } of report.backends) {
     if (!unreached || !unreached.length) continue;
     remarks.push(

@@ -50,7 +50,7 @@ void each_metric(const Machine& machine, const Figures& figures, Put& put) {
   const Costs& costs = figures.costs() != nullptr ? *figures.costs() : no_gemv.costs;
   const TokenEstimate& token = figures.token ? *figures.token : no_token;
 
-  // The console shows only the first two metrics that apply, so the results of studies come first.
+  // The console shows only the first few metrics that apply, so the results of studies come first.
   put.applies(figures.host_wins_at.has_value());
   put("host_wins_at_batch", real(figures.host_wins_at.value_or(0)));
   put.applies(figures.costs() != nullptr && machine.has_energy_costs);

@@ -57,7 +57,8 @@ TEST_CASE("--write-tuning saves the winners") {
   const auto result = folder.ksweep(
       "run -b pim_model --function sgemv --transA t --M 64 --N 128 --tile_shape 16,1 --best --write-tuning t.toml");
   REQUIRE(result.status == 0);
-  CHECK_CONTAINS(result.out, "--tile_shape 1 ");
+  CHECK_CONTAINS(result.out, "tile_shape");
+  CHECK_CONTAINS(result.out, " 1  230.5 ns");
   const auto text = read_file(folder / "t.toml");
   CHECK(text.starts_with("format = 1\nbackend = \"pim_model\"\ndevice = \""));
   CHECK_CONTAINS(text,

@@ -47,6 +47,7 @@ bool has_integers(const PassedArgument& argument) {
 }
 
 int64_t no_elements(const Call& /*call*/) { return 0; }
+int64_t one_for_each_row(const Call& call) { return call.integer("N"); }
 
 }  // namespace
 
@@ -61,6 +62,10 @@ void LapackCall::adapt_parameters() {
     if (name == "lda" && is_out_of_place(entry_)) parameter = parameters::ldc;
     if (name == "ipiv" && !entry_.function->takes(name))
       parameter = {.name = "ipiv", .kind = Parameter::Kind::scratch, .size = no_elements};
+    if (name == "abstol" && !entry_.function->takes(name))  // 0 in any type
+      parameter = {.name = "abstol", .kind = Parameter::Kind::scratch_size, .size = no_elements};
+    if (name == "ifail" && !entry_.function->takes(name))
+      parameter = {"ifail", Parameter::Kind::scratch, Parameter::Element::integer, {}, one_for_each_row};
   }
   called_.parameters = parameters_;
 }

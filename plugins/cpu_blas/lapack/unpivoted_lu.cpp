@@ -9,34 +9,83 @@
 namespace ksweep::plugin {
 namespace {
 
+// A matrix from some element on.
+struct Corner {
+  std::byte* data;
+  int64_t leading;
+  int64_t element_bytes;
+
+  Corner at(int64_t row, int64_t column) const {
+    return {data + (row + column * leading) * element_bytes, leading, element_bytes};
+  }
+};
+
 class LuOfMember {
  public:
   LuOfMember(const UnpivotedLu& routines, const Call& call, int64_t member)
-      : routines_(routines),
-        type_(call.operand("A").type),
-        data_(call.data<std::byte>("A") + bytes_to_member(call.operand("A"), member)),
-        leading_(call.integer("lda")) {}
+      : routines_(routines), type_(call.operand("A").type), call_(&call), member_(member) {}
 
-  // Factors the part that starts at (start, start), and returns `info`. A zero pivot leaves its column undivided.
-  int32_t factor(int64_t start, int64_t rows, int64_t columns) {
-    if (rows == 0 || columns == 0) return 0;
-    if (std::min(rows, columns) == 1) {
-      if (is_zero(at(start, start))) return static_cast<int32_t>(start + 1);
-      invoke(routines_.trsm, "RUNN", {rows - 1, 1}, 1, {at(start, start), at(start + 1, start)});
-      return 0;
+  // Each returns `info`.
+  int32_t factor_dense() { return factor(operand("A", "lda"), call_->integer("M"), call_->integer("N")); }
+
+  int32_t factor_blocks() {
+    const int64_t nb = call_->integer("nb");
+    int32_t info = 0;
+    for (int64_t k = 0; nb > 0 && k < call_->integer("nblocks"); ++k) {
+      const Corner diagonal = operand("B", "ldb").at(0, k * nb);
+      if (k > 0)
+        subtract_product(operand("A", "lda").at(0, (k - 1) * nb), operand("C", "ldc").at(0, (k - 1) * nb), diagonal,
+                         nb);
+      const int32_t own_info = factor(diagonal, nb, nb);
+      if (info == 0 && own_info != 0) info = static_cast<int32_t>(k * nb + own_info);
+      if (k + 1 < call_->integer("nblocks")) divide(diagonal, operand("C", "ldc").at(0, k * nb), nb);
     }
-    const int64_t half = std::min(rows, columns) / 2;
-    const int64_t middle = start + half;
-    const int32_t first_info = factor(start, rows, half);
-    invoke(routines_.trsm, "LLNU", {half, columns - half}, 1, {at(start, start), at(start, middle)});
-    invoke(routines_.gemm, "NN", {rows - half, columns - half, half}, -1,
-           {at(middle, start), at(start, middle), at(middle, middle)});
-    const int32_t second_info = factor(middle, rows - half, columns - half);
-    return first_info != 0 ? first_info : second_info;
+    return info;
+  }
+
+  void solve_blocks() {
+    const int64_t nb = call_->integer("nb");
+    const int64_t nrhs = call_->integer("nrhs");
+    const int64_t count = nb > 0 && nrhs > 0 ? call_->integer("nblocks") : 0;
+    const auto x = [&](int64_t k) { return operand("X", "ldx").at(0, k * nrhs); };
+    for (int64_t k = 0; k < count; ++k) {
+      if (k > 0) subtract_product(operand("A", "lda").at(0, (k - 1) * nb), x(k - 1), x(k), nrhs);
+      divide(operand("B", "ldb").at(0, k * nb), x(k), nrhs);
+    }
+    for (int64_t k = count - 2; k >= 0; --k) subtract_product(operand("C", "ldc").at(0, k * nb), x(k + 1), x(k), nrhs);
   }
 
  private:
-  std::byte* at(int64_t row, int64_t column) const { return data_ + (row + column * leading_) * element_size(type_); }
+  Corner operand(const char* name, const char* leading) const {
+    return {call_->data<std::byte>(name) + bytes_to_member(call_->operand(name), member_), call_->integer(leading),
+            static_cast<int64_t>(element_size(type_))};
+  }
+
+  // A zero pivot leaves its column undivided.
+  int32_t factor(Corner a, int64_t rows, int64_t columns) {
+    if (rows == 0 || columns == 0) return 0;
+    if (std::min(rows, columns) == 1) {
+      if (is_zero(a.data)) return 1;
+      invoke(routines_.trsm, "RUNN", {rows - 1, 1}, 1, {a, a.at(1, 0)});
+      return 0;
+    }
+    const int64_t half = std::min(rows, columns) / 2;
+    const int32_t first_info = factor(a, rows, half);
+    invoke(routines_.trsm, "LLNU", {half, columns - half}, 1, {a, a.at(0, half)});
+    invoke(routines_.gemm, "NN", {rows - half, columns - half, half}, -1,
+           {a.at(half, 0), a.at(0, half), a.at(half, half)});
+    const int32_t second_info = factor(a.at(half, half), rows - half, columns - half);
+    return first_info != 0 || second_info == 0 ? first_info : static_cast<int32_t>(half + second_info);
+  }
+
+  void subtract_product(Corner block, Corner right, Corner from, int64_t columns) {
+    invoke(routines_.gemm, "NN", {call_->integer("nb"), columns, call_->integer("nb")}, -1, {block, right, from});
+  }
+
+  void divide(Corner factors, Corner block, int64_t columns) {
+    for (const auto* letters : {"LLNU", "LUNN"})
+      invoke(routines_.trsm, letters, {call_->integer("nb"), columns}, 1, {factors, block});
+  }
 
   bool is_zero(const std::byte* element) const {
     const auto is_zero_part = [&](size_t part) {
@@ -48,38 +97,43 @@ class LuOfMember {
 
   // Both routines take letters, sizes, alpha and then matrices. A third matrix follows a beta, which is 1.
   void invoke(void* routine, std::string_view letters, std::initializer_list<int64_t> sizes, double alpha,
-              std::initializer_list<std::byte*> matrices) {
-    call_.clear();
-    for (const char& letter : letters) call_.add_pointer(&letter);
-    for (const int64_t& size : sizes) call_.add_pointer(&size);
+              std::initializer_list<Corner> matrices) {
+    foreign_.clear();
+    for (const char& letter : letters) foreign_.add_pointer(&letter);
+    for (const int64_t& size : sizes) foreign_.add_pointer(&size);
     int place = 0;
-    for (const std::byte* matrix : matrices) {
+    for (const Corner& matrix : matrices) {
       if (place % 2 == 0) {
-        call_.add_number(type_, place == 0 ? alpha : 1);
-        call_.pass_by_address();
+        foreign_.add_number(type_, place == 0 ? alpha : 1);
+        foreign_.pass_by_address();
       }
-      call_.add_pointer(matrix);
-      call_.add_pointer(&leading_);
+      foreign_.add_pointer(matrix.data);
+      foreign_.add_pointer(&matrix.leading);
       ++place;
     }
-    for (size_t i = 0; i < letters.size(); ++i) call_.add_integer(1);  // the lengths of Fortran's strings
-    call_.finish(routine, 0);
-    call_.invoke();
+    for (size_t i = 0; i < letters.size(); ++i) foreign_.add_integer(1);  // the lengths of Fortran's strings
+    foreign_.finish(routine, 0);
+    foreign_.invoke();
   }
 
   UnpivotedLu routines_;
   ksweep_type type_;
-  std::byte* data_;
-  int64_t leading_;
-  ForeignCall call_;
+  const Call* call_;
+  int64_t member_;
+  ForeignCall foreign_;
 };
 
 }  // namespace
 
 void UnpivotedLu::run(const Call& call) const {
   for (int64_t member = 0; member < call.operand("A").batch_count; ++member) {
-    call.data<int32_t>("info")[call.operand("info").batch_offsets[member]] =
-        LuOfMember(*this, call, member).factor(0, call.integer("M"), call.integer("N"));
+    LuOfMember lu(*this, call, member);
+    if (call.has("nrhs")) {
+      lu.solve_blocks();
+    } else {
+      call.data<int32_t>("info")[call.operand("info").batch_offsets[member]] =
+          call.has("nblocks") ? lu.factor_blocks() : lu.factor_dense();
+    }
   }
 }
 

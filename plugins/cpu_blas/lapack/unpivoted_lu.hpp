@@ -4,7 +4,8 @@
 
 namespace ksweep::plugin {
 
-// A = L U with no pivoting, by recursion on halves, in which the library's trsm and gemm do all the arithmetic.
+// A = L U with no pivoting, by recursion on halves, in which the library's trsm and gemm do all the arithmetic. With
+// the option nblocks, it factors or solves a block tridiagonal system in that way.
 struct UnpivotedLu {
   void* trsm;
   void* gemm;

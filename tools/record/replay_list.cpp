@@ -24,14 +24,9 @@ enum class Reading { legal, illegal, no_case };
 
 // Takes "--function", a name, and then options and their values in turn.
 Reading read_recorded_case(const std::vector<std::string_view>& words) try {
-  static const auto functions = [] {
-    std::map<std::string_view, const Function*> by_name;
-    for (const Function& function : catalogue()) by_name[function.space.function] = &function;
-    return by_name;
-  }();
-  const auto found = functions.find(words[1]);
-  if (found == functions.end()) return Reading::no_case;
-  const Function& function = *found->second;
+  const Function* found = standard_function(words[1]);
+  if (found == nullptr) return Reading::no_case;
+  const Function& function = *found;
   Case subject{&function.space};
   for (size_t i = 2; i + 1 < words.size(); i += 2) {
     const auto option = function.space.find_settable(words[i].substr(2));

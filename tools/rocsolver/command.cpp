@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/selection.hpp"
+#include "reports/terminal.hpp"
 #include "supervisor/worker.hpp"
 #include "tools/rocsolver/output.hpp"
 
@@ -83,14 +84,15 @@ ExitStatus measure(const CommandLine& line, const Request& request, Backend& bac
     checked = call(backend, request.subject, {});
     // So that the limit of the check is at n·ε, which is what the program's own tests allow.
     const double limit = 2 * request.function->type->unit_roundoff() * static_cast<double>(request.order);
-    results.push_back(
-        {"error", fmt::format("{:.3g}", checked.error.value_or(is_failure(checked.status) ? HUGE_VAL : 0) * limit)});
+    const double error = checked.error.value_or(is_failure(checked.status) ? HUGE_VAL : 0) * limit;
+    results.push_back({"error", checked.status == Status::unchecked ? "nan" : fmt::format("{:.3g}", error)});
   }
   std::cout << (line.is_terse ? row_of_values(results)
                               : table("Arguments:", request.arguments) + table("Results:", results) + "\n")
             << std::flush;
   if (line.asks_hash && !line.is_terse && timing.digest)
     std::cout << fmt::format("hash(results)\n{:#018x}\n\n", *timing.digest);
+  if (checked.status == Status::unchecked) std::cerr << "Not verified: these arguments do not ask for full accuracy\n";
   if (is_failure(checked.status)) std::cerr << "Verification failed: " << checked.reason << '\n';
   if (!request.unread_flags.empty())
     throw Refusal(fmt::format("Not all arguments were consumed: {}", fmt::join(request.unread_flags, " ")));
@@ -99,7 +101,7 @@ ExitStatus measure(const CommandLine& line, const Request& request, Backend& bac
 
 ExitStatus bench(const CommandLine& line) {
   if (line.wants_help) {
-    std::cout << help_text();
+    Terminal(Terminal::Stream::output, 80).print_line(help_text(), 4);
     return ExitStatus::ok;
   }
   const Request request = make_request(line);
@@ -131,7 +133,7 @@ ExitStatus bench_command(const Invocation& invocation) {
 }
 
 const Command bench_entry(120, "rocsolver-bench", "time a solver with the flags and output of rocsolver-bench",
-                          bench_command);
+                          bench_command, "ksweep rocsolver-bench -f getrf -r d -m 256 -v 1");
 
 }  // namespace
 }  // namespace ksweep::rocsolver

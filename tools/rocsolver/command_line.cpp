@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "function/catalogue.hpp"
 #include "tools/rocsolver/parameters.hpp"
 
 namespace ksweep::rocsolver {
@@ -24,35 +23,23 @@ using FlagForms = std::map<std::string, FlagForm>;
 
 // The catalogue's flags, and what the program's parser takes beyond them. That decides only how a line is refused.
 FlagForms make_flag_forms() {
-  FlagForms forms{{"function", {Takes::text}},
-                  {"backend", {Takes::text}},
-                  {"precision", {Takes::letter, "sdcz"}},
-                  {"svect", {Takes::letter, "V"}},
-                  {"left_svect", {Takes::letter, "V"}},
-                  {"right_svect", {Takes::letter, "V"}},
-                  {"uplo", {Takes::letter, "F"}},
-                  {"side", {Takes::letter, "B"}},
-                  {"srange", {Takes::letter, "AVI"}},
-                  {"esort", {Takes::letter, "AN"}},
-                  {"rfinfo_mode", {Takes::letter, "12"}}};
+  FlagForms forms{
+      {"function", {Takes::text}},    {"backend", {Takes::text}},     {"precision", {Takes::letter, "sdcz"}},
+      {"uplo", {Takes::letter, "F"}}, {"side", {Takes::letter, "B"}}, {"rfinfo_mode", {Takes::letter, "12"}}};
   for (const auto name :
-       split("iters verify perf batch_count device singular mem_query alg_mode hash profile profile_kernels nblocks "
-             "max_sweeps inca incb incc nnzA nnzL nnzM nnzT nnzU strideF strideW strideX strideZ",
+       split("iters verify perf batch_count device singular mem_query alg_mode hash profile profile_kernels inca incb "
+             "incc nnzA nnzL nnzM nnzT nnzU",
              ' '))
     forms[std::string(name)] = {Takes::integer};
-  for (const Function& function : catalogue()) {
-    for (const auto& parameter : parameters_of(function)) {
+  for (const BenchFunction& function : bench_functions()) {
+    for (const auto& parameter : function.parameters) {
       // The program prints this stride, but has no flag for it.
       if (parameter.name == "strideC") continue;
       const Option& option = parameter.option;
       const Takes takes = option.kind == Kind::choice ? Takes::letter
                           : option.kind == Kind::real ? Takes::real
                                                       : Takes::integer;
-      std::string& letters = forms.try_emplace(flag_name(option.name), FlagForm{takes}).first->second.letters;
-      for (const Value& choice : option.choices) {
-        const auto letter = static_cast<char>(std::toupper(std::get<Word>(choice).text()[0]));
-        if (letters.find(letter) == std::string::npos) letters += letter;
-      }
+      forms.try_emplace(parameter.flag, FlagForm{takes}).first->second.letters += parameter.letters();
     }
   }
   return forms;
@@ -97,7 +84,8 @@ std::string without_width(std::string name) {
 void check_function(const std::vector<std::string>& words) {
   static const auto known = [] {
     std::vector<std::string> names;
-    for (const Function& function : catalogue()) std::ranges::move(bench_names(function), std::back_inserter(names));
+    for (const BenchFunction& function : bench_functions())
+      std::ranges::move(function.names(), std::back_inserter(names));
     return names;
   }();
   const auto flag =
@@ -107,16 +95,6 @@ void check_function(const std::vector<std::string>& words) {
 }
 
 }  // namespace
-
-std::vector<std::string> bench_names(const Function& function) {
-  if (parameters_of(function).empty()) return {};
-  std::vector<std::string> names{function.family};
-  if (std::ranges::none_of(parameters_of(function), &Parameter::is_stride)) return names;
-  names.insert(names.end(), {function.family + "_batched", function.family + "_strided_batched"});
-  const auto& batchings = function.space.options[*function.space.find("batching")].walk;
-  if (std::ranges::count(batchings, Value(Word("all-pointers"))) > 0) names.push_back(function.family + "_ptr_batched");
-  return names;
-}
 
 CommandLine::CommandLine(const std::vector<std::string>& words) {
   check_function(words);
@@ -161,7 +139,6 @@ CommandLine::CommandLine(const std::vector<std::string>& words) {
   given.erase("profile_kernels");
 }
 
-std::string flag_name(const std::string& option) { return option.size() == 1 ? lower_case(option) : option; }
 std::string with_dashes(const std::string& name) { return (name.size() == 1 ? "-" : "--") + name; }
 bool is_flag(const std::string& name) { return flag_forms().contains(name); }
 std::string letters_of(const std::string& name) { return is_flag(name) ? flag_forms().at(name).letters : ""; }

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "function/function.hpp"
 #include "space/value.hpp"
 
 namespace ksweep::rocsolver {
@@ -46,11 +45,6 @@ struct CommandLine {
   std::map<std::string, Value> given;
 };
 
-// The program's names for a function: its family, and the forms for batches.
-std::vector<std::string> bench_names(const Function& function);
-
-// "m" for the option M.
-std::string flag_name(const std::string& option);
 // "-m" or "--lda".
 std::string with_dashes(const std::string& name);
 // Whether the program has a flag of this name, for whichever function.

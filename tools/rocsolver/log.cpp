@@ -25,8 +25,9 @@ LoggedCall read_bench_command(std::string_view /*line*/, std::string_view rest) 
   if (request.notice == Notice::quick_return) throw UsageError("its problem is empty");
   if (request.notice != Notice::none)
     throw UsageError(fmt::format("the arguments of {} are illegal", command.function));
-  // It also has the stride of pivots where there are none.
+  // It also has the stride of pivots where there are none, and a strideW that the program calls strideD.
   std::erase(request.unread_flags, "strideP");
+  std::erase(request.unread_flags, "strideW");
   if (!request.unread_flags.empty())
     throw UsageError(fmt::format("{} takes no {}", command.function, fmt::join(request.unread_flags, ", ")));
   if (const auto option = request.subject.space->find("strideC"); option && has_value(stride_c))

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <utility>
-
-#include "function/catalogue.hpp"
 #include "tools/rocsolver/parameters.hpp"
 
 namespace ksweep::rocsolver {
@@ -17,14 +14,13 @@ std::string row(const std::vector<Column>& columns, std::string Column::*part) {
   return fmt::format("{}\n", fmt::join(cells, " "));
 }
 
-std::string usage_of(const Function& function) {
+std::string usage_of(const BenchFunction& function) {
   std::string text;
-  for (const auto& parameter : parameters_of(function)) {
-    const std::string name = flag_name(parameter.name);
-    if (!is_flag(name)) continue;
-    std::string flag = with_dashes(name);
-    for (const Value& choice : parameter.option.choices)
-      flag += fmt::format("{}{:c}", flag == with_dashes(name) ? ' ' : '|', std::toupper(to_text(choice)[0]));
+  for (const auto& parameter : function.parameters) {
+    if (!is_flag(parameter.flag)) continue;
+    const std::string letters = parameter.letters();
+    const auto flag =
+        fmt::format("{}{}{}", with_dashes(parameter.flag), letters.empty() ? "" : " ", fmt::join(letters, "|"));
     text += parameter.is_required ? " " + flag : " [" + flag + "]";
   }
   return text;
@@ -37,6 +33,7 @@ std::string help_text() {
 
 Usage: ksweep rocsolver-bench -f FUNCTION [FLAG VALUE]...
 
+Options:
   -f, --function NAME   one of those below (default: potf2); * marks those with NAME_batched and NAME_strided_batched
   -r, --precision P     s (the default), d, c or z
   -i, --iters N         timed calls (default: 10)
@@ -51,14 +48,16 @@ Usage: ksweep rocsolver-bench -f FUNCTION [FLAG VALUE]...
   -b, --backend NAME[:KEY=VALUE,...]   what gpu_time_us is of (default: KSWEEP_BACKEND, or else cpu_blas)
 
 Of several letters, the first is the default. Sizes and strides that are left out follow from the others.
+The org and orm functions that list both -m and -n need only the one that --side or --storev points to.
 
+Examples:
+  ksweep rocsolver-bench -f getrf -r d -m 256 -v 1
+
+Functions:
 )";
-  std::string_view previous;
-  for (const Function& function : catalogue()) {
-    const auto names = bench_names(function);
-    if (names.empty() || std::exchange(previous, function.family) == function.family) continue;
-    text += fmt::format("  {}{}: {}\n     {}\n", function.family, names.size() > 1 ? "*" : "", function.summary,
-                        usage_of(function));
+  for (const BenchFunction& function : bench_functions()) {
+    text += fmt::format("  {}{}: {}\n     {}\n", function.name, function.names().size() > 1 ? "*" : "",
+                        function.first->summary, usage_of(function));
   }
   return text;
 }

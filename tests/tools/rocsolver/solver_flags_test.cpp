@@ -31,9 +31,9 @@ TEST_CASE("rocsolver-bench says what it times in place of what was named, and wh
   const auto terse = folder.ksweep("rocsolver-bench -f gesvd -m 4 --alg_mode 1 --perf 1");
   CHECK(lines_of(terse.out).size() == 1);
   CHECK_CONTAINS(terse.err, "--alg_mode 1 has no effect");
-  const auto lacking = folder.ksweep("rocsolver-bench -f syevj -r d -n 4 --flag_of_its_own 1");
+  const auto lacking = folder.ksweep("rocsolver-bench -f csrrf_solve -r d -n 4 --flag_of_its_own 1");
   CHECK(lacking.status == 255);
-  CHECK_CONTAINS(lacking.err, "ksweep has no function syevj");
+  CHECK_CONTAINS(lacking.err, "ksweep has no function csrrf_solve");
 }
 
 }  // namespace ksweep::test

@@ -99,8 +99,11 @@ class VendorBlas : public Provider {
   ForeignCall call_;
   std::optional<VendorGemm> gemm_;
   DeviceTable pointers_;
-  Reproducer reproducer_{
-      [this](const Call& call) { return vendor_program(dialect_, *offered_.at(call.function_index()).routine, call); }};
+  Reproducer reproducer_{[this](const Call& call) {
+    if (is_mixed_gemm(call))
+      throw Error(KSWEEP_UNSUPPORTED, "there is no stand-alone program for " + std::string(call.function()));
+    return vendor_program(dialect_, *offered_.at(call.function_index()).routine, call);
+  }};
 };
 
 }  // namespace

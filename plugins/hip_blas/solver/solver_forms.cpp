@@ -1,6 +1,9 @@
 #include "hip_blas/solver/solver_forms.hpp"
 
+#include <algorithm>
+
 #include "hip_blas/hip_runtime.hpp"
+#include "hip_blas/solver/solver_libraries.hpp"
 #include "signatures/parameters.hpp"
 
 namespace ksweep::plugin {
@@ -52,6 +55,41 @@ const char* unless_jacobi(const Call& call) {
   return call.text("method") == "jacobi" ? nullptr : "it is Jacobi's method";
 }
 
+bool is_packed(const Call& call, const char* stride, int64_t length) {
+  return !call.has(stride) || call.integer(stride) < 0 || call.integer(stride) == length;
+}
+
+const char* unless_members_adjoin(const Call& call) {
+  const int64_t n = call.integer("N");
+  const bool is_svd = call.has("M");
+  const bool adjoin = call.text("batching") == "strided" && call.integer("gap") == 0 &&
+                      is_packed(call, "strideA", call.integer("lda") * n) && is_packed(call, "strideD", n) &&
+                      (!is_svd || (is_packed(call, "strideS", std::min(call.integer("M"), n)) &&
+                                   is_packed(call, "strideU", call.integer("ldu") * call.integer("M"))));
+  return adjoin ? nullptr : "the library takes only a batch whose members are adjacent";
+}
+
+const char* unless_both_sides(const Call& call) {
+  return call.text("left_svect") == call.text("right_svect") ? nullptr
+                                                             : "the library computes the same vectors for both sides";
+}
+
+const char* unless_small_and_full(const Call& call) {
+  constexpr int64_t largest = 32;
+  if (std::max(call.integer("M"), call.integer("N")) > largest || call.text("left_svect") == "some")
+    return "the library's batches have all the vectors, and at most 32 rows and columns";
+  return unless_both_sides(call) != nullptr ? unless_both_sides(call) : unless_members_adjoin(call);
+}
+
+constexpr SolverArgument untransposed =
+    computed([](const Call& /*call*/, bool is_nvidias) { return code_of_word("trans", "n", is_nvidias); });
+constexpr SolverArgument wants_vectors = computed([](const Call& call, bool is_nvidias) {
+  return code_of_word("evect", call.text("left_svect") == "none" ? "none" : "vectors", is_nvidias);
+});
+constexpr SolverArgument is_thin =
+    computed([](const Call& call, bool /*is_nvidias*/) -> int64_t { return call.text("left_svect") == "all" ? 0 : 1; });
+constexpr SolverArgument abstol{"abstol", Role::option}, max_sweeps{"max_sweeps", Role::option};
+
 using Changes = std::vector<SolverStep::Change>;
 
 // The usual form: one call of the function of the same name.
@@ -86,15 +124,50 @@ SolverStep gesvd(Changes changes) {
   return {"gesvd", dense, std::move(changes), {M, N}};
 }
 
-// The vendors have these algorithms in place of LAPACK's.
+// It leaves the vectors in A.
+SolverStep chosen_eigenvalues(std::string_view family, const char* real_name, const char* complex_name,
+                              Changes changes = {}) {
+  changes.insert(changes.end(), {{integer_array("nev"), {{"nev", Role::host_count}}}, {Z, {}}, {ldz, {}}});
+  return {family, dense, std::move(changes), {}, real_name, complex_name};
+}
+
+// It gives V and not its adjoint, and needs room for both U and V even if they are not wanted.
+SolverStep gesvdj(SolverConvention convention) {
+  return {"gesvdj",
+          convention,
+          {{left_svect, {wants_vectors}},
+           {right_svect, convention == dense ? std::vector{is_thin} : std::vector<SolverArgument>{}},
+           {abstol, {}},
+           {max_sweeps, {}},
+           {U, {{"U", Role::spare_vectors}}},
+           {ldu, {larger_of(ldu, M)}},
+           {V, {X}},
+           {ldv, {ldX}},
+           {info, {info, {"Gesvdj", Role::jacobi_settings}}}}};
+}
+
 std::vector<SolverForm> eigenvalue_forms(Spoils spoils) {
   const Changes by_jacobi{{info, {info, jacobi}}};
+  const Changes with_settings{{abstol, {}}, {max_sweeps, {}}, by_jacobi[0]};
+  const Changes by_division{{abstol, {}}, {integer_array("ifail"), {}}};
   const Option method{.name = "method",
                       .kind = KSWEEP_OPTION_CHOICE,
                       .accepts = "divide,jacobi",
                       .default_value = "divide",
                       .help = "divide and conquer, or Jacobi's method"};
-  return {{"syev", {{"syev", dense, by_jacobi, {}, "syevj", "heevj"}}, nullptr, nullptr, spoils, true},
+  const Spoils square = Spoils::other_triangle;
+  return {same_name({"syevj", dense, with_settings}, nullptr, spoils),
+          same_name({"syevj", adjacent, with_settings}, unless_members_adjoin, spoils),
+          same_name({"sygvj", dense, with_settings}, nullptr, spoils),
+          same_name({"sygvd", dense}, nullptr, spoils),
+          same_name(chosen_eigenvalues("syevdx", nullptr, nullptr), nullptr, square),
+          same_name(chosen_eigenvalues("sygvdx", nullptr, nullptr), nullptr, square),
+          {"gesvdj", {gesvdj(dense)}, unless_both_sides, "V"},
+          {"gesvdj", {gesvdj(adjacent)}, unless_small_and_full, "V"},
+          // The vendors have these algorithms in place of LAPACK's.
+          {"syevx", {chosen_eigenvalues("syevx", "syevdx", "heevdx", by_division)}, nullptr, nullptr, square, true},
+          {"sygvx", {chosen_eigenvalues("sygvx", "sygvdx", "hegvdx", by_division)}, nullptr, nullptr, square, true},
+          {"syev", {{"syev", dense, by_jacobi, {}, "syevj", "heevj"}}, nullptr, nullptr, spoils, true},
           {"sygv", {{"sygv", dense, by_jacobi, {}, "sygvj", "hegvj"}}, unless_jacobi, nullptr, spoils, true, {method}},
           {"sygv", {{"sygv", dense, {}, {}, "sygvd", "hegvd"}}, nullptr, nullptr, spoils, true}};
 }
@@ -121,6 +194,11 @@ std::vector<SolverForm> forms_of_both() {
       same_name(counting_bytes("geqrf", {M, N, A, lda})),
       same_name({"geqrf", batched_in_blas}),
       same_name({"orgqr", dense}),
+      same_name({"ormqr", dense}),
+      same_name({"orgbr", dense}),
+      same_name({"sytrd", dense}),
+      same_name({"orgtr", dense}),
+      same_name({"ormtr", dense}),
       same_name({"syevd", dense}, nullptr, Spoils::other_triangle),
       same_name({"geev", generic, {{ldvr, {larger_of(ldvr, N)}}}}, if_left_vectors),
   };
@@ -148,6 +226,10 @@ std::vector<SolverForm> forms_of_nvidia() {
        .steps = {getrf(N), {"getrs", dense_without_workspace, {{trans, {untransposed}}}}},
        .options = {{.name = "factors"}}},
       same_name(trtri(), nullptr, Spoils::unit_diagonal),
+      same_name({"gesv_mixed", refined, {{integer_array("iter"), {}}}, {}, "Sgesv", "Cgesv"}),
+      same_name({"lauum", dense}),
+      same_name({"sytri", dense}),
+      same_name({"sytrs", generic, {{params, {}}, {compute_type, {}}, {ipiv, {{"ipiv", Role::wide_pivots}}}}}),
       same_name({"laswp", dense_without_workspace}, unless_adjacent),
       same_name({"potrf", batched}, nullptr, Spoils::other_triangle),
       same_name({"potrs", batched}, unless_one_column, Spoils::other_triangle),

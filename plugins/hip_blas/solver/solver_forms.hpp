@@ -15,7 +15,7 @@ struct SolverForm {
   std::vector<SolverStep> steps;
   // Why it cannot make this call, or null.
   const char* (*objection)(const Call&) = nullptr;
-  const char* result_of_x = nullptr;  // the operand that X is copied to
+  const char* result_of_x = nullptr;  // the operand that X is copied to; V gets its adjoint
   Spoils spoils = Spoils::nothing;    // it is put back, outside the clock
   bool is_other_algorithm = false;    // than the family's in LAPACK
   std::vector<Option> options{};      // that the function has for the sake of this form

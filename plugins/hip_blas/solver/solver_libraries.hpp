@@ -30,17 +30,21 @@ class SolverLibraries {
   // These are made at their first use, as a run of BLAS alone should not pay for them.
   void* handle(const Routine& routine);
   void* params() { return object("DnCreateParams", "DnDestroyParams", false); }
-  void* jacobi_settings() { return object("DnCreateSyevjInfo", "DnDestroySyevjInfo", false); }
+  // For "Syevj" or "Gesvdj", with the call's abstol and max_sweeps if it has them.
+  void* jacobi_settings(const std::string& method, const Call& call);
 
  private:
   using Owned = std::unique_ptr<void, int (*)(void*)>;
 
-  void* object(const std::string& create, const std::string& destroy, bool is_of_blas);
+  // There is one for each `variant`.
+  void* object(const std::string& create, const std::string& destroy, bool is_of_blas, const std::string& variant = "");
+  template <class Value>
+  void set(const std::string& name, void* settings, Value value) const;
 
   std::optional<SharedLibrary> solver_;
   std::optional<Dialect> blas_;
   bool is_cusolver_ = false;
-  std::map<std::string, Owned> objects_;  // by the call that made each
+  std::map<std::string, Owned> objects_;  // by the call that made each, and its variant
 };
 
 // The library's number for the word of a flag.

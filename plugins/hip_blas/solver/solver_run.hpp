@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "common/foreign_call.hpp"
 #include "hip_blas/hip_device.hpp"
 #include "hip_blas/solver/solver_forms.hpp"
@@ -35,10 +37,11 @@ class SolverRun {
   void finish(const Call& call);
 
  private:
-  // Every argument is an integer or an address.
-  using Arguments = std::vector<int64_t>;
+  // An integer or an address, or a real option.
+  using Arguments = std::vector<std::variant<int64_t, double>>;
 
   void reserve_scratch(const Call& call);
+  void widen_pivots(const Call& call);
   void list_members(const Call& call);
   std::byte* address_of(const char* operand, const Call& call, int64_t member) const;
   std::byte* scratch_of(int64_t member) const;
@@ -48,6 +51,9 @@ class SolverRun {
                          const Call& call, int64_t turn);
   void invoke(const SolverLibraries::Routine& routine, const Arguments& arguments);
   void copy_result(const Call& call);
+  void copy_vectors(const Call& call);
+  void store_adjoint(const Call& call);
+  void store_counts(const Call& call, const char* operand);
   void renumber_jacobi_info(const Call& call);
 
   SolverLibraries* libraries_;
@@ -58,12 +64,14 @@ class SolverRun {
   int64_t lwork_ = 0;
   int64_t bytes_ = 0;
   int64_t host_bytes_ = 0;
-  int64_t iterations_ = 0;
   int64_t host_status_ = 0;
   std::vector<std::byte> host_work_;
   DeviceTable statuses_;  // room for an info for each member
   DeviceTable scratch_;   // X or rwork
   int64_t x_member_bytes_ = 0;
+  DeviceTable spare_;  // U, or the wide pivots
+  int64_t spare_member_bytes_ = 0;
+  std::vector<int64_t> host_counts_;  // by member
   std::map<std::string_view, DeviceTable> pointers_;
   std::vector<Arguments> calls_;  // each step of each turn
   std::optional<SpoiledPart> spoiled_;

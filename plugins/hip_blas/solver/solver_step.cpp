@@ -17,7 +17,7 @@ std::string function_name(const SolverStep& step, const Signature& routine) {
   const char* own = is_complex(routine.type) ? step.complex_name : step.real_name;
   const std::string stem(own != nullptr ? own : routine.family);
   if (step.convention == generic) return "DnX" + stem;
-  if (step.convention == refined) return "Dn" + letter + letter + stem;
+  if (step.convention == refined) return "Dn" + letter + (own != nullptr ? "" : letter) + stem;
   return (step.is_of_blas() ? "" : "Dn") + letter + stem + (step.takes_batch() ? "Batched" : "");
 }
 
@@ -25,7 +25,8 @@ SolverArguments workspace_arguments(SolverConvention convention) {
   using namespace solver_arguments;
   constexpr SolverArgument bytes{"bytes", Role::workspace_bytes};
   switch (convention) {
-    case SolverConvention::dense: return {workspace, workspace_size};
+    case SolverConvention::dense:
+    case SolverConvention::adjacent: return {workspace, workspace_size};
     case SolverConvention::generic:
       return {compute_type,
               workspace,
@@ -44,12 +45,16 @@ SolverArguments usual_arguments(const SolverStep& step, const Signature& routine
   for (const Parameter& parameter : routine.parameters) {
     if (parameter.is_option()) all.emplace_back(parameter);
     if (!parameter.is_operand() || parameter.kind == Parameter::Kind::second_half) continue;
-    if (is_generic) all.push_back(solver_arguments::data_type);
+    const bool has_numbers = parameter.element != Parameter::Element::integer;
+    if (is_generic && has_numbers) all.push_back(solver_arguments::data_type);
     all.emplace_back(parameter);
-    if (step.takes_batch() && parameter.element != Parameter::Element::integer)
-      all.back().kind = SolverArgument::Kind::members;
+    if (step.takes_lists() && has_numbers) all.back().kind = SolverArgument::Kind::members;
   }
-  for (const SolverArgument& argument : workspace_arguments(step.convention)) all.push_back(argument);
+  for (const SolverArgument& argument : workspace_arguments(step.convention)) {
+    const bool is_of_x =
+        argument.kind == SolverArgument::Kind::solution || argument.kind == SolverArgument::Kind::solution_rows;
+    if (!is_of_x || !routine.takes("X")) all.push_back(argument);
+  }
   if (const Parameter* info = routine.find("info")) {
     all.emplace_back(*info);
     if (step.is_of_blas() && info->kind == Parameter::Kind::status) all.back().kind = SolverArgument::Kind::host_status;

@@ -10,17 +10,17 @@
 
 namespace ksweep::plugin {
 
-// An argument after the handle. Every one is an integer or an address.
+// An argument after the handle. Every one but a real option is an integer or an address.
 struct SolverArgument {
   enum class Kind {
     option,
     operand,
     members,  // the list of an operand's members
     null,
-    untransposed,  // the code of trans = n
+    computed,
     data_type,
     default_params,
-    jacobi_settings,
+    jacobi_settings,  // named as in the functions that make them: "Syevj"
     workspace,
     lwork,  // the workspace's size, in elements or bytes; see SolverLibraries::lwork_unit
     workspace_bytes,
@@ -28,10 +28,13 @@ struct SolverArgument {
     host_workspace_bytes,
     solution,  // a matrix of the plugin's own, which is copied to an operand afterwards
     solution_rows,
-    reals,        // a further workspace, of min(M, N) reals
-    status,       // an info that must be 0
-    host_status,  // the same, in host memory
-    iterations,   // a count that is not needed
+    spare_vectors,  // the operand U, or room for one if it is not wanted
+    wide_pivots,    // a copy of ipiv in 64 bits
+    host_count,     // an integer operand that the library writes to host memory
+    reals,          // a further workspace, of min(M, N) reals
+    status,         // an info that must be 0
+    host_status,    // the same, in host memory
+    iterations,     // a count in host memory, which goes to the operand iter if there is one
   };
 
   constexpr SolverArgument(const char* its_name, Kind its_kind) : name(its_name), kind(its_kind) {}
@@ -45,15 +48,16 @@ struct SolverArgument {
   const char* name;
   Kind kind;
   const char* at_least = nullptr;  // an option that is passed in place of this one if it is larger
+  int64_t (*compute)(const Call&, bool is_nvidias) = nullptr;
 };
 
 namespace solver_arguments {
 
 using Role = SolverArgument::Kind;
 
-inline constexpr SolverArgument null{"null", Role::null}, untransposed{"untransposed", Role::untransposed};
+inline constexpr SolverArgument null{"null", Role::null};
 inline constexpr SolverArgument data_type{"type", Role::data_type}, compute_type{"compute_type", Role::data_type};
-inline constexpr SolverArgument params{"params", Role::default_params}, jacobi{"jacobi", Role::jacobi_settings};
+inline constexpr SolverArgument params{"params", Role::default_params}, jacobi{"Syevj", Role::jacobi_settings};
 inline constexpr SolverArgument workspace{"work", Role::workspace}, workspace_size{"lwork", Role::lwork};
 inline constexpr SolverArgument X{"X", Role::solution}, ldX{"ldX", Role::solution_rows}, reals{"rwork", Role::reals};
 inline constexpr SolverArgument host_status{"hoststatus", Role::host_status};
@@ -61,6 +65,12 @@ inline constexpr SolverArgument host_status{"hoststatus", Role::host_status};
 constexpr SolverArgument larger_of(SolverArgument option, const Parameter& other) {
   option.at_least = other.name;
   return option;
+}
+
+constexpr SolverArgument computed(int64_t (*compute)(const Call&, bool is_nvidias)) {
+  SolverArgument argument{"computed", Role::computed};
+  argument.compute = compute;
+  return argument;
 }
 
 }  // namespace solver_arguments
@@ -74,6 +84,7 @@ enum class SolverConvention {
   refined,  // DnSSgesv(..., X, ldX, work, bytes, iterations, info)
   batched,  // DnSpotrfBatched(..., info, batch), with lists of members for all operands but the pivots
   batched_in_blas,  // SgetrfBatched: the same in the BLAS library, where a status is on the host
+  adjacent,         // DnSsyevjBatched(..., work, lwork, info, batch), where each member follows the one before
 };
 
 // One call of a library: a routine in a convention, and how the function differs from what these two give.
@@ -96,7 +107,8 @@ struct SolverStep {
   bool always_counts_bytes = false;
 
   bool is_of_blas() const { return convention == SolverConvention::batched_in_blas; }
-  bool takes_batch() const { return convention == SolverConvention::batched || is_of_blas(); }
+  bool takes_lists() const { return convention == SolverConvention::batched || is_of_blas(); }
+  bool takes_batch() const { return takes_lists() || convention == SolverConvention::adjacent; }
 };
 
 // A step in one precision.

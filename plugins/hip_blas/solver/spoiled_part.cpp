@@ -10,7 +10,7 @@ namespace ksweep::plugin {
 
 bool SpoiledPart::exists(Spoils part, const Call& call) {
   if (part == Spoils::unit_diagonal) return call.text("diag") == "unit";
-  const bool fills_square = call.has("evect") && call.text("evect") == "vectors";
+  const bool fills_square = call.has("evect") && call.text("evect") == "vectors" && !call.has("ldz");
   return part == Spoils::other_triangle && !fills_square;
 }
 

@@ -26,6 +26,11 @@ bool is_one_batch(const BoundForm& form, const Call& call) {
   return form.form->takes_batch() && has_adjacent_pivots(call);
 }
 
+// One that is timed.
+bool ends_with_copy(const BoundForm& form) {
+  return form.form->result_of_x != nullptr && form.form->result_of_x != std::string_view("V");
+}
+
 std::string routines_of(const BoundForm& form) {
   std::vector<std::string> names;
   for (const auto& step : form.steps) names.push_back(step.routine.name);
@@ -45,7 +50,7 @@ class VendorSolvers : public Provider {
     std::set<std::string_view> seen;
     for (const SolverForm& form : solver_forms()) {
       if (!seen.insert(form.family).second) continue;
-      for (const Signature& routine : lapack_signatures()) {
+      for (const Signature& routine : lapack_outlines()) {
         if (routine.real_family == form.family) offer(routine);
       }
     }
@@ -70,7 +75,7 @@ class VendorSolvers : public Provider {
 
   std::string composition(const Call& call) override {
     const BoundForm& bound = choose_form(call);
-    const auto routines = routines_of(bound) + (bound.form->result_of_x != nullptr ? " then a copy" : "");
+    const auto routines = routines_of(bound) + (ends_with_copy(bound) ? " then a copy" : "");
     if (call.integer("batch") > 1 && !is_one_batch(bound, call)) return "a loop over " + routines;
     const bool is_batch_of_one = bound.form->takes_batch() && !asks_for_batch(call);
     if (is_batch_of_one) return routines + ", on a batch of one";
@@ -113,12 +118,13 @@ class VendorSolvers : public Provider {
       functions_.push_back({name, (is_composed ? "composed of " : "through ") + note_on(forms), options, is_composed});
       forms_.push_back(forms);
     };
-    add(routine.name,
-        forms[0].steps.size() > 1 || (forms[0].form->takes_batch() && forms[0].form->result_of_x != nullptr));
+    add(routine.name, forms[0].steps.size() > 1 || (forms[0].form->takes_batch() && ends_with_copy(forms[0])));
     // No vendor offers the unblocked routines, and the blocked ones have the same contract.
-    for (const Signature& other : lapack_signatures()) {
-      const char* blocked = other.facts.blocked_family;
-      if (other.type == routine.type && blocked != nullptr && blocked == routine.real_family) add(other.name, true);
+    for (const Signature& other : lapack_outlines()) {
+      // Their names have a 2, which spares parsing all the descriptions.
+      if (other.type != routine.type || other.name.find('2') == std::string::npos) continue;
+      const char* blocked = completed(other).facts.blocked_family;
+      if (blocked != nullptr && blocked == routine.real_family) add(other.name, true);
     }
   }
 

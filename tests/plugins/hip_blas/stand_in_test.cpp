@@ -80,6 +80,22 @@ TEST_CASE_FIXTURE(AmdMachine, "batched potrs has an info for each member") {
   check_all_pass(on_rocm(6, "run --function dpotrs --N 4 --nrhs 1 --batch 5,2,64,1000"), 4);
 }
 
+TEST_CASE_FIXTURE(AmdMachine, "Jacobi's methods take their settings, and adjacent batches are one call") {
+  if (!is_ready) return;
+  const auto limited = on_rocm(6, "run --function dsyevj --N 6 --max_sweeps 1,100 --no-shrink");
+  CHECK(limited.totals() == std::map<std::string, size_t>{{"unchecked", 1}, {"pass", 1}});
+  const auto batches =
+      on_rocm(6, "run --function dsyevj,zgesvdj --N 6 --batch 3 --gap 0,1 --left_svect all --right_svect all");
+  check_all_pass(batches, 4);
+  for (const auto& record : batches.of_type("case"))
+    CHECK(record["composed"].empty() == (record["case"].find("--gap 0") != std::string::npos));
+}
+
+TEST_CASE_FIXTURE(AmdMachine, "an unblocked routine gets the blocked one's info") {
+  if (!is_ready) return;
+  check_all_pass(on_rocm(6, "run --function dorg2r,zunm2r,dsytd2 --M 5 --N 4 --batch 1,2"), 6);
+}
+
 TEST_CASE_FIXTURE(AmdMachine, "larft gets HIP's enums") {
   if (!is_ready) return;
   check_all_pass(on_rocm(7, "run --function slarft,zlarft --N 6 --K 3 --direct forward,backward --storev column,row"),

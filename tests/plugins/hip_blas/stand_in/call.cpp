@@ -34,8 +34,8 @@ void require(bool holds, const char* rule) {
 
 char Call::letter(char kind) {
   static const std::map<char, std::pair<int, std::string>> enums{
-      {'o', {111, "NTC"}}, {'u', {121, "UL"}},     {'d', {131, "NU"}}, {'l', {141, "LR"}},
-      {'e', {201, "NV"}},  {'t', {211, "\1\2\3"}}, {'f', {251, "FB"}}, {'v', {261, "CR"}}};
+      {'o', {111, "NTC"}},    {'u', {121, "UL"}}, {'d', {131, "NU"}}, {'l', {141, "LR"}},  {'e', {201, "NV"}},
+      {'t', {211, "\1\2\3"}}, {'f', {251, "FB"}}, {'v', {261, "CR"}}, {'r', {221, "AVI"}}, {'q', {141, "QP"}}};
   const auto& [first, letters] = enums.at(kind);
   const auto place = static_cast<size_t>(integer() - first);
   require(place < letters.size(), "an enum must have one of HIP's values");

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdarg>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ extern const int rocm;  // the major version of the release that this library im
 
 struct Handle {
   bool has_scalars_on_device = false;
+  int most_sweeps = 100;  // in the settings of Jacobi's method
 };
 
 // Ends the call with INVALID_VALUE, and prints the rule.
@@ -28,11 +30,22 @@ class Call {
       : handle(its_handle), precision(its_precision), list_(list) {}
 
   size_t element_bytes() const { return precision == 's' ? 4 : precision == 'z' ? 16 : 8; }
+  size_t real_bytes() const { return precision == 's' || precision == 'c' ? 4 : 8; }
+  double real_at(const void* address) const {
+    return real_bytes() == 4 ? *static_cast<const float*>(address) : *static_cast<const double*>(address);
+  }
   bool is_complex() const { return precision == 'c' || precision == 'z'; }
 
   int integer() { return va_arg(list_, int); }
   int64_t wide() { return va_arg(list_, int64_t); }
-  // Fortran's letter for an enum: operation, uplo, diag, (l) side, evect, (t) itype, (f) direct, (v) storev.
+  // A float arrives as the low half of a double.
+  double real() {
+    const double passed = va_arg(list_, double);
+    float low = 0;
+    std::memcpy(&low, &passed, sizeof low);
+    return real_bytes() == 4 ? low : passed;
+  }
+  // Fortran's letter for an enum: operation, uplo, diag, (l) side, evect, range, (t) itype, (f) direct, (v) storev.
   char letter(char kind);
   // It must be on the device, unless it is null.
   char* device();

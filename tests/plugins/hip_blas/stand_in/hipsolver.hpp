@@ -10,8 +10,8 @@ namespace stand_in {
 enum class Counts { bytes, elements_since_7 };
 
 // A routine's bufferSize, which asks for 64 (n + 1) bytes. A letter for each argument: an enum's kind, an (i)nt,
-// a (w)ide integer, the order as an int (n) or wide (N), a (D)evice's or (h)ost's pointer, a data (T)ype, and the
-// results: an int (L), and a size_t for the device (B) or the host (H).
+// a (w)ide integer, the order as an int (n) or wide (N), a (D)evice's or (h)ost's pointer, a (R)eal, a data (T)ype, and
+// the results: an int (L), and a size_t for the device (B) or the host (H).
 void query(Call& call, std::string_view signature, Counts counts = Counts::bytes);
 
 // The routines that only recent releases have.

@@ -15,7 +15,7 @@ struct EqualRows {
 };
 
 double border_size(const Recipe& recipe) {
-  return std::ldexp(1.0, -static_cast<int>(recipe.rng().between(recipe.type().digits / 8, recipe.type().digits / 2)));
+  return std::ldexp(1.0, -static_cast<int>(recipe.rng().between(recipe.type().digits / 4, recipe.type().digits / 2)));
 }
 
 double signed_value(const Recipe& recipe, double size) {
@@ -48,7 +48,7 @@ Matrix arrowhead_matrix(Recipe& recipe, int64_t order) {
   if (order == 0) return matrix;
   const int64_t last = order - 1;
   const double size = border_size(recipe);
-  const int64_t odd_rows = recipe.rng().between(0, 3);
+  const int64_t odd_rows = recipe.rng().between(0, 2);
   std::vector<EqualRows> groups;
   for (int64_t row = 0; row < last;) {
     EqualRows& group = groups.emplace_back(EqualRows{row < odd_rows ? 1 : last - row, signed_value(recipe, size), 0});

@@ -91,6 +91,9 @@ Matrix schur_diagonal(Recipe& recipe, const std::vector<int64_t>& starts, bool i
     form(i + 1, i + 1) = form(i, i);
     form(i, i + 1) = has_equals ? values[i] : values[i] * recipe.between(0.5, 2);
     form(i + 1, i) = is_normal || has_equals ? -form(i, i + 1) : -values[i] * recipe.between(0.5, 2);
+    // A pair that is barely complex may become two real eigenvalues while it is moved.
+    if (!is_normal && recipe.is(MatrixKind::ill_conditioned) && recipe.rng().one_in(2))
+      form(i + 1, i) *= recipe.type().unit_roundoff() / 16;
     if (!is_normal && !has_equals && recipe.rng().one_in(2)) std::swap(form(i, i + 1), form(i + 1, i));
     ++i;
   }

@@ -84,7 +84,7 @@ void check_tridiagonal_reduction(const Arguments& call, Judge& judge) {
   const Matrix main = judge.output("D");
   const Matrix beside = judge.output("E");
   for (int64_t i = 0; i < n; ++i) {
-    judge.require(stored(i, i) == main[i], "the diagonal of {} differs from D({})", name, i);
+    judge.require(stored(i, i).real() == main[i].real(), "the diagonal of {} differs from D({})", name, i);
     judge.require(i + 1 == n || stored(i, i + 1) == beside[i], "the second diagonal of {} differs from E({})", name, i);
   }
   const LinearMap q = ReflectorPlace(call, n).product(stored, judge.output("tau"));

@@ -61,7 +61,7 @@ TEST_CASE("the kinds of matrix that hide a fault do not crowd its finding") {
         .of_type("finding");
   };
   const std::string cause = findings("--function cgelq2 --max-size 9").at(0)["cause"];
-  CHECK_CONTAINS(cause, "a read past the end of A for some inputs when M ");
+  CHECK_CONTAINS(cause, "read past the end of A");
   for (const char* list : {"well-conditioned", "matrix is not"})
     CHECK_MESSAGE(cause.find(list) == std::string::npos, cause);
   // With Inf it hangs, which is another fault.

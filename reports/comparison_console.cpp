@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdint>
+
 #include "base/text.hpp"
 #include "reports/long_table.hpp"
 #include "reports/wording.hpp"
@@ -11,6 +14,17 @@ namespace {
 
 void print(Terminal& terminal, const Phrase& phrase, std::string_view indent = "") {
   terminal.print_line(std::string(indent) + terminal.paint(phrase.tone, phrase.text));
+}
+
+// With a row for each backend, for many backends and few functions.
+Table turned(const Table& table) {
+  Table rows(table[0].size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    for (const auto& row : table) rows[i].push_back(row[i]);
+    rows[i][0].tone = Tone::plain;
+  }
+  for (auto& heading : rows[0]) heading.tone = Tone::strong;
+  return rows;
 }
 
 // Where a backend is not simply slower, the mean hides its slowest cases. A regression has a sentence of its own.
@@ -43,7 +57,8 @@ void print_comparison(const Summary& summary) {
                              short_speed_table(summary, most_rows)}) {
     if (table.size() < 2) continue;
     terminal.print_line("");
-    terminal.print_table(table, table[0].size());
+    const bool is_turned = !terminal.fits(table) && table[0].size() > std::max<size_t>(table.size(), 3);
+    terminal.print_table(is_turned ? turned(table) : table, SIZE_MAX);
   }
   print_slowest(terminal, summary);
   terminal.print_line("");

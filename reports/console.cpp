@@ -4,9 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "reports/comparison_console.hpp"
+#include "reports/entries.hpp"
 #include "reports/findings_console.hpp"
 #include "reports/function_counts.hpp"
 #include "reports/terminal.hpp"
@@ -27,7 +30,10 @@ class Console : public Sink {
     const bool has_one_origin =
         std::ranges::all_of(origins, [&](const Origin& one) { return one.file == origins[0].file; });
     for (size_t i = 0; i < run.backends.size(); ++i) {
-      const auto text = describe(run.backends[i]) + (has_one_origin ? "" : fmt::format(" (from {})", origins[i].file));
+      BackendRecord backend = run.backends[i];
+      if (has_many_backends() && i > 0 && backend.library == run.backends[i - 1].library)
+        backend.library = "the same library";
+      const auto text = describe(backend) + (has_one_origin ? "" : fmt::format(" (from {})", origins[i].file));
       terminal_.print_line(paint(Tone::strong, run.backends[i].label) + ": " + paint(Tone::plain, text));
     }
   }
@@ -35,6 +41,7 @@ class Console : public Sink {
   void add_case(const CaseRecord& record) override {
     if (settings_.is_quiet) return;
     counts_[record.backend].add(record);
+    if (has_many_backends()) by_backend_.add(summary_->label(record.backend), record.backend, record.outcome);
     if (is_failure(record.outcome.status) && shows_failures(record.backend)) {
       show_failure(record);
     } else if (is_verbose()) {
@@ -45,13 +52,25 @@ class Console : public Sink {
   }
 
   void end(const EndRecord& end) override {
+    const bool has_own_tables = !settings_.is_quiet && !has_many_backends();
+    if (!settings_.is_quiet && !has_own_tables) {
+      by_backend_.print(terminal_, "backend", true);
+      print_traits(traits_of_all(end.traits));
+    }
+    const auto entries = ranked_entries(summary_->findings, summary_->run.backends);
     for (size_t i = 0; i < counts_.size(); ++i) {
       const std::string& label = summary_->label(i);
-      if (!settings_.is_quiet) {
+      // An entry that several sets of kernels share names them itself.
+      const auto is_its_own = [&](const FindingEntry& entry) {
+        return entry.main().backend == label && entry.kernels.empty();
+      };
+      if (has_own_tables) {
         counts_[i].print(terminal_, label, is_verbose());
-        print_traits(label, end.traits);
-      } else if (summary_->compares() && std::ranges::count(summary_->findings, label, &Finding::backend) > 0) {
-        terminal_.print_line(paint(Tone::strong, label) + ":");
+        auto traits = end.traits;
+        std::erase_if(traits, [&](const TraitRecord& trait) { return trait.backend != label; });
+        print_traits(traits);
+      } else if (summary_->compares() && std::ranges::any_of(entries, is_its_own)) {
+        terminal_.print_line("\n" + paint(Tone::strong, label) + ":");
       }
       print_findings(terminal_, settings_.program, *summary_, label);
     }
@@ -67,6 +86,8 @@ class Console : public Sink {
  private:
   std::string paint(Tone tone, std::string_view text) const { return terminal_.paint(tone, text); }
   bool is_verbose() const { return summary_->settings.is_verbose; }
+  // Then one table has a row for each, as under kernels=all.
+  bool has_many_backends() const { return counts_.size() > 5 && !is_verbose(); }
 
   // `report` shows what the run showed; `compare` has no use for them.
   bool shows_failures(size_t backend) const {
@@ -102,11 +123,23 @@ class Console : public Sink {
     print_failure(terminal_, settings_.program, record.outcome, replay_of(record));
   }
 
-  void print_traits(const std::string& label, const std::vector<TraitRecord>& traits) {
-    if (std::ranges::count(traits, label, &TraitRecord::backend) == 0) return;
+  // Each trait once, with the number of backends that show it.
+  std::vector<TraitRecord> traits_of_all(const std::vector<TraitRecord>& traits) const {
+    std::map<std::string, std::set<std::string>> functions;
+    for (const auto& trait : traits) functions[trait.trait].insert(trait.functions.begin(), trait.functions.end());
+    std::vector<TraitRecord> joined;
+    for (const auto& [name, shown_by] : functions) {
+      const auto text = fmt::format("{} (on {} of {} backends)", name,
+                                    std::ranges::count(traits, name, &TraitRecord::trait), counts_.size());
+      joined.push_back({"", text, {shown_by.begin(), shown_by.end()}});
+    }
+    return joined;
+  }
+
+  void print_traits(const std::vector<TraitRecord>& traits) {
+    if (traits.empty()) return;
     terminal_.print_line("\n" + paint(Tone::strong, "Traits") + " (legitimate differences; --strict fails them)");
     for (const auto& trait : traits) {
-      if (trait.backend != label) continue;
       constexpr size_t most_named = 5;
       auto functions = trait.functions;
       if (functions.size() > most_named) {
@@ -134,6 +167,7 @@ class Console : public Sink {
   const Summary* summary_;
   Terminal terminal_;
   std::vector<FunctionCounts> counts_;  // by backend
+  FunctionCounts by_backend_;
 };
 
 }  // namespace

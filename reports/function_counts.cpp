@@ -30,12 +30,11 @@ size_t kind_of_function(const Totals& totals) {
 
 }  // namespace
 
-void FunctionCounts::add(const CaseRecord& record) {
-  const Outcome& outcome = record.outcome;
-  auto function = functions_.find(record.function);
-  if (function == functions_.end()) function = functions_.emplace(record.function, Row{}).first;
+void FunctionCounts::add(std::string_view name, uint64_t index, const Outcome& outcome) {
+  auto function = functions_.find(name);
+  if (function == functions_.end()) function = functions_.emplace(name, Row{}).first;
   Row& row = function->second;
-  row.first_index = std::min(row.first_index, record.index);
+  row.first_index = std::min(row.first_index, index);
   row.totals.add(outcome.status);
   totals_.add(outcome.status);
 

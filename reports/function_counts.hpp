@@ -12,7 +12,9 @@ namespace ksweep {
 // Counts one backend's cases by function and status, for the console's table.
 class FunctionCounts {
  public:
-  void add(const CaseRecord& record);
+  void add(const CaseRecord& record) { add(record.function, record.index, record.outcome); }
+  // For rows of another kind, such as backends. They are shown in the order of their least index.
+  void add(std::string_view name, uint64_t index, const Outcome& outcome);
   const Totals& totals() const { return totals_; }
   // Unless it is to be whole, a long table gives rows only to functions that fail, and adds up the others by kind.
   void print(Terminal& terminal, const std::string& label, bool is_whole) const;

@@ -67,6 +67,8 @@ std::optional<std::string> coverage_objection(const FunctionSummary& function, s
 }  // namespace
 
 std::string labels_of(const std::vector<size_t>& backends, const Summary& summary) {
+  if (backends.size() > 3 && backends.size() == summary.run.backends.size())
+    return fmt::format("all {} backends", backends.size());
   std::vector<std::string> labels;
   for (const size_t backend : backends) labels.push_back(summary.label(backend));
   return prose_list(labels, "and");

@@ -17,6 +17,7 @@ struct PageCommand {
   bool shows_failure = false;
 
   bool has(const char* part) const { return text.find(part) != std::string::npos; }
+  bool is_of_own_plugin() const { return (has("-b ./") && !has("libmine")) || has("-b build/") || has("-b $"); }
 };
 
 void note_shown_line(const std::string& line, PageCommand& command) {
@@ -101,14 +102,17 @@ class PageReader {
   std::vector<PageCommand> commands_;
 };
 
-// Every word of the command is still parsed and acted on. But a sweep whose output the page does not show gets small
-// sizes, one of a whole library only one function, and a budget is a second. Eigen is slow to compile with -O2.
+// Every word of a command is still parsed and acted on, but long work is cut down. A sweep of a whole library gets one
+// function. One whose output the page does not show gets small sizes, and no search for causes unless a baseline needs
+// them. A budget is a second, valgrind gets tiny cases, and Eigen is not optimised.
 std::string shortened(const PageCommand& command) {
   std::string limits;
-  const bool is_of_own_file = command.has("-b ./") || command.has("-b $");
-  if (!command.has("--function") && !is_of_own_file) limits += " --function sdot";
+  if (!command.has("--function") && !command.is_of_own_plugin()) limits += " --function sdot";
   if (!command.is_shown && !command.has("--max-size") && !command.has("--resume")) limits += " --max-size 4";
+  if ((!command.is_shown || command.has("--callers")) && !command.has("baseline") && !command.has("--reproducers"))
+    limits += " --no-shrink";
   auto text = std::regex_replace(command.text, std::regex("ksweep sweep"), "$&" + limits);
+  text = std::regex_replace(text, std::regex("ksweep run .*--launcher valgrind"), "$& --M 1 --N 1 --jobs 1");
   text = std::regex_replace(text, std::regex(R"(--budget \d+)"), "--budget 1");
   return std::regex_replace(text, std::regex("-O2"), "-O0");
 }
@@ -117,8 +121,7 @@ std::string shortened(const PageCommand& command) {
 bool has_ended_as_shown(const PageCommand& command, int status, const std::string& printed) {
   if (command.verdict == "FAILED: " || command.shows_failure) return status == 1;
   if (command.verdict == "INCOMPLETE: ") return status == 2;
-  const bool may_fail =
-      command.verdict.empty() && (command.is_shown || (!command.has("-b ./") && !command.has("-b build/")));
+  const bool may_fail = command.verdict.empty() && (command.is_shown || !command.is_of_own_plugin());
   return status == 0 || (status == 1 && may_fail && printed.find("FAILED: ") != std::string::npos);
 }
 

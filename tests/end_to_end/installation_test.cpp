@@ -71,7 +71,7 @@ TEST_CASE("completion knows the settings, functions and options of the backend o
   CHECK(completions_of("ksweep run -b cpu_blas:label=a,libr") == Lines{"a,library="});
   CHECK(completions_of("ksweep run -b cpu_blas:library=").empty());
   const auto choosy = build_path("tests/choosy.so").string();
-  CHECK(completions_of("ksweep sweep -b " + choosy + " --function ") == Lines{"copy", "dcopy", "scopy"});
+  CHECK(completions_of("ksweep sweep -b " + choosy + " --function ") == Lines{"blas", "copy", "dcopy", "scopy"});
   CHECK(completions_of("ksweep list " + choosy + " s") == Lines{"scopy"});
   CHECK(completions_of("ksweep run -b pim_model --function pim_gemv --tile_s") == Lines{"--tile_shape"});
   CHECK(completions_of("ksweep run -b absent --function s").empty());

@@ -8,25 +8,7 @@
 namespace ksweep::test {
 namespace {
 
-// What the pages take a reader to have: a library of their own, and a program that calls the system's BLAS.
-constexpr const char* readers_library = R"(
-#define GEMM(name, T) \
-  void name(int order, int ta, int tb, int m, int n, int k, T alpha, const T* a, int lda, const T* b, int ldb, \
-            T beta, T* c, int ldc) { \
-    int row = order == 101; \
-    for (int i = 0; i < m; ++i) \
-      for (int j = 0; j < n; ++j) { \
-        long double sum = 0; \
-        for (int l = 0; l < k && alpha != 0; ++l) \
-          sum += (long double)a[(ta == 111) == row ? i * lda + l : l * lda + i] * \
-                 b[(tb == 111) == row ? l * ldb + j : j * ldb + l]; \
-        T* to = &c[row ? i * ldc + j : j * ldc + i]; \
-        *to = (k > 0 ? alpha * sum : 0) + (beta != 0 ? (long double)beta * *to : 0); \
-      } \
-  }
-GEMM(cblas_dgemm, double)
-)";
-
+// The pages take a reader to have this program, and a library for which netlib's stands.
 constexpr const char* readers_program = R"(
 #include <cblas.h>
 static double a[96 * 96], c[96 * 96];
@@ -51,12 +33,12 @@ std::set<std::string> manual_pages() {
 
 // KSWEEP_PAGE=docs/running.md picks one page.
 TEST_CASE("the commands of the manual run as pasted, from an installation") {
-  if (!has_version("cpu_blas", "OpenBLAS 0.3.21") || !has_backend("opencl_blas")) return;
+  const auto netlib = system_library("blas/libblas.so.3");
+  if (!netlib || !has_version("cpu_blas", "OpenBLAS 0.3.21") || !has_backend("opencl_blas")) return;
   const Folder installation;
   install_in(installation);
-  installation.write("mine.c", readers_library);
   installation.write("app.c", readers_program);
-  REQUIRE(installation.shell("cc -O1 -shared -fPIC mine.c -o libmine.so && cc app.c -o app -lblas").status == 0);
+  REQUIRE(installation.shell("cp " + *netlib + " libmine.so && cc app.c -o app -lblas").status == 0);
   const char* chosen = std::getenv("KSWEEP_PAGE");
   size_t commands = 0;
   for (const auto& page : chosen != nullptr ? std::set<std::string>{chosen} : manual_pages()) {

@@ -112,6 +112,15 @@ TEST_CASE("a table of many functions is short, and does not count unchecked ones
   CHECK_CONTAINS(squeezed(both), " 200 more functions agree\n");
 }
 
+TEST_CASE("many backends share one table of statuses") {
+  std::vector<ResultsText> runs;
+  for (int i = 0; i < 8; ++i)
+    runs.push_back(ResultsText(fmt::format("b{}", i)).add("sdot").add("ddot", i == 6 ? "fail" : "pass"));
+  CHECK_CONTAINS(squeezed(compare(runs).out), " backend pass fail\n b0 2\n");
+  CHECK_CONTAINS(squeezed(compare(runs).out), " b6 1 1\n");
+  CHECK_CONTAINS(squeezed(compare(runs, "--verbose").out), " b6 pass fail\n sdot 1\n");
+}
+
 TEST_CASE("the verdict comes last, and says why a run fails in which no case did") {
   const auto answer = [](const char* label, int digest) {
     return ResultsText(label).add("own", "unchecked", fmt::format(R"("digest":"{}")", digest));

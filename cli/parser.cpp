@@ -61,8 +61,7 @@ void warn_of_grouped_digits(const std::string& word) {
   const auto digits = fmt::format("{}{}", groups[0], groups[1]);
   if (digits.find_first_not_of("0123456789") != std::string::npos || groups[0].empty()) return;
   if (std::has_single_bit(static_cast<uint64_t>(parse_integer(digits))))
-    std::cerr << fmt::format("ksweep: {} is two values, {} and {}; for one, write {}\n", value, groups[0], groups[1],
-                             digits);
+    print_error(fmt::format("{} is two values, {} and {}; for one, write {}", value, groups[0], groups[1], digits));
 }
 
 // Set while help_of asks. A command may rewrite its invocation before it parses, so this cannot travel in that.

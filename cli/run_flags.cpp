@@ -208,6 +208,8 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   writers->add(std::move(files));
   std::optional<Choices> choices;
   Sinks sinks;
+  // First, so that its line is erased before a writer has anything to say.
+  if (!detail_.is_quiet) sinks.add(make_progress_console());
   if (keeps_best()) {
     choices = choices_for(available);
     if (!tuning_.empty()) writers->add(make_tuning_writer(*choices, tuning_));
@@ -215,7 +217,6 @@ ExitStatus RunFlags::execute(std::vector<Assignment>& assignments, const Session
   } else {
     sinks.add(std::move(writers));
   }
-  if (!detail_.is_quiet) sinks.add(make_progress_console());
   sinks.add(make_console({invocation.program, shows_failures ? replay_of : nullptr, detail_.is_quiet}, summary));
   if (add_sinks) add_sinks(sinks);
   sinks.add(make_verdict_console(summary, true));

@@ -30,6 +30,13 @@ TEST_CASE("an installation that was moved runs ktest, and the commands of the pa
   CHECK(!exists(folder / "moved/lib/ksweep/planted.so"));
 }
 
+TEST_CASE("the headers for plugins give no warnings") {
+  const auto result = Folder().shell(fmt::format(
+      "echo '#include <ksweep/plugin.hpp>' | c++ -std=c++20 -Wall -Wextra -Werror -fsyntax-only -I{} -x c++ -",
+      build_path("include").string()));
+  CHECK_MESSAGE(result.status == 0, result.err);
+}
+
 TEST_CASE("the man page has every flag of every command") {
   const Folder folder;
   const auto missing = folder.shell(R"(

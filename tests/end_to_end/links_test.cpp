@@ -25,15 +25,19 @@ bool has_anchor(const std::filesystem::path& page, const std::string& anchor) {
   return false;
 }
 
-// A line for each relative link whose file or heading does not exist.
-std::string dead_links_in(const std::filesystem::path& root) {
+std::vector<std::filesystem::path> pages_in(const std::filesystem::path& root) {
   std::vector pages{root / "README.md", root / "CHANGELOG.md"};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root / "docs")) {
     if (entry.path().extension() == ".md") pages.push_back(entry.path());
   }
+  return pages;
+}
+
+// A line for each relative link whose file or heading does not exist.
+std::string dead_links_in(const std::filesystem::path& root) {
   const std::regex link(R"(\]\(([^():#]*)(?:#([^()]*))?\))");
   std::string dead;
-  for (const auto& page : pages) {
+  for (const auto& page : pages_in(root)) {
     const auto text = read_file(page);
     for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end; ++match) {
       const auto target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);
@@ -44,6 +48,21 @@ std::string dead_links_in(const std::filesystem::path& root) {
   return dead;
 }
 
+// A line for each file under these folders that a page names, and that `base` lacks. A name with capitals, such as
+// NAME.toml, stands for any. The changelog may name what is gone.
+std::string absent_files_in(const std::filesystem::path& root, const std::string& folders,
+                            const std::filesystem::path& base) {
+  const std::regex name(R"([` =]((?:)" + folders + R"()/[a-z0-9_./-]*[a-z0-9/])(?=[`\s,]))");
+  std::string absent;
+  for (const auto& page : pages_in(root)) {
+    const auto text = page.filename() == "CHANGELOG.md" ? "" : read_file(page);
+    for (std::sregex_iterator match(text.begin(), text.end(), name), end; match != end; ++match) {
+      if (!exists(base / match->str(1))) absent += page.filename().string() + ": " + match->str(1) + '\n';
+    }
+  }
+  return absent;
+}
+
 }  // namespace
 
 TEST_CASE("no link of the manual is dead, in the source or in an installation") {
@@ -51,6 +70,21 @@ TEST_CASE("no link of the manual is dead, in the source or in an installation") 
   const Folder folder;
   install_in(folder);
   CHECK(dead_links_in(folder / "moved/share/doc/ksweep") == "");
+}
+
+TEST_CASE("the files that the manual names exist, and its suites and examples are installed") {
+  CHECK(absent_files_in(source_path(""),
+                        "bench|checks|cli|cmake|families|formats|framework|plugins|reports|scripts|sdk|tests|tools",
+                        source_path("")) == "");
+  const Folder folder;
+  install_in(folder);
+  CHECK(absent_files_in(source_path(""), "configs|examples", folder / "moved/share/ksweep") == "");
+  CHECK(folder.shell("moved/bin/ksweep cases configs/ktest.toml --count").status == 0);
+  folder.shell("mkdir docs configs");
+  folder.write("configs/ktest.toml", "[[walk]]\nfunctions = ['sdot']\n");
+  CHECK(folder.shell("moved/bin/ksweep cases configs/ktest.toml --count").out == "1\n");
+  folder.write("README.md", "`configs/ktest.toml`, `configs/NAME.toml` and kernel=configs/gone.toml\n");
+  CHECK(absent_files_in(folder / "", "configs", folder / "") == "README.md: configs/gone.toml\n");
 }
 
 TEST_CASE("a link to a missing file or heading counts as dead") {

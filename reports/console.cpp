@@ -79,8 +79,6 @@ class Console : public Sink {
       if (summary_->compares()) print_comparison(*summary_);
     }
     if (!settings_.is_quiet || !summary_->findings.empty()) terminal_.print_line("");
-    if (settings_.is_quiet || summary_->compares()) return;  // a comparison has the notes among its remarks
-    for (const auto& note : end.notes) terminal_.print_line(paint(Tone::caution, "Note: " + note + "."));
   }
 
  private:

@@ -151,11 +151,12 @@ PageRun run_page(const Folder& folder, const std::string& text, const std::vecto
     if (command.has("--max-slowdown") || command.has("--callers")) command = {command.text, true};
     const auto printed = read_file(folder / fmt::format("{}.printed", i));
     const auto status = read_file(folder / fmt::format("{}.status", i));
+    const auto unwrapped = std::regex_replace(printed, std::regex("\n +"), " ");
     std::string complaint;
     if (status.empty() || !has_ended_as_shown(command, std::stoi(status), printed))
       complaint = status.empty() ? "was not reached: " + shell.err : "has the exit status " + status;
     for (const auto& part : command.prints) {
-      if (printed.find(part) == std::string::npos) complaint += fmt::format("does not print '{}'\n", part);
+      if (unwrapped.find(part) == std::string::npos) complaint += fmt::format("does not print '{}'\n", part);
     }
     if (!complaint.empty()) run.complaints += fmt::format("$ {}\n{}{:.1500}\n", command.text, complaint, printed);
     run.compared += command.prints.size();

@@ -30,8 +30,12 @@ std::string unreplayed_note(std::string_view routine, uint64_t calls, std::optio
 }
 
 void read_unreplayed_note(std::string_view comment, const std::string& place, UnreplayedCalls& calls) {
-  if (!comment.starts_with(note_start)) return;
-  auto parts = split(comment.substr(note_start.size()), ',');
+  std::string text(comment);
+  constexpr std::string_view no_break_space = "\xC2\xA0";  // as in text pasted from a web page
+  for (size_t at = 0; (at = text.find(no_break_space, at)) != std::string::npos;)
+    text.replace(at, no_break_space.size(), " ");
+  if (!text.starts_with(note_start)) return;
+  auto parts = split(std::string_view(text).substr(note_start.size()), ',');
   parts.resize(3);
   const auto count = number_before<uint64_t>(parts[1], "call");
   const auto percent = parts[2] == unknown_time ? 100 : number_before<double>(parts[2], "%");

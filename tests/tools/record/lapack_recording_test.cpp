@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 
@@ -140,7 +142,7 @@ TEST_CASE("calls that were not replayed withhold the verdict unless they took li
   const std::string note = "# not replayed: dlaed4_, 3 calls, 0.6% of the time\r\n";
   CHECK_CONTAINS(verdict(note).out, "3 calls cannot be replayed, and took 0.6% of the recorded time: dlaed4_ (3).");
   CHECK_CONTAINS(verdict(note).out, "Fastest for this application");
-  CHECK_CONTAINS(verdict(note + note).out, "may matter");
+  CHECK_CONTAINS(verdict(note + "#\u00A0" + note.substr(2)).out, "may matter");
   CHECK_CONTAINS(verdict("rocblas-bench -f geam -r f32_r -m 4 -n 4").out, "may matter");
   CHECK_CONTAINS(verdict("# not replayed: dlaed4_, many").err, "calls.txt:1: expected a note like");
 }

@@ -211,8 +211,11 @@ void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values
   const bool is_largest = turn < largest_count_;
   for (size_t i = 0; is_largest && i < conditions_.size(); ++i) {
     const uint64_t count = conditions_[i].axis.size();
-    values[conditions_[i].axis.options[0]] = {};
+    const size_t option = conditions_[i].axis.options[0];
     if (turn < count) take_row(conditions_[i], (turn + i * (key_ % count)) % count, values);
+    // A solver makes hundreds of threaded calls, each of which waits for every thread to get a core.
+    const bool is_costly = std::ranges::count(function_->space.options[option].costly_values, values[option]) > 0;
+    if (turn >= count || (is_costly && function_->sweep.element_cost > 1 && rng.one_in(2))) values[option] = {};
   }
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;

@@ -48,7 +48,7 @@ LargeCases::LargeCases(const Function& function, std::vector<bool> is_named, std
   const OptionSpace& space = function.space;
   auto sizes = options_in(space, {Role::size});
   std::erase_if(sizes, [&](size_t option) { return is_named_[option]; });
-  if (!is_huge && !sizes.empty()) add(sizes[0], big_steps);
+  if (!is_huge && !sizes.empty()) add(sizes[0], Steps(big_steps).first(element_cost_ > 1 ? 1 : 2));
   const auto shape = options_in(space, {Role::shape});
   if (!shape.empty() && std::ranges::none_of(shape, [&](size_t option) { return is_named_[option]; }))
     sizes.insert(sizes.end(), 2, shape[0]);

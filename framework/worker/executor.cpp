@@ -149,7 +149,7 @@ double Executor::time_limit(const TimeLimit& limit) const {
   // Libraries often hang on input that has no defined result, so the wait for such a call is short. It is shorter still
   // once the function has returned here, since none of its code is then left to load.
   const bool is_short = problem_.has_undefined_result() && !limit.is_fixed();
-  const double least = &problem_.function() == returned_function_ ? 0.2 : 1;
+  const double least = &problem_.function() == returned_function_ ? 0.15 : 0.3;
   const double seconds = is_short ? std::max(limit.seconds / 60, std::min(limit.seconds, least)) : limit.seconds;
   return seconds + (may_compile ? compiling_seconds : 0) +
          (rate > 0 ? (problem_.operations() + memory_needed() / 8) / rate : 0);

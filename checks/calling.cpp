@@ -107,13 +107,13 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
     return is_large ? rng.one_in(one_large_in * (1 + place.count / 4000))
                     : has_work && rng.below(std::max(place.count, 16 * small_cases)) < small_cases;
   };
-  if (is_one_of(2, 24)) return calling::on_small_stack;
+  if (is_one_of(12, 24)) return calling::on_small_stack;
   if (is_slow) return calling::once;
   // Very short calls seldom overlap.
   const bool is_sampled = problem.function().sweep.most_cases > 0;
   if ((is_sampled ? is_one_of(2, 40) : is_one_of(elements >= 256 ? 100 : 8, 12)) && !has_other_conditions(problem))
     return calling::concurrently;
-  if (is_one_of(1, 64)) return calling::after_fork;
+  if (is_one_of(2, 32)) return calling::after_fork;
   if (rng.one_in(is_large ? 64 : 24)) return calling::twice;
   if (rng.one_in(96)) return calling::read_only;
   if (rng.one_in(128)) return calling::repeatedly;

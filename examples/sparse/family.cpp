@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ksweep/family.hpp>
 #include <limits>
+#include <set>
 
 namespace {
 
@@ -16,16 +17,18 @@ void choose_places(const Problem& problem) {
   const int64_t order = problem.integer("N");
   const auto starts = problem.input("ptr");
   const auto columns = problem.input("col");
-  const int64_t wanted = std::ssize(columns);
-  int64_t chosen = 0;
-  for (int64_t i = 0; i < order; ++i) {
-    starts[i] = static_cast<double>(chosen);
-    for (int64_t j = 0; j < order; ++j) {
-      const int64_t places_left = (order - i) * order - j;
-      if (problem.random_below(places_left) < wanted - chosen) columns[chosen++] = static_cast<double>(j);
-    }
+  // Floyd's sampling, whose time follows nnz and not N * N: a sweep makes N as large as a million.
+  std::set<int64_t> places;
+  for (int64_t last = order * order - std::ssize(columns); last < order * order; ++last) {
+    if (!places.insert(problem.random_below(last + 1)).second) places.insert(last);
   }
-  starts[order] = static_cast<double>(chosen);
+  size_t chosen = 0;
+  auto place = places.begin();
+  for (int64_t i = 0; i <= order; ++i) {
+    starts[i] = static_cast<double>(chosen);
+    for (; place != places.end() && *place / order == i; ++place)
+      columns[chosen++] = static_cast<double>(*place % order);
+  }
 }
 
 // A sum of n products errs by at most about n roundings of the sum of their magnitudes, in any order, and by n

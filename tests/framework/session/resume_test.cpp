@@ -115,7 +115,7 @@ TEST_CASE("a file may be cut at any byte of its first and last lines") {
     folder.write("cut.jsonl", text.substr(0, size));
     CHECK(folder.ksweep(run + " --out cut.jsonl --resume --out all.csv").status == 0);
     CHECK(lines_in(folder / "cut.jsonl") == lines_in(folder / "whole.jsonl"));
-    CHECK(lines_in(folder / "cut.jsonl", "end") == lines_in(folder / "whole.jsonl", "end"));
+    CHECK(read_records(folder / "cut.jsonl").back()["totals"] == read_records(folder / "whole.jsonl").back()["totals"]);
     CHECK(lines_of(read_file(folder / "all.csv")).size() == 7);
   }
 }
@@ -144,9 +144,9 @@ TEST_CASE("a budget that was spent is not spent again") {
   const Folder folder;
   const auto sweep = "sweep --budget 0.1 --max-size 4 --out all.jsonl --resume -b " + test_plugin("watched");
   REQUIRE(folder.ksweep(sweep).status == 0);
-  const auto first = read_file(folder / "all.jsonl");
+  const auto first = lines_in(folder / "all.jsonl");
   CHECK(folder.ksweep(sweep).status == 0);
-  CHECK((read_file(folder / "all.jsonl") == first));
+  CHECK((lines_in(folder / "all.jsonl") == first));
 }
 
 TEST_CASE("another run's file is refused, and left as it is") {

@@ -13,7 +13,7 @@ namespace {
 class SweptCases {
  public:
   explicit SweptCases(const FunctionInfo& info, const SweepSettings& settings = {})
-      : offering_({info}), function_(offering_.entry_of(*offering_.names().find(info.name)[0]).function) {
+      : offering_({info}), function_(&*offering_.entry_of(*offering_.names().find(info.name)[0]).function) {
     const FunctionSweep sweep(*function_, {}, settings);
     Case subject;
     for (uint64_t i = 0; i < sweep.size(); ++i) {

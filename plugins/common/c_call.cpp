@@ -243,7 +243,9 @@ std::string link_words_for(const std::vector<std::string>& paths) {
     if (std::ranges::count(files, quoted_for_shell(file)) == 0) files.push_back(quoted_for_shell(file));
     if (std::ranges::count(folders, file.parent_path().string()) == 0) folders.push_back(file.parent_path());
   }
-  return fmt::format("{}{} {}", files.size() > 1 ? "-Wl,--no-as-needed " : "", fmt::join(files, " "),
+  // MKL loads its parts later, and those expect the program to have libm.
+  const bool needs_all = files.size() > 1 || files.at(0).find("libmkl") != std::string::npos;
+  return fmt::format("{}{} {}", needs_all ? "-Wl,--no-as-needed " : "", fmt::join(files, " "),
                      quoted_for_shell(fmt::format("-Wl,-rpath,{}", fmt::join(folders, ":"))));
 }
 

@@ -14,7 +14,8 @@ Elements view_of(const OperandSpec& spec, const Layout& layout, const std::strin
 }  // namespace
 
 bool ExpectedElement::admits(const ElementType& type, Scalar got) const {
-  return std::isinf(bound) ? is_finite(got) : relative_error(got, value, bound, type.is_complex()) <= 1;
+  return std::isinf(bound) ? is_finite(got) && !type.is_integer
+                           : relative_error(got, value, bound, type.is_complex()) <= 1;
 }
 
 bool CaseValues::has_input(size_t operand) const {

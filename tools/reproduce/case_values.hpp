@@ -14,7 +14,7 @@ struct ExpectedElement {
   size_t operand = 0;
   int64_t at = 0;
   Scalar value{};
-  double bound = 0;  // for each part. Inf: any finite value will do
+  double bound = 0;  // for each part. Inf: any finite value will do, or an integer was left unwritten
 
   bool admits(const ElementType& type, Scalar got) const;
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <tuple>
+#include <utility>
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
@@ -38,6 +40,12 @@ CaseInC case_in_c(Backend& backend, const Case& subject, const CaseSettings& set
     const Elements input = result.values.input(i);
     for (int64_t at = 0; result.values.has_input(i) && at < total_count(input); ++at)
       result.marks_unread_inputs |= std::isnan(input.get(at).real());
+  }
+  // A library may refuse input that has no defined result. The program then says so, and goes on to its checks.
+  if (problem.has_undefined_result()) {
+    BackendProgram& call = result.call;
+    call.c_statements = replaced(call.c_statements, " return 3;", "");
+    call.c_declarations += replaced(std::exchange(call.c_on_refusal, ""), " exit(3);", "");
   }
   return result;
 }
@@ -169,33 +177,43 @@ Trial try_program(const ProgramPlan& plan, const ProgramText& program) {
           ran.how, ran.printed};
 }
 
+// Leaves out what a confirmed program turns out not to need.
+void simplify(Reproducer& best, ProgramStyle style) {
+  const auto keep_if_alike = [&](const ProgramStyle& plainer) {
+    ProgramText program = program_in_c(best.plan, plainer);
+    if (program.code == best.program.code) return;
+    Trial trial = try_program(best.plan, program);
+    if (trial.ending != best.trial.ending) return;
+    best.program = std::move(program);
+    best.trial = std::move(trial);
+    style = plainer;
+  };
+  for (const auto& [name, value] : best.plan.environment) {
+    ProgramStyle plainer = style;
+    plainer.needless_variables.insert(name);
+    keep_if_alike(plainer);
+  }
+  const bool calls_once = !style.repeats && best.plan.calling == "once" && !best.plan.are_concurrent;
+  if (!is_failure(best.plan.fault.status) || style.guard != Guard::none || style.watches_heap || !calls_once) return;
+  ProgramStyle plainer = style;
+  plainer.takes_workspace_from_calloc = true;
+  keep_if_alike(plainer);
+}
+
 Reproducer plainest_reproducer(ProgramPlan plan, const CaseToReproduce& request) {
   Reproducer best{std::move(plan), {}, {}};
   const auto styles = styles_for(best.plan, request);
   if (styles.empty() || (!styles[0].computes_inputs && !can_list_inputs(best.plan.subject.values)))
     throw std::runtime_error("its inputs have over two million numbers, which is too many to list; try smaller sizes");
-
-  const auto attempt = [&](const ProgramStyle& style) {
-    ProgramText program = program_in_c(best.plan, style);
-    Trial trial = try_program(best.plan, program);
-    return std::pair(std::move(program), std::move(trial));
-  };
   bool has_fallback = false;
-  for (ProgramStyle style : styles) {
-    const auto attempted = attempt(style);
-    const Trial::Result result = attempted.second.result;
-    if (result == Trial::Result::failed || !has_fallback) std::tie(best.program, best.trial) = attempted;
+  for (const ProgramStyle& style : styles) {
+    const ProgramText program = program_in_c(best.plan, style);
+    const Trial trial = try_program(best.plan, program);
+    if (trial.result == Trial::Result::failed || !has_fallback)
+      std::tie(best.program, best.trial) = std::tie(program, trial);
     has_fallback |= !style.computes_inputs;
-    for (const auto& [name, value] : best.plan.environment) {
-      if (!best.is_confirmed()) break;
-      style.needless_variables.insert(name);
-      if (const auto plainer = attempt(style); plainer.second.ending == best.trial.ending) {
-        std::tie(best.program, best.trial) = plainer;
-      } else {
-        style.needless_variables.erase(name);
-      }
-    }
-    if (best.is_confirmed() || (has_fallback && result == Trial::Result::not_built)) break;
+    if (best.is_confirmed()) simplify(best, style);
+    if (best.is_confirmed() || (has_fallback && trial.result == Trial::Result::not_built)) break;
   }
   return best;
 }

@@ -21,6 +21,7 @@ void dgesv_(int* n, int* nrhs, double* a, int* lda, int* ipiv, double* b, int* l
   if (has("infinite")) b[0] = INFINITY;
   if (has("pivot")) ipiv[0] = *n + 1;
   if (has("refuses")) *info = -4;
+  if (has("refuses-and-strays")) *info = ipiv[-1] = -4;
 }
 
 void dgeqrf_(int* m, int* n, double* a, int* lda, double* tau, double* work, int* lwork, int* info) {

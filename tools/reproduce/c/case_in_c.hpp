@@ -16,6 +16,7 @@ struct ProgramStyle {
   std::string guarded_operand{};  // empty for all
   bool marks_with_signalling_nan = false;
   bool keeps_unread_nan = false;
+  bool takes_workspace_from_calloc = false;
   bool watches_heap = false;
   bool compares_with_wrong_outputs = false;
   bool repeats = false;
@@ -47,5 +48,11 @@ struct CodeParts {
 };
 
 inline bool mentions(std::string_view text, std::string_view words) { return text.find(words) != std::string::npos; }
+
+inline std::string replaced(std::string text, std::string_view old, std::string_view with) {
+  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
+    text.replace(at, old.size(), with);
+  return text;
+}
 
 }  // namespace ksweep

@@ -192,7 +192,8 @@ CodeParts operands_in_c(const CaseInC& subject, const ProgramStyle& style, const
     const bool is_listed = spec.access == Access::write || subject.values.has_input(i);
     if (!is_listed && !(style.computes_inputs && is_long_input(spec)))
       throw std::runtime_error(fmt::format("{} is too large for a program", spec.name));
-    code.before_call += operand.declaration(is_allocated, style.computes_inputs, checks_values);
+    code.before_call +=
+        operand.declaration(is_allocated, style.computes_inputs, checks_values || style.marks_with_signalling_nan);
     if (!is_written_astray) continue;
     if (is_guarded) {
       checks.before_call += operand.protection();

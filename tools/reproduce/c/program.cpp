@@ -130,7 +130,9 @@ class Assembly {
     CodeParts parts = operands_in_c(plan_->subject, *style_, fault);
     parts.add(checks.code);
     if (style_->watches_heap) parts.add(watched_heap_in_c());
-    const std::string body = body_of(plan_->subject, parts);
+    std::string body = body_of(plan_->subject, parts);
+    const bool needs_nan = mentions(earlier + parts.before_call, "allocate(") || mentions(call.c_statements, "isnan(");
+    if (style_->takes_workspace_from_calloc && !needs_nan) body = replaced(body, "allocate(", "calloc(1, ");
 
     const Conduct conduct = conduct_in_c(plan_->calling, fault, style_->repeats, plan_->are_concurrent);
     const bool allocates = mentions(earlier + body, "allocate(");

@@ -73,12 +73,6 @@ constexpr std::array<std::pair<std::string_view, const char*>, 9> matrix_functio
 )"},
 }};
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
-    text.replace(at, old.size(), with);
-  return text;
-}
-
 bool has_imaginary_part(const TracedFormula& formula) {
   for (size_t i = 1; i < formula.elements.size(); i += 2) {
     if (formula.elements[i] != FactorPart{}) return true;

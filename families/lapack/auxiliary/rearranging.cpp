@@ -34,7 +34,12 @@ void check_narrowed_copy(const Arguments& /*call*/, Judge& judge) {
   });
   judge.require_info(overflows ? 1 : 0);
   if (overflows) return;
-  for (Scalar& value : expected.values()) value = {single.round(value.real()), single.round(value.imag())};
+  // GCC 12's vectoriser drops a pair of conversions to float and back, unless the float is volatile.
+  const auto rounded = [](double part) -> double {
+    const volatile auto narrow = static_cast<float>(part);
+    return narrow;
+  };
+  for (Scalar& value : expected.values()) value = {rounded(value.real()), rounded(value.imag())};
   require_elements(judge, "B", expected);
 }
 

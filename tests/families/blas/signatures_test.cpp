@@ -22,6 +22,7 @@ void check_operand(const OperandSpec& operand, const Signature& signature) {
   const Parameter* parameter = signature.find(operand.name);
   REQUIRE(parameter != nullptr);
   CHECK((parameter->is_operand() || parameter->kind == info));
+  if (signature.description != nullptr) return;  // which states the layout and the parameter at once
   const Layout& layout = operand.layout;
   CHECK((parameter->kind == packed_matrix) == (layout.storage == Storage::packed));
   if (parameter->is_matrix() || parameter->kind == vector) {

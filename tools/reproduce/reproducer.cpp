@@ -50,11 +50,16 @@ CaseInC case_in_c(Backend& backend, const Case& subject, const CaseSettings& set
   return result;
 }
 
-// The path is in the build line.
-std::string without_brackets(std::string text) {
+// The paths are in the build line, and without its path a further library that has no version says nothing.
+std::string names_and_versions(std::string text) {
   for (size_t open = text.find(" ["); open != std::string::npos; open = text.find(" [", open))
     text.erase(open, std::min(text.find(']', open), text.size()) + 1 - open);
-  return text;
+  std::string kept;
+  for (const auto part : split(text, ';')) {
+    if (kept.empty() || part.find_first_of("0123456789") != std::string_view::npos)
+      kept.append(kept.empty() ? "" : "; ").append(part);
+  }
+  return kept;
 }
 
 ProgramPlan plan_for(const CaseToReproduce& request, const Outcome& outcome) {
@@ -87,7 +92,7 @@ ProgramPlan plan_for(const CaseToReproduce& request, const Outcome& outcome) {
   }
   const BackendInfo& info = backend.info();
   plan.function = request.subject.space->function;
-  plan.library = fmt::format("{}{} on {}", without_brackets(info.library),
+  plan.library = fmt::format("{}{} on {}", names_and_versions(info.library),
                              info.kernels.empty() ? "" : " (" + info.kernels + " kernels)", info.device);
   plan.command =
       "ksweep " + shell_line(replay_arguments(backend.spec(), request.settings, request.subject, request.prelude));

@@ -1,6 +1,7 @@
 #include "reports/progress_console.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -34,11 +35,12 @@ class ProgressConsole : public Sink {
 
     const double elapsed = seconds_between(*backend.started, now);
     const double fraction = std::clamp(progress.fraction, 0.0, 1.0);
-    const auto left =
-        fraction > 0 && elapsed >= 1 ? ", " + duration_text(std::max(1.0, elapsed / fraction - elapsed)) + " left" : "";
-    const auto state =
-        fmt::format("{}%{}, {} failed{}{}", static_cast<int>(100 * fraction), left,
-                    with_commas(backend.totals.failures()), progress.activity.empty() ? "" : "; ", progress.activity);
+    std::vector<std::string> parts{fmt::format("{}%", static_cast<int>(100 * fraction))};
+    if (fraction > 0 && elapsed > 0)
+      parts.push_back(duration_text(std::max(1.0, elapsed / fraction - elapsed)) + " left");
+    parts.push_back(with_commas(backend.totals.failures()) + " failed");
+    if (!progress.activity.empty()) parts.emplace_back(progress.activity);
+    const auto state = fmt::to_string(fmt::join(parts, terminal_.is_interactive() ? "  " : ", "));
     if (terminal_.is_interactive()) {
       constexpr size_t bar_width = 20;
       const auto filled = static_cast<size_t>(fraction * bar_width);
@@ -68,7 +70,7 @@ class ProgressConsole : public Sink {
   double seconds_between_lines_;
   Terminal terminal_;
   std::vector<Part> backends_;
-  Time::time_point shown_ = Time::now();
+  Time::time_point shown_ = terminal_.is_interactive() ? Time::time_point{} : Time::now();  // a bar appears at once
 };
 
 }  // namespace

@@ -36,7 +36,7 @@ struct ColumnWidths {
   size_t natural = 0;
   size_t of_body = 0;     // with only the heading wrapped
   size_t of_phrases = 0;  // with the cells wrapped at spaces
-  size_t least = 0;       // with the heading, and very long words, also broken after punctuation
+  size_t least = 0;       // with words also broken after punctuation, but not flags, figures or a row's name
 };
 
 bool is_heading(const Terminal::Rows& rows, const std::vector<Terminal::Cell>& row) {
@@ -56,7 +56,8 @@ ColumnWidths widths_of(const Terminal::Rows& rows, size_t column, bool is_text) 
     const std::string& text = row[column].text;
     const bool heads = is_heading(rows, row);
     const size_t phrase = std::min(is_text || heads ? widest_phrase(text) : width_of(text), longest_kept_phrase);
-    const size_t least = heads ? std::min(phrase, widest_word_part(text)) : phrase;
+    const bool may_break = heads || (is_text && column > 0 && text.find("--") == std::string::npos);
+    const size_t least = may_break ? std::min({phrase, widest_word_part(text), longest_kept_phrase / 2}) : phrase;
     widths.natural = std::max(widths.natural, width_of(text));
     widths.of_body = std::max(widths.of_body, heads ? least : width_of(text));
     widths.of_phrases = std::max(widths.of_phrases, phrase);
@@ -89,7 +90,12 @@ std::vector<size_t> fitted_widths(const std::vector<ColumnWidths>& columns, size
   for (const auto& column : columns) bodies += column_gap + column.of_body;
   narrow_to([](const ColumnWidths& column) { return std::max(column.of_body, column.of_phrases); });
   if (bodies <= room) narrow_to([](const ColumnWidths& column) { return column.of_body; });
-  narrow_to([](const ColumnWidths& column) { return column.of_phrases; });
+  // A last column of sentences is of little use if it is only as wide as its longest word.
+  const auto readable = [&](const ColumnWidths& column) {
+    return &column == &columns.back() && column.of_body > room / 2 ? room * 2 / 5 : 0;
+  };
+  narrow_to([&](const ColumnWidths& column) { return std::max(column.of_phrases, readable(column)); });
+  narrow_to([&](const ColumnWidths& column) { return std::max(column.least, readable(column)); });
   narrow_to([](const ColumnWidths& column) { return column.least; });
   narrow_to([](const ColumnWidths&) { return size_t{1}; });
   return widths;

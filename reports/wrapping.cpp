@@ -68,7 +68,7 @@ Pieces phrases_in(std::string_view text, bool minds_quotes = false) {
 Pieces parts_in(std::string_view word) {
   Pieces parts;
   for (; !word.empty(); word.remove_prefix(parts.back().size()))
-    parts.push_back(word.substr(0, std::min(word.find_first_of(",/_|"), word.size() - 1) + 1));
+    parts.push_back(word.substr(0, std::min(word.find_first_of(",/_|&"), word.size() - 1) + 1));
   return parts;
 }
 

@@ -52,7 +52,7 @@ std::string dead_links_in(const std::filesystem::path& root) {
 // NAME.toml, stands for any. The changelog may name what is gone.
 std::string absent_files_in(const std::filesystem::path& root, const std::string& folders,
                             const std::filesystem::path& base) {
-  const std::regex name(R"([` =]((?:)" + folders + R"()/[a-z0-9_./-]*[a-z0-9/])(?=[`\s,]))");
+  const std::regex name(R"([` =]((?:)" + folders + R"()/[a-z][a-z0-9_./-]*[a-z0-9/])(?=[`\s,]))");
   std::string absent;
   for (const auto& page : pages_in(root)) {
     const auto text = page.filename() == "CHANGELOG.md" ? "" : read_file(page);

@@ -93,6 +93,12 @@ TEST_CASE("no width hides an option that varies, or is exceeded") {
   }
 }
 
+TEST_CASE("a list of options keeps each meaning beside its option in a narrow window") {
+  const auto out = Folder().shell("COLUMNS=80 ksweep list pim_model pim_token").out;
+  check_fits(out, 80);
+  CHECK(std::regex_search(out, std::regex(R"(\n  --context +\d+ +\w)")));
+}
+
 TEST_CASE("a table of many functions is short, and does not count unchecked ones as passing") {
   ResultsText results("a");
   for (int i = 0; i < 30; ++i) results.add(fmt::format("bad{}", i), "fail");
@@ -194,7 +200,7 @@ TEST_CASE("a log gets a line of progress when its interval has passed") {
     return printed.str();
   };
   if (isatty(STDOUT_FILENO) != 0) return void(std::cout << "SKIPPED: the output is a terminal\n");
-  CHECK(printed_with(0) == "progress: mine after 0 ms: 1 case, 25%, 1 failed; sdot\n");
+  CHECK(printed_with(0) == "progress: mine after 0 ms: 1 case, 25%, 1 failed, sdot\n");
   CHECK(printed_with(3600) == "");
 }
 

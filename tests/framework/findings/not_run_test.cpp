@@ -18,7 +18,7 @@ TEST_CASE("each name given to --function needs a case on some backend") {
     CHECK_CONTAINS(run.err, "no case of gemm was run");
     check_status(folder.ksweep(command + " --function copy,blas" + declining()), 0);
   }
-  check_status(folder.ksweep("run cases.txt" + declining()), 0);
+  check_status(folder.ksweep("run cases.txt" + declining()), 2);  // a suite asks for its functions too
   const auto second = " -b cpu_blas:library=" + build_path("tests/worsening.so").string();
   check_status(folder.ksweep("run --function scopy,ddot" + declining() + second), 0);
 }

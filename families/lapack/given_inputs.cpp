@@ -154,7 +154,7 @@ GivenInputs::GivenInputs(OperandValues inputs, const Facts& made) : made_(made) 
 }
 
 Verdict GivenInputs::judge(OperandValues outputs, const std::function<Verdict(const Facts&)>& check) const {
-  const Verdict unjudged{.is_judged = false};
+  Verdict unjudged{.is_judged = false};
   CheckLog* const listener = std::exchange(CheckLog::current, nullptr);
   const Verdict verdict = check(computed_);
   const bool is_of_degree = verdict.error && std::isfinite(*verdict.error);

@@ -43,8 +43,8 @@ TEST_CASE("each misconduct fails under its value of --calling, and passes withou
            {"needs-large-stack", "on-small-stack", "(on a thread with 1 MiB of stack)"},
            {"crashes-at-exit", "then-exit", "crashed at exit with SIGABRT"},
            {"hangs-at-exit", "then-exit --timeout 0.3", "hung at exit"}}) {
-    INFO(conduct);
     const auto run = folder.results(one_call(conduct, calling) + " --no-shrink");
+    INFO(run.out);
     CHECK(run.status == 1);
     CHECK_CONTAINS(run.of_type("case").at(0)["reason"], reason);
     if (conduct != "hangs-at-exit") CHECK(folder.ksweep(one_call(conduct, "once")).status == 0);

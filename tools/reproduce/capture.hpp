@@ -30,7 +30,7 @@ inline constexpr std::string_view values_request = "values";
 // For a function that only its plugin knows.
 struct OperandOutline {
   std::string name;
-  ksweep_operand operand;  // with no pointers
+  ksweep_operand operand{};  // with no pointers
 };
 
 void members(auto& wire, OperandOutline& item) { wire(item.name, item.operand); }

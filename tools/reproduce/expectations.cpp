@@ -86,7 +86,7 @@ bool has_fixed_order(const Judging& judging, const CaseValues& values, const Ele
   const auto first = near.lower_bound({operand, 0})->second;
   const Elements output = values.output(operand);
   for (int64_t other = 0; other < std::min<int64_t>(output.count(), 8); ++other) {
-    CaseValues changed = values;
+    CaseValues changed = values;  // NOLINT(performance-unnecessary-copy-initialization): changed through a view
     changed.output(operand).set(first.at, output.get(output.count() - 1 - other));
     FirstValueLog log(output.name);
     judging.run(changed, log);

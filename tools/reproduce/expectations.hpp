@@ -21,7 +21,7 @@ class QuietLog : public CheckLog {
 };
 
 struct Judging {
-  const Meaning* meaning;
+  const Meaning* meaning = nullptr;
   Allowances allowances;
 
   // Runs the check on all of `values`, and returns what it found wrong.

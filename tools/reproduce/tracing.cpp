@@ -13,7 +13,7 @@ class FormulaLog : public QuietLog {
  public:
   struct Heard {
     std::string name;
-    long double limit;
+    long double limit = 0;
     std::vector<Formula> formulas;
   };
 
@@ -143,8 +143,8 @@ bool trace_residuals(const Judging& judging, CaseValues& values) {
   constexpr int64_t most_elements = 40'000;  // of one operand; a program multiplies the factors out
   constexpr size_t most_residuals = 16;
   auto& residuals = values.expected.residuals;
-  for (size_t i = 0; i < values.specs.size(); ++i) {
-    const Shape& shape = values.specs[i].layout.shape;
+  for (const auto& spec : values.specs) {
+    const Shape& shape = spec.layout.shape;
     const int64_t side = shape.is_vector ? 0 : std::max(shape.rows, shape.columns);
     if (side * side > most_elements || shape.rows > most_elements) return false;
   }

@@ -57,7 +57,7 @@ Matrix arrowhead_matrix(Recipe& recipe, int64_t order) {
     for (const int64_t end = row + group.count; row < end; ++row) {
       matrix(row, row) = group.diagonal;
       matrix(row, last) = group.border;
-      matrix(last, row) = conj(group.border);
+      matrix(last, row) = conj(group.border);  // NOLINT(readability-suspicious-call-argument): the mirror image
     }
   }
   const double corner = signed_value(recipe, 1);

@@ -47,7 +47,7 @@ void widen_band(Matrix& matrix, int64_t width, const Recipe& recipe, const std::
     PlaneRotation{cosine, std::sqrt(1 - cosine * cosine) * recipe.phase()}.around(matrix, j, j + 1, width + 2);
     for (int64_t row = j - width, column = j + 1; row >= 0 && matrix(row, column) != 0.0; row -= width) {
       PlaneRotation::clearing(matrix(row + 1, column), matrix(row, column)).around(matrix, row + 1, row, width + 2);
-      matrix(row, column) = matrix(column, row) = 0;
+      matrix(row, column) = matrix(column, row) = 0;  // NOLINT(readability-suspicious-call-argument): its mirror image
       column = row + 1;
     }
   }

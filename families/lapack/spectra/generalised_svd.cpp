@@ -23,8 +23,9 @@ void put_pair(Inputs& in, const Matrix& a, const Matrix& b) {
 }
 
 void put_matrix_pair(const Arguments& call, Inputs& in) {
+  const Recipe& own = in;
   const auto made = [&](int64_t rows, bool is_of_kind) {
-    Recipe recipe = is_of_kind ? Recipe(in) : in.of_kind(MatrixKind::well_conditioned);
+    Recipe recipe = is_of_kind ? own : in.of_kind(MatrixKind::well_conditioned);
     recipe.facts = {};
     return on_root_scale(recipe, general_matrix(recipe, rows, call["N"]));
   };

@@ -23,8 +23,8 @@ struct Selection {
 // The right values are the eigenvalues of a tridiagonal matrix.
 struct TrueValues {
   Tridiagonal matrix;
-  long double limit;   // how far roundoff may move one
-  int64_t unused = 0;  // how many of the lowest are no answers
+  long double limit = 0;  // how far roundoff may move one
+  int64_t unused = 0;     // how many of the lowest are no answers
 };
 
 // By the flag `erange`, or else all. Singular values are numbered downwards.

@@ -20,7 +20,7 @@ void put_sylvester_equation(const Arguments& call, Inputs& in) {
   const bool is_separated = is_coupled || in.is_any({well_conditioned, diagonal, block_diagonal, real, huge, tiny});
   for (int64_t i = 0; i < m && is_separated; ++i) a(i, i) += 4 * in.root_scale();
   const auto right_side = [&] {
-    Matrix c = random_matrix(in.is_any({huge, tiny}) ? in.of_kind(well_conditioned) : in, m, n);
+    Matrix c = in.is_any({huge, tiny}) ? random_matrix(in.of_kind(well_conditioned), m, n) : random_matrix(in, m, n);
     c.scale(in.is(tiny) ? 1 / in.scale() : in.root_scale());
     return c;
   };

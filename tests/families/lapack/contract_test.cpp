@@ -35,7 +35,7 @@ TEST_CASE("each part of the contract fails on a planted fault, also for a family
            {"overrun", "--guard none", "past the end of workspace"},
        }) {
     const Record record = run_unjudged(fault, options).of_type("case").at(0);
-    CHECK_MESSAGE(record["status"] == "fail", fault);
+    CHECK_MESSAGE(record["status"] == "fail", record["case"]);
     CHECK_CONTAINS(record["reason"], reason);
   }
 }

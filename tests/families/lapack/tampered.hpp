@@ -12,8 +12,8 @@ inline std::string tampered_backend() {
 }
 
 struct Tampered {
-  const char* subject;
-  const char* steps;
+  const char* subject = "";
+  const char* steps = "";
   const char* reason = "";  // a part of it
 };
 

@@ -20,9 +20,7 @@ std::string npy_file(const std::string& header, const std::string& data) {
 TEST_CASE("a matrix reads the same however it was saved") {
   const std::vector<Scalar> expected{1.5, -2, 3000.5, 0, 0.25, 6};
   for (const std::string text :
-       {"1.5,-2,3000.5\n0,0.25,6",
-        "\xEF\xBB\xBF"
-        "1.5, -2, 3000.5,\r\n0, .25, 6,\r\n,,,\r\n",
+       {"1.5,-2,3000.5\n0,0.25,6", "\uFEFF1.5, -2, 3000.5,\r\n0, .25, 6,\r\n,,,\r\n",
         "sep=;\nMy matrix;;\n1,5;-2;3.000,5\n0;0,25;6\n", "1,5\t-2\t3000,5\n0\t0,25\t6\n",
         "\"1.5\",\"-2\",\"3,000.5\"\n\"0\",\"0.25\",\"6\"\n",
         "# from savetxt\n1.5e+00 -2.0e+00 3.0005e+03\n0.0e+00 2.5e-01 6.0e+00\n",
@@ -78,7 +76,6 @@ TEST_CASE("a file that is damaged or ambiguous is refused, with the place") {
             "ends after 1 of its 2 elements"},
            {"\x93NUMPY\1", "ends within its header"},
            {"PK\3\4", ".npz"}}) {
-    CAPTURE(text);
     CHECK_THROWS_WITH_AS(array_from(text), doctest::Contains(message.c_str()), UsageError);
   }
 }

@@ -47,7 +47,8 @@ TEST_CASE("a solver is judged on the user's matrix, and is not blamed for one th
                                                         {"dgesv", "solution"},
                                                         {"dgeqrf", "tau"},
                                                         {"dsytrf", "diagonal"}}) {
-    CAPTURE(subject);
+    const std::string shown = subject;
+    CAPTURE(shown);
     CHECK(status_of(subject + " --input A=s.mtx", "none") == "pass");
     CHECK(status_of(subject + " --input A=s.mtx", fault) == "fail");
   }

@@ -39,8 +39,8 @@ class OperandInC {
     const bool is_written = spec_->access == Access::write;
     is_allocated |= length_ > most_numbers_on_stack || (is_written && shows_unwritten && length_ > 8);
     const auto allocation = fmt::format("allocate({} * sizeof({}))", length_, type_);
-    const auto bare = is_allocated ? fmt::format("  {} *{} = {}{};\n", type_, name_, cast_, allocation)
-                                   : fmt::format("  {} {}[{}] = {{0}};\n", type_, name_, std::max<int64_t>(1, length_));
+    auto bare = is_allocated ? fmt::format("  {} *{} = {}{};\n", type_, name_, cast_, allocation)
+                             : fmt::format("  {} {}[{}] = {{0}};\n", type_, name_, std::max<int64_t>(1, length_));
     if (length_ == 0 || (is_written && (is_allocated || !shows_unwritten))) return bare;
     if (!is_written && is_sparse()) return bare + scattered_values();
     is_computed &= is_long_input(*spec_);

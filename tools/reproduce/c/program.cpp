@@ -31,8 +31,8 @@ template <class Call> double seconds_of(Call call) { call(); return 0; }
 )";
 
 struct Header {
-  const char* name;
-  const char* signs;  // of its use
+  const char* name = "";
+  const char* signs = "";  // of its use
   bool is_standard = true;
 };
 

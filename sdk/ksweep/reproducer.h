@@ -35,7 +35,8 @@ typedef struct ksweep_program {
    *
    * The statements make the call, and return 3 from their function if it is refused. Each operand is an array of its
    * own name in host memory, before its offset, and a complex element is two reals. They may use the
-   * standard headers, and `void *allocate(size_t bytes)` for a workspace, which the host guards if the fault needs that. */
+   * standard headers, and `void *allocate(size_t bytes)` for a workspace, which the host guards if the fault needs
+   * that. */
   const char* c_statements;
   const char* c_declarations; /* at file scope */
   const char* c_on_refusal;   /* further ones that catch a refusal, such as xerbla; used only if the fault is one */

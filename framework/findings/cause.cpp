@@ -16,6 +16,15 @@
 namespace ksweep {
 namespace {
 
+// A solver must scale such inputs, so a sweep treats them as it does ordinary ones, but few users have them.
+bool has_extreme_scale(const Point& point) {
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    const auto kind = point.options()[i].picks_values ? to_text(point[i]) : "";
+    if (kind == "huge" || kind == "tiny" || kind == "subnormal") return true;
+  }
+  return false;
+}
+
 std::vector<int64_t> sorted_sizes(const Point& point) {
   std::vector<int64_t> sizes;
   for (const size_t option : options_in(point.function().space, {Role::size, Role::bandwidth, Role::derived_size})) {
@@ -143,6 +152,10 @@ bool Failure::has_undefined_result() const {
   return problem.has_undefined_result();
 }
 
+bool Failure::writes_astray_on_nonfinite() const {
+  return severity() == Severity::stray_write && has_undefined_result();
+}
+
 Severity Failure::severity() const {
   const OptionSpace& space = point.function().space;
   const auto illegal = space.find("illegal");
@@ -156,13 +169,15 @@ Severity Failure::severity() const {
   switch (outcome.symptom) {
     case Symptom::wrong_value:
       if (!outcome.trait.empty()) return Severity::trait;
-      return is_empty ? Severity::empty_problem : has_extreme_data() ? Severity::extreme_data : Severity::wrong_answer;
+      return is_empty                                         ? Severity::empty_problem
+             : has_extreme_data() || has_extreme_scale(point) ? Severity::extreme_data
+                                                              : Severity::wrong_answer;
     case Symptom::crash:
       if (outcome.ends_worker()) return Severity::crash;
       if (outcome.reason.find(" on a read") == std::string::npos) return Severity::stray_write;
       return is_empty ? Severity::empty_problem : Severity::stray_read;
     case Symptom::stray_write: return Severity::stray_write;
-    case Symptom::refusal: return Severity::refusal;
+    case Symptom::refusal: return is_empty ? Severity::empty_problem : Severity::refusal;
     case Symptom::hang: return Severity::hang;
     default: return Severity::side_effect;
   }
@@ -218,6 +233,15 @@ bool is_costly(const Option& option, const Value& value) {
           std::ranges::count(Registered<ConditionChooser>::all(), option.name, &ConditionChooser::option) > 0);
 }
 
+Point called_once(Point point) {
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    const Option& option = point.options()[i];
+    if (option.kind == Kind::choice && is_costly(option, point[i]))
+      point = point.with(i, option.default_value).value_or(point);
+  }
+  return point;
+}
+
 bool is_long(const Point& point) { return padded_elements(point) > 2e4; }
 
 bool is_smaller(const Point& left, const Point& right) {
@@ -230,14 +254,17 @@ bool is_smaller(const Point& left, const Point& right) {
 }
 
 bool are_one_fault(const Cause& left, const Cause& right) {
+  if (left.smallest.writes_astray_on_nonfinite() && right.smallest.writes_astray_on_nonfinite()) return true;
   if (are_in_two_routines(left.smallest.outcome, right.smallest.outcome)) return false;
-  // One race can cause any symptom.
   const bool same_symptom = left.symptom() == right.symptom();
-  if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) {
-    // State that outlives a call is shared by concurrent callers too.
-    return left.repeats == right.repeats ||
-           (same_symptom && std::min(left.repeats, right.repeats) == Repeats::after_others);
-  }
+  // State that outlives a call strikes the cases that make many calls too.
+  const auto shows_in = [](const Cause& state, const Cause& other) {
+    return (state.repeats == Repeats::after_others || state.repeats == Repeats::sometimes) &&
+           called_once(other.smallest.point) != other.smallest.point;
+  };
+  if (same_symptom && (shows_in(left, right) || shows_in(right, left))) return true;
+  // One race can cause any symptom.
+  if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) return left.repeats == right.repeats;
 
   const auto& operand = left.smallest.outcome.operand;
   if (same_symptom && !operand.empty() && operand == right.smallest.outcome.operand) return true;

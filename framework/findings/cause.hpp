@@ -18,6 +18,8 @@ struct Failure {
   bool has_extreme_data() const;
   // Whether its inputs hold Inf or NaN, for which the function has no result.
   bool has_undefined_result() const;
+  // An index that a NaN has spoilt may point anywhere, so such writes of one function are taken for one fault.
+  bool writes_astray_on_nonfinite() const;
   Severity severity() const;
 };
 
@@ -93,6 +95,9 @@ struct Cause {
 bool hides_faults(const Point& failing, size_t option, const Value& value);
 // Whether a call under this condition costs far more than its operations, as one after a fork does.
 bool is_costly(const Option& option, const Value& value);
+
+// Without the conditions that make many calls of one case, which any fault that depends on earlier calls may strike.
+Point called_once(Point point);
 
 // Whether it has a long vector or a large stride, for which a library may do far more than its operations say.
 bool is_long(const Point& point);

@@ -10,20 +10,6 @@
 
 namespace ksweep {
 
-namespace {
-
-// Without the conditions that make many calls of one case, which any fault that depends on earlier calls may strike.
-Point called_once(Point point) {
-  for (size_t i = 0; i < point.values().size(); ++i) {
-    const Option& option = point.options()[i];
-    if (option.kind == Kind::choice && is_costly(option, point[i]))
-      point = point.with(i, option.default_value).value_or(point);
-  }
-  return point;
-}
-
-}  // namespace
-
 size_t add_cause(Cause cause, std::vector<Cause>& causes) {
   cause.group = causes.size();
   for (const auto& other : causes) {

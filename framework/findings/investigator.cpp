@@ -355,6 +355,7 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
     return cause.repeats == Repeats::varies || cause.repeats == Repeats::after_others ||
            cause.repeats == Repeats::sometimes;
   });
+  if (erratic != causes.end() && called_once(failure.point) != failure.point) return *erratic;
   // Once a function fails erratically, only some of its further failures are worth a new process.
   constexpr uint64_t always_retested = 20;
   if (erratic != causes.end() && ++history.retests > always_retested && history.retests % always_retested != 0)

@@ -3,12 +3,20 @@
 #include <memory>
 
 #include "findings/case_runner.hpp"
-#include "findings/statement.hpp"
+#include "findings/cause.hpp"
 #include "supervisor/dispatcher.hpp"
 
 namespace ksweep {
 
 class Diagnosis;
+
+// Samples of the cases that a run made of one function.
+struct RunCases {
+  std::vector<Point> failing{};  // of the causes in question
+  std::vector<Point> passing{};
+  double cases_per_failing = 1;
+  double cases_per_passing = 1;
+};
 
 // What a run has shown of one function.
 struct FunctionHistory {

@@ -1,6 +1,7 @@
 #include "findings/known_faults.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -10,7 +11,6 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "findings/call_stack.hpp"
-#include "findings/cause_text.hpp"
 #include "findings/magnitude.hpp"
 #include "findings/rule_fitting.hpp"
 #include "findings/seen_values.hpp"
@@ -51,7 +51,7 @@ Rule rule_for_entry(const Cause& cause, RunCases run) {
   constexpr size_t enough_to_tell = 100;
   constexpr size_t most_conditions = 4;
   if (run.passing.size() >= enough_to_tell)
-    return common_rule(run.failing, run.passing, {}, most_conditions, [](const Option& /*option*/) { return true; });
+    return common_rule(run.failing, run.passing, {}, most_conditions, 0, [](const Option& /*option*/) { return true; });
   SeenValues seen;
   for (const Point& point : run.failing) seen.add(point);
   return seen.rule(cause.space());
@@ -127,9 +127,14 @@ bool names_fixed_condition(const std::string& text, std::string_view before, con
   });
 }
 
+std::string text_of_entry(const Cause& entry) {
+  return fmt::format("{}{}{}", entry.allowed_magnitude.harm == Harm::read ? "stray read" : name_of(entry.symptom()),
+                     entry.rule.empty() ? "" : " when ", fmt::join(texts_of(entry.rule, entry.space()), " and "));
+}
+
 bool is_no_worse(const Failure& failure, const Cause& entry) {
-  return entry.known != nullptr && entry.known->excuses && entry.symptom() == failure.outcome.symptom &&
-         !is_fixed(entry) && worsening_of(entry.allowed_magnitude, magnitude_of(failure)).empty() &&
+  return entry.symptom() == failure.outcome.symptom &&
+         worsening_of(entry.allowed_magnitude, magnitude_of(failure)).empty() &&
          (failure.outcome.symptom != Symptom::wrong_value || failure.has_extreme_data() ||
           !entry.smallest.has_extreme_data());
 }
@@ -190,9 +195,15 @@ Cause* best_entry_for(const Failure& failure, std::vector<Cause>& causes) {
 bool resembles_entry(const Cause& cause, const Failure& failure, const Investigator& investigator) {
   const Function& function = failure.point.function();
   const auto& routines = routines_in(failure.outcome);
+  const bool is_undefined = failure.has_undefined_result();
   const auto is_alike = [&](const Cause& entry) {
-    if (!is_no_worse(failure, entry)) return false;
+    if (entry.known == nullptr || !entry.known->excuses || is_fixed(entry)) return false;
     const Function& own = entry.smallest.point.function();
+    // What a solver does once Inf or NaN has led it astray depends on where that stood.
+    if (is_undefined && (&own == &function || are_siblings(own, function)) &&
+        entry.allowed_magnitude.harm != Harm::read && entry.smallest.has_undefined_result())
+      return true;
+    if (!is_no_worse(failure, entry)) return false;
     const bool is_access = !failure.outcome.operand.empty() && entry.allowed_magnitude.harm != Harm::death;
     if (is_access && !routines.empty() && routines[0] == own.space.function && &own != &function) return true;
     const auto is_in_entry = [&](const std::string& routine) {
@@ -233,7 +244,7 @@ void compare_with_entries(const Investigator& investigator, const BackendRecord&
         const auto& seen_on = cause.known->seen_on;
         if (!seen_on.empty() && std::ranges::count(seen_on, backend.kernels) == 0) continue;
         end.surprises.push_back(fmt::format("{}: unexpected pass: {} no longer has the {} that {} expects", label,
-                                            function, describe(cause), cause.known->place));
+                                            function, text_of_entry(cause), cause.known->place));
       } else if (cause.is_expected()) {
         end.known_failures += cause.count;
       } else {

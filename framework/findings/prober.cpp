@@ -237,7 +237,8 @@ bool Prober::is_too_rare_for(const Point& point) const { return draws_ > usual_d
 bool Prober::calibrate(const Point& failing) {
   constexpr double work_at_full_effort = 0.005;
   // Finding a threshold takes a dozen probes for each size, however large the case is.
-  stage_end_cost_ += std::min(4 * stage_budget, 90 * work_of(failing));
+  budget_for_size_ = std::min(2 * stage_budget, 60 * work_of(failing));
+  stage_end_cost_ += budget_for_size_;
   effort_for_size_ = std::clamp(work_at_full_effort / work_of(failing), least_effort, 1.0);
   if (is_long(failing)) effort_for_size_ = std::min(effort_for_size_, 2 * least_effort);
   const auto draw = draw_option(failing);
@@ -284,7 +285,8 @@ double Prober::effort() const {
 }
 
 void Prober::start_stage() {
-  stage_end_cost_ = cost_ + (ends_worker_ || is_hasty_ ? short_stage_budget : stage_budget * most_effort_) +
+  stage_end_cost_ = cost_ + std::min(stage_budget, budget_for_size_) +
+                    (ends_worker_ || is_hasty_ ? short_stage_budget : stage_budget * most_effort_) +
                     (restarts_slowly() ? slow_restarts_in_a_stage * slow_restart_cost : 0);
   stage_deadline_ = runner_->seconds() + stage_backstop_seconds;
 }

@@ -80,6 +80,7 @@ class Prober {
   std::optional<Failure> failure_;
   int draws_ = 1;
   double effort_for_size_ = 1;
+  double budget_for_size_ = 0;
   bool is_hasty_ = false;
   bool ends_worker_ = false;
   std::optional<double> restart_seconds_;  // a new process and its first call

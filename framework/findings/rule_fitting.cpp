@@ -328,14 +328,22 @@ void sort_conditions(Rule& rule) {
 }  // namespace
 
 Rule common_rule(std::span<const Point> failing, std::span<const Point> passing, Rule rule, size_t most,
-                 const std::function<bool(const Option&)>& may_name) {
+                 double outliers, const std::function<bool(const Option&)>& may_name) {
   constexpr size_t most_passing = 1500;
   std::vector<Sample> samples;
   for (size_t i = 0; i < passing.size(); i += 1 + passing.size() / most_passing) samples.push_back({passing[i], false});
-  Bits kept(samples.size() + failing.size());
-  kept.set(0, samples.size(), true);
-  for (const Point& point : failing) samples.push_back({point, true});
-  const CandidateList list(failing, samples);
+  const size_t passing_count = samples.size();
+  // Where some may be left out, a few failures spread over the list decide which conditions are worth counting.
+  const size_t step = outliers > 0 ? 1 + failing.size() / 500 : 1;
+  std::vector<Point> anchors;
+  for (size_t i = 0; i < failing.size(); i += step) {
+    samples.push_back({failing[i], true});
+    if (outliers == 0 || i / step % (1 + failing.size() / step / 6) == 0) anchors.push_back(failing[i]);
+  }
+  Bits kept = Bits(samples.size()).set(0, passing_count, true);
+  Bits covered = ~kept;
+  const double least_covered = (1 - outliers) * static_cast<double>(covered.count());
+  const CandidateList list(anchors, samples);
   for (; most > 0 && kept.any(); --most) {
     const Candidate* best = nullptr;
     double best_gain = 0;
@@ -346,12 +354,14 @@ Rule common_rule(std::span<const Point> failing, std::span<const Point> passing,
       const double gain = (1 - share) / (1 + candidate.cost);
       // A limit is the most extreme case that was seen, so it counts only if it leaves out many cases.
       constexpr double most_kept = 0.85;
-      if (gain > best_gain && share < most_kept && !may_be_chance(share, static_cast<double>(failing.size() - 1)) &&
+      if (gain > best_gain && static_cast<double>((covered & candidate.met).count()) >= least_covered &&
+          share < most_kept && !may_be_chance(share, static_cast<double>(failing.size() - 1)) &&
           may_name(failing[0].options()[candidate.condition.options[0]]))
         std::tie(best, best_gain) = std::pair(&candidate, gain);
     }
     if (best == nullptr) break;
     kept &= best->met;
+    covered &= best->met;
     rule.push_back(best->condition);
   }
   sort_conditions(rule);

@@ -11,9 +11,9 @@ namespace ksweep {
 // includes the anchors, which are failing cases that it must explain.
 Rule fit_rule(std::span<const Point> anchors, std::span<const Sample> samples);
 
-// `rule` with up to `most` further conditions, on the options that `may_name` allows. All the failing cases meet each
-// one, and so many passing ones break it that this is no chance.
+// `rule` with up to `most` further conditions, on the options that `may_name` allows. The failing cases meet
+// them, except for the share `outliers`, and so many passing ones break each that this is no chance.
 Rule common_rule(std::span<const Point> failing, std::span<const Point> passing, Rule rule, size_t most,
-                 const std::function<bool(const Option&)>& may_name);
+                 double outliers, const std::function<bool(const Option&)>& may_name);
 
 }  // namespace ksweep

@@ -13,7 +13,6 @@
 #include "base/text.hpp"
 #include "findings/conclusions.hpp"
 #include "findings/known_faults.hpp"
-#include "findings/roots.hpp"
 #include "results/findings.hpp"
 #include "session/coverage.hpp"
 #include "session/earlier_run.hpp"
@@ -106,8 +105,9 @@ class BackendRun {
 
   void conclude(bool has_twin, std::vector<Finding>& findings, SessionResult& result) {
     const BackendRecord record = backend_->record();
-    std::ranges::move(findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
-                      std::back_inserter(findings));
+    std::ranges::move(
+        Concluder::registered().findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
+        std::back_inserter(findings));
     for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
     compare_with_entries(investigator_, record, result.end);
     if (!is_complete_) return;
@@ -301,7 +301,7 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
     parts[i].reset();
   }
   report_not_run(not_run, run, result.end);
-  join_kernel_sets(findings, run.backends);
+  Concluder::registered().join_kernel_sets(findings, run.backends);
   for (const auto& finding : findings) sink.add_finding(finding);
   sink.end(result.end);
   return result;

@@ -147,7 +147,7 @@ TEST_CASE("a NaN in a result is traced to where it was read") {
 }
 
 TEST_CASE("data that hides a fault in small cases does not enter its rule") {
-  const auto run = Folder().results("run --function zgemv --M 3 --N 1 --beta 0 --data extreme-nonfinite --draw 1 " +
+  const auto run = Folder().results("run --function zgemv --M 3 --N 1 --beta 0 --data extreme-nonfinite --draw 0:9 " +
                                     backend_with("beta-0-reads-y"));
   CHECK(run.of_type("finding").at(0)["cause"] == "wrong value (NaN) when beta = 0");
 }
@@ -164,7 +164,8 @@ TEST_CASE("a fault that one input in hundreds has is not explained by chance") {
   const auto sweep = Folder().results("sweep --jobs 1 --function sgemv --data exact --max-size 33 " +
                                       backend_with("rare-when-transposed"));
   const auto finding = sweep.of_type("finding").at(0);
-  CHECK_CONTAINS(finding["cause"], "wrong value for some inputs when transA is t or c");
+  CHECK_CONTAINS(finding["cause"], "wrong value when transA is t or c");
+  CHECK_CONTAINS(finding["cause"], "% of such cases)");
   CHECK_MESSAGE(finding["cause"].find("off") == std::string::npos, finding["cause"]);
   CHECK(sizes_in(finding["case"]) == "1 1");
 }

@@ -1,4 +1,4 @@
-add_test_program(findings blas)
+add_test_program(findings conclusions blas)
 
 add_test_library(worsening worsening.c)
 add_test_library(inheriting inheriting.c)

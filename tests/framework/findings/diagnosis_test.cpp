@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "base/random_stream.hpp"
-#include "findings/cause_text.hpp"
+#include "conclusions/cause_text.hpp"
 #include "findings/known_faults.hpp"
 #include "findings/rule_fitting.hpp"
 #include "findings/shrinker.hpp"

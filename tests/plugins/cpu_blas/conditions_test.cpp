@@ -24,14 +24,14 @@ std::string statuses_of(const std::string& command) {
 
 TEST_CASE("a sweep finds a wrong Fortran symbol beside a right CBLAS, unless the interface is fixed") {
   const std::string sweep = "sweep --function dcopy --max-size 4";
-  CHECK_CONTAINS(only_cause(sweep + with_faults()), "interface is fortran");
+  CHECK_CONTAINS(only_cause(sweep + with_faults()), "through the Fortran symbol");
   CHECK(Folder().ksweep(sweep + with_faults(",interface=cblas")).status == 0);
   CHECK(Folder().ksweep("run --function dcopy --N 3" + with_faults()).status == 0);
 }
 
 TEST_CASE("a sweep finds a fault of some thread counts, unless the count is fixed") {
   const std::string sweep = "sweep --function scopy --max-size 4";
-  CHECK_CONTAINS(only_cause(sweep + with_faults()), "threads >= 3");
+  CHECK_CONTAINS(only_cause(sweep + with_faults()), "with 3 or more threads");
   CHECK(Folder().ksweep(sweep + with_faults(",threads=2")).status == 0);
 }
 

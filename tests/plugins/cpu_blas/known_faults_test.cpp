@@ -42,7 +42,7 @@ TEST_CASE("the rule of a small error has no condition that was only luck") {
     const auto findings =
         Folder().results(fmt::format("sweep -j 1 --function sdsdot --seed {} -b {}", seed, backend)).of_type("finding");
     REQUIRE(findings.size() == 1);
-    CHECK(findings[0]["cause"] == "wrong value (lost precision) when N >= 32 and incx = 1 and incy = 1");
+    CHECK_CONTAINS(findings[0]["cause"], "wrong value (lost precision) when N >= 32 and incx = 1 and incy = 1 (");
   }
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "findings/cause_text.hpp"
-#include "findings/roots.hpp"
+#include "conclusions/cause_text.hpp"
+#include "conclusions/roots.hpp"
 #include "results/findings.hpp"
 #include "supervisor/replay.hpp"
 
@@ -38,7 +38,11 @@ CauseGroups confirmed_groups(const std::vector<Cause>& causes) {
 GroupedCauses finding_from(std::vector<const Cause*> causes, const Investigator& investigator,
                            const BackendSpec& backend, CaseSettings settings, const std::vector<std::string>& command) {
   std::ranges::stable_sort(causes, [](const Cause* left, const Cause* right) {
-    const auto rank = [](const Cause* cause) { return std::pair(cause->repeats, cause->severity); };
+    const auto rank = [](const Cause* cause) {
+      const Point& point = cause->smallest.point;
+      const bool needs_many_calls = cause->repeats != Repeats::sometimes && called_once(point) != point;
+      return std::tuple(needs_many_calls, cause->repeats, cause->severity);
+    };
     return rank(left) != rank(right) ? rank(left) < rank(right)
                                      : is_smaller(left->smallest.point, right->smallest.point);
   });
@@ -82,8 +86,6 @@ GroupedCauses finding_from(std::vector<const Cause*> causes, const Investigator&
   return {std::move(finding), std::move(causes)};
 }
 
-}  // namespace
-
 std::vector<Finding> findings_of(const Investigator& investigator, const BackendSpec& backend,
                                  const CaseSettings& settings, const std::vector<std::string>& command) {
   std::vector<GroupedCauses> groups;
@@ -104,4 +106,7 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
   return findings;
 }
 
+const Registered<Concluder> concluder(0, {findings_of, join_kernel_sets});
+
+}  // namespace
 }  // namespace ksweep

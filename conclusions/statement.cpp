@@ -1,8 +1,9 @@
-#include "findings/statement.hpp"
+#include "conclusions/statement.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "findings/rule_fitting.hpp"
@@ -60,7 +61,13 @@ class StatementMaker {
       const Statement common = measured(common_rules());
       return common.claim == Claim::always && common.rules.size() == 1 && !common.rules[0].empty() ? common : own;
     }
-    return measured(common_rules());
+    const Statement common = measured(common_rules());
+    // A rare fault with several rules is better told by one of them than by its rate alone.
+    constexpr double rare = 0.04;
+    if (common.share > rare || !main_->has_rule() || main_->depends_on_values) return common;
+    Statement first = measured({shown_rule(*main_)});
+    first.is_partial = true;
+    return is_short(first.rules) ? first : common;
   }
 
  private:
@@ -128,27 +135,36 @@ class StatementMaker {
     // What a failure that comes by chance or after other calls has in common with others may be chance too.
     const bool is_erratic = !main_->has_rule() && !main_->is_only_counted();
     constexpr size_t most_conditions = 3;
-    return common_rule(failing, passing, given, most_conditions, [&](const Option& option) {
+    return common_rule(failing, passing, given, most_conditions, 1 - nearly_all, [&](const Option& option) {
       if (is_erratic) return option.role == Role::condition || option.role == Role::size || option.role == Role::flag;
       return option.role != Role::guard || !is_access_;
     });
   }
 
-  // What all the failures have in common, or else those of each order if they mirror each other.
+  // What all the failures have in common. If that says clearly less, what those have in common that meet a condition,
+  // and what the others have. The condition is the order, a stride, or one that a diagnosis has found.
   std::vector<Rule> common_rules() const {
-    std::vector<Rule> whole{common_to(failing_, main_->repeats == Repeats::varies ? main_->rule : Rule{})};
-    const auto order = main_->space().find("order");
-    std::vector<Rule> halves;
-    for (const Value& value : order ? main_->space().options[*order].choices : std::vector<Value>{}) {
-      const Rule given{{{*order}, Condition::Relation::one_of, {value}}};
-      auto half = failing_;
-      std::erase_if(half, [&](const Point& point) { return !holds(given, point); });
-      if (!half.empty()) halves.push_back(common_to(half, given));
-    }
-    const bool are_mirrored = halves.size() == 2 && are_twins(halves[0], halves[1], main_->space());
+    std::vector<Rule> best{common_to(failing_, main_->repeats == Repeats::varies ? main_->rule : Rule{})};
     constexpr double clearly_fewer = 0.7;
-    return are_mirrored && count_meeting(halves, passing_) < clearly_fewer * count_meeting(whole, passing_) ? halves
-                                                                                                            : whole;
+    double fewest = clearly_fewer * count_meeting(best, passing_);
+    const auto consider = [&](const Rule& first, const Rule& second) {
+      std::array<std::vector<Point>, 2> halves;
+      for (const Point& point : failing_) halves.at(holds(first, point) ? 0 : 1).push_back(point);
+      if (halves[0].empty() || halves[1].empty()) return;
+      std::vector rules{common_to(halves[0], first), common_to(halves[1], second)};
+      const double count =
+          count_meeting(rules, passing_) * (are_twins(rules[0], rules[1], main_->space()) ? clearly_fewer : 1);
+      if (count < fewest && is_short(rules)) std::tie(best, fewest) = std::pair(std::move(rules), count);
+    };
+    if (const auto order = main_->space().find("order")) {
+      const auto& orders = main_->space().options[*order].choices;
+      const auto is = [&](const Value& value) { return Rule{{{*order}, Condition::Relation::one_of, {value}}}; };
+      if (orders.size() == 2) consider(is(orders[0]), is(orders[1]));
+    }
+    for (const size_t increment : options_in(main_->space(), {Role::increment}))
+      consider({{{increment}, Condition::Relation::none_of, {plain_value(main_->space().options[increment])}}}, {});
+    for (const Condition& condition : main_->has_rule() ? shown_rule(*main_) : Rule{}) consider({condition}, {});
+    return best;
   }
 
   Statement measured(std::vector<Rule> rules) const {

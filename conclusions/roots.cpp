@@ -1,4 +1,4 @@
-#include "findings/roots.hpp"
+#include "conclusions/roots.hpp"
 
 #include <fmt/format.h>
 

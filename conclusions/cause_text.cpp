@@ -1,4 +1,4 @@
-#include "findings/cause_text.hpp"
+#include "conclusions/cause_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -46,7 +46,7 @@ std::string symptom_text(std::span<const Cause* const> causes) {
   const Outcome& outcome = cause.smallest.outcome;
   std::string text(name_of(cause.symptom()));
   if (is_guard_access(cause)) return stray_access(causes);
-  if (!cause.is_confirmed && cause.allowed_magnitude.harm == Harm::read) return "stray read";
+
   if (cause.symptom() == Symptom::stray_write && !outcome.operand.empty()) return text + " to " + outcome.operand;
   if (cause.symptom() != Symptom::wrong_value || cause.repeats == Repeats::in_a_race) return text;
   if (!outcome.trait.empty()) return fmt::format("trait ({})", outcome.trait);
@@ -73,8 +73,8 @@ std::string plain_words(const Rule& rule, size_t option, const Cause& cause) {
   return failing.empty() || failing.size() == all.size() ? "" : wording->words_for(failing, all);
 }
 
-// "when N >= 32, with 3 or more threads", or with "where" for `lead`.
-std::string rule_text(Rule rule, const Cause& cause, std::string_view lead) {
+// "when N >= 32, with 3 or more threads"
+std::string rule_text(Rule rule, const Cause& cause) {
   std::vector<std::string> parts;
   for (size_t option = 0; option < cause.space().options.size(); ++option) {
     if (auto words = plain_words(rule, option, cause); !words.empty()) {
@@ -82,13 +82,19 @@ std::string rule_text(Rule rule, const Cause& cause, std::string_view lead) {
       std::erase_if(rule, [&](const Condition& condition) { return condition.involves(option); });
     }
   }
-  if (!rule.empty())
-    parts.insert(parts.begin(), fmt::format("{} {}", lead, fmt::join(texts_of(rule, cause.space()), " and ")));
+  auto texts = texts_of(rule, cause.space());
+  for (size_t i = 0; i < rule.size(); ++i) {
+    if (rule[i].options.size() < 2 || !texts[i].ends_with(" <= 0")) continue;
+    std::vector<std::string> names;
+    for (const size_t size : rule[i].options) names.push_back(cause.space().options[size].name);
+    texts[i] = prose_list(names, "or") + " is 0";
+  }
+  if (!rule.empty()) parts.insert(parts.begin(), fmt::format("when {}", fmt::join(texts, " and ")));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
 // Of twins, the one with the main case is told.
-std::string rules_text(std::vector<Rule> rules, const Cause& cause, std::string_view lead) {
+std::string rules_text(std::vector<Rule> rules, const Cause& cause) {
   std::ranges::stable_partition(rules, [&](const Rule& rule) { return holds(rule, cause.smallest.point); });
   std::vector<std::string> parts;
   bool has_twin = false;
@@ -96,7 +102,7 @@ std::string rules_text(std::vector<Rule> rules, const Cause& cause, std::string_
     if (std::any_of(rules.begin(), rule, [&](const Rule& one) { return are_twins(one, *rule, cause.space()); })) {
       has_twin = true;
     } else {
-      parts.push_back(rule_text(*rule, cause, lead));
+      parts.push_back(rule_text(*rule, cause));
     }
   }
   return fmt::format("{}{}", fmt::join(parts, ", or "), has_twin ? ", or transposed in the other order" : "");
@@ -120,18 +126,15 @@ std::string describe(std::span<const Cause* const> causes, const Statement& stat
   const Cause& main = *causes[0];
   std::vector<std::string> parts{symptom_text(causes), std::string(circumstance(main, statement))};
   const bool has_rate = statement.claim == Claim::by_rate && parts[1].empty();
-  const auto rules = rules_text(statement.rules, main, has_rate ? "where" : "when");
-  if (has_rate) {
-    const double percent = 100 * statement.share;
-    parts.push_back(fmt::format("in {:.{}f}% of {}cases", percent,
-                                percent >= 1     ? 0
-                                : percent >= 0.1 ? 1
-                                                 : 2,
-                                rules.empty() ? "" : "the "));
-  }
+  const auto rules = rules_text(statement.rules, main);
   if (statement.claim == Claim::for_some_inputs) parts.emplace_back("for some inputs");
   if (rules.find(parts[1]) != std::string::npos) parts[1].clear();  // a condition says the same
   parts.push_back(rules);
+  if (has_rate) {
+    const double percent = 100 * statement.share;
+    const auto rate = fmt::format("{:.{}f}%", percent, percent >= 1 ? 0 : percent >= 0.1 ? 1 : 2);
+    parts.push_back(rules.empty() ? fmt::format("in {} of cases", rate) : fmt::format("({} of such cases)", rate));
+  }
   std::erase(parts, "");
   if (parts.size() == 1 && statement.claim == Claim::always) parts.emplace_back("whatever the options");
   auto text = fmt::to_string(fmt::join(parts, " "));
@@ -148,7 +151,7 @@ std::string describe(std::span<const Cause* const> causes, const Statement& stat
 
 std::string describe(const Cause& cause) {
   const std::array causes{&cause};
-  return describe(causes, cause.known != nullptr ? Statement{{cause.rule}} : statement_of(causes, {}));
+  return describe(causes, statement_of(causes, {}));
 }
 
 }  // namespace ksweep

@@ -4,17 +4,9 @@
 
 #include <span>
 
-#include "findings/cause.hpp"
+#include "findings/investigator.hpp"
 
 namespace ksweep {
-
-// Samples of the cases that a run made of one function.
-struct RunCases {
-  std::vector<Point> failing{};  // of the causes in question
-  std::vector<Point> passing{};
-  double cases_per_failing = 1;
-  double cases_per_passing = 1;
-};
 
 struct Statement {
   enum class Claim {
@@ -26,7 +18,7 @@ struct Statement {
   std::vector<Rule> rules;  // a case that fails meets one of them
   Claim claim = Claim::always;
   double share = 1;         // 0 if it was not measured
-  bool is_partial = false;  // probes failed outside the rules too
+  bool is_partial = false;  // some cases failed outside the rules too
 };
 
 // For the causes of one finding, the main one first.

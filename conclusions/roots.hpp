@@ -17,7 +17,7 @@ struct GroupedCauses {
 // Sets the roots of one backend's findings. `was_tested` says whether many cases of a function have passed.
 void assign_roots(std::span<GroupedCauses> groups, const std::function<bool(const std::string&)>& was_tested);
 
-// Gives one root to what several sets of one library's kernels have in common.
+// See Concluder.
 void join_kernel_sets(std::vector<Finding>& findings, std::span<const BackendRecord> backends);
 
 }  // namespace ksweep

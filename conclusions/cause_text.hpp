@@ -1,6 +1,6 @@
 #pragma once
 
-#include "findings/statement.hpp"
+#include "conclusions/statement.hpp"
 
 namespace ksweep {
 

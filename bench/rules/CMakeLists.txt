@@ -1,0 +1,3 @@
+add_executable(judge_rules judge_rules.cpp)
+target_link_libraries(judge_rules PRIVATE ksweep_findings ksweep_blas ksweep_lapack nlohmann_json::nlohmann_json)
+set_target_properties(judge_rules PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

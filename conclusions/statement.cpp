@@ -122,6 +122,11 @@ class StatementMaker {
     for (auto rule = rules.begin(); rule != rules.end(); ++rule) {
       if (std::any_of(rules.begin(), rule, [&](const Rule& one) { return are_twins(one, *rule, main_->space()); }))
         continue;
+      // Two remainders of one size are what chance gives, and no kernel.
+      const auto are_two_remainders = [](const Condition& one, const Condition& next) {
+        return one.options == next.options && one.modulus != 0 && next.modulus != 0;
+      };
+      if (std::ranges::adjacent_find(*rule, are_two_remainders) != rule->end()) return false;
       ++told;
       conditions += rule->size();
     }

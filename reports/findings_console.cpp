@@ -118,6 +118,9 @@ void print_findings(Terminal& terminal, const std::string& program, const Summar
   }
   if (known != entries.end() && !is_verbose) print_known(text, {known, entries.end()});
   for (auto entry = known; entry != entries.end() && is_verbose; ++entry) print_entry(text, *entry, false);
+  // A comparison prints them among its remarks.
+  for (const auto& note : summary.compares() ? std::vector<std::string>{} : summary.end.notes)
+    text.print_line(text.paint(Tone::caution, "note: " + note));
 }
 
 }  // namespace ksweep

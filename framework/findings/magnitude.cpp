@@ -54,6 +54,8 @@ double roundoff_of(const Point& point) {
 
 Magnitude magnitude_of(const Failure& failure) {
   const auto& [point, outcome] = failure;
+  // Where a write lands once Inf or NaN has spoilt an index is chance.
+  if (outcome.ends_worker() && failure.has_undefined_result()) return {.harm = Harm::write};
   if (outcome.symptom == Symptom::crash) return {.harm = outcome.ends_worker() ? Harm::death : harm_of(outcome.reason)};
   if (outcome.symptom != Symptom::wrong_value || !outcome.other_callers.empty() || failure.has_extreme_data())
     return {};

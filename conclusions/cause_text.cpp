@@ -95,7 +95,8 @@ std::string rule_text(Rule rule, const Cause& cause) {
 
 // Of twins, the one with the main case is told.
 std::string rules_text(std::vector<Rule> rules, const Cause& cause) {
-  std::ranges::stable_partition(rules, [&](const Rule& rule) { return holds(rule, cause.smallest.point); });
+  std::stable_partition(rules.begin(), rules.end(),
+                        [&](const Rule& rule) { return holds(rule, cause.smallest.point); });
   std::vector<std::string> parts;
   bool has_twin = false;
   for (auto rule = rules.begin(); rule != rules.end(); ++rule) {

@@ -86,8 +86,8 @@ std::vector<FindingEntry> ranked_entries(std::span<const Finding> findings, std:
     entry.skipped += finding.skipped;
   }
   for (auto& entry : entries) {
-    std::ranges::stable_partition(entry.findings,
-                                  [](const Finding* one) { return one->root.starts_with(one->function + "-"); });
+    std::stable_partition(entry.findings.begin(), entry.findings.end(),
+                          [](const Finding* one) { return one->root.starts_with(one->function + "-"); });
     entry.kernels = kernels_text(entry, backends);
   }
   // Among equals, the fault that more cases meet is the more likely to be met in use.

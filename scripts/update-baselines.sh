@@ -36,7 +36,7 @@ update() {
 kernel_dependent_functions() {
   local file=$folder/openblas.toml
   grep '^  "' "$file" | grep -o '[a-z0-9_]*' | grep -xFf <("$ksweep" cases --function blas | cut -d' ' -f2)
-  grep -A1 '^kernels = ' "$file" | sed -n 's/^function = "\(.*\)"/\1/p'
+  grep -A1 '^\(kernels\|seen_on\) = ' "$file" | sed -n 's/^function = "\(.*\)"/\1/p'
 }
 
 # The solvers are one code for all kernel sets, so only the first set sweeps them all.
@@ -47,9 +47,7 @@ update_openblas() {
     return
   fi
   [[ $kernels == Zen ]] || only=$(kernel_dependent_functions | sort -u | paste -sd,)
-  # The short timeout keeps idle threads from spinning.
-  local settings=env.OPENBLAS_THREAD_TIMEOUT=4,env.OPENBLAS_CORETYPE=$kernels
-  update openblas "cpu_blas:library=$lib/openblas-pthread/libopenblas.so.0,$settings" "$only"
+  update openblas "cpu_blas:library=$lib/openblas-pthread/libopenblas.so.0,kernels=$kernels,lapacke=$lib/liblapacke.so.3" "$only"
 }
 
 for name in "$@"; do
@@ -57,7 +55,7 @@ for name in "$@"; do
     openblas) for kernels in Zen Haswell SkylakeX Cooperlake Sandybridge Nehalem Prescott; do update_openblas $kernels; done ;;
     openblas:*) update_openblas "${name#*:}" ;;
     blis) update blis "cpu_blas:library=$lib/blis-openmp/libblis.so.4,threads=1" ;;
-    netlib) update netlib "cpu_blas:library=$lib/blas/libblas.so.3,lapack=$lib/lapack/liblapack.so.3" ;;
+    netlib) update netlib "cpu_blas:library=$lib/blas/libblas.so.3,lapack=$lib/lapack/liblapack.so.3,lapacke=$lib/liblapacke.so.3" ;;
     clblast) update clblast opencl_blas:provider=clblast ;;
     *)
       echo "unknown baseline: $name" >&2

@@ -47,7 +47,7 @@ update_openblas() {
     return
   fi
   [[ $kernels == Zen ]] || only=$(kernel_dependent_functions | sort -u | paste -sd,)
-  update openblas "cpu_blas:library=$lib/openblas-pthread/libopenblas.so.0,kernels=$kernels,lapacke=$lib/liblapacke.so.3" "$only"
+  update openblas "cpu_blas:library=$lib/openblas-pthread/libopenblas.so.0,kernels=$kernels,lapacke=liblapacke.so.3" "$only"
 }
 
 for name in "$@"; do
@@ -55,7 +55,7 @@ for name in "$@"; do
     openblas) for kernels in Zen Haswell SkylakeX Cooperlake Sandybridge Nehalem Prescott; do update_openblas $kernels; done ;;
     openblas:*) update_openblas "${name#*:}" ;;
     blis) update blis "cpu_blas:library=$lib/blis-openmp/libblis.so.4,threads=1" ;;
-    netlib) update netlib "cpu_blas:library=$lib/blas/libblas.so.3,lapack=$lib/lapack/liblapack.so.3,lapacke=$lib/liblapacke.so.3" ;;
+    netlib) update netlib "cpu_blas:library=$lib/blas/libblas.so.3,lapack=$lib/lapack/liblapack.so.3" ;;
     clblast) update clblast opencl_blas:provider=clblast ;;
     *)
       echo "unknown baseline: $name" >&2

@@ -12,8 +12,8 @@ TEST_CASE("an entry excuses its own fault, under other seeds too, and nothing mu
   const std::vector<Change> changes{
       {"ddot", "rounds", "constant", "its relative error reaches"},
       {"ddot --data exact", "rounds", "constant", "its relative error reaches"},
-      {"ddot", "seldom", "often", "it fails "},
-      {"ddot", "seldom", "often-nan", "it gives NaN or Inf"},
+      {"ddot --calling once", "seldom", "often", "it fails "},
+      {"ddot --calling once", "seldom", "often-nan", "it gives NaN or Inf"},
       {"daxpy", "edge-1", "edge-1-nan", "it gives NaN or Inf"},
       {"daxpy --no-shrink", "edge-1", "edge-1:edge-2", "daxpy: wrong value"},
       {"daxpy --no-shrink", "reads", "reads-always", "daxpy: read past the end of x"},

@@ -104,7 +104,7 @@ TEST_CASE("rocsolver-bench's lines are cases, with guards") {
   CHECK(read.out.find("--guard") == std::string::npos);
   check_meanings("./rocsolver-bench -f ", {{"potrf_batched -r z --uplo L -n 4 --lda 4 --batch_count 3",
                                             "zpotrf --uplo lower --N 4 --lda 4 --batch 3 --batching pointers"}});
-  check_left_out("./rocsolver-bench -f ", {{"gesvdj -r d --max_sweeps 9", "no case for gesvdj"},
+  check_left_out("./rocsolver-bench -f ", {{"csrrf_solve -r d -n 9", "no case for csrrf_solve"},
                                            {"getrf -m 6 --lda 2", "illegal"},
                                            {"getrf -m 0", "empty"}});
 }

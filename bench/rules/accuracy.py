@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Measures how many of the rules that findings print are right on fresh cases.
 
-Usage: bench/rules/run.py [planted] [real], after scripts/test.sh. Each fault is swept with seed 1 for its rule, and
-with seed 2 for fresh cases. A rule is right if 95% of the cases outside it pass, if so do those that break only one of
-its conditions, and if inside it 95% fail. A rule that gives a share must have it to within a factor of 2, and one "for
-some inputs" must have a failure. The exit status is 1 if fewer than 95% of the rules are right.
+Usage: bench/rules/accuracy.py [planted] [real], after scripts/test.sh. Each fault is swept with seed 1 for its rule,
+and with seed 2 for fresh cases. A rule is right if 95% of the cases outside it pass, if so do those that break only one
+of its conditions, and if inside it 95% fail. A rule that gives a share must have it to within a factor of 2, and one
+"for some inputs" must have a failure. The exit status is 1 if fewer than 95% of the rules are right.
 """
 import os
 import re

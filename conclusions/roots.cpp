@@ -45,6 +45,13 @@ void find_culprit(Member& member, std::span<const Member> all,
   }
 }
 
+// A finding's other symptoms may be another fault's, which would link the two. LAPACKE's helpers copy or search
+// whatever matrix they are given, so a crash in one is the fault of each caller.
+bool locates_fault(const Outcome& outcome, const Outcome& main) {
+  return outcome.symptom == main.symptom && outcome.ends_worker() == main.ends_worker() &&
+         !outcome.backtrace.starts_with("LAPACKE_");
+}
+
 bool share_an_instruction(const Member& one, const Member& other) {
   if ((one.misuses_callee || other.misuses_callee) && one.culprit != other.culprit) return false;
   return std::ranges::any_of(one.instructions,
@@ -98,9 +105,11 @@ void assign_roots(std::span<GroupedCauses> groups, const std::function<bool(cons
   std::vector<Member> members;
   for (auto& group : groups) {
     Member& member = members.emplace_back(Member{.group = &group, .root = members.size()});
-    for (const Cause* cause : group.causes)
+    for (const Cause* cause : group.causes) {
+      if (!locates_fault(cause->smallest.outcome, member.outcome())) continue;
       member.instructions.insert(cause->instructions.begin(), cause->instructions.end());
-    member.instructions.insert(instruction_of(member.outcome()));
+      member.instructions.insert(instruction_of(cause->smallest.outcome));
+    }
     member.instructions.erase("");
   }
   for (auto& member : members) find_culprit(member, members, was_tested);

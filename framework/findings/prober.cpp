@@ -31,7 +31,8 @@ constexpr double other_probe_seconds = 0.5;
 constexpr double stage_budget = 4;
 constexpr double short_stage_budget = 1.2;  // where probes need new processes, or fail by chance
 constexpr int slow_restarts_in_a_stage = 20;
-// The clock only stops a library that is many times slower than the costs above.
+// The clock only stops a library that is many times slower than the costs above, as when a solver does not
+// converge. A function that gets fewer probes gets less time.
 constexpr double stage_backstop_seconds = 60;
 constexpr double slow_restart_seconds = 1.5;
 
@@ -288,7 +289,7 @@ void Prober::start_stage() {
   stage_end_cost_ = cost_ + std::min(stage_budget, budget_for_size_) +
                     (ends_worker_ || is_hasty_ ? short_stage_budget : stage_budget * most_effort_) +
                     (restarts_slowly() ? slow_restarts_in_a_stage * slow_restart_cost : 0);
-  stage_deadline_ = runner_->seconds() + stage_backstop_seconds;
+  stage_deadline_ = runner_->seconds() + stage_backstop_seconds * most_effort_;
 }
 
 }  // namespace ksweep

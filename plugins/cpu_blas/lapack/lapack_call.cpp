@@ -167,8 +167,6 @@ void LapackCall::prepare(const Call& call) {
   result_ = called_.result_type() != 0 ? &call.operand("result") : nullptr;
   copied_from_ = is_out_of_place(entry_) ? &call.operand("A") : nullptr;
   copied_to_ = copied_from_ != nullptr ? &call.operand("C") : nullptr;
-  const bool looks_for_nan = is_lapacke(entry_.interface) && lapacke_form(entry_.interface) == LapackeForm::plain;
-  looks_for_nan ? ignored_.find(*entry_.function, call) : ignored_.clear();
   take_scratch(call);
   read_arguments(call);
 }
@@ -254,7 +252,10 @@ void LapackCall::run_illegally(const Call& call) {
   });
 }
 
-void LapackCall::run() {
+void LapackCall::run(const Call& call) {
+  // Not in `prepare`, when the operands need not hold their inputs.
+  const bool looks_for_nan = is_lapacke(entry_.interface) && lapacke_form(entry_.interface) == LapackeForm::plain;
+  looks_for_nan ? ignored_.find(*entry_.function, call) : ignored_.clear();
   ignored_.hide();
   const auto restore = [](const IgnoredElements* ignored) { ignored->restore(); };
   const std::unique_ptr<const IgnoredElements, decltype(restore)> hidden(&ignored_, restore);

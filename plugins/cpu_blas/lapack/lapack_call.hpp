@@ -30,7 +30,7 @@ class LapackCall {
   // Finds the sizes of the workspaces. Returns the bytes of the first, which is the host's to provide.
   size_t plan(const LapackEntry& entry, const Call& call);
   void prepare(const Call& call);
-  void run();
+  void run(const Call& call);
   // The call that the option `illegal` asks for.
   void run_illegally(const Call& call);
 

@@ -58,7 +58,8 @@ class LapackProvider : public Provider {
     const LapackEntry& entry = entries_[call.function_index()];
     if (has_illegal_argument(call)) call_.run_illegally(call);
     const XerblaWatch watch;
-    is_of_blas(*entry.routine) ? UnpivotedLu{entry.address, gemms_.at(entry.function->type)}.run(call) : call_.run();
+    is_of_blas(*entry.routine) ? UnpivotedLu{entry.address, gemms_.at(entry.function->type)}.run(call)
+                               : call_.run(call);
     watch.require_no_refusal();
   }
 

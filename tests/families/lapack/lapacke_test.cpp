@@ -49,6 +49,22 @@ TEST_CASE("a LAPACK that is named is not given the system's LAPACKE") {
   CHECK_CONTAINS(run.of_type("case").at(0)["reason"], "name one with lapacke=PATH");
 }
 
+TEST_CASE("a second call through LAPACKE gets the same inputs, after the calls that compare its answer") {
+  const auto run = Folder().ksweep(
+      "run --no-shrink --function dtrsna --N 3 --ldt 5 --interface lapacke-column,lapacke-row --calling twice");
+  CHECK_MESSAGE(run.status == 0, run.out);
+}
+
+TEST_CASE("two routines that crash in one of LAPACKE's helpers are two faults") {
+  if (!has_version("cpu_blas", "liblapacke.so.3.11.0")) return;
+  const auto findings =
+      Folder().results("sweep --function sgemqrt,ssyconv --interface lapacke-row --max-size 9 -j 1").of_type("finding");
+  std::map<std::string, std::string> function_of_root;
+  for (const auto& finding : findings)
+    CHECK(function_of_root.try_emplace(finding["root"], finding["function"]).first->second == finding["function"]);
+  CHECK(function_of_root.size() >= 2);
+}
+
 TEST_CASE("a routine that needs more than the documented workspace fails") {
   const auto status_with = [](const char* fault, const char* workspace) {
     return Folder()

@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "function/problem.hpp"
 #include "space/binding.hpp"
 #include "supervisor/launch.hpp"
 #include "supervisor/replay.hpp"

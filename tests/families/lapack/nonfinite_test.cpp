@@ -1,3 +1,5 @@
+#include <array>
+
 #include "support/program.hpp"
 
 namespace ksweep::test {

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "tools/reproduce/programs.hpp"
 
 namespace ksweep::test {

@@ -61,7 +61,7 @@ class StatementMaker {
       const Statement common = measured(common_rules());
       return common.claim == Claim::always && common.rules.size() == 1 && !common.rules[0].empty() ? common : own;
     }
-    const Statement common = measured(common_rules());
+    Statement common = measured(common_rules());
     // A rare fault with several rules is better told by one of them than by its rate alone.
     constexpr double rare = 0.04;
     if (common.share > rare || !main_->has_rule() || main_->depends_on_values) return common;

@@ -216,7 +216,7 @@ TEST_CASE("on a terminal everything fits, and no line of progress stays") {
     screen += shown.substr(0, shown.find('\r')) + '\n';
   }
   check_fits(screen, 60);
-  CHECK_LACKS(screen, "%");
+  CHECK(screen.find('%') == std::string::npos);
   CHECK(last_line(screen).starts_with("OK: "));
 }
 

@@ -30,8 +30,8 @@ TEST_CASE("a matrix reads the same however it was saved") {
         "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3000.5\n\"2\" 0 0.25 6\n", "[1.5 -2 3000.5; 0 0.25 6]",
         "[[1.5, -2, 3000.5],\n [0, 0.25, 6]]\n",
         "%%MatrixMarket matrix array real general\n% by columns\n2 3\n1.5\n0\n-2\n0.25\n3000.5\n6\n",
-        "%%MatrixMarket MATRIX Coordinate Real General\r\n\r\n2 3 6\r\n1 1 1\r\n1 1 .5\r\n1 2 -2\r\n1 3 3000.5\r\n2 2 "
-        "0.25\r\n2 3 6\r\n"}) {
+        ("%%MatrixMarket MATRIX Coordinate Real General\r\n\r\n2 3 6\r\n1 1 1\r\n1 1 .5\r\n1 2 -2\r\n1 3 3000.5\r\n"
+         "2 2 0.25\r\n2 3 6\r\n")}) {
     CAPTURE(text);
     const Array array = array_from(text);
     CHECK(array.extents == std::vector<int64_t>{2, 3});

@@ -57,7 +57,8 @@ TEST_CASE("each function prints upstream's arguments, and is verified") {
   };
   for (const auto& [line, arguments] : lines) {
     const auto result = bench(fmt::format("-f {} --batch_count 2 -v 1 -i 1", line));
-    INFO(std::string(line), ": ", result.err);
+    const std::string shown = line;
+    INFO(shown, ": ", result.err);
     CHECK(result.status == 0);
     CHECK(table_under("Arguments:", result.out) == arguments);
   }

@@ -141,7 +141,7 @@ def main() -> None:
     parts: dict[str, Callable[[], None]] = {part.__name__: part for part in (ktest, small, large, sweep, clblast, gpu)}
     chosen = sys.argv[1:] or list(parts)[:-1]
     if chosen[0] == "beside" and len(chosen) > 1:
-        other, groups = str(Path(chosen[1]).resolve()), chosen[2:] or ["blas", "lapack"]
+        other, groups = str(Path(chosen[1]).resolve()), chosen[2:] or ["blas"]
         parts, chosen = {"beside": lambda: beside(other, groups)}, ["beside"]
     if not set(chosen) <= set(parts):
         sys.exit(__doc__)

@@ -15,7 +15,7 @@ const std::vector<std::string>& routines_in(const Outcome& outcome) {
   for (const auto frame : is_new ? split(outcome.backtrace, '\n') : std::vector<std::string_view>{}) {
     for (const auto word : split(frame.substr(0, frame.find_first_of("+( ")), '_')) {
       const auto is_named = [&](const Function& function) { return function.space.function == word; };
-      if (std::ranges::any_of(catalogue(), is_named) && std::ranges::count(routines, word) == 0)
+      if (std::ranges::any_of(catalogue_outlines(), is_named) && std::ranges::count(routines, word) == 0)
         routines.emplace_back(word);
     }
   }

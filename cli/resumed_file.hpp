@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/jsonl/finished_cases.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 #include "results/sink.hpp"
 #include "session/earlier_run.hpp"
 

@@ -16,9 +16,9 @@
 #include "formats/suite_file.hpp"
 #include "reports/best/best.hpp"
 #include "reports/console.hpp"
+#include "reports/output_file.hpp"
 #include "reports/progress_console.hpp"
 #include "reports/writers.hpp"
-#include "results/output_file.hpp"
 #include "supervisor/identity.hpp"
 #include "supervisor/replay.hpp"
 

@@ -7,9 +7,9 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "cli/endless_sweep.hpp"
 #include "cli/run_addition.hpp"
 #include "cli/selection.hpp"
-#include "sweep/endless_sweep.hpp"
 
 namespace ksweep {
 namespace {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "conclusions/baseline_changes.hpp"
+#include "conclusions/baseline_entries.hpp"
 #include "conclusions/cause_text.hpp"
 #include "conclusions/roots.hpp"
 #include "results/findings.hpp"
@@ -106,7 +108,8 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
   return findings;
 }
 
-const Registered<Concluder> concluder(0, {findings_of, join_kernel_sets});
+const Registered<Concluder> concluder(0, {findings_of, join_kernel_sets, compare_with_entries, set_aside_entries,
+                                          entries_of});
 
 }  // namespace
 }  // namespace ksweep

@@ -11,8 +11,8 @@
 
 #include "base/usage_error.hpp"
 #include "reports/compare/case_text.hpp"
+#include "reports/output_file.hpp"
 #include "results/findings.hpp"
-#include "results/output_file.hpp"
 
 namespace ksweep {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/compare/summary.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 
 namespace ksweep {
 

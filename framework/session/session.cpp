@@ -12,7 +12,6 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "findings/conclusions.hpp"
-#include "findings/known_faults.hpp"
 #include "results/findings.hpp"
 #include "session/coverage.hpp"
 #include "session/earlier_run.hpp"
@@ -105,17 +104,17 @@ class BackendRun {
 
   void conclude(bool has_twin, std::vector<Finding>& findings, SessionResult& result) {
     const BackendRecord record = backend_->record();
-    std::ranges::move(
-        Concluder::registered().findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
-        std::back_inserter(findings));
+    const Concluder& concluder = Concluder::registered();
+    std::ranges::move(concluder.findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
+                      std::back_inserter(findings));
     for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
-    compare_with_entries(investigator_, record, result.end);
+    concluder.compare_with_entries(investigator_, record, result.end);
     if (!is_complete_) return;
     coverage_.check(is_shard(), result.end);
     if (!settings_->baseline.file) return;
     Scope scope = Scope::of(record);
     if (has_twin) scope.label = record.label;
-    std::ranges::move(entries_of(investigator_, {scope, case_settings_.seed, selection_, is_whole()}),
+    std::ranges::move(concluder.entries_of(investigator_, {scope, case_settings_.seed, selection_, is_whole()}),
                       std::back_inserter(result.baseline.faults));
     coverage_.update({.backend = scope.backend, .label = scope.label}, result.baseline.coverage);
   }
@@ -219,7 +218,8 @@ class BackendRun {
 // The baseline without the entries that this run will bring up to date.
 Baseline untouched_part(Baseline baseline, const std::vector<Assignment*>& available) {
   for (const Assignment* assignment : available) {
-    set_aside_entries(baseline, assignment->backend->record(), assignment->backend->offering().names());
+    const Backend& backend = *assignment->backend;
+    Concluder::registered().set_aside_entries(baseline, backend.record(), backend.offering().names());
   }
   return baseline;
 }

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/best/best.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 
 namespace ksweep {
 namespace {

@@ -8,7 +8,7 @@
 #include "reports/html/extreme_cases.hpp"
 #include "reports/html/failure_causes.hpp"
 #include "reports/html/page_json.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 
 namespace ksweep {
 

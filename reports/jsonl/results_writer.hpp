@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "reports/jsonl/finished_cases.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep {

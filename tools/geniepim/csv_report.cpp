@@ -7,7 +7,7 @@
 
 #include "base/usage_error.hpp"
 #include "reports/csv_cell.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 #include "tools/geniepim/columns.hpp"
 
 namespace ksweep::geniepim {

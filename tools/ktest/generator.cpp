@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "base/word_list.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 #include "tools/common/stamp.hpp"
 
 namespace ksweep {

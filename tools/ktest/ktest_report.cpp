@@ -5,9 +5,9 @@
 #include <map>
 
 #include "formats/case_lines.hpp"
+#include "reports/output_file.hpp"
 #include "reports/run_verdict.hpp"
 #include "reports/writers.hpp"
-#include "results/output_file.hpp"
 
 namespace ksweep {
 namespace {

@@ -9,8 +9,8 @@
 #include "cli/command.hpp"
 #include "formats/case_lines.hpp"
 #include "reports/application_wording.hpp"
+#include "reports/output_file.hpp"
 #include "reports/writers.hpp"
-#include "results/output_file.hpp"
 #include "tools/record/replay_list.hpp"
 
 namespace ksweep {

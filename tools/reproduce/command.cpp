@@ -9,9 +9,9 @@
 #include "base/word_list.hpp"
 #include "cli/results_suite.hpp"
 #include "cli/run_addition.hpp"
+#include "reports/output_file.hpp"
 #include "reports/terminal.hpp"
 #include "reports/writers.hpp"
-#include "results/output_file.hpp"
 #include "supervisor/identity.hpp"
 #include "tools/reproduce/reproducer.hpp"
 

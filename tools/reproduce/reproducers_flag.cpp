@@ -9,8 +9,8 @@
 #include "base/usage_error.hpp"
 #include "cli/run_addition.hpp"
 #include "reports/entries.hpp"
+#include "reports/output_file.hpp"
 #include "reports/terminal.hpp"
-#include "results/output_file.hpp"
 #include "tools/common/stamp.hpp"
 #include "tools/reproduce/bug_report.hpp"
 

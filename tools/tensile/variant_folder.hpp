@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 #include "results/sink.hpp"
 
 namespace ksweep::tensile {

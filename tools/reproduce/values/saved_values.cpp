@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 #include "tools/common/stamp.hpp"
 #include "tools/reproduce/values/operand_arrays.hpp"
 

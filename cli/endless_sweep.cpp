@@ -1,4 +1,4 @@
-#include "sweep/endless_sweep.hpp"
+#include "cli/endless_sweep.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "results/output_file.hpp"
+#include "reports/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -44,8 +44,19 @@ const Function* standard_function(std::string_view name) {
   return &*found;
 }
 
+bool yields_its_name(const Function& function) {
+  return std::ranges::any_of(Registered<BuiltInFamily>::all(), [&](const BuiltInFamily& family) {
+    return family.yields_names && function.group == family.group && function.family_path.empty();
+  });
+}
+
 void add_to_catalogue(Function function) {
   auto& all = all_functions();
+  // The name that selects several functions of an outside family must not select built-in ones as well.
+  std::erase_if(all, [&](const Function& other) {
+    const bool is_generic = other.family == function.family && function.family != function.space.function;
+    return (is_generic || other.family == function.group) && yields_its_name(other);
+  });
   const auto has_its_name = [&](const Function& other) { return other.space.function == function.space.function; };
   const auto place = std::ranges::find_if(all, has_its_name);
   (place != all.end() ? *place : all.emplace_back()) = std::move(function);

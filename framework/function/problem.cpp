@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "function/catalogue.hpp"
+
 namespace ksweep {
 
 void Problem::resolve(const Function& function, const Case& subject) {
@@ -60,6 +62,7 @@ Guard Problem::guard() const { return static_cast<Guard>(choice_index(Role::guar
 uint64_t Problem::key() const {
   thread_local std::string text;
   text = function_->space.function;
+  if (yields_its_name(*function_)) text += " built in";  // a plugin's own function of that name gets other inputs
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const Option& option = function_->space.options[i];
     const bool is_part = option.defines_problem() || (function_->describe == nullptr && option.role == Role::backend);

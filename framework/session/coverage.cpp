@@ -20,7 +20,7 @@ namespace {
 // that it says it takes, so that narrowing those shows too.
 std::optional<double> accepted_percent(const Function& offered, CaseRunner& runner, const CaseSettings& settings) {
   constexpr uint64_t half_of_sample = 200;
-  const Function* standard = standard_function(offered.space.function);
+  const Function* standard = offered.describe ? standard_function(offered.space.function) : nullptr;
   std::vector<Case> cases;
   for (const Function* function : {&offered, standard != nullptr ? standard : &offered}) {
     const FunctionSweep sweep(*function, {}, {.seed = cases.size(), .has_guards = false});

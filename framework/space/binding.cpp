@@ -224,7 +224,10 @@ void for_each_walk(const Suite& suite, const std::function<void(WalkText&, bool)
 
 void FunctionNames::add(const OptionSpace& space, const std::string& family) {
   spaces_[lower_case(space.function)] = {&space};
-  if (family != space.function) spaces_[family].push_back(&space);
+  if (family == space.function) return;
+  // A function's name takes precedence over its family's.
+  auto& members = spaces_[family];
+  if (members.empty() || members[0]->function != family) members.push_back(&space);
 }
 
 std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) const {

@@ -30,6 +30,9 @@ struct FunctionInfo {
   bool is_composed = false;
   bool has_own_operands = false;      // the backend can describe them, if the host does not know the function
   bool has_previous_options = false;  // it has those of the function before it, and `options` is empty
+  // The backend describes operands or is a model, and narrows no standard option here. So it may mean a function of
+  // its own by a name that ksweep knows too.
+  bool may_be_own = false;
 };
 
 struct SettingInfo {
@@ -55,9 +58,13 @@ struct BackendInfo {
   std::vector<std::string> traits;
   std::vector<std::string> metrics;
   bool has_device_memory = false;
+  ksweep_guarding guarding = KSWEEP_GUARDING_NONE;  // of the device's memory
   bool has_device_timer = false;
   bool is_model = false;
 
+  bool has_guards() const {
+    return !has_device_memory || guarding == KSWEEP_GUARDING_MAPPED || guarding == KSWEEP_GUARDING_SHARED;
+  }
   bool has_trait(std::string_view name) const { return std::ranges::count(traits, name) > 0; }
 };
 

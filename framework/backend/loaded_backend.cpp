@@ -91,6 +91,8 @@ void LoadedBackend::read_description() {
     }
   }
   device_memory_ = extension<ksweep_device_memory>(KSWEEP_DEVICE_MEMORY);
+  if (device_memory_) device_guards_ = extension<ksweep_device_guards>(KSWEEP_DEVICE_GUARDS).value_or(device_guards_);
+  if (device_guards_.guarding <= KSWEEP_GUARDING_EXACT) info_.guarding = device_guards_.guarding;
   device_timer_ = extension<ksweep_device_timer>(KSWEEP_DEVICE_TIMER);
   model_ = extension<ksweep_model>(KSWEEP_MODEL);
   composition_ = extension<ksweep_composition>(KSWEEP_COMPOSITION);

@@ -22,6 +22,7 @@ class LoadedBackend {
   const BackendInfo& info() const { return info_; }
   const ksweep_backend& abi() const { return backend_; }
   const std::optional<ksweep_device_memory>& device_memory() const { return device_memory_; }
+  const ksweep_device_guards& device_guards() const { return device_guards_; }  // all zero if it has none
   const std::optional<ksweep_device_timer>& device_timer() const { return device_timer_; }
   const std::optional<ksweep_model>& model() const { return model_; }
   const std::optional<ksweep_composition>& composition() const { return composition_; }
@@ -42,6 +43,7 @@ class LoadedBackend {
   BackendInfo info_;
   ksweep_backend backend_{};
   std::optional<ksweep_device_memory> device_memory_;
+  ksweep_device_guards device_guards_{};
   std::optional<ksweep_device_timer> device_timer_;
   std::optional<ksweep_model> model_;
   std::optional<ksweep_composition> composition_;

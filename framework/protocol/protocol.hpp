@@ -76,7 +76,7 @@ struct SharedState : CallWatch {
 
 // What has leaked would burden the later cases.
 inline bool needs_new_worker(const Outcome& outcome) {
-  return outcome.ends_worker() || outcome.symptom == Symptom::leak;
+  return outcome.ends_worker() || outcome.has_lost_device || outcome.symptom == Symptom::leak;
 }
 
 int64_t steady_nanoseconds();
@@ -95,16 +95,18 @@ void members(auto& wire, OptionInfo& item) {
   wire(item.name, item.kind, item.accepts, item.walk, item.default_value, item.help, item.unit, item.is_condition);
 }
 void members(auto& wire, FunctionInfo& item) {
-  wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands, item.has_previous_options);
+  wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands, item.has_previous_options,
+       item.may_be_own);
 }
 void members(auto& wire, BackendInfo& item) {
   wire(item.plugin, item.description, item.settings, item.unavailable, item.is_misused, item.device, item.library,
        item.kernels, item.fallback, item.functions, item.traits, item.metrics, item.has_device_memory,
-       item.has_device_timer, item.is_model, item.has_newer_abi);
+       item.has_device_timer, item.is_model, item.has_newer_abi, item.guarding);
 }
 void members(auto& wire, Outcome& item) {
   wire(item.status, item.symptom, item.reason, item.printed, item.trait, item.operand, item.problem, item.digest,
-       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.other_callers, item.composed);
+       item.error, item.map, item.timing, item.sketch, item.metrics, item.backtrace, item.other_callers, item.composed,
+       item.has_lost_device);
 }
 
 }  // namespace ksweep

@@ -100,7 +100,8 @@ struct Outcome {
   std::vector<std::string> other_callers{};
   // How the plugin made the case out of other calls, as in "a loop over cblas_sgemm"; empty if it did not.
   std::string composed{};
-  LibraryKeys loaded{};  // what its worker has loaded since its previous case
+  LibraryKeys loaded{};          // what its worker has loaded since its previous case
+  bool has_lost_device = false;  // to a fault in an operand's guard, so the next case needs a new worker
 
   // A worker survives only one kind of crash: an access to the guard pages of an operand.
   bool ends_worker() const { return status == Status::crash && operand.empty(); }

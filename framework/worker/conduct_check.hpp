@@ -32,6 +32,8 @@ class ConductCheck {
   virtual const char* why_unsupported(const CaseSettings& /*settings*/) { return nullptr; }
   // The inputs have been made. A check that replaces some calls Meaning::adopt.
   virtual void after_fill(OperandValues /*inputs*/) {}
+  // The operands are ready, and no call has been made. A failure ends the case.
+  virtual std::optional<Outcome> try_first(const CaseSettings& /*settings*/) { return std::nullopt; }
   // Around the case's first call. The second comes even if the call is refused.
   virtual void before_call() {}
   virtual void after_call() {}

@@ -24,6 +24,9 @@ class Combined : public Provider {
   void run(const Call& call) override { provider_for(call).run(Call(renumbered_)); }
   void wait() override { current_->wait(); }
   std::string composition(const Call& call) override { return provider_for(call).composition(Call(renumbered_)); }
+  size_t alignment(const Call& call, const ksweep_operand& operand) override {
+    return provider_for(call).alignment(Call(renumbered_), operand);
+  }
   const void* extension(std::string_view name) override;
 
  private:

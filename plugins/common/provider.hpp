@@ -29,6 +29,9 @@ class DeviceBackend : public Backend, public Device {
   void run(const Call& call) override { provider_->run(call); }
   void wait() override { provider_->wait(); }
   std::string composition(const Call& call) override { return provider_->composition(call); }
+  size_t alignment(const Call& call, const ksweep_operand& operand) override {
+    return provider_->alignment(call, operand);
+  }
   const void* extension(std::string_view name) override { return provider_->extension(name); }
 
  private:

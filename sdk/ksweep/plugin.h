@@ -278,6 +278,50 @@ typedef struct ksweep_device_memory {
 } ksweep_device_memory;
 #define KSWEEP_DEVICE_MEMORY_SIZE KSWEEP_SIZE_THROUGH(ksweep_device_memory, download)
 
+/* Since 1.2, beside the device-memory extension: an access outside an operand stops the call, and not only a write
+ * that lands in its canaries. Buffers are then made for each case, have exactly the size that the host asks for, and
+ * are given back through that extension's `release`. */
+#define KSWEEP_DEVICE_GUARDS "ksweep.device-guards/1"
+typedef int32_t ksweep_guarding;
+enum {
+  KSWEEP_GUARDING_NONE = 0,
+  KSWEEP_GUARDING_MAPPED = 1, /* the plugin maps each buffer between guards, which are unmapped address space */
+  KSWEEP_GUARDING_SHARED = 2, /* the device is the CPU, and works in place on the host's guarded memory */
+  KSWEEP_GUARDING_EXACT = 3   /* a sanitizer watches the device, so each operand gets a plain buffer with no canaries */
+};
+typedef int32_t ksweep_side;
+enum { KSWEEP_SIDE_START = 0, KSWEEP_SIDE_END = 1 };
+/* How much of a guard may be accessed. Its near part is the first KSWEEP_NEAR_GUARD_BYTES or more. */
+typedef int32_t ksweep_opening;
+enum { KSWEEP_OPEN_NONE = 0, KSWEEP_OPEN_NEAR = 1, KSWEEP_OPEN_ALL = 2 };
+#define KSWEEP_NEAR_GUARD_BYTES 2097152
+typedef struct ksweep_device_guards {
+  size_t struct_size;
+  ksweep_guarding guarding;
+  /* Called after `supports`; may be NULL. The start of the operand's buffer, before its `offset`, must be a multiple of
+   * `bytes`, a power of two up to 4096. It arrives as 1. Elements are always aligned, and a workspace to 256 bytes. */
+  ksweep_status (*alignment)(void* state, const ksweep_call* call, const ksweep_operand* operand, size_t* bytes,
+                             ksweep_error* error);
+
+  /* For KSWEEP_GUARDING_SHARED: a buffer that is this memory itself. The host then makes no copies. */
+  ksweep_status (*share)(void* state, void* memory, size_t bytes, ksweep_buffer** buffer, ksweep_error* error);
+
+  /* The rest is for KSWEEP_GUARDING_MAPPED. This side of the buffer touches its guard, at a multiple of 4096. The other
+   * guard may be some way off. It is called for each operand of each case, so keep the mappings for reuse. */
+  ksweep_status (*allocate)(void* state, size_t bytes, ksweep_side side, ksweep_buffer** buffer, ksweep_error* error);
+  /* A device's fault has no address, so the host repeats the call while it closes one guard after another. When the
+   * near part closes, `written` gets how many bytes outside the buffer its nearest changed byte lies, counting from 1.
+   * It arrives as 0. The host closes every guard before `release`, unless the device was lost. */
+  ksweep_status (*open_guard)(void* state, ksweep_buffer* buffer, ksweep_side side, ksweep_opening opening,
+                              size_t* written, ksweep_error* error);
+  /* Like `upload` and `download`, from `offset` bytes into the buffer. */
+  ksweep_status (*upload_at)(void* state, ksweep_buffer* to, size_t offset, const void* from, size_t bytes,
+                             ksweep_error* error);
+  ksweep_status (*download_at)(void* state, void* to, ksweep_buffer* from, size_t offset, size_t bytes,
+                               ksweep_error* error);
+} ksweep_device_guards;
+#define KSWEEP_DEVICE_GUARDS_SIZE KSWEEP_SIZE_THROUGH(ksweep_device_guards, download_at)
+
 /* The device's own clock. The host calls `start`, `run` one or more times, `stop`, then `wait`. */
 #define KSWEEP_DEVICE_TIMER "ksweep.device-timer/1"
 typedef struct ksweep_device_timer {

@@ -166,6 +166,8 @@ class Backend : public Interface {
   virtual void wait() {}
   // How the call is made out of other calls, as in "a loop over cblas_sgemm"; empty if the library has it as it is.
   virtual std::string composition(const Call& /*call*/) { return {}; }
+  // For a backend with DeviceGuards: the bytes to which the call needs this operand's buffer aligned.
+  virtual size_t alignment(const Call& /*call*/, const ksweep_operand& /*operand*/) { return 1; }
   // For an extension that this layer has no class for. Its calls reach the backend through backend_of(state).
   virtual const void* extension(std::string_view /*name*/) { return nullptr; }
 };
@@ -177,6 +179,27 @@ class DeviceMemory : public Interface {
   virtual void release(ksweep_buffer* buffer) noexcept = 0;
   virtual void upload(ksweep_buffer* to, const void* from, size_t bytes) = 0;
   virtual void download(void* to, ksweep_buffer* from, size_t bytes) = 0;
+};
+
+// Override the calls that go with what `guarding` returns. With KSWEEP_GUARDING_NONE, the extension is not offered.
+class DeviceGuards : public Interface {
+ public:
+  virtual ksweep_guarding guarding() = 0;
+  virtual ksweep_buffer* share(void* /*memory*/, size_t /*bytes*/) { lacks("share"); }
+  virtual ksweep_buffer* allocate_guarded(size_t /*bytes*/, ksweep_side /*side*/) { lacks("allocate_guarded"); }
+  // Returns `written`.
+  virtual size_t open_guard(ksweep_buffer* /*buffer*/, ksweep_side /*side*/, ksweep_opening /*opening*/) {
+    lacks("open_guard");
+  }
+  virtual void upload_at(ksweep_buffer* /*to*/, size_t /*offset*/, const void* /*from*/, size_t /*bytes*/) {
+    lacks("upload_at");
+  }
+  virtual void download_at(void* /*to*/, ksweep_buffer* /*from*/, size_t /*offset*/, size_t /*bytes*/) {
+    lacks("download_at");
+  }
+
+ private:
+  [[noreturn]] static void lacks(const std::string& call) { throw Error(KSWEEP_FAILED, "the plugin has no " + call); }
 };
 
 class DeviceTimer : public Interface {
@@ -238,6 +261,7 @@ class Opened {
   explicit Opened(std::unique_ptr<Backend> backend)
       : backend_(std::move(backend)),
         memory_(dynamic_cast<DeviceMemory*>(backend_.get())),
+        guards_(dynamic_cast<DeviceGuards*>(backend_.get())),
         timer_(dynamic_cast<DeviceTimer*>(backend_.get())),
         model_(dynamic_cast<Model*>(backend_.get())),
         own_(dynamic_cast<OwnOperands*>(backend_.get())),
@@ -290,6 +314,7 @@ class Opened {
 
   const void* extension(std::string_view name) {
     if (name == KSWEEP_DEVICE_MEMORY && memory_ != nullptr) return &memory_abi_;
+    if (name == KSWEEP_DEVICE_GUARDS && guards_abi_.guarding != KSWEEP_GUARDING_NONE) return &guards_abi_;
     if (name == KSWEEP_DEVICE_TIMER && timer_ != nullptr) return &timer_abi_;
     if (name == KSWEEP_MODEL && model_ != nullptr) return &model_abi_;
     if (name == KSWEEP_OWN_OPERANDS && own_ != nullptr) return &own_abi_;
@@ -300,6 +325,7 @@ class Opened {
 
   std::unique_ptr<Backend> backend_;
   DeviceMemory* memory_;
+  DeviceGuards* guards_;
   DeviceTimer* timer_;
   Model* model_;
   OwnOperands* own_;
@@ -330,6 +356,28 @@ class Opened {
       },
       [](void* state, void* to, ksweep_buffer* from, size_t bytes, ksweep_error* error) {
         return guarded(error, [&] { of(state).memory_->download(to, from, bytes); });
+      }};
+  ksweep_device_guards guards_abi_{
+      KSWEEP_DEVICE_GUARDS_SIZE,
+      guards_ != nullptr ? guards_->guarding() : ksweep_guarding{KSWEEP_GUARDING_NONE},
+      [](void* state, const ksweep_call* call, const ksweep_operand* operand, size_t* bytes, ksweep_error* error) {
+        return guarded(error, [&] { *bytes = of(state).backend_->alignment(Call(*call), *operand); });
+      },
+      [](void* state, void* memory, size_t bytes, ksweep_buffer** buffer, ksweep_error* error) {
+        return guarded(error, [&] { *buffer = of(state).guards_->share(memory, bytes); });
+      },
+      [](void* state, size_t bytes, ksweep_side side, ksweep_buffer** buffer, ksweep_error* error) {
+        return guarded(error, [&] { *buffer = of(state).guards_->allocate_guarded(bytes, side); });
+      },
+      [](void* state, ksweep_buffer* buffer, ksweep_side side, ksweep_opening opening, size_t* written,
+         ksweep_error* error) {
+        return guarded(error, [&] { *written = of(state).guards_->open_guard(buffer, side, opening); });
+      },
+      [](void* state, ksweep_buffer* to, size_t offset, const void* from, size_t bytes, ksweep_error* error) {
+        return guarded(error, [&] { of(state).guards_->upload_at(to, offset, from, bytes); });
+      },
+      [](void* state, void* to, ksweep_buffer* from, size_t offset, size_t bytes, ksweep_error* error) {
+        return guarded(error, [&] { of(state).guards_->download_at(to, from, offset, bytes); });
       }};
   ksweep_device_timer timer_abi_{
       KSWEEP_DEVICE_TIMER_SIZE,

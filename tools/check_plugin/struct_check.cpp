@@ -140,6 +140,24 @@ class StructChecker {
                     "set every function pointer of an extension, or do not offer it"));
   }
 
+  bool has_valid_guards(const ksweep_backend& backend) const {
+    const auto* guards =
+        static_cast<const ksweep_device_guards*>(backend.extension(backend.state, KSWEEP_DEVICE_GUARDS));
+    if (guards == nullptr) return true;
+    if (!has_size(guards->struct_size, KSWEEP_DEVICE_GUARDS_SIZE, KSWEEP_DEVICE_GUARDS, "KSWEEP_DEVICE_GUARDS_SIZE"))
+      return false;
+    const bool maps = guards->allocate != nullptr && guards->open_guard != nullptr && guards->upload_at != nullptr &&
+                      guards->download_at != nullptr;
+    return require(backend.extension(backend.state, KSWEEP_DEVICE_MEMORY) != nullptr,
+                   "it has device guards, but no device memory", "offer " KSWEEP_DEVICE_MEMORY " too") &&
+           require(guards->guarding >= KSWEEP_GUARDING_NONE && (guards->guarding <= KSWEEP_GUARDING_EXACT || is_newer_),
+                   fmt::format("its device guards are of the unknown kind {}", guards->guarding),
+                   "set `guarding` to a KSWEEP_GUARDING constant") &&
+           require((guards->guarding != KSWEEP_GUARDING_MAPPED || maps) &&
+                       (guards->guarding != KSWEEP_GUARDING_SHARED || guards->share != nullptr),
+                   KSWEEP_DEVICE_GUARDS " lacks a call", "set every function pointer that goes with its `guarding`");
+  }
+
   bool has_valid_extensions(const ksweep_backend& backend) const {
     if (backend.extension == nullptr) return true;
     constexpr const char* fix = "compare the whole name, and return NULL for any that you do not know";
@@ -153,6 +171,7 @@ class StructChecker {
     using Memory = ksweep_device_memory;
     return is_valid(backend, KSWEEP_DEVICE_MEMORY, KSWEEP_DEVICE_MEMORY_SIZE, "KSWEEP_DEVICE_MEMORY_SIZE",
                     &Memory::allocate, &Memory::release, &Memory::upload, &Memory::download) &&
+           has_valid_guards(backend) &&
            is_valid(backend, KSWEEP_DEVICE_TIMER, KSWEEP_DEVICE_TIMER_SIZE, "KSWEEP_DEVICE_TIMER_SIZE",
                     &ksweep_device_timer::start, &ksweep_device_timer::stop) &&
            is_valid(backend, KSWEEP_MODEL, KSWEEP_MODEL_SIZE, "KSWEEP_MODEL_SIZE", &ksweep_model::estimate) &&

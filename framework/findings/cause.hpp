@@ -50,6 +50,7 @@ struct Cause {
   bool depends_on_values = false;  // other draws of the smallest case pass
   bool is_first_use = false;       // the same case passes when it is run again in that process
   bool is_slight = false;          // the results are near the right ones
+  bool is_slow = false;            // its failing calls take so long that it is skipped as a hang is
 
   // Of its worst failures.
   Severity severity = smallest.severity();

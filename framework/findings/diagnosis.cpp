@@ -1,6 +1,7 @@
 #include "findings/diagnosis.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "findings/call_stack.hpp"
 #include "findings/experiment.hpp"
@@ -141,6 +142,47 @@ std::optional<size_t> Diagnosis::find_hanging_kinds() {
     if (other && Failure{*other, {}}.has_undefined_result()) kinds.values.push_back(value);
   }
   return add({.smallest = *smallest, .rule = {kinds}, .depends_on_values = true});
+}
+
+std::optional<size_t> Diagnosis::find_slow_sizes() {
+  constexpr double fewest_operations = 1e6;  // below which even an iteration that runs to its limit is quick
+  if (failure_.point.operations() < fewest_operations) return std::nullopt;
+  Point point = failure_.point;
+  const auto is_slow_without = [&](std::initializer_list<Role> roles) {
+    Point plainer = point;
+    for (const size_t option : options_in(point.function().space, roles))
+      plainer = plainer.with(option, plain_value(point.options()[option])).value_or(plainer);
+    if (prober_.test_pace(plainer) != Prober::Pace::slow) return false;
+    point = plainer;
+    return true;
+  };
+  if (!is_slow_without({Role::condition})) return std::nullopt;
+  is_slow_without({Role::leading_dimension, Role::offset, Role::guard, Role::extra});
+
+  const auto sizes = options_in(point.function().space, {Role::size});
+  int64_t low = 0;
+  int64_t high = 0;
+  for (const size_t size : sizes) high = std::max(high, std::get<int64_t>(point[size]));
+  bool is_slow = true;
+  while (high - low > 1) {
+    const int64_t side = std::midpoint(low, high);
+    auto values = point.values();
+    for (const size_t size : sizes) values[size] = std::min(side, std::get<int64_t>(values[size]));
+    const auto smaller = Point::from_values(point.function(), std::move(values));
+    const auto pace = smaller ? prober_.test_pace(*smaller) : Prober::Pace::passes;
+    (pace == Prober::Pace::passes ? low : high) = side;
+    if (pace == Prober::Pace::passes) continue;
+    point = *smaller;
+    is_slow = pace == Prober::Pace::slow;
+  }
+  const auto smallest = prober_.confirm(point);
+  if (smallest && !is_slow) failure_ = *smallest;
+  if (!smallest || !is_slow) return std::nullopt;
+  Rule rule;
+  for (const size_t size : sizes) {
+    if (point[size] == Value(high)) rule.push_back({{size}, Condition::Relation::at_least, {high}});
+  }
+  return add({.smallest = *smallest, .rule = rule, .depends_on_values = true, .is_slow = true});
 }
 
 // A worker that has run many probes may fail where a new one does not, so the result is checked in a new one.

@@ -23,6 +23,9 @@ class Diagnosis {
   // In place of all the above, for a hang on Inf or NaN. Many solvers inherit one, and each probe that hangs is dear,
   // so its rule names only the kinds of input. Nothing, if ordinary inputs hang too or the hang does not repeat.
   std::optional<size_t> find_hanging_kinds();
+  // Likewise for a wrong value whose call is very slow: its rule names only the sizes from which calls are that slow.
+  // Nothing, if the failure can be had quickly.
+  std::optional<size_t> find_slow_sizes();
   // `earlier` is what its process had run before, oldest first.
   size_t find_prelude(std::vector<Case> earlier);
   // In place of all the above, for a failure that came while other threads were running these cases.

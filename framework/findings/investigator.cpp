@@ -118,6 +118,7 @@ void Investigator::confirm_known(FunctionHistory& history) {
     cause.is_confirmed = result == Prober::Result::fails;
     if (!cause.is_confirmed) continue;
     cause.smallest = prober.failure();
+    cause.is_slow = cause.rule_names(Role::size) && prober.test_pace(cause.smallest.point) == Prober::Pace::slow;
     cause.severity = cause.smallest.severity();
     cause.magnitude = magnitude_of(cause.smallest);
     cause.worsening = worsening_of(cause.allowed_magnitude, cause.magnitude);
@@ -126,7 +127,7 @@ void Investigator::confirm_known(FunctionHistory& history) {
 }
 
 bool Investigator::skips(const Cause& cause, const FunctionHistory& history) const {
-  const bool is_hang = cause.symptom() == Symptom::hang;
+  const bool is_hang = cause.symptom() == Symptom::hang || cause.is_slow;
   // An access to a guard page costs no more than a case that passes, except on a device.
   const bool is_dear = cause.symptom() == Symptom::crash && (cause.smallest.outcome.ends_worker() || is_on_device_);
   if (!cause.is_confirmed || (!is_hang && !is_dear)) return false;
@@ -373,6 +374,8 @@ Cause& Investigator::account_for(const Failure& failure, const std::deque<uint64
   if (const auto kind =
           symptom == Symptom::hang && failure.has_undefined_result() ? diagnosis.find_hanging_kinds() : std::nullopt) {
     place = *kind;
+  } else if (const auto slow = diagnosis.find_slow_sizes()) {
+    place = *slow;
   } else if (diagnosis.repeats_alone()) {
     if (erratic == causes.end() || !diagnosis.varies()) place = diagnose(diagnosis, failure);
   } else if (erratic == causes.end()) {

@@ -25,7 +25,10 @@ constexpr double hang_cost = 0.08;  // the limit below, and the time to notice
 // A probe that hangs must not cost the run's whole limit. What is reported is confirmed with that limit.
 constexpr double hang_probe_seconds = 0.05;
 constexpr double small_hang_seconds = 1;
+constexpr double nonfinite_hang_seconds = 0.1;
 constexpr double other_probe_seconds = 0.5;
+// A solver that converges needs about a tenth of this. Waiting for a core does not count.
+constexpr TimeLimit slow_call_limit{.seconds = 0.1, .slowest_operations_per_second = 1.5e9, .allows_compiling = false};
 
 // The budget of a stage. Most stages end long before it: it binds for hangs, large cases and rare failures.
 constexpr double stage_budget = 4;
@@ -117,7 +120,10 @@ std::optional<Outcome> Prober::run(const Point& point, const CaseSettings& setti
   if (prelude_) runner_->restart();
   auto cases = prelude_.value_or(std::vector<Case>{});
   cases.push_back(point.to_case());
-  auto outcomes = run_and_charge(cases, point, settings);
+  CaseSettings used = settings;
+  // A prelude may hold hundreds of cases with concurrent callers, which its run gave next to no time.
+  if (cases.size() > 1 && !is_race_ && !has_costly_condition(point)) used.concurrent_seconds = 0;
+  auto outcomes = run_and_charge(cases, point, used);
   if (outcomes.size() < cases.size()) return std::nullopt;
   return std::move(outcomes.back());
 }
@@ -146,8 +152,11 @@ std::optional<Failure> Prober::confirm(const Point& point) {
   const double start = runner_->seconds();
   CaseSettings settings = full_limit_;
   // A larger case has already hung for the whole limit.
-  if (symptom_ == Symptom::hang && is_cheap(point) && !settings.limit.is_fixed())
-    settings.limit.seconds = std::min(settings.limit.seconds, small_hang_seconds);
+  if (symptom_ == Symptom::hang && is_cheap(point) && !settings.limit.is_fixed()) {
+    const bool is_tiny_nonfinite = point.elements() < 100 && Failure{point, {}}.has_undefined_result();
+    settings.limit.seconds =
+        std::min(settings.limit.seconds, is_tiny_nonfinite ? nonfinite_hang_seconds : small_hang_seconds);
+  }
   auto outcome = run(point, settings);
   if (!restart_seconds_ && symptom_ != Symptom::hang) {
     restart_seconds_ = runner_->seconds() - start;
@@ -187,9 +196,20 @@ bool Prober::fails_only_at_first(const Point& point) {
   return true;
 }
 
+Prober::Pace Prober::test_pace(const Point& point) {
+  const bool may_be_slow = symptom_ == Symptom::wrong_value && point.function().sweep.element_cost > 1 &&
+                           !runner_->starts_slowly() && !is_race_;
+  if (!may_be_slow) return Pace::fails;
+  CaseSettings settings = short_limit_;
+  settings.limit = slow_call_limit;
+  const auto outcome = run(point, settings);
+  if (outcome && outcome->status == Status::timeout) return Pace::slow;
+  return outcome && is_same_failure(*outcome) ? Pace::fails : Pace::passes;
+}
+
 Prober::Result Prober::test(const Point& point, int least_draws) {
   const bool has_other_cause = std::ranges::any_of(others_, [&](const Cause& other) {
-    const bool is_dear = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang;
+    const bool is_dear = other.smallest.outcome.ends_worker() || other.symptom() == Symptom::hang || other.is_slow;
     return other.is_confirmed && (is_dear || is_same_failure(other.smallest.outcome)) && other.has_rule() &&
            holds(other.rule, point);
   });

@@ -32,6 +32,10 @@ class Prober {
   Repetition repeat(const Point& point, double budget = 0.01);
   // Whether a case that has just been confirmed fails in every new process, and never when it is run there again.
   bool fails_only_at_first(const Point& point);
+  // Runs the case once, and stops a call that takes many times what its operations should, as when an iteration does
+  // not converge. Only a solver's wrong values can be `slow`.
+  enum class Pace { passes, fails, slow };
+  Pace test_pace(const Point& point);
   // Tries other draws too, as many as `calibrate` found to be needed; if those cost too much, a case that does not fail
   // is `unknown`. With 0 for `least_draws` it runs the case just once. On `fails`, see `failure`.
   Result test(const Point& point, int least_draws = 1);

@@ -270,7 +270,9 @@ void FunctionSweep::make_cheap_to_check(Values& values) const {
   for (const auto& dimension : dimensions_) {
     const size_t i = dimension.axis.options[0];
     const bool is_inexact_scalar = options[i].role == Role::scalar && !keeps_data_exact(std::get<Scalar>(values[i]));
-    if (!dimension.is_named && (options[i].role == Role::data || is_inexact_scalar))
+    // In host memory a solver's batch is a loop that repeats the case. The pairs still give every size every batch.
+    const bool is_loop = function_->sweep.element_cost > 1 && settings_.has_guards && options[i].name == "batch";
+    if (!dimension.is_named && (options[i].role == Role::data || is_inexact_scalar || is_loop))
       values[i] = dimension.axis.values->front();
   }
 }
@@ -327,7 +329,8 @@ bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place
 bool FunctionSweep::write_largest(uint64_t place, RandomStream& rng, Values& values, Case& into) const {
   constexpr uint64_t largest_in_sample = 6;
   constexpr int most_tries = 40;
-  if (sample_size_ == size_ || place >= sample_size_ || place % (sample_size_ / largest_in_sample + 1) != 1)
+  constexpr uint64_t first_place = 3;  // those before it are called many times, in search of leaks
+  if (sample_size_ == size_ || place >= sample_size_ || place % (sample_size_ / largest_in_sample + 1) != first_place)
     return false;
   for (int tries = 0; tries < most_tries; ++tries) {
     draw_all(rng, false, values);

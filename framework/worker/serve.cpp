@@ -29,7 +29,12 @@ Next run_batch(wire::Reader& reader, const CaseSettings& settings, const Offered
   Outcome outcome;
   while (reader.remaining() > 0) {
     read_case(reader, offering, subject);
+    const int64_t start = steady_nanoseconds();
     executor.run(subject, settings, outcome);
+    // Once it has seen a failure that is so slow, the host may skip the like of it in the rest of the batch.
+    constexpr int64_t slow_nanoseconds = 1'000'000'000;
+    if (outcome.status == Status::fail && reader.remaining() > 0 && steady_nanoseconds() - start > slow_nanoseconds)
+      host.shared().last_reply_at = host.shared().reply_bytes + 1;
     LibraryList::update();
     host.reply(outcome);
     if (needs_new_worker(outcome)) return Next::give_up;

@@ -15,7 +15,8 @@ allow() {
 }
 
 allow sdk ksweep
-framework=()
+allow simd simd
+framework=(simd)
 for folder in base space operands function sweep backend family results protocol worker supervisor findings session; do
   framework+=("$folder")
   allow "framework/$folder" "${framework[@]}"
@@ -25,7 +26,7 @@ allow conclusions "${framework[@]}" checks conclusions
 allow formats "${framework[@]}" formats
 allow reports "${framework[@]}" reports
 allow cli "${framework[@]}" formats reports cli
-allow families base space operands function families
+allow families simd base space operands function families
 for tool in tools/*/; do
   allow "$tool" "${framework[@]}" formats reports cli families common tools/common tools/reproduce "${tool%/}"
 done

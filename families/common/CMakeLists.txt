@@ -1,2 +1,2 @@
 ksweep_add_part(families_common USES function signatures)
-target_compile_options(ksweep_families_common PRIVATE $<$<CONFIG:Release>:-O3>) # it touches every element
+ksweep_vectorise(families_common)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 
@@ -16,6 +17,7 @@ void split_among_threads(int64_t count, const std::function<void(int64_t, int64_
 }
 
 // Calls work(begin, end) on ranges that together make [0, count), at once if `elements` are enough to pay for threads.
+// The threads have ended when it returns. A call from within `work` starts no more of them.
 template <class Work>
 void in_parallel(int64_t count, int64_t elements, Work&& work) {
   constexpr int64_t worth_threads = 1 << 21;
@@ -24,6 +26,15 @@ void in_parallel(int64_t count, int64_t elements, Work&& work) {
   } else {
     detail::split_among_threads(count, std::ref(work));
   }
+}
+
+// Calls work(index) for each index below `count`. For pieces of unequal cost: each thread takes the next that is left.
+template <class Work>
+void each_in_parallel(int64_t count, int64_t elements, Work&& work) {
+  std::atomic<int64_t> next = 0;
+  in_parallel(count, elements, [&](int64_t /*begin*/, int64_t /*end*/) {
+    for (int64_t index = next++; index < count; index = next++) work(index);
+  });
 }
 
 }  // namespace ksweep

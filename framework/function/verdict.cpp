@@ -50,6 +50,22 @@ void Tally::compare(int64_t row, int64_t column, Scalar got, WideScalar expected
   }
 }
 
+void Tally::accept_all(double largest_error, double squared_bounds) {
+  largest_error_ = std::max(largest_error_, largest_error);
+  squared_bounds_ += squared_bounds * output_.type->parts;
+}
+
+void Tally::merge(const Tally& other) {
+  largest_error_ = std::max(largest_error_, other.largest_error_);
+  squared_bounds_ += other.squared_bounds_;
+  if (!other.trait_.empty()) trait_ = other.trait_;
+  if (!other.first_) return;
+  wrong_count_ += other.wrong_count_;
+  for (size_t i = 0; i < map_.cells.size(); ++i) map_.cells.at(i) |= other.map_.cells.at(i);
+  if (!first_ || std::pair(other.first_->row, other.first_->column) < std::pair(first_->row, first_->column))
+    first_ = other.first_;
+}
+
 Verdict Tally::verdict(bool is_complete) const {
   Verdict verdict{.error = exact_ ? std::nullopt : std::optional(largest_error_),
                   .trait = trait_,

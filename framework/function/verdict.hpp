@@ -55,6 +55,10 @@ class Tally {
     squared_bounds_ += bound * bound * output_.type->parts;
     return true;
   }
+  // The same for many elements at once: their largest error over its bound, and the sum of their squared bounds.
+  void accept_all(double largest_error, double squared_bounds);
+  // Counts in a tally of other elements of the same output.
+  void merge(const Tally& other);
   void excuse(std::string_view trait) { trait_ = trait; }
   // `is_complete`: every element was compared, so the wrong ones can be counted.
   Verdict verdict(bool is_complete = true) const;

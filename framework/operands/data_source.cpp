@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "base/parallel.hpp"
-#include "base/vector_units.hpp"
-#include "operands/philox.hpp"
+#include "simd/philox.hpp"
+#include "simd/vector_units.hpp"
 
 namespace ksweep {
 namespace {
@@ -15,8 +15,9 @@ namespace {
 constexpr int64_t parts_per_chunk = 2 * chunk_elements;
 
 template <class Convert>
-KSWEEP_ALSO_FOR_AVX2 void convert_words(const uint64_t* __restrict words, int64_t count, double* __restrict parts,
-                                        Convert convert) {
+KSWEEP_VECTORISED void convert_words(const uint64_t* __restrict words, int64_t count, double* __restrict parts,
+                                     Convert convert) {
+#pragma omp simd
   for (int64_t i = 0; i < count; ++i) parts[i] = convert(words, static_cast<size_t>(i));
 }
 
@@ -32,10 +33,9 @@ void generate(const Elements& operand, PhiloxKey key, Convert convert) {
     for (int64_t chunk = begin; chunk < end; ++chunk) {
       const int64_t first = chunk * parts_per_chunk;
       const int64_t count = std::min(parts_per_chunk, part_count - first);
-      for (int64_t word = 0; word * 64 < count * bits; word += words_per_philox_block)
-        philox(static_cast<uint64_t>(chunk), static_cast<uint64_t>(word), key, &words[word]);
+      philox_words(static_cast<uint64_t>(chunk), key, (count * bits + 63) / 64, words.data());
       convert_words(words.data(), count, parts.data(), convert);
-      operand.type->store(parts.data(), count, operand.data + first * operand.type->part_bytes);
+      store_doubles(*operand.type, parts.data(), count, operand.data + first * operand.type->part_bytes);
     }
   });
 }

@@ -7,6 +7,7 @@
 
 #include "ksweep/element_type.hpp"
 #include "operands/layout.hpp"
+#include "simd/conversion.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {
@@ -34,10 +35,10 @@ struct Elements {
   }
   // Complex elements take two doubles each.
   void read(int64_t at, int64_t length, double* parts) const {
-    type->load(data + at * type->bytes(), length * type->parts, parts);
+    load_doubles(*type, data + at * type->bytes(), length * type->parts, parts);
   }
   void write(int64_t at, int64_t length, const double* parts) const {
-    type->store(parts, length * type->parts, data + at * type->bytes());
+    store_doubles(*type, parts, length * type->parts, data + at * type->bytes());
   }
   Scalar get(int64_t at) const {
     std::array<double, 2> parts{};

@@ -101,13 +101,13 @@ double OperandSpec::memory_needed() const {
          members * 2 * sizeof(int64_t);
 }
 
-void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin) {
+void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin, size_t alignment) {
   spec_ = spec;
   poison_ = &Poison::of(*spec.type, number);
   const size_t element_bytes = spec.type->bytes();
   buffer_bytes_ = spec.buffer_elements() * element_bytes;
   front_margin_ = guard == Guard::start ? 0 : margin;
-  const size_t bytes = front_margin_ + buffer_bytes_ + (guard == Guard::end ? 0 : margin);
+  const size_t bytes = front_margin_ + buffer_bytes_ + (guard == Guard::end ? -buffer_bytes_ % alignment : margin);
   const auto usable = buffer_arena_.reserve(bytes);
   region_ = guard == Guard::end ? usable.last(bytes) : usable.first(bytes);
 

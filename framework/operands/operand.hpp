@@ -60,8 +60,9 @@ struct OperandSpec {
 // For each case: assign, write `input`, place, make the call, collect, read `output`.
 class Operand {
  public:
-  // A side that has no guard page has `margin` bytes of poison. Throws std::bad_alloc.
-  void assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin);
+  // A side that has no guard page has `margin` bytes of poison. Poison also fills the gap before a guard at the end, if
+  // the buffer needs one to start at a multiple of `alignment`. Throws std::bad_alloc.
+  void assign(const OperandSpec& spec, size_t number, Guard guard, size_t margin, size_t alignment = 1);
 
   const OperandSpec& spec() const { return spec_; }
   Elements input() const {

@@ -73,9 +73,10 @@ TEST_CASE("no link of the manual is dead, in the source or in an installation") 
 }
 
 TEST_CASE("the files that the manual names exist, and its suites and examples are installed") {
-  CHECK(absent_files_in(source_path(""),
-                        "bench|checks|cli|cmake|families|formats|framework|plugins|reports|scripts|sdk|tests|tools",
-                        source_path("")) == "");
+  CHECK(
+      absent_files_in(source_path(""),
+                      "bench|checks|cli|cmake|families|formats|framework|plugins|reports|scripts|sdk|simd|tests|tools",
+                      source_path("")) == "");
   const Folder folder;
   install_in(folder);
   CHECK(absent_files_in(source_path(""), "configs|examples", folder / "moved/share/ksweep") == "");

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
-#include "base/vector_units.hpp"
 #include "families/common/product/dense_rows.hpp"
+#include "simd/vector_units.hpp"
 
 namespace ksweep {
 namespace {
@@ -51,8 +51,8 @@ using Vector = std::vector<Ring>;
 
 // Adds what one run of a matrix gives to matrix * in. The run is part of a row, or else of a column.
 template <class Ring>
-KSWEEP_ALSO_FOR_AVX2 void accumulate(const Line& run, const double* parts, bool is_row, const Vector<Ring>& in,
-                                     Vector<Ring>& out) {
+KSWEEP_VECTORISED void accumulate(const Line& run, const double* parts, bool is_row, const Vector<Ring>& in,
+                                  Vector<Ring>& out) {
   if (is_row) {
     Ring sum = out[run.index];
     for (int64_t i = 0; i < run.count; ++i) sum.add_product(Ring::from(parts + i * Ring::parts), in[run.first + i]);

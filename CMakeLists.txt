@@ -44,7 +44,7 @@ pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 include(cmake/embed.cmake)
 include(cmake/parts.cmake)
 include(cmake/plugin.cmake)
-foreach(folder sdk simd framework formats reports cli checks conclusions)
+foreach(folder sdk simd framework formats reports interpreters cli checks conclusions)
   add_subdirectory(${folder})
 endforeach()
 
@@ -58,6 +58,12 @@ foreach(folder families tools)
     target_link_libraries(ksweep PRIVATE ${ksweep_${folder}})
   endif()
 endforeach()
+
+# The same parts as a library, for workers that run inside an interpreter; see sdk/ksweep/interpreter.h.
+add_library(worker_library MODULE interpreters/worker_library.cpp)
+target_link_libraries(worker_library PRIVATE ksweep_cli ${ksweep_families} ${ksweep_tools})
+set_target_properties(worker_library PROPERTIES OUTPUT_NAME ksweep-worker PREFIX ""
+                                                LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ksweep/internal)
 
 add_subdirectory(plugins)
 include(cmake/install.cmake)

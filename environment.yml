@@ -10,6 +10,7 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
+  - dlpack
   - eigen
   - elfutils
   - fmt
@@ -19,6 +20,7 @@ dependencies:
   - liblapack
   - nlohmann_json
   - pugixml
+  - python # its headers, for the plugin
   - simdjson
   - tomlplusplus
   - xxhash

@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "cli/command.hpp"
+#include "cli/family_loading.hpp"
 #include "cli/selection.hpp"
-#include "supervisor/family_loading.hpp"
 
 namespace ksweep {
 namespace {

@@ -8,12 +8,12 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
+#include "cli/family_loading.hpp"
 #include "cli/operand_list.hpp"
 #include "cli/selection.hpp"
 #include "family/added_families.hpp"
 #include "reports/console.hpp"
 #include "reports/terminal.hpp"
-#include "supervisor/family_loading.hpp"
 #include "sweep/random_values.hpp"
 
 namespace ksweep {

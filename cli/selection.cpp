@@ -8,10 +8,10 @@
 #include "backend/plugin_search.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "cli/family_loading.hpp"
 #include "cli/variants.hpp"
 #include "formats/shipped_file.hpp"
 #include "formats/suite_file.hpp"
-#include "supervisor/family_loading.hpp"
 
 namespace ksweep {
 namespace {
@@ -72,7 +72,7 @@ std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts, c
 }
 
 Flag family_flag(std::vector<std::string>& families) {
-  return {"--family", "PATH", "a shared library that defines further functions; repeatable", &families};
+  return {"--family", "PATH", "a shared library or Python file that defines further functions; repeatable", &families};
 }
 
 Flag after_flag(std::vector<std::string>& cases) {

@@ -19,6 +19,7 @@ function(ksweep_ship_folder folder path)
 endfunction()
 
 install(TARGETS ksweep RUNTIME DESTINATION bin)
+install(TARGETS worker_library LIBRARY DESTINATION lib/ksweep/internal)
 get_property(plugin_folders DIRECTORY plugins PROPERTY SUBDIRECTORIES)
 foreach(folder IN LISTS plugin_folders)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)

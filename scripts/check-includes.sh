@@ -25,7 +25,8 @@ allow checks "${framework[@]}" checks
 allow conclusions "${framework[@]}" checks conclusions
 allow formats "${framework[@]}" formats
 allow reports "${framework[@]}" reports
-allow cli "${framework[@]}" formats reports cli
+allow interpreters "${framework[@]}" interpreters
+allow cli "${framework[@]}" formats reports interpreters cli
 allow families simd base space operands function families
 for tool in tools/*/; do
   allow "$tool" "${framework[@]}" formats reports cli families common tools/common tools/reproduce "${tool%/}"

@@ -10,11 +10,12 @@ packages_of() {
         libyaml-cpp-dev nlohmann-json3-dev libopenblas0-pthread
       ;;
     plugins)
-      echo ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast1 libamdhip64-dev libamd-comgr-dev libhiprtc-builtins5
+      echo ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast1 libamdhip64-dev libamd-comgr-dev libhiprtc-builtins5 \
+        python3-dev libdlpack-dev
       ;;
     test)
       echo make doctest-dev librapidcheck-dev libblas3 liblapack3 libblas64-3 libblis4-openmp libopenblas-dev liblapacke-dev libclblast-dev oclgrind procps bsdutils \
-        gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy python3-scipy valgrind libdnnl-dev libfftw3-dev \
+        gdb libopenblas0-serial libopenblas64-0-pthread python3-numpy python3-pytest python3-pandas python3-scipy valgrind libdnnl-dev libfftw3-dev \
         openmpi-bin python3 python3-selenium chromium chromium-driver
       ;;
     lint)

@@ -7,6 +7,16 @@
 
 namespace ksweep {
 
+std::vector<OptionInfo> read_options(const ksweep_option* const* theirs) {
+  std::vector<OptionInfo> ours;
+  for (const auto& option : read_array(theirs)) {
+    ours.push_back({text_of(option.name), option.kind, text_of(option.accepts), text_of(option.walk),
+                    text_of(option.default_value), text_of(option.help), text_of(option.unit),
+                    option.is_condition != 0});
+  }
+  return ours;
+}
+
 std::string message_of(const ksweep_error& error) {
   std::string message(error.message, strnlen(error.message, sizeof error.message));
   if (message.empty()) message = "no reason was given";

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ksweep/plugin.h"
+#include "backend/backend_info.hpp"
 
 namespace ksweep {
 
@@ -27,6 +27,8 @@ std::vector<Struct> read_array(const Struct* const* theirs) {
 }
 
 inline std::string text_of(const char* text) { return text != nullptr ? text : ""; }
+
+std::vector<OptionInfo> read_options(const ksweep_option* const* theirs);
 
 // The message of an error, with the library's own code if it gave one.
 std::string message_of(const ksweep_error& error);

@@ -33,6 +33,7 @@ struct FunctionInfo {
   // The backend describes operands or is a model, and narrows no standard option here. So it may mean a function of
   // its own by a name that ksweep knows too.
   bool may_be_own = false;
+  std::string limits{};  // what a run says that it was tested with only; see ksweep/tailoring.h
 };
 
 struct SettingInfo {

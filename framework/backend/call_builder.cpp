@@ -21,6 +21,18 @@ void set_value(const Value& value, ksweep_argument& argument) {
   }
 }
 
+ksweep_form form_of(const OperandSpec& spec) {
+  const Shape& shape = spec.layout.shape;
+  if (spec.rearranged) return KSWEEP_FORM_REARRANGED;
+  if (spec.layout.storage != Storage::full)
+    return spec.layout.storage == Storage::packed ? KSWEEP_FORM_PACKED : KSWEEP_FORM_OTHER;
+  if (shape.is_full()) return shape.is_scalar ? KSWEEP_FORM_SCALAR : KSWEEP_FORM_WHOLE;
+  if (std::min(shape.below, shape.above) != 0 || std::max(shape.below, shape.above) != unbounded)
+    return KSWEEP_FORM_OTHER;
+  if (shape.unit_diagonal) return shape.below == 0 ? KSWEEP_FORM_STRICTLY_UPPER : KSWEEP_FORM_STRICTLY_LOWER;
+  return shape.below == 0 ? KSWEEP_FORM_UPPER : KSWEEP_FORM_LOWER;
+}
+
 }  // namespace
 
 void CallBuilder::name_arguments(const Function& function) {
@@ -62,7 +74,8 @@ void CallBuilder::describe(const OperandSpec& spec, Described& into) {
               .strides = into.strides.data(),
               .origin = layout.step < 0 ? std::max<int64_t>(0, layout.span() - 1) : 0,
               .batch_count = spec.batch.count * spec.batch.sharers,
-              .batch_offsets = spec.batch.count * spec.batch.sharers == 1 ? &no_batch_offset : nullptr};
+              .batch_offsets = spec.batch.count * spec.batch.sharers == 1 ? &no_batch_offset : nullptr,
+              .form = form_of(spec)};
   if (!spec.tensor) return;
   into.abi.rank = static_cast<int32_t>(spec.tensor->extents().size());
   into.abi.extents = spec.tensor->extents().data();

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "backend/tailoring.hpp"
 #include "base/usage_error.hpp"
 
 namespace ksweep {
@@ -84,11 +85,7 @@ void LoadedBackend::read_description() {
     auto& info = info_.functions.emplace_back(FunctionInfo{
         text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
     info.has_previous_options = std::exchange(previous, function.options) == function.options && previous != nullptr;
-    for (const auto& option : read_array(info.has_previous_options ? nullptr : function.options)) {
-      info.options.push_back({text_of(option.name), option.kind, text_of(option.accepts), text_of(option.walk),
-                              text_of(option.default_value), text_of(option.help), text_of(option.unit),
-                              option.is_condition != 0});
-    }
+    if (!info.has_previous_options) info.options = read_options(function.options);
   }
   device_memory_ = extension<ksweep_device_memory>(KSWEEP_DEVICE_MEMORY);
   if (device_memory_) device_guards_ = extension<ksweep_device_guards>(KSWEEP_DEVICE_GUARDS).value_or(device_guards_);
@@ -101,6 +98,8 @@ void LoadedBackend::read_description() {
   info_.is_model = model_.has_value();
   if (model_) info_.metrics = read_texts(model_->metrics);
   if (const auto traits = extension<ksweep_traits>(KSWEEP_TRAITS)) info_.traits = read_texts(traits->names);
+  if (const auto tailoring = extension<ksweep_tailoring>(KSWEEP_TAILORING))
+    tailor(*tailoring, backend_.state, info_.functions);
 }
 
 }  // namespace ksweep

@@ -14,6 +14,7 @@ namespace {
 
 void narrow(Option& option, const OptionInfo& info) {
   if (std::exchange(option.is_opt_in, false) && !info.walk.empty()) option.walk.clear();
+  if (option.role == Role::leading_dimension && info.accepts == "least") return option.walk.assign(1, int64_t{0});
   if (!info.accepts.empty()) option.accepted = parse_accepted(option, info.accepts);
   if (option.role == Role::leading_dimension) return;  // its walk is of paddings
   for (const auto& value : info.walk.empty() ? std::vector<Value>{} : parse_values(option, info.walk)) {

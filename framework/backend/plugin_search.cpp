@@ -16,24 +16,6 @@ namespace {
 
 constexpr std::string_view plugin_entry = "ksweep_plugin_entry";
 
-bool exports(const std::filesystem::path& path, std::string_view name) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (!file) return false;
-  elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr), elf_end);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-    GElf_Shdr header{};
-    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_DYNSYM) continue;
-    Elf_Data* symbols = elf_getdata(section, nullptr);
-    GElf_Sym symbol{};
-    for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
-      const char* its_name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
-      if (symbol.st_shndx != SHN_UNDEF && its_name != nullptr && its_name == name) return true;
-    }
-  }
-  return false;
-}
-
 bool is_path(const std::string& name) { return name.find('/') != std::string::npos || name.ends_with(".so"); }
 
 std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const std::filesystem::path&)) {
@@ -60,6 +42,24 @@ std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const 
 }
 
 }  // namespace
+
+bool exports(const std::filesystem::path& path, std::string_view name) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!file) return false;
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr), elf_end);
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+    GElf_Shdr header{};
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_DYNSYM) continue;
+    Elf_Data* symbols = elf_getdata(section, nullptr);
+    GElf_Sym symbol{};
+    for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
+      const char* its_name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
+      if (symbol.st_shndx != SHN_UNDEF && its_name != nullptr && its_name == name) return true;
+    }
+  }
+  return false;
+}
 
 std::map<std::string, PluginBuilds> installed_plugins() {
   // A file that is neither is listed, so that it can say what is wrong with it.

@@ -15,7 +15,8 @@ std::map<std::string, PluginBuilds> installed_plugins();
 // Takes a name or a path. Throws UsageError if there is no such plugin.
 PluginBuilds find_plugin(const std::string& name);
 
-// Whether the file exports a family's entry point. Nothing of it is run.
+// Whether the file exports this symbol, or a family's entry point. Nothing of it is run.
+bool exports(const std::filesystem::path& path, std::string_view name);
 bool is_family(const std::filesystem::path& path);
 std::map<std::string, std::filesystem::path> installed_families();
 // Takes a name or a path. Throws UsageError if there is no such family.

@@ -32,16 +32,6 @@ void keep_only(std::vector<int> files) {
   }
 }
 
-void leave_host(pid_t host) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != host) _exit(1);
-  setpgid(0, 0);  // Ctrl-C is for the host, and what a library starts can be killed with its worker
-  // A batch system signals every process of a job, and `ulimit -f` may stop a print. Neither is a crash.
-  for (const int number : {SIGINT, SIGTERM, SIGXFSZ}) std::signal(number, SIG_IGN);
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-}
-
 std::string signal_name(int number) {
   static const std::map<int, const char*> names{
       {SIGABRT, "ABRT"}, {SIGALRM, "ALRM"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},   {SIGHUP, "HUP"},   {SIGILL, "ILL"},
@@ -57,14 +47,24 @@ pid_t fork_unbuffered() {
 
 }  // namespace
 
+void leave_host(pid_t host, std::vector<int> files) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != host) _exit(1);
+  setpgid(0, 0);  // Ctrl-C is for the host, and what a library starts can be killed with its worker
+  // A batch system signals every process of a job, and `ulimit -f` may stop a print. Neither is a crash.
+  for (const int number : {SIGINT, SIGTERM, SIGXFSZ}) std::signal(number, SIG_IGN);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  keep_only(std::move(files));
+}
+
 Child::Child(const std::vector<int>& files, const std::map<std::string, std::string>& environment,
              const std::function<void()>& body)
     : pid_(getpid()) {
   const pid_t host = std::exchange(pid_, fork_unbuffered());
   if (pid_ != 0) return;
   try {
-    leave_host(host);
-    keep_only(files);
+    leave_host(host, files);
     for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
     body();
   } catch (const std::exception& error) {

@@ -16,6 +16,8 @@ class Child {
   // Runs `body` in a copy of this process that has these further variables, and only `files`, as 0, 1, 2 and so on.
   Child(const std::vector<int>& files, const std::map<std::string, std::string>& environment,
         const std::function<void()>& body);
+  // For a child that was started otherwise, and has called leave_host.
+  explicit Child(pid_t pid) : pid_(pid) {}
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { reap(); }
@@ -35,6 +37,8 @@ class Child {
   std::string ending_;  // once it is set, `pid_` may be another process's
 };
 
+// What makes a process a Child of `host`: it keeps only these files, as 0, 1, 2 and so on, and ends if the host does.
+void leave_host(pid_t host, std::vector<int> files);
 // For a Child's body: replaces the process by this program, or prints why not and exits.
 [[noreturn]] void become(std::vector<std::string> command);
 

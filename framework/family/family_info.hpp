@@ -42,8 +42,9 @@ struct FamilyFunction {
 
 struct FamilyInfo {
   std::string path;
-  std::string typed{};  // what followed --family, if the user named it
-  std::string error{};  // why it did not load; the members below are then empty
+  std::string plugin{};  // if the path is a script's: the plugin that runs it
+  std::string typed{};   // what followed --family, if the user named it
+  std::string error{};   // why it did not load; the members below are then empty
   std::string name{};
   std::vector<FamilyFunction> functions{};
 };
@@ -56,6 +57,6 @@ void members(auto& wire, FamilyFunction& item) {
   wire(item.name, item.summary, item.options, item.operands, item.generic_name, item.legal_if, item.operations,
        item.terms, item.compute_type, item.data, item.has_only_contract);
 }
-void members(auto& wire, FamilyInfo& item) { wire(item.path, item.error, item.name, item.functions); }
+void members(auto& wire, FamilyInfo& item) { wire(item.path, item.plugin, item.error, item.name, item.functions); }
 
 }  // namespace ksweep

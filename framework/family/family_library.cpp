@@ -3,12 +3,20 @@
 #include <fmt/format.h>
 
 #include "backend/abi_reading.hpp"
+#include "family/added_families.hpp"
+#include "ksweep/interpreter.h"
 
 namespace ksweep {
 namespace {
 
-ksweep_family open_family(const std::string& path) {
-  return read_sized(static_cast<const ksweep_family*>(call_entry_point(path, "family")));
+ksweep_family open_family(const std::string& path, const std::string& plugin) {
+  if (plugin.empty()) return read_sized(static_cast<const ksweep_family*>(call_entry_point(path, "family")));
+  const auto interpreter = read_sized(static_cast<const ksweep_interpreter*>(call_entry_point(plugin, "interpreter")));
+  const ksweep_family* family = nullptr;
+  ksweep_error error{};
+  if (interpreter.family != nullptr && interpreter.family(path.c_str(), &family, &error) != KSWEEP_OK)
+    throw FamilyError(message_of(error));
+  return family != nullptr ? read_sized(family) : ksweep_family{};
 }
 
 FamilyFunction copy_of(const ksweep_family_function& theirs) {
@@ -36,12 +44,13 @@ FamilyFunction copy_of(const ksweep_family_function& theirs) {
 
 }  // namespace
 
-FamilyInfo describe_family(const std::string& path) {
+FamilyInfo describe_family(const std::string& path, const std::string& plugin) {
   try {
-    const ksweep_family family = open_family(path);
-    FamilyInfo info{.path = path, .name = text_of(family.name)};
+    const ksweep_family family = open_family(path, plugin);
+    FamilyInfo info{.path = path, .plugin = plugin, .name = text_of(family.name)};
     for (const auto& function : read_array(family.functions)) info.functions.push_back(copy_of(function));
-    if (info.functions.empty()) throw FamilyError("it has no functions, or its struct_size is too small");
+    if (info.functions.empty() && plugin.empty())
+      throw FamilyError("it has no functions, or its struct_size is too small");
     return info;
   } catch (const std::exception& error) {
     return {.path = path, .error = error.what()};
@@ -50,7 +59,8 @@ FamilyInfo describe_family(const std::string& path) {
 
 ksweep_family_function load_family_function(const std::string& path, const std::string& name) {
   try {
-    for (const auto& function : read_array(open_family(path).functions)) {
+    const auto& plugin = std::ranges::find(added_families(), path, &FamilyInfo::path)->plugin;
+    for (const auto& function : read_array(open_family(path, plugin).functions)) {
       if (text_of(function.name) == name) return function;
     }
   } catch (const std::runtime_error& error) {

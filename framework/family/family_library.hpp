@@ -13,8 +13,8 @@ class FamilyError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A failure to load is in FamilyInfo::error.
-FamilyInfo describe_family(const std::string& path);
+// A failure to load is in FamilyInfo::error. `plugin` is as in FamilyInfo.
+FamilyInfo describe_family(const std::string& path, const std::string& plugin);
 
 // Loads the library if this process has not yet. Throws FamilyError.
 ksweep_family_function load_family_function(const std::string& path, const std::string& name);

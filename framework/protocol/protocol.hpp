@@ -24,7 +24,7 @@ struct WorkerFiles {
 // The first request names the worker's job, and lists the families that the host has added to its catalogue.
 inline constexpr std::string_view serving_job = "serve";  // then a Greeting; the reply is a BackendInfo
 inline constexpr std::string_view describe_family_job =
-    "describe a family";  // then its path; the reply is a FamilyInfo
+    "describe a family";  // then its path and plugin; the reply is a FamilyInfo
 wire::Writer first_request(std::string_view job);
 
 struct Greeting {
@@ -96,7 +96,7 @@ void members(auto& wire, OptionInfo& item) {
 }
 void members(auto& wire, FunctionInfo& item) {
   wire(item.name, item.note, item.options, item.is_composed, item.has_own_operands, item.has_previous_options,
-       item.may_be_own);
+       item.may_be_own, item.limits);
 }
 void members(auto& wire, BackendInfo& item) {
   wire(item.plugin, item.description, item.settings, item.unavailable, item.is_misused, item.device, item.library,

@@ -109,6 +109,7 @@ class BackendRun {
                       std::back_inserter(findings));
     for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
     concluder.compare_with_entries(investigator_, record, result.end);
+    note_limits(result.end);
     if (!is_complete_) return;
     coverage_.check(is_shard(), result.end);
     if (!settings_->baseline.file) return;
@@ -125,6 +126,17 @@ class BackendRun {
   // A few cases more cost little, and spare the user an incomplete run.
   bool has_given_up() const {
     return hanging_.size() >= most_hanging_functions && share_->remaining() > most_hanging_functions;
+  }
+
+  void note_limits(EndRecord& end) const {
+    std::map<std::string, std::vector<std::string>> limited;
+    for (const FunctionInfo& function : backend_->info().functions) {
+      if (!function.limits.empty() && has_run(function.name)) limited[function.limits].push_back(function.name);
+    }
+    for (const auto& [limits, names] : limited) {
+      end.notes.push_back(
+          fmt::format("{}: tested {} only with {}", backend_->spec().label, prose_list(names, "and"), limits));
+    }
   }
 
   // Names the functions that were asked for and that the run did not get to.

@@ -15,7 +15,7 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
   std::vector<std::string> reasons;
   for (const auto& build : builds) {
     plugin_path_ = build;
-    first_process_ = std::make_unique<Process>(spec_.environment);
+    first_process_ = std::make_unique<Process>(spec_);
     auto info = greet(*first_process_);
     if (info.is_misused) throw UsageError("-b " + spec_.text, info.unavailable);
     const auto platform = build.stem().extension().string();
@@ -35,15 +35,16 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
 BackendInfo Backend::greet(Process& process) const {
   auto greeting = first_request(serving_job);
   greeting(Greeting{plugin_path_, spec_.settings});
-  process.send(greeting.bytes());
+  process.open(greeting.bytes());
   const auto state = process.await();
 
   BackendInfo info;
   if (state == Process::State::answered) {
     info = wire::Reader(process.replies()).next<BackendInfo>();
   } else {
-    info.unavailable = state == Process::State::overdue ? fmt::format("it did not open within {} s", opening_seconds)
-                                                        : fmt::format("it died while opening ({})", process.reap());
+    info.unavailable = state == Process::State::overdue
+                           ? fmt::format("it did not open within {} s", process.opening_limit())
+                           : fmt::format("it died while opening ({})", process.reap());
   }
   if (!info.unavailable.empty()) info.unavailable += after_printing(process.printed());
   return info;
@@ -62,7 +63,7 @@ BackendRecord Backend::record() const {
 
 std::unique_ptr<Process> Backend::start_process() {
   if (first_process_) return std::move(first_process_);
-  auto process = std::make_unique<Process>(spec_.environment);
+  auto process = std::make_unique<Process>(spec_);
   const auto info = greet(*process);
   if (!info.unavailable.empty())
     throw std::runtime_error(fmt::format("{} no longer opens: {}", spec_.label, info.unavailable));

@@ -72,7 +72,7 @@ std::string reason_for_crash(const SharedState& shared, const std::string& endin
 
 }  // namespace
 
-Process::Process(const std::map<std::string, std::string>& environment)
+Process::Process(const BackendSpec& backend)
     : output_(memory_file("ksweep-output", rlim_t{16} << 20U)), memory_(SharedMemory::create(sizeof(SharedState))) {
   static const FileDescriptor memory_lock = memory_file("ksweep-lock", 0);
   std::array<int, 2> ends{};
@@ -81,13 +81,18 @@ Process::Process(const std::map<std::string, std::string>& environment)
   FileDescriptor their_end(ends[1]);
   const int id = memory_.id();
   checked(static_cast<int>(write(socket_.get(), &id, sizeof id)), "write");
+  const FileDescriptor no_input(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
+  const std::vector files{no_input.get(), output_.get(), output_.get(), their_end.get(), memory_lock.get()};
+  for (const auto start : Registered<StartWorker>::all()) start(backend, files, child_);
+  if (child_) {
+    opening_limit_ += compiling_seconds;
+    return;
+  }
+  const auto& environment = backend.environment;
   if (chosen_launch().is_in_process) {
     start_thread(environment, std::move(their_end), memory_lock.get());
     return;
   }
-
-  const FileDescriptor no_input(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
-  const std::vector files{no_input.get(), output_.get(), output_.get(), their_end.get(), memory_lock.get()};
   child_.emplace(files, environment, [&] {
     // Avoid exec where we can: it is slow, and would escape from an emulator that the host runs under.
     auto command = shell_words(chosen_launch().launcher);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "backend/backend_spec.hpp"
 #include "base/child.hpp"
 #include "base/file_descriptor.hpp"
 #include "protocol/printed.hpp"
@@ -13,19 +14,27 @@
 
 namespace ksweep {
 
+// Register one of these to start some workers in another way. `files` become the worker's 0, 1, 2 and so on. It leaves
+// `child` empty for a worker that is not its business.
+using StartWorker = void (*)(const BackendSpec& backend, const std::vector<int>& files, std::optional<Child>& child);
+
 // A worker process, started as chosen_launch() says, and the host's side of the protocol. Whatever the worker does,
 // nothing here waits for it beyond its deadline.
 class Process {
  public:
   enum class State { working, answered, ended, overdue };
 
-  explicit Process(const std::map<std::string, std::string>& environment);
+  // For this backend, or with an empty spec for none.
+  explicit Process(const BackendSpec& backend);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
   // Once the previous request is answered. The worker has `seconds`, unless it sets itself another deadline.
   void send(std::string_view request, double seconds = opening_seconds);
+  // The same for the first request. Loading a script may compile, so an interpreter's worker gets longer.
+  void open(std::string_view request) { send(request, opening_limit_); }
+  double opening_limit() const { return opening_limit_; }
   // Never blocks.
   State look();
   // Until it is no longer working. Throws Interrupted.
@@ -57,6 +66,7 @@ class Process {
   FileDescriptor socket_;
   bool is_connected_ = true;
   std::optional<Child> child_;  // none if the worker is a thread of the host, which has no deadline
+  double opening_limit_ = opening_seconds;
   size_t library_bytes_taken_ = 0;
   // About the deadline at the last look.
   int64_t seen_deadline_ = 0;

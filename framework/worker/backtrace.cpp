@@ -4,6 +4,7 @@
 #include <link.h>
 #include <unwind.h>
 
+#include <cerrno>
 #include <csetjmp>
 
 namespace ksweep {
@@ -50,7 +51,10 @@ _Unwind_Reason_Code list_frame(_Unwind_Context* context, void* state) {
   if (dl_iterate_phdr(try_file, &file) == 0) return _URC_END_OF_STACK;
 
   // A single frame of ksweep's may be its malloc, which the library called.
-  const bool is_own = file.name[0] == '\0';
+  FileSearch own{reinterpret_cast<uintptr_t>(&try_file)};
+  dl_iterate_phdr(try_file, &own);
+  const bool is_own = file.name == own.name;
+  if (!is_own && file.name[0] == '\0') file.name = program_invocation_name;  // an interpreter that loaded the worker
   if (is_own && listing.own_frame != nullptr && listing.is_in_call) {
     *listing.own_frame = '\0';
     return _URC_END_OF_STACK;

@@ -28,6 +28,7 @@ class PluginError : public std::runtime_error {
  public:
   PluginError(ksweep_status code, const std::string& message) : std::runtime_error(message), status(code) {}
   Outcome as_failure() const {
+    if (status == KSWEEP_DECLINED) return Outcome::of(Status::unsupported, what());
     if (status == KSWEEP_STRAY_WRITE) return Outcome::failure(Symptom::stray_write, what());
     if (status == KSWEEP_UNCHECKED_ARGUMENT) return Outcome::failure(Symptom::unchecked_argument, what());
     return Outcome::failure(Symptom::refusal, std::string("a legal call was refused: ") + what());

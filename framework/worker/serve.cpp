@@ -44,7 +44,8 @@ Next run_batch(wire::Reader& reader, const CaseSettings& settings, const Offered
 }
 
 void reply_with_family(wire::Reader& request, HostLink& host) {
-  host.reply(describe_family(request.next<std::string>()));
+  const auto path = request.next<std::string>();
+  host.reply(describe_family(path, request.next<std::string>()));
 }
 
 const Registered<WorkerJob> family_job_entry(0, {describe_family_job, reply_with_family});

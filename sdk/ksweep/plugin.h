@@ -43,7 +43,10 @@ enum {
   /* Since 1.1: the library changed memory that only the plugin can see, such as a scalar that it takes by address. */
   KSWEEP_STRAY_WRITE = 5,
   /* Since 1.2: the plugin passed an illegal argument on purpose, and the library did not refuse it as it should. */
-  KSWEEP_UNCHECKED_ARGUMENT = 6
+  KSWEEP_UNCHECKED_ARGUMENT = 6,
+  /* Since 1.2, from `prepare` or `run`: the case is `unsupported` after all. It is for code that can tell only once it
+   * sees the operands, such as a user's script. A library's refusal must never be reported in this way. */
+  KSWEEP_DECLINED = 16
 };
 
 /* Goes with every status but KSWEEP_OK. It belongs to the host and is never NULL. */
@@ -84,7 +87,8 @@ typedef struct ksweep_option {
   const char* name;
   ksweep_option_kind kind;
   /* NULL: all. Any other value of a standard option is `unsupported`, and of the plugin's own option bad usage.
-   * For the plugin's own choice, these are its words. */
+   * For the plugin's own choice, these are its words. Since 1.2, "least" keeps a sweep from padding a leading
+   * dimension; `supports` must still decline a padded one. */
   const char* accepts;
   /* Values that a sweep should try, such as tile sizes +-1. They add to a standard option's. NULL: for the plugin's
    * own option, every word of a choice and otherwise the default. */
@@ -126,6 +130,20 @@ enum {
 
 typedef int32_t ksweep_access;
 enum { KSWEEP_READ = 1, KSWEEP_WRITE = 2, KSWEEP_READ_WRITE = 3 };
+
+/* Which elements of an operand's array belong to it. The others must be neither read nor written. */
+typedef int32_t ksweep_form;
+enum {
+  KSWEEP_FORM_WHOLE = 0,
+  KSWEEP_FORM_SCALAR = 1, /* one number, whatever its rank */
+  KSWEEP_FORM_UPPER = 2,  /* a triangle or trapezoid */
+  KSWEEP_FORM_LOWER = 3,
+  KSWEEP_FORM_STRICTLY_UPPER = 4,
+  KSWEEP_FORM_STRICTLY_LOWER = 5,
+  KSWEEP_FORM_PACKED = 6,     /* all, but they are a triangle's, line after line */
+  KSWEEP_FORM_REARRANGED = 7, /* all, but the result has other extents or strides */
+  KSWEEP_FORM_OTHER = 8       /* some, as in a band; the function's options say which */
+};
 
 /* The value of an option. Members that its kind does not use are zero. */
 typedef struct ksweep_argument {
@@ -170,8 +188,9 @@ typedef struct ksweep_operand {
   int64_t batch_count;
   const int64_t* batch_offsets;
   const char* alias_of; /* the operand that occupies the same memory, or NULL */
+  ksweep_form form;     /* since 1.2 */
 } ksweep_operand;
-#define KSWEEP_OPERAND_SIZE KSWEEP_SIZE_THROUGH(ksweep_operand, alias_of)
+#define KSWEEP_OPERAND_SIZE KSWEEP_SIZE_THROUGH(ksweep_operand, form)
 
 /* One legal call of a function. */
 typedef struct ksweep_call {

@@ -7,10 +7,10 @@
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "cli/command.hpp"
+#include "cli/family_loading.hpp"
 #include "cli/selection.hpp"
 #include "formats/shipped_file.hpp"
 #include "reports/terminal.hpp"
-#include "supervisor/family_loading.hpp"
 #include "tools/check_plugin/checks.hpp"
 
 namespace ksweep {

@@ -13,7 +13,7 @@ std::string how_it_ended(Process& process, Process::State state) {
 }
 
 CheckedPlugin run_in_own_worker(const BackendSpec& spec, const wire::Writer& request) {
-  Process process(spec.environment);
+  Process process(spec);
   process.send(request.bytes());
   const auto state = process.await();
 

@@ -112,6 +112,9 @@ void serve_host(const WorkerFiles& files, const Ending& ending) {
   std::optional<FaultHandler> handler;  // outlives the backend, so that a crash at exit has a backtrace
   {
     const LoadedBackend backend(greeting.plugin_path, greeting.settings);
+    for (const auto& family : added_families()) {  // a script may take longer to load than a case is allowed
+      if (!family.plugin.empty()) describe_family(family.path, family.plugin);
+    }
     const BackendInfo info = with_added_options(backend.info());
     if (!introduce(info, files.output, host)) return ending.give_up();
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <list>
+#include <optional>
 
 namespace ksweep::plugin {
 namespace {
@@ -13,6 +15,8 @@ constexpr size_t far_guard_bytes = size_t{32} << 30U;
 constexpr size_t largest_far_block = size_t{1} << 30U;
 constexpr size_t largest_kept_area = size_t{64} << 20U;
 constexpr std::byte near_guard_filler{0xFF};  // a NaN in every type
+
+}  // namespace
 
 // Owns a range of a device's address space, or a mapping in one.
 template <void (VirtualMemory::*give_back)(VirtualMemory::Address, size_t) noexcept>
@@ -34,8 +38,6 @@ class AddressRange {
 };
 using Reservation = AddressRange<&VirtualMemory::unreserve>;
 using Mappings = std::list<AddressRange<&VirtualMemory::unmap>>;
-
-}  // namespace
 
 class GuardedMemory::Block {
  public:
@@ -81,7 +83,13 @@ struct GuardedMemory::Area {
 
 GuardedMemory::GuardedMemory(std::unique_ptr<VirtualMemory> calls)
     : calls_(std::move(calls)), unit_(std::max<size_t>(calls_->granularity(), KSWEEP_NEAR_GUARD_BYTES)) {
-  release(allocate(1, KSWEEP_SIDE_END));
+  const uint64_t sent = 0x0123456789ABCDEF;
+  uint64_t received = 0;
+  ksweep_buffer* buffer = allocate(sizeof sent, KSWEEP_SIDE_END);
+  calls_->write(reinterpret_cast<Address>(buffer), &sent, sizeof sent);
+  calls_->read(&received, reinterpret_cast<Address>(buffer), sizeof received);
+  release(buffer);
+  if (received != sent) throw Error(KSWEEP_FAILED, "mapped memory does not keep what is copied to it");
 }
 
 GuardedMemory::~GuardedMemory() = default;

@@ -37,6 +37,12 @@ class Problem : public plugin::Call {
   }
   std::span<double> bound(const char* name) const { return view<double>(name, &ksweep_values::bound, "bound for"); }
 
+  const ksweep_values& values(const char* name) const {
+    const ksweep_values* found = ksweep_find_values(problem_, name);
+    if (found == nullptr) throw plugin::Error(KSWEEP_FAILED, std::string("there is no operand ") + name);
+    return *found;
+  }
+
   double unit_roundoff() const { return problem_->unit_roundoff; }
   int64_t random_below(int64_t limit) const {
     return static_cast<int64_t>(ksweep_random_below(problem_, static_cast<uint64_t>(limit)));

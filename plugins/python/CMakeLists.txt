@@ -1,0 +1,12 @@
+# Only the headers are needed: the plugin uses the stable ABI, and the user's interpreter has the symbols.
+pkg_check_modules(python QUIET python3>=3.10)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h)
+if(NOT python_FOUND OR NOT DLPACK_INCLUDE_DIR)
+  message(NOTICE "python is left out: it needs the headers of Python 3.10 or later (python3-dev) and of DLPack (libdlpack-dev)")
+  return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+ksweep_add_plugin(python ${sources})
+target_include_directories(python SYSTEM PRIVATE ${python_INCLUDE_DIRS} ${DLPACK_INCLUDE_DIR})
+target_link_libraries(python PRIVATE ksweep_plugin_common)
+add_dependencies(python worker_library)

@@ -76,22 +76,27 @@ std::string LoadedBackend::reason_for_lacking(const std::string& function) const
 
 void LoadedBackend::read_description() {
   own_operands_ = extension<ksweep_own_operands>(KSWEEP_OWN_OPERANDS);
+  model_ = extension<ksweep_model>(KSWEEP_MODEL);
   info_.device = text_of(backend_.device);
   info_.library = text_of(backend_.library);
   info_.kernels = text_of(backend_.kernels);
   info_.fallback = text_of(backend_.fallback);
   const ksweep_option* const* previous = nullptr;
+  bool narrows = false;
   for (const auto& function : read_array(backend_.functions)) {
     auto& info = info_.functions.emplace_back(FunctionInfo{
         text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
     info.has_previous_options = std::exchange(previous, function.options) == function.options && previous != nullptr;
-    if (!info.has_previous_options) info.options = read_options(function.options);
+    if (!info.has_previous_options) {
+      info.options = read_options(function.options);
+      narrows = std::ranges::count(info.options, KSWEEP_OPTION_STANDARD, &OptionInfo::kind) > 0;
+    }
+    info.may_be_own = (own_operands_ || model_) && !narrows;
   }
   device_memory_ = extension<ksweep_device_memory>(KSWEEP_DEVICE_MEMORY);
   if (device_memory_) device_guards_ = extension<ksweep_device_guards>(KSWEEP_DEVICE_GUARDS).value_or(device_guards_);
   if (device_guards_.guarding <= KSWEEP_GUARDING_EXACT) info_.guarding = device_guards_.guarding;
   device_timer_ = extension<ksweep_device_timer>(KSWEEP_DEVICE_TIMER);
-  model_ = extension<ksweep_model>(KSWEEP_MODEL);
   composition_ = extension<ksweep_composition>(KSWEEP_COMPOSITION);
   info_.has_device_memory = device_memory_.has_value();
   info_.has_device_timer = device_timer_.has_value();

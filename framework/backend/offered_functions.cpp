@@ -118,7 +118,8 @@ OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) 
   for (size_t place = 0; place < advertised.size(); ++place) {
     const FunctionInfo& info = advertised[place];
     const size_t index = by_name.try_emplace(info.name, entries_.size()).first->second;
-    const bool is_own = index >= catalogue_outlines().size();
+    const bool is_own =
+        index >= catalogue_outlines().size() || (info.may_be_own && yields_its_name(catalogue_outlines()[index]));
     Entry& entry = index < entries_.size() ? entries_[index] : entries_.emplace_back();
     const bool is_new = !info.has_previous_options && info.options != option_lists_.back();
     const bool needs_trial = is_new && may_be_wrong(option_lists_.emplace_back(info.options), tried);

@@ -72,7 +72,9 @@ class DescriptionChecker {
   void check_function(const FunctionInfo& function, std::set<std::string>& seen) {
     const auto subject = fmt::format("the function '{}'", function.name);
     if (!check_name(subject, function.name, seen)) return;
-    const auto meant = standard_.names().find(function.name);
+    auto meant = standard_.names().find(function.name);
+    if (function.may_be_own && !meant.empty() && yields_its_name(*standard_.entry_of(*meant[0]).function))
+      meant.clear();
     const bool is_standard = meant.size() == 1 && meant[0]->function == function.name;
     if (!is_standard && !meant.empty()) {
       require(false, subject + " has a reserved name",
@@ -84,7 +86,8 @@ class DescriptionChecker {
 
     std::optional<OfferedFunctions> plain;
     if (!is_standard)
-      plain.emplace(std::vector<FunctionInfo>{{.name = function.name, .has_own_operands = function.has_own_operands}});
+      plain.emplace(std::vector<FunctionInfo>{
+          {.name = function.name, .has_own_operands = function.has_own_operands, .may_be_own = true}});
     const OptionSpace& space = *(is_standard ? meant : plain->names().find(function.name))[0];
     const size_t complaints_before = complaints_.size();
     std::set<std::string> options;

@@ -17,14 +17,19 @@ struct ModuleCalls {
   decltype(&cuModuleUnload) unload = driver.any_function<decltype(cuModuleUnload)>("cuModuleUnload");
   decltype(&cuModuleGetFunction) find = driver.any_function<decltype(cuModuleGetFunction)>("cuModuleGetFunction");
   decltype(&cuLaunchKernel) launch = driver.any_function<decltype(cuLaunchKernel)>("cuLaunchKernel");
-  using ParameterInfo = int(hipFunction_t, size_t index, size_t* offset, size_t* size);
-  ParameterInfo* parameter = driver.any_function<ParameterInfo>("cuFuncGetParamInfo");
+  decltype(&cuFuncSetAttribute) set = driver.any_function<decltype(cuFuncSetAttribute)>("cuFuncSetAttribute");
+
+  // A kernel gets more than 48 KiB only if it asks.
+  int allow_shared_bytes(hipFunction_t function, int bytes) const {
+    return set(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes);
+  }
 #else
   decltype(&hipModuleLoadData) load = hipModuleLoadData;
   decltype(&hipModuleUnload) unload = hipModuleUnload;
   decltype(&hipModuleGetFunction) find = hipModuleGetFunction;
   decltype(&hipModuleLaunchKernel) launch = hipModuleLaunchKernel;
-  int (*parameter)(hipFunction_t, size_t, size_t*, size_t*) = nullptr;
+
+  static int allow_shared_bytes(hipFunction_t /*function*/, int /*bytes*/) { return 0; }
 #endif
 };
 
@@ -35,33 +40,39 @@ const ModuleCalls& calls() {
 
 }  // namespace
 
-void HipModule::Unload::operator()(hipModule_t module) const { static_cast<void>(calls().unload(module)); }
-
-HipModule::HipModule(const std::string& code, std::string entry) : entry_(std::move(entry)) {
+HipModule::HipModule(const std::string& code, std::string symbol) : symbol_(std::move(symbol)) {
   hipModule_t module = nullptr;
   if (const int status = calls().load(&module, code.data()); status != 0)
     throw Error(KSWEEP_FAILED, "hipModuleLoadData failed", status);
-  module_.reset(module);
-  if (calls().find(&function_, module, entry_.c_str()) != 0)
-    throw Error(KSWEEP_FAILED, fmt::format("the source has no extern \"C\" kernel named {}", entry_));
-  if (calls().parameter == nullptr) return;
-  auto& sizes = parameter_sizes_.emplace();
-  for (size_t offset = 0, size = 0; calls().parameter(function_, sizes.size(), &offset, &size) == 0;)
-    sizes.push_back(size);
+  module_.reset(module, [](hipModule_t loaded) { static_cast<void>(calls().unload(loaded)); });
+  find_function();
 }
 
-void HipModule::check_arguments(const std::vector<size_t>& sizes) const {
-  if (!parameter_sizes_ || sizes == *parameter_sizes_) return;
-  throw Error(KSWEEP_FAILED, fmt::format("the kernel {} has parameters of {} bytes, and is given arguments of {}",
-                                         entry_, fmt::join(*parameter_sizes_, ", "), fmt::join(sizes, ", ")));
+HipModule::HipModule(const HipModule& loaded, std::string symbol)
+    : symbol_(std::move(symbol)), module_(loaded.module_) {
+  find_function();
 }
 
-void HipModule::launch(const Extents& groups, const Extents& group_size, void** arguments) const {
+void HipModule::find_function() {
+  if (calls().find(&function_, module_.get(), symbol_.c_str()) != 0)
+    throw Error(KSWEEP_FAILED, fmt::format("the source has no __global__ function named {}", symbol_));
+}
+
+void HipModule::allow_shared_bytes(size_t bytes) {
+  if (bytes <= allowed_shared_bytes_) return;
+  if (const int status = calls().allow_shared_bytes(function_, static_cast<int>(bytes)); status != 0) {
+    throw Error(KSWEEP_FAILED,
+                fmt::format("the kernel {} cannot have {} bytes of dynamic shared memory", symbol_, bytes), status);
+  }
+  allowed_shared_bytes_ = bytes;
+}
+
+void HipModule::launch(const Extents& groups, const Extents& group_size, void** arguments, size_t shared_bytes) const {
   const int status = calls().launch(function_, groups[0], groups[1], groups[2], group_size[0], group_size[1],
-                                    group_size[2], 0, nullptr, arguments, nullptr);
+                                    group_size[2], shared_bytes, nullptr, arguments, nullptr);
   if (status == 0) return;
   throw Error(KSWEEP_FAILED,
-              fmt::format("the kernel {} cannot be launched as {} groups of {}", entry_, fmt::join(groups, " x "),
+              fmt::format("the kernel {} cannot be launched as {} groups of {}", symbol_, fmt::join(groups, " x "),
                           fmt::join(group_size, " x ")),
               status);
 }

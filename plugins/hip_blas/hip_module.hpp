@@ -8,21 +8,21 @@ namespace ksweep::plugin {
 // A compiled kernel, loaded on the current device. Its members throw Error.
 class HipModule {
  public:
-  HipModule(const std::string& code, std::string entry);
+  HipModule(const std::string& code, std::string symbol);
+  // Another kernel of the code that is loaded already.
+  HipModule(const HipModule& loaded, std::string symbol);
 
-  // Compares the sizes of arguments with those of the parameters, where the platform can tell them.
-  void check_arguments(const std::vector<size_t>& sizes) const;
-  void launch(const Extents& groups, const Extents& group_size, void** arguments) const;
+  // Must come before a launch with this much dynamic shared memory.
+  void allow_shared_bytes(size_t bytes);
+  void launch(const Extents& groups, const Extents& group_size, void** arguments, size_t shared_bytes = 0) const;
 
  private:
-  struct Unload {
-    void operator()(hipModule_t module) const;
-  };
+  void find_function();
 
-  std::string entry_;
-  std::unique_ptr<std::remove_pointer_t<hipModule_t>, Unload> module_;
+  std::string symbol_;
+  std::shared_ptr<std::remove_pointer_t<hipModule_t>> module_;
   hipFunction_t function_ = nullptr;
-  std::optional<std::vector<size_t>> parameter_sizes_;
+  size_t allowed_shared_bytes_ = 0;
 };
 
 }  // namespace ksweep::plugin

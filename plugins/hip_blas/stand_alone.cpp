@@ -1,6 +1,7 @@
 #include "hip_blas/stand_alone.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/c_call.hpp"
 #include "common/library_gemm.hpp"
@@ -88,17 +89,20 @@ DeviceCode hip_device_code() {
     return fmt::format("const Library {}{{{}, \"{}\"}};\n", name, string_literal(path),
                        is_nvidia_platform ? nvidia : amd);
   };
+  std::vector<std::string> header_names;
+  for (const char* name : stand_in_header().names) header_names.push_back(string_literal(name));
   int index = 0;
   check(hipGetDevice(&index), "hipGetDevice");
-  return {
-      fmt::format("{}struct Library {{\n  const char* path;\n  const char* prefix;\n}};\n{}{}{}"
-                  "const char* const code_name = \"{}\";\nconst char* const launch_name = \"{}\";\n"
-                  "const int device_index = {};\n\n{}",
-                  library_code, library("runtime", runtime, "cuda", "hip"),
-                  library("modules", is_nvidia_platform ? "libcuda.so.1" : runtime, "cu", "hip"),
-                  library("compiler", hip_compiler_file(), "nvrtc", "hiprtc"), is_nvidia_platform ? "CUBIN" : "Code",
-                  is_nvidia_platform ? "LaunchKernel" : "ModuleLaunchKernel", index, device_class),
-      "-ldl"};
+  return {fmt::format("{}struct Library {{\n  const char* path;\n  const char* prefix;\n}};\n{}{}{}"
+                      "const char* const code_name = \"{}\";\nconst char* const launch_name = \"{}\";\n"
+                      "const int device_index = {};\n"
+                      "const char* const header_text = {};\nconst std::vector<const char*> header_names{{{}}};\n\n{}",
+                      library_code, library("runtime", runtime, "cuda", "hip"),
+                      library("modules", is_nvidia_platform ? "libcuda.so.1" : runtime, "cu", "hip"),
+                      library("compiler", hip_compiler_file(), "nvrtc", "hiprtc"),
+                      is_nvidia_platform ? "CUBIN" : "Code", is_nvidia_platform ? "LaunchKernel" : "ModuleLaunchKernel",
+                      index, string_literal(stand_in_header().text), fmt::join(header_names, ", "), device_class),
+          "-ldl"};
 }
 
 Program vendor_program(const Dialect& dialect, const Signature& routine, const Call& call) {

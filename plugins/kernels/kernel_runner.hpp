@@ -15,6 +15,9 @@ struct KernelTarget {
   int64_t cpu_vector_bytes = 0;  // 0 unless the device is a CPU
   bool has_double_precision = true;
   bool has_single_subnormals = true;
+  int64_t compute_units = 1;
+  int64_t most_shared_bytes = 0;  // for a kernel that asks for more than `local_bytes`
+  Extents most_groups{};          // 0 if there is no limit
 };
 
 // Compiles and launches kernels on one device. Each kernel is compiled once.
@@ -30,7 +33,7 @@ class KernelRunner : public Interface {
 
   // For a stand-alone program.
   virtual DeviceCode device_code() const = 0;
-  virtual std::string build_options() const = 0;
+  virtual std::string build_options(const Kernel& kernel) const = 0;
 };
 
 }  // namespace ksweep::plugin

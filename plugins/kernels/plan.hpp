@@ -4,6 +4,7 @@
 
 #include <array>
 #include <complex>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -16,13 +17,17 @@ namespace ksweep::plugin {
 struct Kernel {
   std::string prelude;
   std::string body;
-  std::string entry;
+  std::string entry;  // in HIP, also a C++ name or a template's instance
+  // If the body has several kernels that are launched, all their entries. They share its global variables.
+  std::vector<std::string> all_entries{};
+  std::string include_folder{};
 };
 
 enum class PlanBuffer { workspace, table };
 
-// An operand is passed as the start of its buffer, without its offset.
-using KernelArgument = std::variant<int32_t, int64_t, float, double, std::complex<float>, std::complex<double>,
+// An operand is passed as the start of its buffer, without its offset. One that lies in host memory, such as the result
+// of a dot product, is copied to the device and back.
+using KernelArgument = std::variant<int32_t, int64_t, Float16, float, double, std::complex<float>, std::complex<double>,
                                     const ksweep_operand*, PlanBuffer>;
 
 using Extents = std::array<int64_t, 3>;
@@ -32,6 +37,8 @@ struct Launch {
   Extents groups;
   Extents group_size;
   std::vector<KernelArgument> arguments{};
+  // Dynamic shared memory. An OpenCL kernel gets it as a last argument in local memory.
+  std::optional<size_t> shared_bytes{};
 
   bool is_empty() const { return groups[0] == 0 || groups[1] == 0 || groups[2] == 0; }
 };
@@ -51,9 +58,10 @@ struct Plan {
   }
 };
 
-// A scalar of a call as the kernel takes it, in F32, F64, C32, C64 or I32.
+// A scalar of a call as the kernel takes it, in F16, F32, F64, C32, C64 or I32.
 inline KernelArgument scalar_argument(ksweep_type type, std::complex<double> value) {
   switch (type) {
+    case KSWEEP_TYPE_F16: return Float16(value.real());
     case KSWEEP_TYPE_F32: return static_cast<float>(value.real());
     case KSWEEP_TYPE_F64: return value.real();
     case KSWEEP_TYPE_C32: return std::complex<float>(value);
@@ -61,6 +69,11 @@ inline KernelArgument scalar_argument(ksweep_type type, std::complex<double> val
     case KSWEEP_TYPE_I32: return static_cast<int32_t>(value.real());
     default: throw UnsupportedType(element_type(type), "a kernel's scalar argument");
   }
+}
+
+inline bool is_on_host(const ksweep_operand& operand) { return operand.buffer == nullptr && operand.data != nullptr; }
+inline size_t bytes_of(const ksweep_operand& operand) {
+  return static_cast<size_t>(operand.buffer_elements) * element_size(operand.type);
 }
 
 constexpr int64_t ceil_div(int64_t count, int64_t size) { return (count + size - 1) / size; }

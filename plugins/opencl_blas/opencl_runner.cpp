@@ -18,7 +18,9 @@ KernelTarget target_of(const OpenClDevice& opened) {
           .local_bytes = static_cast<int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
           .cpu_vector_bytes = is_cpu ? int64_t{4} * device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() : 0,
           .has_double_precision = opened.has_double_precision(),
-          .has_single_subnormals = opened.has_single_subnormals()};
+          .has_single_subnormals = opened.has_single_subnormals(),
+          .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+          .most_shared_bytes = static_cast<int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())};
 }
 
 class OpenClRunner : public KernelRunner {
@@ -43,21 +45,19 @@ class OpenClRunner : public KernelRunner {
       if (launch.is_empty()) continue;
       compile(*launch.kernel);
       const size_t parameters = compiled_.at(launch.kernel).parameters;
-      if (parameters == launch.arguments.size()) continue;
-      throw Error(KSWEEP_FAILED, fmt::format("the kernel {} has {} parameters, and is given {} arguments",
-                                             launch.kernel->entry, parameters, launch.arguments.size()));
+      const size_t given = launch.arguments.size() + (launch.shared_bytes ? 1 : 0);
+      if (parameters == given) continue;
+      throw Error(KSWEEP_FAILED,
+                  fmt::format("the kernel {} has {} parameters, and is given {} arguments{}", launch.kernel->entry,
+                              parameters, given, launch.shared_bytes ? ", of which the last is its local memory" : ""));
     }
     views_.clear();
     for (const auto* const* operand = call.abi().operands; *operand != nullptr; ++operand)
-      views_[*operand] = OpenClDevice::view_of(**operand);
+      views_[*operand] =
+          is_on_host(**operand) ? copy_of((*operand)->data, bytes_of(**operand)) : OpenClDevice::view_of(**operand);
     workspace_ = call.abi().workspace != nullptr ? OpenClDevice::view_of(*call.abi().workspace) : cl::Buffer();
-    table_ = cl::Buffer();
     auto offsets = plan.table();
-    if (offsets.empty()) return;
-    cl_int status = CL_SUCCESS;
-    table_ = cl::Buffer(device_->context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, offsets.size() * sizeof(int64_t),
-                        offsets.data(), &status);
-    check(status, "clCreateBuffer");
+    table_ = offsets.empty() ? cl::Buffer() : copy_of(offsets.data(), offsets.size() * sizeof(int64_t));
   }
 
   void run() override {
@@ -66,10 +66,21 @@ class OpenClRunner : public KernelRunner {
     }
   }
 
-  void wait() override { check(device_->queue().finish(), "clFinish"); }
+  void wait() override {
+    check(device_->queue().finish(), "clFinish");
+    for (const auto& [operand, buffer] : views_) {
+      if (is_on_host(*operand))
+        check(device_->queue().enqueueReadBuffer(buffer, CL_TRUE, 0, bytes_of(*operand), operand->data),
+              "clEnqueueReadBuffer");
+    }
+  }
 
   DeviceCode device_code() const override { return device_code_for(*device_); }
-  std::string build_options() const override { return build_options_; }
+  std::string build_options(const Kernel& kernel) const override {
+    if (kernel.include_folder.empty()) return build_options_;
+    const char* quote = kernel.include_folder.find(' ') != std::string::npos ? "\"" : "";
+    return fmt::format("{0} -I {1}{2}{1}", build_options_, quote, kernel.include_folder);
+  }
 
  private:
   struct Compiled {
@@ -78,9 +89,16 @@ class OpenClRunner : public KernelRunner {
     std::string failure{};
   };
 
+  cl::Buffer copy_of(void* data, size_t bytes) const {
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(device_->context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, data, &status);
+    check(status, "clCreateBuffer");
+    return buffer;
+  }
+
   Compiled build(const Kernel& kernel) const {
     const cl::Program program(device_->context(), kernel.prelude + kernel.body);
-    if (const cl_int status = program.build(device_->device(), build_options_.c_str()); status != CL_SUCCESS) {
+    if (const cl_int status = program.build(device_->device(), build_options(kernel).c_str()); status != CL_SUCCESS) {
       return {.failure = fmt::format("the kernel {} does not compile (code {}):\n{}", kernel.entry, status,
                                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_->device()).c_str())};
     }
@@ -102,6 +120,10 @@ class OpenClRunner : public KernelRunner {
           fmt::format("argument {} of the kernel {} does not have its parameter's type", i + 1, launch.kernel->entry),
           status);
     }
+    if (launch.shared_bytes && kernel.setArg(static_cast<cl_uint>(launch.arguments.size()),
+                                             cl::Local(std::max<size_t>(1, *launch.shared_bytes))) != CL_SUCCESS)
+      throw Error(KSWEEP_FAILED,
+                  fmt::format("the last parameter of the kernel {} is not a __local pointer", launch.kernel->entry));
     const auto size = [&](size_t i) { return static_cast<size_t>(launch.group_size.at(i)); };
     const auto items = [&](size_t i) { return size(i) * static_cast<size_t>(launch.groups.at(i)); };
     check(device_->queue().enqueueNDRangeKernel(kernel, cl::NullRange, {items(0), items(1), items(2)},

@@ -143,6 +143,8 @@ hiprtcResult hiprtcVersion(int* major, int* minor) {
 hiprtcResult hiprtcCreateProgram(hiprtcProgram*, const char*, const char*, int, const char**, const char**) {
   return HIPRTC_ERROR_INTERNAL_ERROR;
 }
+hiprtcResult hiprtcAddNameExpression(hiprtcProgram, const char*) { return HIPRTC_ERROR_INVALID_PROGRAM; }
+hiprtcResult hiprtcGetLoweredName(hiprtcProgram, const char*, const char**) { return HIPRTC_ERROR_INVALID_PROGRAM; }
 hiprtcResult hiprtcCompileProgram(hiprtcProgram, int, const char**) { return HIPRTC_ERROR_INVALID_PROGRAM; }
 hiprtcResult hiprtcDestroyProgram(hiprtcProgram*) { return HIPRTC_ERROR_INVALID_PROGRAM; }
 hiprtcResult hiprtcGetCode(hiprtcProgram, char*) { return HIPRTC_ERROR_INVALID_PROGRAM; }

@@ -82,6 +82,45 @@ TEST_CASE_FIXTURE(OwnCache, "the example compiles") {
   check_has_kernels(compile(file.source, "-DTILE=16"), {file.entry});
 }
 
+TEST_CASE_FIXTURE(OwnCache, "an entry may be a C++ name or an instance, and its parameters are known") {
+  const std::string source = R"(
+#define T 16
+extern "C" __global__ void plain(float* to, int value) { *to = value; }
+__global__ void mangled(double* to, long long value, short more) { *to = value + more; }
+namespace tiles { template <int size, class Real> __global__ void fill(Real* to, Real value) { to[size] = value; } })";
+  const std::vector<std::string> entries{"plain", "mangled", "tiles::fill<4, double>"};
+  for (const char* time : {"compiled", "cached"}) {
+    INFO(std::string(time));
+    const auto compiled = compile_hip_kernels(source, entries, hip_compiler_options(ARCHITECTURE, ""));
+    const std::vector<std::string> symbols{"plain", "_Z7mangledPdxs", "_ZN5tiles4fillILi4EdEEvPT0_S1_"};
+    const std::vector<std::vector<size_t>> sizes{{8, 4}, {8, 8, 2}, {8, 8}};
+    check_has_kernels(compiled.code, symbols);
+    for (size_t i = 0; i < entries.size(); ++i) {
+      CHECK(compiled.entries.at(i).symbol == symbols[i]);
+      CHECK(compiled.entries.at(i).parameter_sizes == sizes[i]);
+    }
+  }
+  CHECK_THROWS_WITH(compile_hip_kernels(source, {"absent"}, hip_compiler_options(ARCHITECTURE, "")),
+                    doctest::Contains("absent"));
+}
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+TEST_CASE_FIXTURE(OwnCache, "the usual headers are found, and the code names its source lines") {
+  const auto code = compile(R"(#line 1 "mine.cu"
+#include <cuda_runtime.h>
+#include <cuda_bf16.h>
+#include <cfloat>
+#include <cstdint>
+#include <math.h>
+constexpr int twice(int value) { return 2 * value; }
+extern "C" __global__ void set(__nv_bfloat16* to, const int8_t* from, std::int64_t at) {
+  to[at] = from[twice(at)] > 0 ? FLT_MAX : -INFINITY;
+})");
+  CHECK(code.find(".debug_line") != std::string::npos);
+  CHECK(code.find("mine.cu") != std::string::npos);
+}
+#endif
+
 TEST_CASE_FIXTURE(OwnCache, "an error carries the compiler's log, and is not cached") {
   CHECK_THROWS_WITH(compile(small_kernel), doctest::Contains("VALUE"));
   CHECK(entries().empty());

@@ -34,6 +34,7 @@ const Problem* resolve(std::string_view name, std::string_view text) {
       if (const auto index = function->space.find(option))
         subject.set(*index, parse_value(function->space.options[*index], value));
     }
+    if (subject.settings.empty() && yields_its_name(*function) && !options_in_text(text).empty()) return nullptr;
     problem.resolve(*function, subject);
   } catch (const UsageError&) {
     return nullptr;
@@ -84,7 +85,7 @@ std::vector<NamedValue> options_in_text(std::string_view text) {
 }
 
 std::vector<NamedValue> options_left_unset(std::string_view function, std::string_view text) {
-  const Problem* problem = resolve(function, text);
+  const Problem* problem = is_in_catalogue(function) ? resolve(function, text) : nullptr;
   if (problem == nullptr) return {};
   const auto set = options_in_text(text);
   std::vector<NamedValue> unset;
@@ -96,10 +97,14 @@ std::vector<NamedValue> options_left_unset(std::string_view function, std::strin
   return unset;
 }
 
-bool is_in_catalogue(std::string_view function) { return find_function(function) != nullptr; }
+// A name such as "softmax" may be a plugin's own function, which the results do not tell.
+bool is_in_catalogue(std::string_view function) {
+  const Function* found = find_function(function);
+  return found != nullptr && !yields_its_name(*found);
+}
 
 std::optional<uint64_t> problem_key_of(std::string_view function, std::string_view text) {
-  const Problem* problem = resolve(function, text);
+  const Problem* problem = is_in_catalogue(function) ? resolve(function, text) : nullptr;
   return problem == nullptr ? std::nullopt : std::optional(problem->key());
 }
 

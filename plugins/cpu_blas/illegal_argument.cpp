@@ -47,6 +47,10 @@ class SavedOutputs {
     return found == saved_.end() ? nullptr : found->first->name;
   }
 
+  void restore() const {
+    for (const auto& [operand, bytes] : saved_) std::ranges::copy(bytes, static_cast<std::byte*>(operand->data));
+  }
+
  private:
   std::vector<std::pair<const ksweep_operand*, std::vector<std::byte>>> saved_;
 };
@@ -103,8 +107,9 @@ void require_refusal(const Call& call, const Signature& routine, ArgumentList& a
   const auto info = invoke();
   arguments.replace(place, legal);
 
-  // LAPACKE looks for NaN before it checks a leading dimension, and transposes its outputs even after a refusal.
-  if (is_lapacke(interface_of(call, LibraryInterface::fortran)) && info < 0) return;
+  // LAPACKE looks for NaN before it checks a leading dimension, and transposes its outputs even after a refusal. The
+  // legal call that follows must not get what that leaves.
+  if (is_lapacke(interface_of(call, LibraryInterface::fortran)) && info < 0) return outputs.restore();
   std::string fault;
   if (info && *info != -static_cast<int64_t>(place + 1)) {
     fault = *info < 0 ? fmt::format("is argument {}, but info is {}", place + 1, *info) : "was not reported in info";

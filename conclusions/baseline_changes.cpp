@@ -32,7 +32,7 @@ void compare_with_entries(const Investigator& investigator, const BackendRecord&
         resembling.insert(function);
       }
       if (cause.known == nullptr || !cause.known->excuses) continue;
-      if (is_fixed(cause)) {
+      if (is_fixed(cause, history.causes)) {
         const auto& seen_on = cause.known->seen_on;
         if (!seen_on.empty() && std::ranges::count(seen_on, backend.kernels) == 0) continue;
         end.surprises.push_back(fmt::format("{}: unexpected pass: {} no longer has the {} that {} expects", label,

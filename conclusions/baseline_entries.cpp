@@ -119,10 +119,10 @@ std::vector<KnownFault> entries_of(const Investigator& investigator, const Entry
       const bool is_listed = kernels.empty() || (!context.scope.kernels.empty() &&
                                                  std::ranges::count(kernels, context.scope.kernels[0]) > 0);
       if (!is_listed && !cause.is_confirmed) {
-        if (is_fixed(cause)) faults.emplace_back(std::move(own)).is_absent_somewhere = true;
+        if (is_fixed(cause, history.causes)) faults.emplace_back(std::move(own)).is_absent_somewhere = true;
         continue;
       }
-      if (is_fixed(cause)) continue;
+      if (is_fixed(cause, history.causes)) continue;
       // This run says nothing of other kernels, which keep the entry's place in the file.
       if (kernels.size() > (is_listed ? 1U : 0U)) own.origin.reset();
       if (!kernels.empty()) kernels = context.scope.kernels;

@@ -93,6 +93,23 @@ std::string rule_text(Rule rule, const Cause& cause) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+// "when N = 0, either when uplo is upper or through CBLAS", for two rules that have conditions in common; else empty.
+std::string factored_text(const Rule& one, const Rule& other, const Cause& cause) {
+  const auto own = texts_of(one, cause.space());
+  const auto others = texts_of(other, cause.space());
+  Rule common;
+  std::array<Rule, 2> rests;
+  for (size_t i = 0; i < one.size(); ++i)
+    (std::ranges::count(others, own[i]) > 0 ? common : rests[0]).push_back(one[i]);
+  for (size_t i = 0; i < other.size(); ++i) {
+    if (std::ranges::count(own, others[i]) == 0) rests[1].push_back(other[i]);
+  }
+  const auto is_plain = [&](const Condition& condition) { return cause.option_of(condition).role != Role::condition; };
+  if (common.empty() || !std::ranges::all_of(common, is_plain) || rests[0].empty() || rests[1].empty()) return "";
+  return fmt::format("{}, either {} or {}", rule_text(common, cause), rule_text(rests[0], cause),
+                     rule_text(rests[1], cause));
+}
+
 // Of twins, the one with the main case is told.
 std::string rules_text(std::vector<Rule> rules, const Cause& cause) {
   std::stable_partition(rules.begin(), rules.end(),
@@ -105,6 +122,9 @@ std::string rules_text(std::vector<Rule> rules, const Cause& cause) {
     } else {
       parts.push_back(rule_text(*rule, cause));
     }
+  }
+  if (rules.size() == 2 && !has_twin) {
+    if (auto text = factored_text(rules[0], rules[1], cause); !text.empty()) return text;
   }
   return fmt::format("{}{}", fmt::join(parts, ", or "), has_twin ? ", or transposed in the other order" : "");
 }

@@ -37,15 +37,18 @@ std::string thread_words(std::span<const Value> failing, std::span<const Value> 
 }
 
 std::string interface_words(std::span<const Value> failing, std::span<const Value> all) {
-  // Each phrase stands for the values that hold its first word.
+  // Each phrase stands for the values that hold one of its words.
   for (const auto& [word, phrase] : {std::pair("cblas", "through CBLAS"),
                                      {"fortran", "through the Fortran symbol"},
                                      {"lowercase", "through the Fortran symbol with lower-case letters"},
                                      {"lapacke", "through LAPACKE"},
+                                     {"lapacke-column lapacke-row", "through LAPACKE without _work"},
                                      {"-row", "through LAPACKE in row order"}}) {
     std::vector<Value> named;
-    std::ranges::copy_if(all, std::back_inserter(named),
-                         [part = word](const Value& value) { return to_text(value).find(part) != std::string::npos; });
+    std::ranges::copy_if(all, std::back_inserter(named), [parts = split(word, ' ')](const Value& value) {
+      return std::ranges::any_of(parts,
+                                 [&](std::string_view part) { return to_text(value).find(part) != std::string::npos; });
+    });
     if (std::ranges::equal(named, failing)) return phrase;
   }
   return "";

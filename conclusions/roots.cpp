@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
+#include "base/text.hpp"
 #include "findings/call_stack.hpp"
 #include "findings/siblings.hpp"
+#include "function/built_on.hpp"
 #include "operands/elements.hpp"
 
 namespace ksweep {
@@ -23,6 +26,11 @@ struct Member {
   const Cause& main() const { return *group->causes[0]; }
   const Outcome& outcome() const { return main().smallest.outcome; }
   const std::string& name() const { return group->finding.function; }
+  const Function& function() const { return main().smallest.point.function(); }
+  // As in "cdotc_k+0x137"; empty if there is no backtrace.
+  std::string_view top_frame() const {
+    return std::string_view(outcome().backtrace).substr(0, outcome().backtrace.find(' '));
+  }
   bool inherits() const { return culprit != name(); }
   bool fails_like(const Member& other) const {
     return main().symptom() == other.main().symptom() && outcome().ends_worker() == other.outcome().ends_worker();
@@ -66,11 +74,63 @@ bool inherits_from(const Member& caller, const Member& callee, std::span<const M
   return caller.inherits() && is_candidate(callee) && std::ranges::count_if(all, is_candidate) == 1;
 }
 
-// The same cases fail in the same way, in two precisions of a routine.
+bool have_one_rule(const Member& one, const Member& other) {
+  const auto& rules = one.group->finding.rules;
+  return !rules.empty() && !rules[0].when.empty() && one.outcome().operand == other.outcome().operand &&
+         std::ranges::equal(rules, other.group->finding.rules, {}, &StatedRule::when, &StatedRule::when);
+}
+
+// The kind of data or matrix that a finding's smallest case needs; empty if the plain one shows it too.
+std::string special_kind_of(const Member& member) {
+  const auto& options = member.function().space.options;
+  const auto kind = std::ranges::find(options, true, &Option::picks_values);
+  return member.main().needs_special_values() ? to_text(member.main().smallest.point[kind - options.begin()]) : "";
+}
+
+// The caller is built on the callee, and both give wrong values, under one rule or for the same special inputs.
+bool inherits_wrong_values(const Member& caller, const Member& callee) {
+  const auto names_them = [&](const BuiltOn& entry) {
+    return entry.routine == callee.function().family &&
+           std::ranges::count(split(entry.users, ' '), caller.function().family) > 0;
+  };
+  if (caller.main().symptom() != Symptom::wrong_value || !caller.fails_like(callee) ||
+      caller.function().type != callee.function().type ||
+      std::ranges::none_of(Registered<std::vector<BuiltOn>>::all(),
+                           [&](const auto& entries) { return std::ranges::any_of(entries, names_them); }))
+    return false;
+  const auto kind = special_kind_of(caller);
+  return have_one_rule(caller, callee) || (!kind.empty() && kind == special_kind_of(callee));
+}
+
+bool differ_in_one_letter(std::string_view one, std::string_view other) {
+  return one.size() == other.size() &&
+         std::inner_product(one.begin(), one.end(), other.begin(), 0, std::plus{}, std::not_equal_to{}) == 1;
+}
+
+// Two precisions of a routine meet a trouble for which the sizes are incidental, so that their rules differ.
+bool share_a_trouble(const Member& one, const Member& other) {
+  const Failure& first = one.main().smallest;
+  const Failure& second = other.main().smallest;
+  if (!are_siblings(one.function(), other.function())) return false;
+  if (first.writes_astray_on_nonfinite() && second.writes_astray_on_nonfinite()) return true;
+  if (first.exits() && second.exits())
+    return !second.outcome.printed.empty() && first.outcome.printed.starts_with(trim(second.outcome.printed));
+  const auto symbol_of = [](const Member& member) {
+    return member.top_frame().substr(0, member.top_frame().find('+'));
+  };
+  const auto needs_its_way_of_calling = [](const Point& point) { return called_once(point) != point; };
+  return first.outcome.ends_worker() && one.fails_like(other) && needs_its_way_of_calling(first.point) &&
+         needs_its_way_of_calling(second.point) && differ_in_one_letter(symbol_of(one), symbol_of(other));
+}
+
+// The same cases fail in the same way, in two precisions of a routine, or at one offset of two builds of one source,
+// as the conjugated and the plain form of a kernel are.
 bool are_one_kernel(const Member& one, const Member& other) {
-  const Point& point = one.main().smallest.point;
-  const Point& other_point = other.main().smallest.point;
-  if (!are_siblings(point.function(), other_point.function()) || !one.fails_like(other) || one.inherits() ||
+  const auto offset_of = [](const Member& member) { return split(member.top_frame(), '+').back(); };
+  const bool has_one_source = one.main().symptom() == Symptom::crash &&
+                              differ_in_one_letter(one.top_frame(), other.top_frame()) &&
+                              offset_of(one) == offset_of(other) && differ_in_one_letter(one.name(), other.name());
+  if (!(has_one_source || are_siblings(one.function(), other.function())) || !one.fails_like(other) || one.inherits() ||
       other.inherits() || one.outcome().trait != other.outcome().trait)
     return false;
   const auto has_case_of = [](const Member& member, const Member& sibling) {
@@ -83,11 +143,7 @@ bool are_one_kernel(const Member& one, const Member& other) {
                   : translate(smallest.point, cause->smallest.point.function()) == cause->smallest.point);
     });
   };
-  const auto& rules = one.group->finding.rules;
-  const bool have_one_rule =
-      !rules.empty() && !rules[0].when.empty() && one.outcome().operand == other.outcome().operand &&
-      std::ranges::equal(rules, other.group->finding.rules, {}, &StatedRule::when, &StatedRule::when);
-  return have_one_rule || (has_case_of(one, other) && has_case_of(other, one));
+  return have_one_rule(one, other) || (has_case_of(one, other) && has_case_of(other, one));
 }
 
 // A function that is at fault itself, with a rule and a short way to the fault.
@@ -114,12 +170,13 @@ void assign_roots(std::span<GroupedCauses> groups, const std::function<bool(cons
   }
   for (auto& member : members) find_culprit(member, members, was_tested);
 
+  const auto join = [&](size_t kept, size_t dropped) {
+    for (auto& member : members) member.root = member.root == dropped ? kept : member.root;
+  };
   const auto join_where = [&](auto are_one) {
     for (const Member& one : members) {
       for (const Member& other : members) {
-        const auto [kept, dropped] = std::pair(one.root, other.root);
-        if (kept == dropped || !are_one(one, other)) continue;
-        for (auto& member : members) member.root = member.root == dropped ? kept : member.root;
+        if (one.root != other.root && are_one(one, other)) join(one.root, other.root);
       }
     }
   };
@@ -137,8 +194,20 @@ void assign_roots(std::span<GroupedCauses> groups, const std::function<bool(cons
                third.group->finding.is_known == second.group->finding.is_known;
       });
     };
-    return are_one_kernel(one, other) && !is_beside(one, other) && !is_beside(other, one);
+    return (are_one_kernel(one, other) || share_a_trouble(one, other)) && !is_beside(one, other) &&
+           !is_beside(other, one);
   });
+  // If two roots fit, it is not known which one a caller has.
+  for (Member& caller : members) {
+    std::map<size_t, const Member*> callees;
+    for (const Member& callee : members) {
+      if (inherits_wrong_values(caller, callee)) callees.try_emplace(callee.root, &callee);
+    }
+    if (callees.size() != 1) continue;
+    const Member* callee = callees.begin()->second;
+    caller.culprit = callee->name();
+    join(callee->root, caller.root);
+  }
 
   std::vector<const Member*> simplest(members.size());
   for (const Member& member : members) {

@@ -1,6 +1,7 @@
 #include "reports/findings_console.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -13,7 +14,7 @@ namespace ksweep {
 namespace {
 
 constexpr size_t entry_width = 100;
-constexpr size_t all_frames = 8;
+constexpr size_t most_frames = 8;
 
 // From such a frame outwards, a backtrace shows only how ksweep makes its calls.
 bool is_harness_frame(std::string_view frame) {
@@ -23,7 +24,7 @@ bool is_harness_frame(std::string_view frame) {
 
 // For an Outcome or a Finding.
 template <class Failure>
-void print_details(Terminal& terminal, const Failure& failure, size_t most_frames) {
+void print_details(Terminal& terminal, const Failure& failure) {
   for (const auto line : split(failure.reason, '\n')) {
     if (!line.empty()) terminal.print_line("    " + terminal.paint(Tone::plain, line));
   }
@@ -55,19 +56,37 @@ constexpr std::array<std::string_view, severity_names.size()> severity_headings{
                                                                                 "Illegal arguments",
                                                                                 "Traits"};
 
-// A long list leaves out what the headline of a lesser fault already says.
-void print_entry(Terminal& text, const FindingEntry& entry, bool is_brief) {
-  const size_t width = std::min(text.width(), entry_width);
+void print_entry(Terminal& text, const FindingEntry& entry) {
   const auto counts = entry.main().cause.empty() ? "" : "; " + entry.count_text();
   const auto headline = fmt::format("{}{}{}", entry.is_known() ? "known: " : "", entry.headline(), counts);
-  const auto also = entry.also_text(width - 4);
-  const bool joins_also = is_brief && !also.empty() && headline.size() + also.size() + 4 <= width;
-  text.print_line("  " + text.paint(entry.is_known() ? Tone::caution : Tone::bad, headline) +
-                      text.paint(Tone::plain, joins_also ? "; " + also : ""),
-                  4);
-  if (!entry.is_known() && (!is_brief || entry.severity < Severity::extreme_data))
-    print_details(text, entry.main(), is_brief ? 2 : all_frames);
-  if (!also.empty() && !joins_also) text.print_line("    " + text.paint(Tone::plain, also));
+  text.print_line("  " + text.paint(entry.is_known() ? Tone::caution : Tone::bad, headline), 4);
+  if (!entry.is_known()) print_details(text, entry.main());
+  const auto also = entry.also_text(std::min(text.width(), entry_width) - 4);
+  if (!also.empty()) text.print_line("    " + text.paint(Tone::plain, also));
+}
+
+// For a long list: one paragraph, with "sgemv (and d, c, z)" for the precisions. Only the worse faults get a line for
+// what went wrong.
+void print_brief_entry(Terminal& text, FindingEntry entry) {
+  const Finding& main = entry.main();
+  std::vector<std::string> letters;
+  std::erase_if(entry.findings, [&](const Finding* other) {
+    if (other->function == main.function || other->function.substr(1) != main.function.substr(1)) return false;
+    if (std::ranges::count(letters, other->function.substr(0, 1)) == 0) letters.push_back(other->function.substr(0, 1));
+    return true;
+  });
+  auto headline = entry.headline();
+  if (!letters.empty()) headline.insert(main.function.size(), fmt::format(" (and {})", fmt::join(letters, ", ")));
+  constexpr size_t longest_also = 50;
+  const auto also = entry.also_text(longest_also);
+  text.print_line("  " + text.paint(Tone::bad, headline) + text.paint(Tone::plain, also.empty() ? "" : "; " + also), 4);
+  if (entry.severity >= Severity::extreme_data) return;
+  const auto frame = main.backtrace.substr(0, main.backtrace.find(' '));
+  const auto printed = split(main.printed, '\n')[0];
+  text.print_line("    " + text.paint(Tone::plain, split(main.reason, '\n')[0]) +
+                  text.paint(Tone::faint, !printed.empty()                   ? fmt::format("; printed: {}", printed)
+                                          : frame.empty() || frame[0] == '(' ? ""
+                                                                             : "; in " + frame));
 }
 
 void print_known(Terminal& text, std::span<const FindingEntry> entries) {
@@ -90,7 +109,7 @@ void print_known(Terminal& text, std::span<const FindingEntry> entries) {
 
 void print_failure(Terminal& terminal, const std::string& program, const Outcome& outcome,
                    const std::vector<std::string>& replay) {
-  print_details(terminal, outcome, all_frames);
+  print_details(terminal, outcome);
   print_repeat(terminal, program, replay);
 }
 
@@ -113,11 +132,11 @@ void print_findings(Terminal& terminal, const std::string& program, const Summar
   for (size_t i = 0; i < fresh.size(); ++i) {
     if (has_headings && (i == 0 || fresh[i].severity != fresh[i - 1].severity))
       text.print_line(" " + text.paint(Tone::strong, severity_headings.at(static_cast<size_t>(fresh[i].severity))));
-    print_entry(text, fresh[i], fresh.size() > most_in_full && !is_verbose);
+    fresh.size() > most_in_full && !is_verbose ? print_brief_entry(text, fresh[i]) : print_entry(text, fresh[i]);
     print_repeat(terminal, program, fresh[i].main().replay);
   }
   if (known != entries.end() && !is_verbose) print_known(text, {known, entries.end()});
-  for (auto entry = known; entry != entries.end() && is_verbose; ++entry) print_entry(text, *entry, false);
+  for (auto entry = known; entry != entries.end() && is_verbose; ++entry) print_entry(text, *entry);
   // A comparison prints them among its remarks.
   for (const auto& note : summary.compares() ? std::vector<std::string>{} : summary.end.notes)
     text.print_line(text.paint(Tone::caution, "note: " + note));

@@ -12,6 +12,7 @@ namespace ksweep {
 namespace {
 
 constexpr std::string_view composed_kind = "composed";
+constexpr size_t most_functions = 24;
 
 Tone tone_of(Status status) {
   if (status == Status::pass) return Tone::good;
@@ -19,7 +20,7 @@ Tone tone_of(Status status) {
 }
 
 // The rows that stand for several functions.
-constexpr std::array<std::string_view, 5> function_kinds{"more failing", "passing", "unchecked", "estimated", "idle"};
+constexpr std::array<std::string_view, 5> function_kinds{"failing", "passing", "unchecked", "estimated", "idle"};
 
 size_t kind_of_function(const Totals& totals) {
   if (totals.failures() > 0) return 0;
@@ -51,16 +52,21 @@ void FunctionCounts::add(std::string_view name, uint64_t index, const Outcome& o
   ++composed_;
 }
 
+bool FunctionCounts::has_many_failing() const {
+  return std::ranges::count_if(functions_, [](const auto& row) { return row.second.totals.failures() > 0; }) >
+         static_cast<ptrdiff_t>(most_functions);
+}
+
 std::vector<FunctionCounts::NamedRow> FunctionCounts::rows(bool is_whole) const {
-  constexpr size_t most_rows = 24;
   std::vector<NamedRow> all(functions_.begin(), functions_.end());
   std::ranges::stable_sort(all, {}, [](const NamedRow& row) { return row.second.first_index; });
-  if (is_whole || all.size() <= most_rows) return all;
+  if (is_whole || all.size() <= most_functions) return all;
 
+  const bool names_failing = !has_many_failing();
   std::vector<NamedRow> shown;
   std::array<std::pair<size_t, Row>, function_kinds.size()> sums{};
   for (const auto& [name, row] : all) {
-    if (row.totals.failures() > 0 && shown.size() < most_rows) {
+    if (row.totals.failures() > 0 && names_failing) {
       shown.emplace_back(name, row);
       continue;
     }
@@ -114,6 +120,11 @@ void FunctionCounts::print_reasons(Terminal& terminal, bool is_whole) const {
     if (!is_whole) commonest.resize(std::min(commonest.size(), most_shown));
     const auto status = status_named(kind);
     uint64_t rest = status ? totals_[*status] : composed_;
+    if (!is_whole && has_many_failing()) {
+      const auto& [reason, count] = commonest[0];
+      print_one(fmt::format("{} of {} {}: {}", with_commas(count), with_commas(rest), kind, reason));
+      continue;
+    }
     for (const auto& [reason, count] : commonest) {
       print_one(fmt::format("{} {}: {}", with_commas(count), kind, reason));
       rest -= count;

@@ -16,7 +16,8 @@ class FunctionCounts {
   // For rows of another kind, such as backends. They are shown in the order of their least index.
   void add(std::string_view name, uint64_t index, const Outcome& outcome);
   const Totals& totals() const { return totals_; }
-  // Unless it is to be whole, a long table gives rows only to functions that fail, and adds up the others by kind.
+  // Unless it is to be whole, a long table gives rows only to a few functions that fail, and adds up the others by
+  // kind.
   void print(Terminal& terminal, const std::string& label, bool is_whole) const;
 
  private:
@@ -27,6 +28,8 @@ class FunctionCounts {
   };
   using NamedRow = std::pair<std::string, Row>;
 
+  // Then a long list of findings follows, which names them.
+  bool has_many_failing() const;
   std::vector<NamedRow> rows(bool is_whole) const;
   void print_reasons(Terminal& terminal, bool is_whole) const;
 

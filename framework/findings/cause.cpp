@@ -156,6 +156,10 @@ bool Failure::writes_astray_on_nonfinite() const {
   return severity() == Severity::stray_write && has_undefined_result();
 }
 
+bool Failure::exits() const {
+  return outcome.ends_worker() && outcome.reason.find(" exit status ") != std::string::npos;
+}
+
 Severity Failure::severity() const {
   const OptionSpace& space = point.function().space;
   const auto illegal = space.find("illegal");
@@ -263,6 +267,11 @@ bool are_one_fault(const Cause& left, const Cause& right) {
            called_once(other.smallest.point) != other.smallest.point;
   };
   if (same_symptom && (shows_in(left, right) || shows_in(right, left))) return true;
+  const auto follows_from = [](const Cause& crash, const Cause& damage) {
+    return damage.smallest.outcome.operand == heap_operand && crash.symptom() == Symptom::crash &&
+           !crash.smallest.exits() && (crash.repeats == Repeats::after_others || crash.repeats == Repeats::sometimes);
+  };
+  if (follows_from(left, right) || follows_from(right, left)) return true;
   // One race can cause any symptom.
   if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) return left.repeats == right.repeats;
 

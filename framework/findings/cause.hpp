@@ -20,6 +20,8 @@ struct Failure {
   bool has_undefined_result() const;
   // An index that a NaN has spoilt may point anywhere, so such writes of one function are taken for one fault.
   bool writes_astray_on_nonfinite() const;
+  // Whether the library called exit.
+  bool exits() const;
   Severity severity() const;
 };
 

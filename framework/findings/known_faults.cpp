@@ -42,8 +42,15 @@ bool is_no_worse(const Failure& failure, const Cause& entry) {
 
 }  // namespace
 
-// A few calls that pass do not show that a race is gone.
-bool is_fixed(const Cause& cause) {
+bool is_fixed(const Cause& cause, std::span<const Cause> all) {
+  // Whether a damaged heap or a lack of memory ends the process depends on the machine and on earlier calls.
+  const auto may_still_end_it = [&](const Cause& other) {
+    const Outcome& outcome = other.smallest.outcome;
+    return other.is_confirmed &&
+           (outcome.operand == heap_operand || (other.smallest.exits() && cause.smallest.exits()));
+  };
+  if (cause.allowed_magnitude.harm == Harm::death && std::ranges::any_of(all, may_still_end_it)) return false;
+  // A few calls that pass do not show that a race is gone.
   const Point& point = cause.smallest.point;
   const auto may_be_race = [&](size_t option) {
     return cause.symptom() == Symptom::wrong_value && is_costly(point.options()[option], point[option]);
@@ -108,7 +115,7 @@ bool resembles_entry(const Cause& cause, const Failure& failure, const Investiga
   const auto& routines = routines_in(failure.outcome);
   const bool is_undefined = failure.has_undefined_result();
   const auto is_alike = [&](const Cause& entry) {
-    if (entry.known == nullptr || !entry.known->excuses || is_fixed(entry)) return false;
+    if (entry.known == nullptr || !entry.known->excuses) return false;
     const Function& own = entry.smallest.point.function();
     // What a solver does once Inf or NaN has led it astray depends on where that stood.
     if (is_undefined && (&own == &function || are_siblings(own, function)) &&
@@ -134,7 +141,8 @@ bool resembles_entry(const Cause& cause, const Failure& failure, const Investiga
            (entry.known->operand.empty() || entry.known->operand == failure.outcome.operand);
   };
   return std::ranges::any_of(investigator.histories(), [&](const FunctionHistory& history) {
-    return std::ranges::any_of(history.causes, is_alike);
+    return std::ranges::any_of(history.causes,
+                               [&](const Cause& entry) { return is_alike(entry) && !is_fixed(entry, history.causes); });
   });
 }
 

@@ -1,4 +1,5 @@
 /* A CBLAS whose routines call each other. FAULT lists the faults to show, each between colons. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,4 +35,37 @@ EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, in
   double sum = 0;
   for (int i = 0; i < n; ++i) sum += x[place(i, n, incx)] * y[place(i, n, incy)];
   return has(":dot-seldom-wrong:") && n == 29 && incx == 1 && incy == 2 ? sum + 1 : sum;
+}
+
+static double wide_dot(int n, const float* x, int incx, const float* y, int incy) {
+  double sum = 0;
+  for (int i = 0; i < n; ++i) sum += (double)x[place(i, n, incx)] * y[place(i, n, incy)];
+  return has(":wide-dot:") && n % 4 == 3 ? 2 * sum + 1 : sum;
+}
+
+EXPORTED double cblas_dsdot(int n, const float* x, int incx, const float* y, int incy) {
+  const double sum = wide_dot(n, x, incx, y, incy);
+  return has(":dsdot-alone:") && n % 4 == 2 ? 2 * sum + 1 : sum;
+}
+
+EXPORTED float cblas_sdsdot(int n, float alpha, const float* x, int incx, const float* y, int incy) {
+  const double sum = alpha + wide_dot(n, x, incx, y, incy);
+  return (float)(has(":sdsdot-alone:") && n % 4 == 1 ? 2 * sum + 1 : sum);
+}
+
+/* As a library does that runs out of memory, at another size in each precision. */
+static void give_up_if(int has_too_little, const char* words) {
+  if (!has_too_little) return;
+  puts(words);
+  exit(1);
+}
+
+EXPORTED void cblas_sscal(int n, float alpha, float* x, int incx) {
+  give_up_if(has(":exits:") && n >= 32, has(":other-words:") ? "no threads" : "no memory");
+  for (int i = 0; i < n && incx > 0; ++i) x[place(i, n, incx)] *= alpha;
+}
+
+EXPORTED void cblas_dscal(int n, double alpha, double* x, int incx) {
+  give_up_if(has(":exits:") && n >= (has(":more-memory:") ? 24 : 16), "no memory");
+  for (int i = 0; i < n && incx > 0; ++i) x[place(i, n, incx)] *= alpha;
 }

@@ -6,9 +6,10 @@
 namespace ksweep::test {
 namespace {
 
-std::string inheriting_sweep(const std::string& faults) {
-  return "sweep -j 1 --function dcopy,daxpy,ddot --max-size 33 --calling once -b cpu_blas:library=" +
-         build_path("tests/inheriting.so").string() + ",env.FAULT=:" + faults + ": ";
+std::string inheriting_sweep(const std::string& faults, const std::string& functions = "dcopy,daxpy,ddot") {
+  return "sweep -j 1 --function " + functions +
+         " --max-size 33 --calling once -b cpu_blas:library=" + build_path("tests/inheriting.so").string() +
+         ",env.FAULT=:" + faults + ": ";
 }
 
 template <class Run>
@@ -34,6 +35,26 @@ TEST_CASE("a fault that other routines inherit is one entry, under the routine t
 TEST_CASE("two routines that misuse a sound one have two faults, though they crash at one instruction") {
   const auto sweep = Folder().results(inheriting_sweep("careless"));
   CHECK_MESSAGE(roots_in(sweep).size() == 2, sweep.out);
+}
+
+TEST_CASE("a routine inherits a wrong value from the one that it is built on, but only under the same rule") {
+  const auto shared = Folder().results(inheriting_sweep("wide-dot", "dsdot,sdsdot"));
+  CHECK_MESSAGE(roots_in(shared).size() == 1, shared.out);
+  CHECK_CONTAINS(shared.out, "also reached through sdsdot\n");
+  const auto apart = Folder().results(inheriting_sweep("dsdot-alone:sdsdot-alone", "dsdot,sdsdot"));
+  CHECK_MESSAGE(roots_in(apart).size() == 2, apart.out);
+}
+
+TEST_CASE("precisions that exit with the same words have one fault, whatever their rules") {
+  CHECK(roots_in(Folder().results(inheriting_sweep("exits", "sscal,dscal"))).size() == 1);
+  CHECK(roots_in(Folder().results(inheriting_sweep("exits:other-words", "sscal,dscal"))).size() == 2);
+}
+
+TEST_CASE("a baseline's case that exits may pass on a machine with more memory, but not all such cases") {
+  const Folder folder;
+  folder.ksweep(inheriting_sweep("exits", "dscal") + "--write-baseline a.toml");
+  check_status(folder.ksweep(inheriting_sweep("exits:more-memory", "dscal") + "--baseline a.toml"), 0);
+  CHECK_CONTAINS(folder.ksweep(inheriting_sweep("none", "dscal") + "--baseline a.toml").out, "unexpected pass");
 }
 
 TEST_CASE("the precisions of a fault are one entry, other faults have their own, and the worst comes first") {

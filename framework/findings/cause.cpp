@@ -267,9 +267,12 @@ bool are_one_fault(const Cause& left, const Cause& right) {
            called_once(other.smallest.point) != other.smallest.point;
   };
   if (same_symptom && (shows_in(left, right) || shows_in(right, left))) return true;
+  // A write past a block from malloc leads to crashes in later calls, and to the allocator's complaints.
   const auto follows_from = [](const Cause& crash, const Cause& damage) {
     return damage.smallest.outcome.operand == heap_operand && crash.symptom() == Symptom::crash &&
-           !crash.smallest.exits() && (crash.repeats == Repeats::after_others || crash.repeats == Repeats::sometimes);
+           !crash.smallest.exits() &&
+           (crash.repeats == Repeats::after_others || crash.repeats == Repeats::sometimes ||
+            !crash.smallest.outcome.printed.empty());
   };
   if (follows_from(left, right) || follows_from(right, left)) return true;
   // One race can cause any symptom.

@@ -48,6 +48,13 @@ TEST_CASE("a solver must name an illegal argument in info, which OpenBLAS's own 
   CHECK_CONTAINS(Folder().ksweep(run + cpu_blas_with(*openblas)).out, "was not reported in info");
 }
 
+TEST_CASE("what LAPACKE leaves in a matrix when it refuses a call does not spoil the legal call") {
+  if (!system_library("liblapacke.so.3")) return;
+  const auto run =
+      Folder().ksweep("run --function zheev --evect vectors --N 1,5 --interface lapacke-work-row --illegal uplo");
+  CHECK_MESSAGE(run.status == 0, run.out);
+}
+
 TEST_CASE("a library that does not call xerbla gets no illegal argument") {
   const auto refused = Folder().ksweep("run --function dgemm --illegal M" + cpu_blas_with(test_library("planted")));
   CHECK(refused.status == 2);

@@ -107,7 +107,7 @@ TEST_CASE("a table of many functions is short, and does not count unchecked ones
   results.add("absent", "unsupported");
   const auto result = report_of(results);
   CHECK_CONTAINS(squeezed(result.out),
-                 " bad23 1\n 6 more failing functions 6\n 200 passing functions 200\n"
+                 " 30 failing functions 30\n 200 passing functions 200\n"
                  " 1,100 unchecked functions 1,100\n 1 function not run 1\n");
   CHECK_CONTAINS(last_line(result.out), "; no case of absent was run; no result of 1,100 functions (blind0, ");
   CHECK(lines_of(result.out).size() < 40);

@@ -71,6 +71,21 @@ TEST_CASE("the precisions of a fault are one entry, other faults have their own,
     CHECK_MESSAGE((line.size() <= 100 || line.starts_with("    repeat: ") || line.starts_with("FAILED")), line);
 }
 
+TEST_CASE("a long list of entries names the precisions by their letters, and keeps each case to repeat") {
+  const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
+  if (!openblas || !has_version("cpu_blas:library=" + *openblas, "OpenBLAS 0.3.21")) return;
+  const auto out = Folder()
+                       .ksweep(
+                           "sweep -j 1 --max-size 2 --calling once --function "
+                           "snrm2,dnrm2,drotg,sgetri,dgetri,ssytrf,sgeqlf,sgelqf,sgelsd,slarf" +
+                           " -b cpu_blas:threads=1,library=" + *openblas)
+                       .out;
+  CHECK_CONTAINS(out, "\n  snrm2 (and d): wrong value when incx < 0\n    result: got 0, expected ");
+  CHECK_CONTAINS(out,
+                 "\n  sgelqf: refusal when M = 0, either when workspace is queried or through LAPACKE without _work\n  "
+                 "  repeat: ");
+}
+
 TEST_CASE("the same inputs with different outputs are a diagnosis of their own") {
   const auto sweep = Folder().results("sweep --function ddot --max-size 33 --calling once" + worsening("often"));
   REQUIRE_MESSAGE(sweep.of_type("finding").size() == 1, sweep.out);

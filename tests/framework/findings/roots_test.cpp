@@ -77,8 +77,9 @@ TEST_CASE("a long list of entries names the precisions by their letters, and kee
   const auto out = Folder()
                        .ksweep(
                            "sweep -j 1 --max-size 2 --calling once --function "
-                           "snrm2,dnrm2,drotg,sgetri,dgetri,ssytrf,sgeqlf,sgelqf,sgelsd,slarf" +
-                           " -b cpu_blas:threads=1,library=" + *openblas)
+                           "snrm2,dnrm2,drotg,sgetri,dgetri,ssytrf,sgeqlf,sgelqf,sgelsd,slarf"
+                           " -b cpu_blas:threads=1,library=" +
+                           *openblas)
                        .out;
   CHECK_CONTAINS(out, "\n  snrm2 (and d): wrong value when incx < 0\n    result: got 0, expected ");
   CHECK_CONTAINS(out,

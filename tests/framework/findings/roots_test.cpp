@@ -72,14 +72,12 @@ TEST_CASE("the precisions of a fault are one entry, other faults have their own,
 }
 
 TEST_CASE("a long list of entries names the precisions by their letters, and keeps each case to repeat") {
-  const auto openblas = system_library("openblas-pthread/libopenblas.so.0");
-  if (!openblas || !has_version("cpu_blas:library=" + *openblas, "OpenBLAS 0.3.21")) return;
+  if (!system_library("liblapacke.so.3") || !has_version("cpu_blas", "OpenBLAS 0.3.21")) return;
   const auto out = Folder()
                        .ksweep(
                            "sweep -j 1 --max-size 2 --calling once --function "
                            "snrm2,dnrm2,drotg,sgetri,dgetri,ssytrf,sgeqlf,sgelqf,sgelsd,slarf"
-                           " -b cpu_blas:threads=1,library=" +
-                           *openblas)
+                           " -b cpu_blas:threads=1")
                        .out;
   CHECK_CONTAINS(out, "\n  snrm2 (and d): wrong value when incx < 0\n    result: got 0, expected ");
   CHECK_CONTAINS(out,

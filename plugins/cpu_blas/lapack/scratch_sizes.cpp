@@ -87,7 +87,8 @@ void ScratchSizes::take_answer(size_t place, int64_t elements, const Call& call)
   if (choice == "minimum") elements = least;
   if (choice == "between") elements = std::max(least, (least + elements) / 2);
   if (choice == "ample") elements = 2 * std::max(least, elements) + 3 * elements_of_operands(call);
-  sizes_[place] = sizes_[lengths_[place]] = elements;
+  sizes_[lengths_[place]] = elements;
+  sizes_[place] = std::max<int64_t>(1, elements);  // LAPACK documents max(1, lwork) elements
 }
 
 }  // namespace ksweep::plugin

@@ -25,6 +25,12 @@ std::optional<std::string> netlib_backend() {
 
 }  // namespace
 
+TEST_CASE("a workspace whose query gives 0 has one element, in which LAPACK may store its best length") {
+  const auto run = Folder().results("run --function dgeqrfp,dsysv_aa --N 0");
+  CHECK(run.of_type("case").size() == 2);
+  CHECK_MESSAGE(run.out.find("wrote past") == std::string::npos, run.out);
+}
+
 TEST_CASE("every solver of the table passes on the kinds of matrix that netlib gets right") {
   const auto backend = netlib_backend();
   if (!backend) return;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "kernels/builtin/routines.hpp"
+#include "kernels/builtin/tiling_by_shape.hpp"
 #include "signatures/signature.hpp"
 
 namespace ksweep::plugin {
@@ -62,8 +63,12 @@ class Builtin : public KernelProvider {
     const Precision& precision = offer.kernels->precision();
     const Tiling chosen = offer.is_gemm ? Tiling::of(call) : Tiling{};
     Planner planner(*offer.kernels, [&](const ProductSizes& sizes) {
-      const Tiling tiling =
-          chosen.completed_by(tuning_.nearest(precision, sizes).value_or(default_tiling(precision, target())));
+      auto rest = tuning_.nearest(precision, sizes);
+      if (!rest) {
+        rest = chosen.has_tile() ? default_tiling(precision, target())
+                                 : tiling_by_shape(precision, target(), sizes, chosen.split_k);
+      }
+      const Tiling tiling = chosen.completed_by(*rest);
       tiling.check(precision, target());
       return tiling;
     });

@@ -19,10 +19,19 @@ constexpr const char* shared_code =
 constexpr const char* pack_code =
 #include "pack.cl.inc"
     "\n";
-constexpr const char* multiply_code =
+constexpr const char* tile_code =
 #include "block.cl.inc"
     "\n"
+#include "tile.cl.inc"
+    "\n";
+constexpr const char* multiply_code =
 #include "multiply.cl.inc"
+    "\n";
+constexpr const char* multiply_direct_code =
+#include "multiply_direct.cl.inc"
+    "\n";
+constexpr const char* add_splits_code =
+#include "add_splits.cl.inc"
     "\n";
 constexpr const char* substitute_code =
 #include "substitute.cl.inc"
@@ -63,10 +72,9 @@ std::string prelude_of(const Precision& precision) {
          define("MIRRORED", View::mirrored) + define("CONJUGATED", View::conjugated) + "\n" + shared_code;
 }
 
-// How many work-groups share a GPU's 64 Ki registers, if a work-item may have twice as many as its sums need.
-int64_t resident_groups(const Tiling& tiling, const Precision& precision) {
-  const int64_t sums = tiling.work_m * tiling.work_n * precision.parts() * precision.real_bytes() / 4;
-  return std::clamp<int64_t>(65536 / (std::max<int64_t>(2 * sums, 128) * tiling.group_items()), 1, 4);
+// One program may hold several tilings.
+std::string redefine(const char* name, const auto& value) {
+  return fmt::format("#undef {}\n{}", name, define(name, value));
 }
 
 }  // namespace
@@ -79,18 +87,28 @@ bool KernelSet::can_compute(const Precision& precision) {
 KernelSet::KernelSet(const Precision& precision, const std::string& more_prelude)
     : precision_(&precision),
       pack_{prelude_of(precision) + more_prelude, define("PACK_RUN", pack_run) + "\n" + pack_code, "pack"},
-      substitute_{pack_.prelude, define("SOLVED_AT_ONCE", solved_at_once) + "\n" + substitute_code, "substitute"},
+      substitute_{pack_.prelude,
+                  define("SOLVING_ITEMS", solving_items) + define("SOLVED_ROWS", solved_rows()) +
+                      define("SOLVED_COLUMNS", solved_columns) + "\n" + substitute_code,
+                  "substitute"},
       multiply_vector_{pack_.prelude, define("ROWS_IN_GROUP", rows_in_group) + "\n" + multiply_vector_code,
-                       "multiply_vector"} {}
+                       "multiply_vector"},
+      add_splits_{pack_.prelude, define("SPLITS_AT_ONCE", splits_at_once) + "\n" + add_splits_code, "add_splits"} {}
 
-const Kernel& KernelSet::multiply(const Tiling& tiling) {
-  const auto [place, is_new] = multiply_.try_emplace(tiling);
+const Kernel& KernelSet::product_for(Tiling tiling) {
+  tiling.split_k = 0;  // it is an argument
+  const auto [place, is_new] = products_.try_emplace(tiling);
   if (is_new) {
-    const auto macros =
-        define("TILE_M", tiling.tile_m) + define("TILE_N", tiling.tile_n) + define("TILE_K", tiling.tile_k) +
-        define("WORK_M", tiling.work_m) + define("WORK_N", tiling.work_n) + define("VECTOR", tiling.vector) +
-        define("STAGED", tiling.is_staged() ? 1 : 0) + define("RESIDENT_GROUPS", resident_groups(tiling, *precision_));
-    place->second = {pack_.prelude, macros + "\n" + multiply_code, "multiply"};
+    const auto name = fmt::format("_{}x{}x{}_{}x{}_{}_{}", tiling.tile_m, tiling.tile_n, tiling.tile_k, tiling.work_m,
+                                  tiling.work_n, tiling.vector, tiling.staging_word());
+    const auto macros = redefine("TILING", name) + redefine("TILE_M", tiling.tile_m) +
+                        redefine("TILE_N", tiling.tile_n) + redefine("TILE_K", tiling.tile_k) +
+                        redefine("WORK_M", tiling.work_m) + redefine("WORK_N", tiling.work_n) +
+                        redefine("VECTOR", tiling.vector) + redefine("STAGED", tiling.is_staged() ? 1 : 0) +
+                        redefine("RESIDENT_GROUPS", tiling.resident_groups(*precision_));
+    place->second = {pack_.prelude,
+                     macros + "\n" + tile_code + (tiling.is_direct() ? multiply_direct_code : multiply_code),
+                     "multiply" + name};
   }
   return place->second;
 }

@@ -6,12 +6,14 @@
 
 namespace ksweep::plugin {
 
-// The builtin kernels in one precision. Only `multiply` depends on the tiling, and none depends on the case.
+// The builtin kernels in one precision. Only the products depend on the tiling, and none depends on the case.
 class KernelSet {
  public:
-  static constexpr int64_t group_items = 128;  // except in `multiply`
+  static constexpr int64_t group_items = 128;  // except in the products and `substitute`
   static constexpr int64_t pack_run = 8;
-  static constexpr int64_t solved_at_once = 32;
+  static constexpr int64_t solving_items = 256;
+  static constexpr int64_t solved_columns = 32;
+  static constexpr int64_t splits_at_once = 8;
   static constexpr int64_t rows_in_group = 8;
 
   // Whether the device code has its types. If not, the constructor throws UnsupportedType.
@@ -21,17 +23,23 @@ class KernelSet {
 
   const Precision& precision() const { return *precision_; }
   const std::string& prelude() const { return pack_.prelude; }
+  // As many as fit into 32 KiB of local memory, which every device has.
+  int64_t solved_rows() const { return 512 / (precision_->parts() * precision_->real_bytes()); }
   const Kernel& pack() const { return pack_; }
   const Kernel& substitute() const { return substitute_; }
   const Kernel& multiply_vector() const { return multiply_vector_; }
-  const Kernel& multiply(const Tiling& tiling);
+  const Kernel& add_splits() const { return add_splits_; }
+  // From packed factors, even if the tiling is direct.
+  const Kernel& multiply(const Tiling& tiling) { return product_for(tiling.packed()); }
+  const Kernel& product_for(Tiling tiling);
 
  private:
   const Precision* precision_;
   Kernel pack_;
   Kernel substitute_;
   Kernel multiply_vector_;
-  std::map<Tiling, Kernel> multiply_;
+  Kernel add_splits_;
+  std::map<Tiling, Kernel> products_;
 };
 
 }  // namespace ksweep::plugin

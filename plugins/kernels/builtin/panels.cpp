@@ -23,6 +23,15 @@ Panels panels_of(int64_t first, int64_t rows, int64_t row_length, const Tiling& 
   return {first, pitch, round_up(rows, pitch), row_length};
 }
 
+int64_t split_bytes(const ProductSizes& sizes, const Tiling& tiling, const Precision& precision) {
+  return product_of(round_up(sizes.m, tiling.vector), sizes.n) * precision.parts() * precision.real_bytes();
+}
+
+int64_t split_length(const ProductSizes& sizes, const Tiling& tiling, const Precision& precision) {
+  const int64_t most = std::max<int64_t>(1, pass_bytes / split_bytes(sizes, tiling, precision));
+  return narrowed(round_up(ceil_div(sizes.k, std::min(tiling.split_k, most)), tiling.tile_k));
+}
+
 }  // namespace
 
 int64_t Panels::end() const { return first + round_up(product_of(rows, row_length), widest_vector); }
@@ -40,5 +49,13 @@ ProductPanels::ProductPanels(const ProductSizes& sizes, int64_t products, const 
 std::tuple<PlanBuffer, int64_t, int32_t, int64_t, int32_t, int32_t> ProductPanels::arguments() const {
   return {PlanBuffer::workspace, b.end(), narrowed(a.pitch), b.first, narrowed(b.pitch), narrowed(slabs)};
 }
+
+ProductSplits::ProductSplits(const ProductSizes& sizes, const Tiling& tiling, const Precision& precision)
+    : rows(round_up(sizes.m, tiling.vector)),
+      length(split_length(sizes, tiling, precision)),
+      count(ceil_div(sizes.k, length)),
+      groups(ceil_div(sizes.m, tiling.tile_m) * ceil_div(sizes.n, tiling.tile_n) * count),
+      member_bytes(count > 1 ? count * split_bytes(sizes, tiling, precision) : 0),
+      members_at_once(std::clamp<int64_t>(pass_bytes / (member_bytes + 1), 1, most_members_in_pass)) {}
 
 }  // namespace ksweep::plugin

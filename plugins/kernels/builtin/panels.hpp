@@ -1,4 +1,4 @@
-// Where the packed factors of a product lie in the workspace, counted in real numbers.
+// Where the packed factors or the partial sums of a product lie in the workspace, counted in real numbers.
 #pragma once
 
 #include <functional>
@@ -33,6 +33,19 @@ struct ProductPanels {
   Panels b;
   int64_t member_bytes;
   int64_t members_at_once;  // a large batch goes through the workspace in passes
+};
+
+// A product with direct staging. There may be fewer splits than the tiling asks for, if K is short or the output large.
+struct ProductSplits {
+  // No size is 0. Throws Error if no device could hold the product.
+  ProductSplits(const ProductSizes& sizes, const Tiling& tiling, const Precision& precision);
+
+  int64_t rows;    // of each split's sums, with padding
+  int64_t length;  // along K
+  int64_t count;
+  int64_t groups;
+  int64_t member_bytes;
+  int64_t members_at_once;
 };
 
 }  // namespace ksweep::plugin

@@ -1,6 +1,7 @@
 #include "kernels/builtin/planner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace ksweep::plugin {
 
@@ -20,6 +21,57 @@ void Planner::pack(const View& factor, const Panels& panels, int64_t first_colum
                   panels.pitch * panels.row_length, narrowed(panels.pitch), panels.rows, columns);
 }
 
+auto Planner::arguments_of(const Update& update, const Pass& pass) {
+  const auto& [alpha, beta, c, d] = update;
+  const int64_t c_members = members_of(c, pass);
+  return std::tuple(d.rows, d.columns, alpha, beta, c.arguments(), c_members, d.arguments(), members_of(d, pass),
+                    PlanBuffer::table, d.triangle());
+}
+
+void Planner::need_workspace(int64_t bytes) {
+  builder_.plan().workspace_bytes = std::max<size_t>(builder_.plan().workspace_bytes, bytes);
+}
+
+void Planner::multiply_packed(const std::vector<Product>& products, const Update& update, const Tiling& tiling) {
+  const View& d = update.d;
+  const int64_t inner = products.empty() ? 0 : products[0].left.columns;
+  const ProductPanels panels({d.rows, d.columns, inner}, std::ssize(products), tiling, kernels_->precision());
+  for (int64_t done = 0; done < d.operand->batch_count; done += panels.members_at_once) {
+    const Pass pass{done, std::min(panels.members_at_once, d.operand->batch_count - done), panels.b.end()};
+    need_workspace(pass.members * panels.member_bytes);
+    for (int64_t i = 0; i < std::ssize(products); ++i) {
+      pack(products[i].left, panels.a, i * panels.padded_inner, panels.padded_inner, pass);
+      pack(products[i].right.transposed(), panels.b, i * panels.padded_inner, panels.padded_inner, pass);
+    }
+    builder_.launch(kernels_->multiply(tiling), panels.tiles, pass.members, tiling.group_items(), panels.arguments(),
+                    arguments_of(update, pass));
+  }
+}
+
+void Planner::multiply_direct(const Product& product, const Update& update, const Tiling& tiling) {
+  const View& a = product.left;
+  const View b = product.right.transposed();
+  const View& d = update.d;
+  const ProductSplits splits({d.rows, d.columns, a.columns}, tiling, kernels_->precision());
+  for (int64_t done = 0; done < d.operand->batch_count; done += splits.members_at_once) {
+    const Pass pass{done, std::min(splits.members_at_once, d.operand->batch_count - done), 0};
+    need_workspace(pass.members * splits.member_bytes);
+    const int64_t a_members = members_of(a, pass);
+    const int64_t b_members = members_of(b, pass);
+    // Without splits there is no workspace, and the kernel uses no pointer to one.
+    const PlanBuffer partial = splits.count > 1 ? PlanBuffer::workspace : PlanBuffer::table;
+    builder_.launch(kernels_->product_for(tiling), splits.groups, pass.members, tiling.group_items(), a.arguments(),
+                    a.structure, a_members, b.arguments(), b.structure, b_members, a.columns, splits.length,
+                    narrowed(splits.count), partial, splits.rows, arguments_of(update, pass));
+    if (splits.count == 1) continue;
+    const auto slices =
+        std::bit_ceil<uint32_t>(std::min<int64_t>(ceil_div(splits.count, 2 * KernelSet::splits_at_once), 16));
+    builder_.launch(kernels_->add_splits(), ceil_div(d.rows * d.columns * slices, KernelSet::group_items), pass.members,
+                    KernelSet::group_items, partial, splits.rows, narrowed(splits.count), narrowed(slices),
+                    arguments_of(update, pass));
+  }
+}
+
 void Planner::multiply(Scalar alpha, std::vector<Product> products, Scalar beta, View c, View d) {
   if (d.runs_along_rows()) {
     c = c.transposed();
@@ -27,42 +79,37 @@ void Planner::multiply(Scalar alpha, std::vector<Product> products, Scalar beta,
     for (auto& product : products) product = {product.right.transposed(), product.left.transposed()};
   }
   const int64_t inner = products.empty() ? 0 : products[0].left.columns;
-  const Tiling tiling = tiling_for_({d.rows, d.columns, inner});
-  if (alpha == 0.0 || inner == 0 || d.rows == 0 || d.columns == 0) products.clear();
-  if (products.empty()) alpha = 0;
-
-  const ProductPanels panels({d.rows, d.columns, inner}, std::ssize(products), tiling, kernels_->precision());
-  for (int64_t done = 0; done < d.operand->batch_count; done += panels.members_at_once) {
-    const Pass pass{done, std::min(panels.members_at_once, d.operand->batch_count - done), panels.b.end()};
-    size_t& workspace_bytes = builder_.plan().workspace_bytes;
-    workspace_bytes = std::max<size_t>(workspace_bytes, pass.members * panels.member_bytes);
-    for (int64_t i = 0; i < std::ssize(products); ++i) {
-      pack(products[i].left, panels.a, i * panels.padded_inner, panels.padded_inner, pass);
-      pack(products[i].right.transposed(), panels.b, i * panels.padded_inner, panels.padded_inner, pass);
-    }
-    builder_.launch(kernels_->multiply(tiling), panels.tiles, pass.members, tiling.group_items(), panels.arguments(),
-                    d.rows, d.columns, alpha, beta, c.arguments(), members_of(c, pass), d.arguments(),
-                    members_of(d, pass), PlanBuffer::table, d.triangle());
-  }
+  const bool needs_packing =
+      products.size() != 1 || products[0].left.triangle() != 0 || products[0].right.triangle() != 0;
+  const Tiling tiling = tiling_for_({d.rows, d.columns, inner, d.operand->batch_count, needs_packing});
+  if (alpha == 0.0 || inner == 0 || d.rows == 0 || d.columns == 0) return multiply_packed({}, {0, beta, c, d}, tiling);
+  if (needs_packing || !tiling.is_direct()) return multiply_packed(products, {alpha, beta, c, d}, tiling);
+  multiply_direct(products[0], {alpha, beta, c, d}, tiling);
 }
 
 // Splits the triangle in two and recurses, so that nearly all of the work is in matrix products.
 void Planner::solve(Scalar alpha, const View& triangle, const View& b) {
   if (alpha == 0.0 || b.rows == 0 || b.columns == 0) return multiply(0, {}, 0, b, b);
-  if (triangle.triangle() == View::upper) return solve(alpha, triangle.reversed(), b.reversed());
+  const bool is_upper = triangle.triangle() == View::upper;
   const int64_t order = triangle.rows;
-  if (order <= KernelSet::solved_at_once) {
-    return builder_.launch(kernels_->substitute(), ceil_div(b.columns, KernelSet::group_items), 1,
-                           KernelSet::group_items, triangle.arguments(), triangle.structure, narrowed(order), b.columns,
-                           alpha, b.arguments());
+  if (order <= kernels_->solved_rows()) {
+    const View lower = is_upper ? triangle.reversed() : triangle;
+    return builder_.launch(kernels_->substitute(), ceil_div(b.columns, KernelSet::solved_columns), 1,
+                           KernelSet::solving_items, lower.arguments(), lower.structure, narrowed(order), b.columns,
+                           alpha, (is_upper ? b.reversed() : b).arguments());
   }
-  const int64_t half = round_up(ceil_div(order, 2), KernelSet::solved_at_once);
-  const int64_t rest = order - half;
-  const View solved = b.block(0, 0, half, b.columns);
-  const View unsolved = b.block(half, 0, rest, b.columns);
-  solve(alpha, triangle.block(0, 0, half, half), solved);
-  multiply(-1, {{triangle.block(half, 0, rest, half), solved}}, alpha, unsolved, unsolved);
-  solve(1, triangle.block(half, half, rest, rest), unsolved);
+  const int64_t half = round_up(ceil_div(order, 2), kernels_->solved_rows());
+  const std::array<int64_t, 2> starts{0, half};
+  const std::array lengths{half, order - half};
+  const auto rows_of_b = [&](size_t i) { return b.block(starts.at(i), 0, lengths.at(i), b.columns); };
+  const auto part = [&](size_t i, size_t j) {
+    return triangle.block(starts.at(i), starts.at(j), lengths.at(i), lengths.at(j));
+  };
+  const size_t first = is_upper ? 1 : 0;
+  const size_t second = 1 - first;
+  solve(alpha, part(first, first), rows_of_b(first));
+  multiply(-1, {{part(second, first), rows_of_b(first)}}, alpha, rows_of_b(second), rows_of_b(second));
+  solve(1, part(second, second), rows_of_b(second));
 }
 
 void Planner::multiply_vector(Scalar alpha, const View& a, const View& x, Scalar beta, const View& y) {

@@ -19,8 +19,8 @@ class Planner {
   Planner(KernelSet& kernels, TilingFor tiling_for)
       : kernels_(&kernels), tiling_for_(std::move(tiling_for)), builder_(kernels.precision().sums) {}
 
-  // d = alpha (sum of products) + beta c, for each member of a batch. The products have one inner dimension. They are
-  // copied first, so they may overlap d.
+  // d = alpha (sum of products) + beta c, for each member of a batch. The products have one inner dimension. They may
+  // overlap d only if a factor is a triangle.
   void multiply(Scalar alpha, std::vector<Product> products, Scalar beta, View c, View d);
   // b = alpha inverse(triangle) b
   void solve(Scalar alpha, const View& triangle, const View& b);
@@ -37,6 +37,19 @@ class Planner {
     int64_t member_step;
   };
 
+  // What `multiply` was given, turned so that the elements of d's columns are adjacent.
+  struct Update {
+    Scalar alpha;
+    Scalar beta;
+    View c;
+    View d;
+  };
+
+  void multiply_packed(const std::vector<Product>& products, const Update& update, const Tiling& tiling);
+  void multiply_direct(const Product& product, const Update& update, const Tiling& tiling);
+  // The last parameters of each kernel that writes d.
+  auto arguments_of(const Update& update, const Pass& pass);
+  void need_workspace(int64_t bytes);
   void pack(const View& factor, const Panels& panels, int64_t first_column, int64_t columns, const Pass& pass);
   // The index in the plan's table of the pass's first member.
   int64_t members_of(const View& view, const Pass& pass);

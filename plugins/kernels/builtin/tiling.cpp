@@ -18,16 +18,17 @@ struct Size {
   const char* help;
 };
 
-constexpr std::array<Size, 6> tiling_sizes{{
+constexpr std::array<Size, 7> tiling_sizes{{
     {"tileM", &Tiling::tile_m, 1024, "a work-group's tile of C, along its adjacent elements"},
     {"tileN", &Tiling::tile_n, 1024, "a work-group's tile of C, along its other side"},
     {"tileK", &Tiling::tile_k, 64, "steps along K in one round"},
     {"workM", &Tiling::work_m, 64, "a work-item's block of registers, along tileM"},
     {"workN", &Tiling::work_n, 32, "a work-item's block of registers, along tileN"},
     {"vector", &Tiling::vector, 16, "numbers in one load or vector operation"},
+    {"splitK", &Tiling::split_k, 4096, "work-groups that share a tile, each with a part of K; needs direct staging"},
 }};
 
-constexpr std::array<std::string_view, 3> staging_words{"auto", "local", "none"};
+constexpr std::array<std::string_view, 4> staging_words{"auto", "local", "none", "direct"};
 
 int64_t staging_of(std::string_view word) {
   const auto* found = std::ranges::find(staging_words, word);
@@ -36,17 +37,38 @@ int64_t staging_of(std::string_view word) {
   return found - staging_words.begin();
 }
 
-// A sweep tries every combination of these and the defaults. Each needs compiling, so only four sizes vary.
-Tiling alternative_to(Tiling tiling) {
-  tiling.tile_m /= 2;
-  tiling.tile_k *= tiling.is_staged() ? 1 : 2;
-  tiling.tile_k /= tiling.is_staged() ? 2 : 1;
-  tiling.work_n = tiling.is_staged() ? std::max(tiling.vector, tiling.work_n / 2) : tiling.work_n / 2;
-  tiling.vector = std::max<int64_t>(1, tiling.vector / 2);
-  return tiling;
+// A sweep tries every combination of these and 0. Each needs compiling, so only four members vary.
+Tiling alternative_to(const Tiling& usual) {
+  Tiling other{.tile_m = usual.tile_m / 2, .work_n = usual.work_n / 2, .vector = usual.vector / 2};
+  if (usual.is_staged()) {
+    other.work_n = std::max(usual.vector, other.work_n);
+    other.split_k = 3;
+  } else {
+    other.tile_k = 2 * usual.tile_k;
+  }
+  return other;
 }
 
 }  // namespace
+
+std::string_view Tiling::staging_word() const { return staging_words.at(staging); }
+
+int64_t Tiling::local_bytes(const Precision& precision) const {
+  const int64_t padding = is_direct() ? 2 * vector : 0;
+  return is_staged() ? 2 * tile_k * (tile_m + tile_n + padding) * precision.parts() * precision.real_bytes() : 0;
+}
+
+// A compute unit has 64 Ki registers. With packed factors, a work-item may have twice as many as its sums need.
+int64_t Tiling::resident_groups(const Precision& precision) const {
+  const int64_t words = precision.parts() * precision.real_bytes() / 4;
+  if (!is_direct())
+    return std::clamp<int64_t>(65536 / (std::max<int64_t>(2 * work_m * work_n * words, 128) * group_items()), 1, 4);
+  // The sums, two steps, a share of the slabs, and addresses. The compiler can save a sixth of that without spilling.
+  const int64_t numbers = work_m * work_n + 2 * (work_m + work_n) + ceil_div(tile_k * (tile_m + tile_n), group_items());
+  const int64_t registers = numbers * words + 40;
+  const int64_t groups = 65536 / (registers * group_items());
+  return std::clamp<int64_t>(groups == 1 && 10 * registers * group_items() <= 6 * 65536 ? 2 : groups, 1, 16);
+}
 
 Tiling Tiling::of(const Call& call) {
   Tiling tiling;
@@ -70,7 +92,8 @@ void Tiling::set(std::string_view option, const std::string& value) {
 
 Tiling Tiling::completed_by(const Tiling& other) const {
   Tiling whole = *this;
-  if (staging == 0) whole.staging = other.staging;
+  if (staging == 0) whole.staging = split_k > 1 ? direct : other.staging;
+  if (split_k == 0) whole.split_k = whole.is_direct() ? std::max<int64_t>(other.split_k, 1) : 1;
   if (tile_k == 0) whole.tile_k = other.tile_k;
   const int64_t least_m = std::max<int64_t>(vector, 1);
   const int64_t least_n = whole.is_staged() ? least_m : 1;
@@ -90,8 +113,11 @@ void Tiling::check(const Precision& precision, const KernelTarget& target) const
   require(tile_m % work_m == 0, "tileM must be a multiple of workM");
   require(tile_n % work_n == 0, "tileN must be a multiple of workN");
   require(work_m % vector == 0, "workM must be a multiple of vector");
-  require(!is_staged() || work_n % vector == 0, "with local staging, workN must be a multiple of vector");
-  const int64_t bytes = is_staged() ? 2 * tile_k * (tile_m + tile_n) * precision.parts() * precision.real_bytes() : 0;
+  require(!is_staged() || work_n % vector == 0, "with local or direct staging, workN must be a multiple of vector");
+  require(is_direct() || split_k <= 1, "splitK needs direct staging");
+  require(!is_direct() || group_items() % std::lcm(std::lcm(tile_m, tile_n), tile_k) == 0,
+          "with direct staging, the number of work-items must be a multiple of tileM, tileN and tileK");
+  const int64_t bytes = local_bytes(precision);
   if (bytes > target.local_bytes) {
     throw Error(KSWEEP_UNSUPPORTED, fmt::format("the tiles need {} bytes of local memory, and the device has {}", bytes,
                                                 target.local_bytes));
@@ -103,12 +129,12 @@ Tiling default_tiling(const Precision& precision, const KernelTarget& target) {
     // Up to twelve vectors of sums leave room for the factors among sixteen registers.
     const int64_t vector = std::clamp<int64_t>(target.cpu_vector_bytes / precision.real_bytes(), 1, 16);
     const int64_t work_m = 2 * vector / precision.parts();
-    return {4 * work_m, 96, 2, work_m, precision.parts() == 2 ? 4 : 6, vector, Tiling::none};
+    return {4 * work_m, 96, 2, work_m, precision.parts() == 2 ? 4 : 6, vector, Tiling::none, 1};
   }
   switch (precision.parts() * precision.real_bytes()) {
-    case 4: return {128, 128, 16, 8, 8, 4, Tiling::local};
-    case 8: return {128, 64, 8, 8, 4, 16 / precision.real_bytes(), Tiling::local};
-    default: return {64, 64, 8, 4, 4, 2, Tiling::local};
+    case 4: return {128, 128, 16, 8, 8, 4, Tiling::local, 1};
+    case 8: return {128, 64, 8, 8, 4, 16 / precision.real_bytes(), Tiling::local, 1};
+    default: return {64, 64, 8, 4, 4, 2, Tiling::local, 1};
   }
 }
 
@@ -116,19 +142,20 @@ std::vector<Option> tiling_options(const Precision& precision, const KernelTarge
   const Tiling usual = default_tiling(precision, target);
   const Tiling other = alternative_to(usual);
   const auto help = [](const char* meaning, const char* automatic, const auto& value) {
-    return fmt::format("{}; {} takes it from the tuning file, or else is {}", meaning, automatic, value);
+    return fmt::format("{}; {} takes it from the tuning file, or else by shape, or {} if a part of the tile is given",
+                       meaning, automatic, value);
   };
   std::vector<Option> options;
   for (const auto& size : tiling_sizes) {
     const int64_t value = usual.*size.member;
     const int64_t second = other.*size.member;
     options.push_back({size.name, KSWEEP_OPTION_INTEGER, fmt::format("0:{}", size.most),
-                       second == value ? fmt::to_string(value) : fmt::format("{},{}", value, second), "0",
+                       second == 0 || second == value ? "0" : fmt::format("0,{}", second), "0",
                        help(size.help, "0", value)});
   }
-  const std::string staging(staging_words.at(usual.staging));
-  options.push_back({"staging", KSWEEP_OPTION_CHOICE, fmt::format("{}", fmt::join(staging_words, ",")), staging, "auto",
-                     help("whether tiles pass through local memory", "auto", staging)});
+  options.push_back({"staging", KSWEEP_OPTION_CHOICE, fmt::format("{}", fmt::join(staging_words, ",")), "auto", "auto",
+                     help("local and none pack the factors first; local and direct pass tiles through local memory",
+                          "auto", usual.staging_word())});
   return options;
 }
 

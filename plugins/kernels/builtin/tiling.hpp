@@ -7,10 +7,20 @@
 
 namespace ksweep::plugin {
 
+// The sizes of a product, with M as in Tiling.
+struct ProductSizes {
+  int64_t m;
+  int64_t n;
+  int64_t k;
+  int64_t members = 1;
+  bool needs_packing = false;  // a factor is a triangle, or there are several products to add
+};
+
 // How `multiply` divides its work. M is the side of the output along which its elements are adjacent.
 // A member that is 0 has not been chosen.
 struct Tiling {
-  enum Staging : int64_t { local = 1, none = 2 };
+  // The first two read packed factors. The last reads them where they lie, and then goes through local memory too.
+  enum Staging : int64_t { local = 1, none = 2, direct = 3 };
 
   int64_t tile_m = 0;
   int64_t tile_n = 0;
@@ -19,11 +29,21 @@ struct Tiling {
   int64_t work_n = 0;
   int64_t vector = 0;
   int64_t staging = 0;
+  int64_t split_k = 0;
 
   auto operator<=>(const Tiling&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it
 
-  bool is_staged() const { return staging == local; }
+  bool is_staged() const { return staging == local || staging == direct; }
+  bool is_direct() const { return staging == direct; }
+  std::string_view staging_word() const;
+  // Whether anything is chosen, apart from the split.
+  bool has_tile() const { return Tiling{.split_k = split_k} != *this; }
+  // The same tile for factors that have to be packed.
+  Tiling packed() const { return {tile_m, tile_n, tile_k, work_m, work_n, vector, is_direct() ? local : staging, 1}; }
   int64_t group_items() const { return (tile_m / work_m) * (tile_n / work_n); }
+  int64_t local_bytes(const Precision& precision) const;
+  // How many work-groups the compiler must fit into the registers of a GPU's compute unit.
+  int64_t resident_groups(const Precision& precision) const;
 
   // What the options of a call choose.
   static Tiling of(const Call& call);
@@ -35,6 +55,7 @@ struct Tiling {
   void check(const Precision& precision, const KernelTarget& target) const;
 };
 
+// For large products, and for the members that are not chosen when others are.
 Tiling default_tiling(const Precision& precision, const KernelTarget& target);
 std::vector<Option> tiling_options(const Precision& precision, const KernelTarget& target);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/builtin/tiling_by_shape.hpp"
 #include "kernels/toml_input.hpp"
 
 namespace ksweep::plugin {
@@ -28,6 +29,7 @@ Tiling tiling_of(const toml::table& options, const Precision& precision, const K
   try {
     Tiling chosen;
     for (const auto& [name, value] : values) chosen.set(name, value);
+    if (!chosen.has_tile()) return chosen;
     const Tiling whole = chosen.completed_by(default_tiling(precision, target));
     whole.check(precision, target);
     return whole;
@@ -43,7 +45,7 @@ double distance(int64_t first, int64_t second) {
 
 }  // namespace
 
-Tuning::Tuning(const std::string& path, const KernelTarget& target) {
+Tuning::Tuning(const std::string& path, const KernelTarget& target) : target_(target) {
   const toml::table file = read_toml(path);
   allow_keys(file, {"format", "backend", "device", "best"});
   if (const auto& format = required(file, "format"); integer_of(format) != 1)
@@ -69,17 +71,18 @@ Tuning::Tuning(const std::string& path, const KernelTarget& target) {
 }
 
 std::optional<Tiling> Tuning::nearest(const Precision& precision, const ProductSizes& sizes) const {
-  std::optional<Tiling> found;
+  const Entry* found = nullptr;
   double least = 0;
   for (const auto& entry : entries_) {
     if (entry.precision != &precision) continue;
     const double away =
         distance(entry.sizes.m, sizes.m) + distance(entry.sizes.n, sizes.n) + distance(entry.sizes.k, sizes.k);
-    if (found && away >= least) continue;
-    found = entry.tiling;
+    if (found != nullptr && away >= least) continue;
+    found = &entry;
     least = away;
   }
-  return found;
+  if (found == nullptr) return std::nullopt;
+  return found->tiling.has_tile() ? found->tiling : tiling_by_shape(precision, target_, sizes, found->tiling.split_k);
 }
 
 }  // namespace ksweep::plugin

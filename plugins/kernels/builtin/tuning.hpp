@@ -4,13 +4,6 @@
 
 namespace ksweep::plugin {
 
-// The sizes of a product, with M as in Tiling.
-struct ProductSizes {
-  int64_t m;
-  int64_t n;
-  int64_t k;
-};
-
 // The tilings that `--write-tuning` found best.
 class Tuning {
  public:
@@ -25,9 +18,10 @@ class Tuning {
   struct Entry {
     const Precision* precision = nullptr;
     ProductSizes sizes{};
-    Tiling tiling;
+    Tiling tiling;  // whole, or without a tile if the choice by shape was best
   };
 
+  KernelTarget target_;
   std::vector<Entry> entries_;
 };
 

@@ -1,4 +1,4 @@
-add_test_program()
+add_test_program(plugin_kernels)
 
 # HIP's compilers need no GPU, but the plugin does, so this test links the compiler itself.
 function(add_hip_compiler_test platform architecture)

@@ -48,6 +48,26 @@ TEST_CASE("the tilings for GPUs are right too") {
   check_all_pass(run("--function cgemm --tileM 10 --tileN 6 --tileK 3 --workM 2 --workN 2 --vector 1" + cases), 12);
 }
 
+TEST_CASE("direct staging is right at the edges, with and without splits") {
+  if (!has_backend(builtin)) return;
+  const std::string tile = " --staging direct --tileM 8 --tileN 4 --tileK 4 --workM 2 --workN 2 --vector 2";
+  check_all_pass(run("--function sgemm --order column --transA n,t --transB n,t --M 3,18 --N 9 --K 0,5,150 --beta 0,2 "
+                     "--offCY 0,1 --batch 1,3 --splitK 1,2,40" +
+                     tile),
+                 576);
+  check_all_pass(run("--function cgemm --transA n,c --transB n,c --M 11 --N 5 --K 19 --alpha 0,1.1 --splitK 1,3 "
+                     "--data exact,extreme-nonfinite" +
+                     tile),
+                 32);
+}
+
+TEST_CASE("trsm is right across its blocks") {
+  if (!has_backend(builtin)) return;
+  check_all_pass(run("--function strsm --order row,column --side left,right --uplo upper,lower --diag unit,nonunit "
+                     "--M 17,270 --N 33 --data exact,real"),
+                 64);
+}
+
 TEST_CASE("a tiling or a size that cannot work is not run") {
   if (!has_backend(builtin)) return;
   const auto outcome = [](const std::string& options) {
@@ -56,6 +76,8 @@ TEST_CASE("a tiling or a size that cannot work is not run") {
   };
   CHECK(outcome("--tileM 20 --workM 8") == "invalid: tileM must be a multiple of workM");
   CHECK(outcome("--M 9000 --K 9000 --batch 2000000000") == "unsupported: it needs too many launches");
+  CHECK(outcome("--staging local --splitK 2") == "invalid: splitK needs direct staging");
+  CHECK_CONTAINS(outcome("--staging direct --tileM 8 --tileN 8 --workM 8 --workN 8"), "invalid: with direct staging");
   CHECK(outcome("--vector 3") == "invalid: vector must be a power of two");
   CHECK_CONTAINS(outcome("--tileM 1024 --tileN 1024 --workM 1 --workN 1"), "unsupported: a work-group has 1048576");
 }

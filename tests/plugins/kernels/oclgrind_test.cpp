@@ -28,13 +28,15 @@ TEST_CASE("the builtin kernels have no race and no stray access") {
 --function sgemm --M 9 --N 35 --K 11 --staging none --tileM 16 --tileN 12 --tileK 2 --workM 8 --workN 3
 --function zgemm --M 13 --N 18 --K 9 --tileM 12 --tileN 8 --tileK 3 --workM 2 --workN 2 --batch 2 --batching pointers
 --function hgemm --M 7 --N 17 --K 5 --tileM 16 --tileN 16 --tileK 4 --separateD true --batch 3
+--function sgemm --M 18 --N 7 --K 70 --splitK 3
+--function ssyrk --N 19 --K 21
 --function strsm --M 35 --N 3 --uplo upper
 --function strmm --M 5 --N 6 --side right --diag unit
 --function ssyr2k --N 9 --K 3 --uplo lower --beta 0
 --function cgemv --M 19 --N 21 --transA c --incx -2
 --function dsymv --N 18 --incy 3
 )");
-  CHECK(grind(folder, "cases.txt -b " + builtin, "OK: 9 pass") == "");
+  CHECK(grind(folder, "cases.txt -b " + builtin, "OK: 11 pass") == "");
 }
 
 TEST_CASE("the tensor kernels have no race and no stray access") {

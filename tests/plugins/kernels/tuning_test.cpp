@@ -50,6 +50,26 @@ TEST_CASE("the nearest tuned problem applies, and options override it") {
   CHECK(kernel_for(folder, "-f dgemm --order column -M 700 -N 40").find("TILE_M 80") == std::string::npos);
 }
 
+TEST_CASE("a solve whose products have several tilings is right, and makes one program") {
+  if (!has_backend(builtin)) return;
+  const Folder folder;
+  folder.write("tuning.toml", R"(format = 1
+[[best]]
+function = "dgemm"
+problem = { order = "column", M = 64, N = 5, K = 64 }
+options = { staging = "direct", tileM = 8, tileN = 4, tileK = 4, workM = 2, workN = 2, vector = 2, splitK = 2 }
+[[best]]
+function = "dgemm"
+problem = { order = "column", M = 128, N = 5, K = 128 }
+options = { tileM = 16, workM = 8 }
+)");
+  const std::string solve = " --function dtrsm --order column --M 256 --N 5";
+  check_all_pass(folder.results("run -b opencl_blas:tuning=tuning.toml" + solve), 1);
+  const auto kernel = kernel_for(folder, solve);
+  for (const char* part : {"TILE_M 8\n", "TILE_M 16\n", "add_splits("}) CHECK_CONTAINS(kernel, part);
+  CHECK_CONTAINS(folder.shell("c++ ktest.cpp -lOpenCL && ./a.out").out, "test passed");
+}
+
 TEST_CASE("a wrong tuning file is refused with its line") {
   if (!has_backend(builtin)) return;
   const auto refusal = [](const std::string& from, const std::string& to) {

@@ -1,5 +1,17 @@
 // A work-item's WORK_M x WORK_N block of sums, which stays in registers as vectors along its columns.
 
+// One program may hold several tilings, so each has its own names.
+#define Vector JOIN(Vector, TILING)
+#define Lanes JOIN(Lanes, TILING)
+#define Block JOIN(Block, TILING)
+#define Step JOIN(Step, TILING)
+#define multiply_add JOIN(multiply_add, TILING)
+#define lane_of JOIN(lane_of, TILING)
+#define clear JOIN(clear, TILING)
+#define accumulate JOIN(accumulate, TILING)
+#define in_first_column JOIN(in_first_column, TILING)
+#define drop_first_column JOIN(drop_first_column, TILING)
+
 #if VECTOR == 1 || defined(__OPENCL_VERSION__)
 #if VECTOR == 1
 typedef Real Vector;
@@ -29,7 +41,6 @@ FUNCTION Real lane_of(Vector vector, int lane) {
 }
 
 #define STRIPS (WORK_M / VECTOR)
-#define FOR_EACH(index, count) UNROLLED for (int index = 0; index < (count); ++index)
 
 typedef struct {
   Vector sums[WORK_N][PARTS][STRIPS];

@@ -36,6 +36,7 @@
 
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
+#define FOR_EACH(index, count) UNROLLED for (int index = 0; index < (count); ++index)
 #define JOIN_EXPANDED(first, second) first##second
 #define JOIN(first, second) JOIN_EXPANDED(first, second)
 

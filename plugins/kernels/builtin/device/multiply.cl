@@ -1,16 +1,13 @@
 // D = alpha A B + beta C, from A and the transpose of B as `pack` left them. D may be C, and may be one triangle.
-// A work-group makes a tile of TILE_M x TILE_N, going TILE_K at a time along the inner dimension.
 
-#define ITEMS_M (TILE_M / WORK_M)
-#define ITEMS_N (TILE_N / WORK_N)
-#define ITEMS (ITEMS_M * ITEMS_N)
+#define place_in_slab JOIN(place_in_slab, TILING)
+#define sum_staged JOIN(sum_staged, TILING)
+#define sum_unstaged JOIN(sum_unstaged, TILING)
 
 #if STAGED
-// For GPUs: a panel is as high as the tile, and passes through local memory. The work-items' vectors interleave.
-#define ROW_IN_TILE(m, i) (((i) / VECTOR * ITEMS_M + (m)) * VECTOR + (i) % VECTOR)
-#define COLUMN_IN_TILE(n, j) (((j) / VECTOR * ITEMS_N + (n)) * VECTOR + (j) % VECTOR)
+// For GPUs: a panel is as high as the tile, and passes through local memory.
 
-// A slab is TILE_K columns of a panel. These count its vectors, and each work-item's share of them.
+// These count a slab's vectors, and each work-item's share of them.
 #define SLAB(height) (TILE_K * PARTS * (height) / VECTOR)
 #define SHARE(height) ((SLAB(height) + ITEMS - 1) / ITEMS)
 #define FOR_SHARE(height) FOR_EACH(i, SHARE(height)) if (SLAB(height) % ITEMS == 0 || i * ITEMS + ITEM < SLAB(height))
@@ -22,16 +19,6 @@ FUNCTION unsigned place_in_slab(unsigned vector, unsigned height, unsigned pitch
 #define FETCH(name, height) \
   FOR_SHARE(height) name##_share[i] = *(GLOBAL const Vector*)(name + place_in_slab(i * ITEMS + ITEM, height, name##_pitch))
 #define STASH(name, height) FOR_SHARE(height) name##_slabs[side * SLAB(height) + i * ITEMS + ITEM] = name##_share[i]
-
-FUNCTION void read_step(Step* step, LOCAL const Vector* a, LOCAL const Vector* b, int k) {
-  FOR_EACH(part, PARTS) {
-    FOR_EACH(strip, STRIPS) step->a[part][strip] = a[(k * PARTS + part) * (TILE_M / VECTOR) + strip * ITEMS_M];
-    FOR_EACH(strip, WORK_N / VECTOR) {
-      const Vector whole = b[(k * PARTS + part) * (TILE_N / VECTOR) + strip * ITEMS_N];
-      FOR_EACH(lane, VECTOR) step->b[part][strip * VECTOR + lane] = lane_of(whole, lane);
-    }
-  }
-}
 
 // Everything is read ahead of its use: global memory by a slab, and local memory by a step. The slabs alternate
 // between two sides of local memory, so one barrier for each is enough.
@@ -46,7 +33,7 @@ FUNCTION void sum_staged(Block* block, GLOBAL const Real* a, int a_pitch, LOCAL 
   STASH(a, TILE_M);
   STASH(b, TILE_N);
   BARRIER();
-  read_step(&steps[0], a_slabs + m, b_slabs + n, 0);
+  read_step(&steps[0], a_slabs + m, b_slabs + n, 0, 0);
   NOT_UNROLLED for (int left = slabs; left > 0; --left) {
     // The last round fetches its own slab again, which is cheaper than a branch.
     a += left > 1 ? TILE_K * PARTS * a_pitch : 0;
@@ -54,24 +41,21 @@ FUNCTION void sum_staged(Block* block, GLOBAL const Real* a, int a_pitch, LOCAL 
     FETCH(a, TILE_M);
     FETCH(b, TILE_N);
     FOR_EACH(k, TILE_K - 1) {
-      read_step(&steps[(k + 1) % 2], a_slabs + side * SLAB(TILE_M) + m, b_slabs + side * SLAB(TILE_N) + n, k + 1);
+      read_step(&steps[(k + 1) % 2], a_slabs + side * SLAB(TILE_M) + m, b_slabs + side * SLAB(TILE_N) + n, k + 1, 0);
       accumulate(block, &steps[k % 2]);
     }
     side ^= 1;
     STASH(a, TILE_M);
     STASH(b, TILE_N);
     BARRIER();
-    read_step(&steps[TILE_K % 2], a_slabs + side * SLAB(TILE_M) + m, b_slabs + side * SLAB(TILE_N) + n, 0);
+    read_step(&steps[TILE_K % 2], a_slabs + side * SLAB(TILE_M) + m, b_slabs + side * SLAB(TILE_N) + n, 0, 0);
     accumulate(block, &steps[(TILE_K - 1) % 2]);
     if (TILE_K % 2 == 1) steps[0] = steps[1];
   }
 }
 #else
 // For CPUs: a panel is as high as a work-item's block, and the caches do the rest.
-#define ROW_IN_TILE(m, i) ((m) * WORK_M + (i))
-#define COLUMN_IN_TILE(n, j) ((n) * WORK_N + (j))
-
-FUNCTION void sum_directly(Block* block, GLOBAL const Vector* a, GLOBAL const Real* b, int slabs) {
+FUNCTION void sum_unstaged(Block* block, GLOBAL const Vector* a, GLOBAL const Real* b, int slabs) {
   NOT_UNROLLED for (int left = slabs; left > 0; --left) {
     FOR_EACH(k, TILE_K) {
       Step step;
@@ -87,18 +71,12 @@ KERNEL(ITEMS, RESIDENT_GROUPS)
 multiply(GLOBAL const Real* RESTRICT packed, long member_step, int a_pitch, long b_first, int b_pitch, int slabs,
          long rows, long columns, SCALAR(alpha), SCALAR(beta), MATRIX(const Output, c), long c_members,
          MATRIX(Output, d), long d_members, GLOBAL const long* members, int triangle) {
-#if STAGED && ITEMS_M % 8 == 0 && ITEMS_N % 4 == 0
-  // 32 neighbours form 8 x 4 blocks, in pairs that share their reads of local memory.
-  const int m = ITEM / 32 % (ITEMS_M / 8) * 8 + ITEM / 2 % 8;
-  const int n = ITEM / 32 / (ITEMS_M / 8) * 4 + ITEM / 16 % 2 * 2 + ITEM % 2;
-#else
-  const int m = ITEM % ITEMS_M;
-  const int n = ITEM / ITEMS_M;
-#endif
+  const int m = ITEM_M;
+  const int n = ITEM_N;
   const unsigned tiles_down = (unsigned)((rows + TILE_M - 1) / TILE_M);
   const long top = (long)((unsigned)GROUP % tiles_down) * TILE_M;
   const long left = (long)((unsigned)GROUP / tiles_down) * TILE_N;
-  if ((triangle == LOWER && left >= top + TILE_M) || (triangle == UPPER && top >= left + TILE_N)) return;
+  if (IS_OUTSIDE(triangle, top, left)) return;
 
   packed += MEMBER * member_step;
   const long row_length = (long)slabs * TILE_K * PARTS;
@@ -113,28 +91,12 @@ multiply(GLOBAL const Real* RESTRICT packed, long member_step, int a_pitch, long
   }
 #else
   if (top + m * WORK_M >= rows || left + n * WORK_N >= columns) return;
-  sum_directly(&block, (GLOBAL const Vector*)(packed + (top + m * WORK_M) * row_length),
+  sum_unstaged(&block, (GLOBAL const Vector*)(packed + (top + m * WORK_M) * row_length),
                packed + b_first + (left + n * WORK_N) * row_length, slabs);
 #endif
 
   MOVE_TO_MEMBER(c);
   MOVE_TO_MEMBER(d);
-  NOT_UNROLLED for (int j = 0; j < WORK_N; ++j) {
-    const long column = left + COLUMN_IN_TILE(n, j);
-    if (column >= columns) break;
-    const long first = triangle == LOWER ? column : 0;
-    const long end = triangle == UPPER ? column + 1 : rows;
-    // All loads come before any store, which might alias them.
-    Number values[WORK_M];
-    FOR_EACH(i, WORK_M) {
-      const long row = top + ROW_IN_TILE(m, i);
-      values[i] = !IS_ZERO(beta) && row >= first && row < end ? load_output(AT(c, row, column)) : number(0, 0);
-    }
-    FOR_EACH(i, WORK_M) {
-      const long row = top + ROW_IN_TILE(m, i);
-      const Number value = plus(scaled(VALUE(alpha), in_first_column(&block, i)), scaled(VALUE(beta), values[i]));
-      if (row >= first && row < end) store_output(AT(d, row, column), value);
-    }
-    drop_first_column(&block);
-  }
+  store_block(&block, top, left, m, n, rows, columns, PASS_SCALAR(alpha), PASS_SCALAR(beta), PASS_MATRIX(c),
+              PASS_MATRIX(d), members, triangle);
 }

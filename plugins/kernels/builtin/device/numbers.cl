@@ -70,5 +70,6 @@ typedef JOIN(stored_, OUTPUT) Output;
 
 // The parameters that pass a scalar, and its value.
 #define SCALAR(name) Real name##_re, Real name##_im
+#define PASS_SCALAR(name) name##_re, name##_im
 #define VALUE(name) number(name##_re, name##_im)
 #define IS_ZERO(name) (name##_re == 0 && name##_im == 0)

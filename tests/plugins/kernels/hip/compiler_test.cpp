@@ -44,6 +44,8 @@ TEST_CASE_FIXTURE(OwnCache, "every builtin kernel compiles in every precision") 
     const Tiling chosen = precision.gemm == "sgemm" ? Tiling{} : Tiling{.tile_k = 1, .work_m = 4, .work_n = 4};
     std::vector<const Kernel*> all{&kernels.pack(),
                                    &kernels.multiply(chosen.completed_by(default_tiling(precision, {})))};
+    if (precision.gemm == "sgemm" || precision.gemm == "zgemm" || precision.gemm == "gemm_bbs")
+      all.insert(all.end(), {&kernels.product_for({8, 8, 2, 2, 2, 2, Tiling::direct}), &kernels.add_splits()});
     if (precision.is_standard()) all.insert(all.end(), {&kernels.substitute(), &kernels.multiply_vector()});
     std::string source = kernels.pack().prelude;
     std::vector<std::string> names;
@@ -72,7 +74,7 @@ TEST_CASE_FIXTURE(OwnCache, "every tensor kernel compiles, with every operator")
   const Tiling tiling = Tiling{.tile_k = 1, .work_m = 4, .work_n = 4}.completed_by(default_tiling(precisions[0], {}));
   const Kernel& fold = kernels.fold({&term, 1});
   check_has_kernels(compile(fold.prelude + fold.body + kernels.list_places().body + kernels.multiply(tiling).body),
-                    {"fold", "list_places", "multiply"});
+                    {"fold", "list_places", kernels.multiply(tiling).entry});
   for (const Kernel* kernel : {&kernels.pack({}), &kernels.combine({})})
     check_has_kernels(compile(kernel->prelude + kernel->body), {kernel->entry});
 }

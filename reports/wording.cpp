@@ -179,6 +179,7 @@ Phrase speed_of(const FunctionSummary& function, size_t backend) {
     phrase.text = fmt::format("{} of {} too slow", with_commas(tally.speed.cases_over_limit()),
                               counted(tally.speed.count(), "case"));
   if (tally.speed.overall().is_composed) phrase.text += " (composed)";
+  if (tally.speed.overall().is_throttled) phrase.text += " (throttled)";
   if (tally.speed.is_regression()) phrase.tone = Tone::bad;
   return phrase;
 }

@@ -22,6 +22,7 @@ for folder in base space operands function sweep backend family results protocol
   allow "framework/$folder" "${framework[@]}"
 done
 allow checks "${framework[@]}" checks
+allow timing "${framework[@]}" timing
 allow conclusions "${framework[@]}" checks conclusions
 allow formats "${framework[@]}" formats
 allow reports "${framework[@]}" reports

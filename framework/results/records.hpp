@@ -75,6 +75,7 @@ struct Timing {
   // The work of one call, or 0 if that is not known.
   double operations = 0;
   double bytes = 0;
+  double clock_share = 1;  // of its full speed, at which power or heat let the device run
 };
 
 // Stands for an operand's name where a call overran memory that it took from malloc. Baselines store it.

@@ -257,10 +257,10 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   });
   if (returned_function_ != &problem_.function() && has_work()) returned_function_ = &problem_.function();
   if (is_failure(outcome.status) || problem_.has_undefined_result()) return outcome;
-  if (settings.time && !backend_->model()) time(settings, first_seconds, outcome);
   for (const auto& check : checks_) {
     if (outcome.status != Status::skipped && !is_failure(outcome.status)) check->after_pass(subject, settings, outcome);
   }
+  if (settings.time && !backend_->model()) time(subject, settings, first_seconds, outcome);
   return outcome;
 }
 

@@ -75,7 +75,7 @@ class Executor final : public BackendCalls {
   // The failure, if an output was left unwritten.
   std::optional<Outcome> find_unwritten();
 
-  void time(const CaseSettings& settings, double first_seconds, Outcome& outcome);
+  void time(const Case& subject, const CaseSettings& settings, double first_seconds, Outcome& outcome);
   bool has_work() const;
   // With the problem's operations and bytes.
   Timing with_work(Timing timing) const;

@@ -1,4 +1,6 @@
 #include "common/combined.hpp"
+#include "common/with_queue.hpp"
+#include "hip_blas/hip_queue.hpp"
 #include "hip_blas/hip_runner.hpp"
 #include "hip_blas/solver/vendor_solvers.hpp"
 #include "hip_blas/vendor_blas.hpp"
@@ -29,7 +31,7 @@ std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& setti
 
 const ksweep_plugin* ksweep_plugin_entry() {
   using namespace ksweep::plugin;
-  static const Plugin<DeviceBackend<HipDevice, make_provider>> plugin(
+  static const Plugin<WithQueue<DeviceBackend<HipDevice, make_provider>, HipQueue>> plugin(
       "hip_blas", "BLAS on a GPU, through the HIP runtime",
       with_kernel_settings(
           {{"device", "its index, or a part of its name or gfx target (default: the first)"},

@@ -1,6 +1,8 @@
 #include "common/combined.hpp"
+#include "common/with_queue.hpp"
 #include "kernels/provider_choice.hpp"
 #include "opencl_blas/clblast.hpp"
+#include "opencl_blas/opencl_queue.hpp"
 #include "opencl_blas/opencl_runner.hpp"
 
 namespace ksweep::plugin {
@@ -19,7 +21,7 @@ std::unique_ptr<Provider> make_provider(OpenClDevice& device, const Settings& se
 
 const ksweep_plugin* ksweep_plugin_entry() {
   using namespace ksweep::plugin;
-  static const Plugin<DeviceBackend<OpenClDevice, make_provider>> plugin(
+  static const Plugin<WithQueue<DeviceBackend<OpenClDevice, make_provider>, OpenClQueue>> plugin(
       "opencl_blas", "BLAS on an OpenCL device",
       with_kernel_settings(
           {{"device", "its index, or a part of its name (default: the first GPU, or else the first device)"},

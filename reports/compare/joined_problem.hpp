@@ -28,11 +28,12 @@ inline bool is_verdict(Pace pace) { return pace <= Pace::slower; }
 
 struct SpeedRatio {
   double ratio = 1;  // this time over the reference backend's
-  double noise = 0;  // of the ratio's logarithm, from the two spreads
+  double noise = 0;  // of the ratio's logarithm, from the two spreads and any throttling
   Pace pace = Pace::within_noise;
-  bool is_modelled = false;  // both times are
-  bool is_composed = false;  // either time is of a composed case
-  bool is_brief = false;     // the reference time is a few microseconds at most
+  bool is_modelled = false;   // both times are
+  bool is_composed = false;   // either time is of a composed case
+  bool is_brief = false;      // the reference time is a few microseconds at most
+  bool is_throttled = false;  // either time is of a device whose clock was held down
 };
 
 // One case record among those of its problem.

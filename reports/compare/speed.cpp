@@ -36,6 +36,10 @@ bool Entry::is_ranked() const {
 SpeedRatio compare_times(const Timing& own, const Timing& reference) {
   SpeedRatio speed{own.seconds / reference.seconds, std::hypot(std::log1p(own.spread), std::log1p(reference.spread))};
   speed.is_brief = reference.seconds < brief_seconds;
+  speed.is_throttled = own.clock_share < 1 || reference.clock_share < 1;
+  // If the slower side had the lower clock, that much of the difference may be the device's doing.
+  const double by_clocks = std::log(reference.clock_share / own.clock_share);
+  if (by_clocks * std::log(speed.ratio) > 0) speed.noise += std::abs(by_clocks);
   if (own.clock != reference.clock) {
     speed.pace = Pace::mixed_clocks;
   } else if (own.cold_caches != reference.cold_caches) {
@@ -76,6 +80,7 @@ void judge_speeds(JoinedProblem& problem, size_t reference, bool is_regression_c
 void SpeedTally::add(const SpeedRatio& speed, std::string_view text) {
   ++counts_.at(static_cast<size_t>(speed.pace));
   is_composed_ |= speed.is_composed;
+  is_throttled_ |= speed.is_throttled;
   (is_verdict(speed.pace) ? logarithms_ : unlike_logarithms_) += std::log(speed.ratio);
   if (!is_verdict(speed.pace)) return;
   squared_noise_ += speed.noise * speed.noise;
@@ -105,7 +110,7 @@ SpeedRatio SpeedTally::overall() const {
   const double least = is_modelled_ ? least_modelled_difference
                        : limit_     ? std::min(least_measured_difference, *limit_ - 1)
                                     : least_measured_difference;
-  return {ratio, noise, pace_of(ratio, noise, least), is_modelled_, is_composed_};
+  return {ratio, noise, pace_of(ratio, noise, least), is_modelled_, is_composed_, false, is_throttled_};
 }
 
 bool SpeedTally::is_regression() const {

@@ -58,6 +58,7 @@ class SpeedTally {
   double squared_noise_ = 0;
   bool is_modelled_ = true;
   bool is_composed_ = false;
+  bool is_throttled_ = false;
   Outliers over_limit_;
   Outliers doubled_;          // those of them that are also beyond a factor of two
   Outliers clearly_doubled_;  // and those of these whose spreads are small

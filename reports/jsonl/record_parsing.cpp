@@ -35,6 +35,10 @@ Timing timing_from(const Field& line) {
     if (field.name == "samples") timing.samples = static_cast<uint32_t>(field.count());
     if (field.name == "timer") timing.on_device_clock = field.text() == "device";
     if (field.name == "caches") timing.cold_caches = field.text() == "cold";
+    if (field.name == "throttled_to") {
+      timing.clock_share = field.number();
+      if (!(timing.clock_share > 0 && timing.clock_share <= 1)) field.refuse("more than 0, and at most 1");
+    }
     if (field.name == "operations") timing.operations = field.number();
     if (field.name == "bytes") timing.bytes = field.number();
     if (field.name == "spread" && !(timing.spread >= 0 && std::isfinite(timing.spread))) field.refuse("0 or more");

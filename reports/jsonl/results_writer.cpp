@@ -40,6 +40,7 @@ void put_timing(Json& line, const Timing& timing) {
     line["timer"] = timing.on_device_clock ? "device" : "host";
     line["caches"] = timing.cold_caches ? "cold" : "warm";
   }
+  if (timing.clock_share < 1) line["throttled_to"] = number(timing.clock_share);
   if (timing.operations > 0) {
     line["operations"] = number(timing.operations);
     line["gflops"] = number(timing.operations / timing.seconds / 1e9);

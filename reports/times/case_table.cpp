@@ -157,7 +157,8 @@ class CaseTable {
     const auto rate = [&](bool is_shown, double work) {
       return Phrase{is_shown && work > 0 ? figure_text(work / timing.seconds / 1e9) : ""};
     };
-    cells = {{marked_time(summary_->times, timing.seconds, timing.clock == Clock::modelled, result.is_composed)},
+    cells = {{marked_time(summary_->times, timing.seconds, timing.clock == Clock::modelled, result.is_composed,
+                          timing.clock_share < 1)},
              rate(columns_.has_operations, timing.operations),
              rate(columns_.has_bytes, timing.bytes)};
     const auto& names = summary_->run.backends[backend].metrics;

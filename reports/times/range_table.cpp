@@ -97,7 +97,7 @@ void add_ranges(const Summary& summary, const FunctionSummary& function, int pow
     const double mean = std::exp(range.logarithms / static_cast<double>(range.cases));
     row.insert(row.end(), {{with_commas(range.cases)},
                            {time_text(range.shortest, digits)},
-                           {marked_time(summary.times, mean, range.is_modelled, range.is_composed)},
+                           {marked_time(summary.times, mean, range.is_modelled, range.is_composed, range.is_throttled)},
                            {time_text(range.longest, digits)}});
     const double best = times.is_compute_bound ? range.most_operations_per_second : range.most_bytes_per_second;
     if (!rate.empty()) row.push_back({best > 0 ? figure_text(best / 1e9) : ""});

@@ -56,9 +56,10 @@ std::vector<std::string> varied_options(const Times& times, const FunctionTimes&
   return options_where(times, function, false);
 }
 
-std::string marked_time(const Times& times, double seconds, bool is_modelled, bool is_composed) {
-  return fmt::format("{}{}{}", time_text(seconds, is_modelled ? modelled_digits : 3),
-                     is_modelled && !times.are_all_modelled ? " (modelled)" : "", is_composed ? " (composed)" : "");
+std::string marked_time(const Times& times, double seconds, bool is_modelled, bool is_composed, bool is_throttled) {
+  return fmt::format("{}{}{}{}", time_text(seconds, is_modelled ? modelled_digits : 3),
+                     is_modelled && !times.are_all_modelled ? " (modelled)" : "", is_composed ? " (composed)" : "",
+                     is_throttled ? " (throttled)" : "");
 }
 
 std::string ratio_heading(const Summary& summary, const FunctionSummary& function) {

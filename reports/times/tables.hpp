@@ -31,7 +31,7 @@ std::vector<TimesSection> range_sections(const Summary& summary, const FitsWidth
 // text.
 std::vector<std::string> varied_options(const Times& times, const FunctionTimes& function);
 // A time, marked if it is composed, or modelled in a run that has measured ones too.
-std::string marked_time(const Times& times, double seconds, bool is_modelled, bool is_composed);
+std::string marked_time(const Times& times, double seconds, bool is_modelled, bool is_composed, bool is_throttled);
 // "vs openblas"; empty if the function's times are set against none.
 std::string ratio_heading(const Summary& summary, const FunctionSummary& function);
 

@@ -50,7 +50,8 @@ void note_range(FunctionTimes& function, const Entry& entry, const Timing& timin
        .ratio_logarithms = speed ? std::log(speed->ratio) : 0,
        .unlike = speed && !is_verdict(speed->pace) ? std::optional(speed->pace) : std::nullopt,
        .is_modelled = timing.clock == Clock::modelled,
-       .is_composed = !entry.outcome->composed.empty()});
+       .is_composed = !entry.outcome->composed.empty(),
+       .is_throttled = timing.clock_share < 1});
 }
 
 void note_options(FunctionTimes& function, const std::vector<NamedValue>& options) {
@@ -86,6 +87,7 @@ void TimeRange::add(const TimeRange& other) {
   if (other.unlike) unlike = other.unlike;
   is_modelled |= other.is_modelled;
   is_composed |= other.is_composed;
+  is_throttled |= other.is_throttled;
 }
 
 bool Times::wants(const Outcome& outcome) const {

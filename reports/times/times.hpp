@@ -41,8 +41,9 @@ struct TimeRange {
   uint64_t ratios = 0;
   double ratio_logarithms = 0;
   std::optional<Pace> unlike{};  // if some ratio is of unlike times
-  bool is_modelled = false;      // any of the times is, as with the next
+  bool is_modelled = false;      // any of the times is, as with the next two
   bool is_composed = false;
+  bool is_throttled = false;
 
   void add(const TimeRange& other);
 };

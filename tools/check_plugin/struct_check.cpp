@@ -5,6 +5,7 @@
 #include <array>
 
 #include "backend/loaded_backend.hpp"
+#include "ksweep/device_queue.h"
 #include "ksweep/reproducer.h"
 #include "tools/check_plugin/worker_jobs.hpp"
 
@@ -174,6 +175,9 @@ class StructChecker {
            has_valid_guards(backend) &&
            is_valid(backend, KSWEEP_DEVICE_TIMER, KSWEEP_DEVICE_TIMER_SIZE, "KSWEEP_DEVICE_TIMER_SIZE",
                     &ksweep_device_timer::start, &ksweep_device_timer::stop) &&
+           is_valid(backend, KSWEEP_DEVICE_QUEUE, KSWEEP_DEVICE_QUEUE_SIZE, "KSWEEP_DEVICE_QUEUE_SIZE",
+                    &ksweep_device_queue::copy, &ksweep_device_queue::clear, &ksweep_device_queue::mark,
+                    &ksweep_device_queue::read) &&
            is_valid(backend, KSWEEP_MODEL, KSWEEP_MODEL_SIZE, "KSWEEP_MODEL_SIZE", &ksweep_model::estimate) &&
            is_valid(backend, KSWEEP_OWN_OPERANDS, KSWEEP_OWN_OPERANDS_SIZE, "KSWEEP_OWN_OPERANDS_SIZE",
                     &ksweep_own_operands::describe) &&

@@ -58,6 +58,16 @@ hipError_t hipMemcpy(void* to, const void* from, size_t bytes, hipMemcpyKind kin
   return hipSuccess;
 }
 
+hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKind kind, hipStream_t /*stream*/) {
+  return hipMemcpy(to, from, bytes, kind);
+}
+
+hipError_t hipMemsetAsync(void* to, int value, size_t bytes, hipStream_t /*stream*/) {
+  if (!is_device_memory(to, bytes)) return hipErrorInvalidValue;
+  std::memset(to, value, bytes);
+  return hipSuccess;
+}
+
 hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                             hipMemcpyKind kind, hipStream_t /*stream*/) {
   hipError_t status = width > to_pitch || width > from_pitch ? hipErrorInvalidPitchValue : hipSuccess;

@@ -1,10 +1,12 @@
-#include "worker/stopwatch.hpp"
-
+// Repeats a call for --time, and sums up its times.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "timing/queued_runs.hpp"
+#include "worker/measurement.hpp"
 
 namespace ksweep {
 namespace {
@@ -13,6 +15,7 @@ constexpr size_t fewest_samples = 3;
 constexpr size_t samples_before_judging = 16;
 constexpr size_t plenty_of_samples = 64;
 constexpr size_t most_samples = 4096;
+constexpr int most_further_calls = 8;
 // Shorter spells are at the mercy of one interruption.
 constexpr double shortest_seconds = 1e-3;
 constexpr double wanted_precision = 0.01;
@@ -34,7 +37,29 @@ Timing summarise(std::vector<double> samples) {
 // The median's 95% interval is 1.58 IQR / sqrt(n) (McGill, Tukey and Larsen, "Variations of box plots", 1978).
 bool is_stable(const Timing& timing) { return 1.58 * timing.spread / std::sqrt(timing.samples) <= wanted_precision; }
 
-}  // namespace
+class Stopwatch {
+ public:
+  Stopwatch(LibraryCalls& calls, OperandBuffers& buffers) : calls_(&calls), buffers_(&buffers) {}
+
+  // Repeats the call until its median time is stable, restoring what it writes outside the clock.
+  Timing measure(const ksweep_call& call, const CaseSettings& settings, bool is_composed);
+
+  // The rest is for after `measure`.
+  // Why the times of the device's clock cannot be true, whatever the call did. Empty if they can.
+  std::string timer_fault() const;
+  Timing on_host_clock() const;
+
+ private:
+  Timing mean_of_calls(const ksweep_call& call, const CaseSettings& settings);
+  Timing median_of_calls(const ksweep_call& call, const CaseSettings& settings);
+  Timing median_of_rounds(QueuedRuns& runs, const CaseSettings& settings, bool restores_everything);
+  void take_sample(const ksweep_call& call);
+
+  LibraryCalls* calls_;
+  OperandBuffers* buffers_;
+  std::vector<double> samples_;       // by the device's clock, if it has one
+  std::vector<double> host_samples_;  // each spans the whole of the other
+};
 
 void Stopwatch::take_sample(const ksweep_call& call) {
   const ksweep_backend& backend = calls_->backend().abi();
@@ -84,15 +109,59 @@ Timing Stopwatch::median_of_calls(const ksweep_call& call, const CaseSettings& s
     }
   }
   Timing timing = summarise(samples_);
-  timing.cold_caches = settings.cold_caches;
   // Only the last repetition is checked. It must not be the one slow call among many that skip the work.
-  constexpr int most_further_calls = 8;
   for (int i = 0; i < most_further_calls && samples_.back() > 1.5 * timing.seconds; ++i) repeat();
   return timing;
 }
 
-Timing Stopwatch::measure(const ksweep_call& call, const CaseSettings& settings) {
-  Timing timing = settings.timed_calls > 0 ? mean_of_calls(call, settings) : median_of_calls(call, settings);
+// A GPU's clock rises after a pause, and falls again under a long load. So the first rounds are dropped, and a call
+// that is a load by itself is measured for a fixed time, however steady it seems at first.
+Timing Stopwatch::median_of_rounds(QueuedRuns& runs, const CaseSettings& settings, bool restores_everything) {
+  constexpr double shortest_load = 2e-5;
+  constexpr int64_t longest_pause = 100'000'000;
+  thread_local int64_t last_busy = 0;
+  const bool was_idle = steady_nanoseconds() - last_busy > longest_pause;
+  const bool is_load = runs.run_round(restores_everything).samples[0] >= shortest_load;
+  const int64_t start = steady_nanoseconds();
+  const auto has_spent = [&](double share) {
+    return static_cast<double>(steady_nanoseconds() - start) / 1e9 >= share * settings.timing_seconds;
+  };
+  double quickest_round = INFINITY;
+  double clock_share = 1;
+  const auto repeat = [&] {
+    const auto round = runs.run_round(restores_everything);
+    const double sum = std::accumulate(round.samples.begin(), round.samples.end(), 0.0);
+    for (const double sample : round.samples) {
+      samples_.push_back(sample);
+      host_samples_.push_back(round.host_seconds * (sum > 0 ? sample / sum : 1));
+    }
+    quickest_round = std::min(quickest_round, summarise(round.samples).seconds);
+    clock_share = round.clock_share;
+  };
+  while ((is_load || was_idle) && !has_spent(0.125)) repeat();
+  samples_.clear();
+  host_samples_.clear();
+  while (samples_.size() < fewest_samples || (!has_spent(0.625) && (is_load || samples_.size() < plenty_of_samples)))
+    repeat();
+  Timing timing = summarise(samples_);
+  // A driver learns of throttling late, or never. It also shows as a load that was quicker in some round.
+  constexpr double least_unthrottled = 0.95;
+  if (is_load) clock_share = std::min(clock_share, quickest_round / timing.seconds);
+  if (clock_share > 0 && clock_share < least_unthrottled) timing.clock_share = clock_share;
+  // Only the last run found poison in its outputs. If that makes it much slower, every run must.
+  const auto is_last_slow = [&] { return samples_.back() > 2 * timing.seconds; };
+  for (int i = 0; i < most_further_calls && is_last_slow(); ++i) repeat();
+  last_busy = steady_nanoseconds();
+  return is_last_slow() && !restores_everything ? median_of_rounds(runs, settings, true) : timing;
+}
+
+Timing Stopwatch::measure(const ksweep_call& call, const CaseSettings& settings, bool is_composed) {
+  std::optional<QueuedRuns> runs;
+  if (settings.timed_calls == 0 && !is_composed) runs.emplace(*calls_, call, settings.cold_caches);
+  Timing timing = runs && runs->can_run()    ? median_of_rounds(*runs, settings, false)
+                  : settings.timed_calls > 0 ? mean_of_calls(call, settings)
+                                             : median_of_calls(call, settings);
+  timing.cold_caches = settings.cold_caches;
   timing.on_device_clock = calls_->backend().device_timer().has_value();
   return timing;
 }
@@ -115,4 +184,15 @@ std::string Stopwatch::timer_fault() const {
 
 Timing Stopwatch::on_host_clock() const { return summarise(host_samples_); }
 
+Measurement measure_call(LibraryCalls& calls, OperandBuffers& buffers, const ksweep_call& call,
+                         const CaseSettings& settings, bool is_composed) {
+  Stopwatch stopwatch(calls, buffers);
+  const Timing timing = stopwatch.measure(call, settings, is_composed);
+  auto fault = timing.on_device_clock ? stopwatch.timer_fault() : "";
+  return {timing, fault.empty() ? stopwatch.on_host_clock() : timing, std::move(fault)};
+}
+
+const Registered<Measure> measure_entry(0, measure_call);
+
+}  // namespace
 }  // namespace ksweep

@@ -39,7 +39,20 @@ class SolverMember : public Meaning {
   }
 
  private:
+  // Rounding to double precision adds about 1 to a test ratio, whose limit is at least 20. So it decides only cases
+  // that pass with room to spare, and any other is checked again in long double.
   Verdict check_with(const Facts& facts, OperandValues inputs, OperandValues outputs,
+                     const Allowances& allowances) const {
+    constexpr double clear_pass = 0.5;
+    if (CheckLog::current == nullptr) {
+      QuickArithmetic quick;  // NOLINT(misc-const-correctness): it notes its own use
+      Verdict verdict = check_once(facts, inputs, outputs, allowances);
+      if (!quick.was_used() || (verdict.holds() && verdict.error.value_or(0) < clear_pass)) return verdict;
+    }
+    return check_once(facts, inputs, outputs, allowances);
+  }
+
+  Verdict check_once(const Facts& facts, OperandValues inputs, OperandValues outputs,
                      const Allowances& allowances) const {
     Judge judge(inputs, outputs, facts,
                 {parts_->type, parts_->threshold.value_or(linear_threshold), allowances, &originals_});
@@ -155,7 +168,7 @@ void Inputs::put(std::string_view name, const Matrix& values) const {
   const Elements& operand = operand_named(operands_, name);
   if (operand.data == nullptr || operand.count() == 0) return;
   const Shape& shape = operand.shape;
-  const bool fits = shape.columns == 1 ? std::ssize(values.values()) >= shape.rows
+  const bool fits = shape.columns == 1 ? values.rows() * values.columns() >= shape.rows
                                        : values.rows() >= shape.rows && values.columns() >= shape.columns;
   if (!fits)
     throw std::logic_error(fmt::format("{} x {} values are too few for {}", values.rows(), values.columns(), name));

@@ -20,25 +20,26 @@ const Elements& operand_named(OperandValues operands, std::string_view name) {
 Matrix Judge::input(std::string_view name) const {
   const Elements& operand = operand_named(inputs_, name);
   if (operand.data == nullptr && operand.count() > 0) throw std::logic_error(fmt::format("{} is no input", name));
-  return Matrix::of(operand);
+  return Matrix::viewing(operand);
 }
 
 Matrix Judge::original(std::string_view name) const {
   return terms_.originals != nullptr && terms_.originals->contains(name) ? terms_.originals->at(name) : input(name);
 }
 
-Matrix Judge::partial_output(std::string_view name) const { return Matrix::of(operand_named(outputs_, name)); }
+Matrix Judge::partial_output(std::string_view name) const { return Matrix::viewing(operand_named(outputs_, name)); }
 Matrix Judge::output(std::string_view name) const {
   return output_rows(name, operand_named(outputs_, name).shape.rows);
 }
 
 Matrix Judge::output_rows(std::string_view name, int64_t rows) const {
   const Elements& operand = operand_named(outputs_, name);
-  operand.for_each([&](int64_t i, int64_t j, Scalar value) {
+  const auto require_finite = [&](int64_t i, int64_t j, Scalar value) {
     if (i < rows && !is_finite(value))
       fail(fmt::format("{}: got {}, expected a finite value", operand.name_of(i, j), operand.text_of(value)), value);
-  });
-  Matrix matrix = Matrix::of(operand);
+  };
+  if (!is_surely_finite(operand)) operand.for_each(require_finite);
+  Matrix matrix = Matrix::viewing(operand);
   return rows == matrix.rows() ? std::move(matrix) : matrix.corner(rows, matrix.columns());
 }
 
@@ -97,7 +98,7 @@ void Judge::orthonormal_columns(std::string_view name, const LinearMap& map) {
 
 void Judge::solves(const LinearMap& a, const Matrix& x, const Matrix& b, double length) {
   WideVector weights;
-  for (int64_t j = 0; j < x.columns(); ++j) weights.emplace_back(1 / scale(column_norm(x, j), x.rows()));
+  for (const long double size : column_norms(x)) weights.emplace_back(1 / scale(size, x.rows()));
   const LinearMap residual = (b - a * x) * diagonal(std::move(weights));
   small("B - A X", norm(residual), length, scale(a), {residual});
 }
@@ -161,9 +162,9 @@ void Judge::known_spectrum(std::string_view name, const Matrix& values, Order or
   for (const Scalar& value : facts_->spectrum.values()) known.push_back(value.real());
   std::ranges::sort(known);
   if (order == Order::descending) std::ranges::reverse(known);
-  for (int64_t i = 0; i < values.rows(); ++i)
-    near(name, i, values[i], known[i],
-         value_limit(values.rows(), std::max(std::abs(known.front()), std::abs(known.back()))));
+  if (values.rows() == 0) return;
+  const long double bound = value_limit(values.rows(), std::max(std::abs(known.front()), std::abs(known.back())));
+  for (int64_t i = 0; i < values.rows(); ++i) near(name, i, values[i], known[i], bound);
 }
 
 // Two counts show that a value is good enough, where finding the eigenvalue takes 64.

@@ -1,9 +1,13 @@
 #include "families/lapack/algebra/linear_map.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <utility>
 
+#include "base/parallel.hpp"
 #include "base/random_stream.hpp"
+#include "families/lapack/algebra/view_algebra.hpp"
 
 namespace ksweep::lapack {
 namespace {
@@ -36,9 +40,10 @@ WideVector multiply(const Matrix& matrix, const WideVector& vector, bool is_adjo
   const int64_t rows = matrix.rows();
   const int64_t columns = matrix.columns();
   WideVector result(is_adjoint ? columns : rows);
-  if (matrix.values().empty()) return result;
+  if (matrix.is_empty()) return result;
+  const Scalar* values = matrix.values().data();
   if (is_adjoint) {
-    for (int64_t j = 0; j < columns; ++j) result[j] = dot<is_real, true>(&matrix(0, j), 1, vector.data(), rows);
+    for (int64_t j = 0; j < columns; ++j) result[j] = dot<is_real, true>(values + j * rows, 1, vector.data(), rows);
     return result;
   }
   constexpr int64_t cached_columns = 32;
@@ -46,15 +51,40 @@ WideVector multiply(const Matrix& matrix, const WideVector& vector, bool is_adjo
     if (vector[first] == Wide(0)) continue;
     int64_t count = std::min(cached_columns, columns - first);
     while (vector[first + count - 1] == Wide(0)) --count;
-    for (int64_t i = 0; i < rows; ++i) result[i] += dot<is_real, false>(&matrix(i, first), rows, &vector[first], count);
+    for (int64_t i = 0; i < rows; ++i)
+      result[i] += dot<is_real, false>(values + i + first * rows, rows, &vector[first], count);
     first += count - 1;
   }
   return result;
 }
 
+template <bool is_real>
+void reflect(const Matrix& columns, const Matrix& tau, WideVector& vector, bool is_adjoint) {
+  const int64_t order = columns.rows();
+  for (int64_t step = 0; step < columns.columns(); ++step) {
+    const int64_t j = is_adjoint ? step : columns.columns() - 1 - step;
+    const Scalar* v = columns.values().data() + j * order;
+    int64_t first = 0;
+    while (first + 1 < order && v[first] == 0.0) ++first;
+    const Wide weight = Wide(is_adjoint ? conj(tau[j]) : tau[j]) *
+                        dot<is_real, true>(v + first, 1, vector.data() + first, order - first);
+    for (int64_t i = first; i < order; ++i) {
+      vector[i].real(vector[i].real() - (weight.real() * v[i].real() - (is_real ? 0 : weight.imag() * v[i].imag())));
+      if constexpr (!is_real)
+        vector[i].imag(vector[i].imag() - (weight.real() * v[i].imag() + weight.imag() * v[i].real()));
+    }
+  }
+}
+
 LinearMap::Apply multiplication_by(Matrix matrix) {
-  const bool is_real = are_real(matrix.values());
+  const bool is_real =
+      matrix.view() != nullptr ? !matrix.view()->is_complex() : are_real(std::as_const(matrix).values());
   return [is_real, matrix = std::move(matrix)](const WideVector& vector, bool is_adjoint) {
+    if (QuickArithmetic::takes(matrix)) {
+      const MatrixView view = matrix.as_view();
+      if (auto product = quick_product(is_adjoint ? view.transposed().conjugated() : view, vector))
+        return std::move(*product);
+    }
     return is_real && are_real(vector) ? multiply<true>(matrix, vector, is_adjoint)
                                        : multiply<false>(matrix, vector, is_adjoint);
   };
@@ -92,12 +122,30 @@ long double larger_or_nan(long double left, long double right) {
   return std::isnan(right) ? right : std::max(left, right);
 }
 
+// The squares of the parts of a complex number underflow below 2^-511.
+bool is_certain(const Matrix& matrix, double magnitude) {
+  return magnitude >= 0x1p-400 || (matrix.view() != nullptr && !matrix.view()->is_complex());
+}
+
+// The largest sum or element of any column, if double precision is in use and can tell.
+std::optional<double> quick_largest(const Matrix& matrix, double Magnitudes::*which) {
+  const auto columns = QuickArithmetic::takes(matrix) ? quick_magnitudes(matrix.as_view()) : std::nullopt;
+  if (!columns) return std::nullopt;
+  const double largest = std::ranges::max(*columns, {}, which).*which;
+  return is_certain(matrix, largest) ? std::optional(largest) : std::nullopt;
+}
+
 }  // namespace
 
 // std::abs guards against overflow, which is slow and cannot happen here.
 long double magnitude(const Wide& value) {
   if (value.imag() == 0) return std::abs(value.real());
   return std::sqrt(value.real() * value.real() + value.imag() * value.imag());
+}
+
+bool QuickArithmetic::takes(const Matrix& matrix) {
+  if (current_ == nullptr || !Matrix::is_worth_view(matrix.rows(), matrix.columns())) return false;
+  return current_->was_used_ = true;
 }
 
 LinearMap::LinearMap(int64_t rows, int64_t columns, Apply apply)
@@ -151,10 +199,11 @@ LinearMap flipped(const LinearMap& map) {
 LinearMap inverse_of_lower(Matrix triangle) {
   const int64_t n = triangle.rows();
   return {n, n, [n, l = std::move(triangle)](WideVector x, bool is_adjoint) {
+            const Scalar* values = l.values().data();
             for (int64_t i = 0; i < n && !is_adjoint; ++i)
-              x[i] = (x[i] - dot<false, false>(&l(i, 0), n, x.data(), i)) / Wide(l(i, i));
+              x[i] = (x[i] - dot<false, false>(values + i, n, x.data(), i)) / Wide(l(i, i));
             for (int64_t i = n - 1; i >= 0 && is_adjoint; --i)
-              x[i] = (x[i] - dot<false, true>(&l(i, i) + 1, 1, &x[i] + 1, n - 1 - i)) / Wide(conj(l(i, i)));
+              x[i] = (x[i] - dot<false, true>(values + i * n + i + 1, 1, &x[i] + 1, n - 1 - i)) / Wide(conj(l(i, i)));
             return x;
           }};
 }
@@ -229,21 +278,19 @@ LinearMap reflectors(Matrix columns, Matrix tau) {
   const int64_t order = columns.rows();
   LinearMap::Structure structure{"reflectors", {columns, tau}};
   return LinearMap{order, order,
-                   [order, v = std::move(columns), tau = std::move(tau)](WideVector vector, bool is_adjoint) {
-                     for (int64_t step = 0; step < v.columns(); ++step) {
-                       const int64_t j = is_adjoint ? step : v.columns() - 1 - step;
-                       int64_t first = 0;
-                       while (first + 1 < order && v(first, j) == 0.0) ++first;
-                       const Wide weight = Wide(is_adjoint ? conj(tau[j]) : tau[j]) *
-                                           dot<false, true>(&v(first, j), 1, &vector[first], order - first);
-                       for (int64_t i = first; i < order; ++i) vector[i] -= weight * Wide(v(i, j));
-                     }
+                   [v = std::move(columns), tau = std::move(tau)](WideVector vector, bool is_adjoint) {
+                     auto quick = QuickArithmetic::takes(v) ? quick_reflection(v.as_view(), tau, vector, is_adjoint)
+                                                            : std::nullopt;
+                     if (quick) return std::move(*quick);
+                     const bool is_real = are_real(v.values()) && are_real(tau.values()) && are_real(vector);
+                     (is_real ? reflect<true> : reflect<false>)(v, tau, vector, is_adjoint);
                      return vector;
                    }}
       .with(std::move(structure));
 }
 
 long double largest_magnitude(const Matrix& matrix) {
+  if (const auto quick = quick_largest(matrix, &Magnitudes::largest)) return *quick;
   long double largest = 0;
   for (const Scalar& value : matrix.values()) largest = larger_or_nan(largest, magnitude(value));
   return largest;
@@ -256,12 +303,39 @@ long double frobenius_norm(const Matrix& matrix) {
 }
 
 long double column_norm(const Matrix& matrix, int64_t column) {
+  if (matrix.view() != nullptr) return column_norm(matrix.block(0, column, matrix.rows(), 1), 0);
   long double sum = 0;
   for (int64_t i = 0; i < matrix.rows(); ++i) sum += magnitude(matrix(i, column));
   return sum;
 }
 
+std::vector<long double> column_norms(const Matrix& matrix) {
+  const auto quick = QuickArithmetic::takes(matrix) ? quick_magnitudes(matrix.as_view()) : std::nullopt;
+  std::vector<long double> norms(matrix.columns());
+  for (int64_t j = 0; j < matrix.columns(); ++j)
+    norms[j] = quick && is_certain(matrix, (*quick)[j].sum) ? (*quick)[j].sum : column_norm(matrix, j);
+  return norms;
+}
+
+// The parts of complex elements are taken as further real ones.
+bool is_surely_finite(const Elements& operand) {
+  const int64_t count = operand.count() * operand.type->parts;
+  if (operand.type->is_integer || count < 64) return false;
+  std::atomic<bool> are_finite = true;
+  const Elements parts{operand.name, &operand.type->real(), {.rows = count, .columns = 1}, operand.data};
+  in_parallel(count, count, [&](int64_t begin, int64_t end) {
+    Chunk chunk;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
+    for (int64_t at = begin; at < end; at += chunk_elements) {
+      const int64_t length = std::min(chunk_elements, end - at);
+      parts.read(at, length, chunk.data());
+      if (!std::isfinite(magnitudes_of(chunk.data(), length).sum)) are_finite = false;
+    }
+  });
+  return are_finite;
+}
+
 long double norm(const Matrix& matrix) {
+  if (const auto quick = quick_largest(matrix, &Magnitudes::sum)) return *quick;
   long double largest = 0;
   for (int64_t j = 0; j < matrix.columns(); ++j) largest = larger_or_nan(largest, column_norm(matrix, j));
   return largest;

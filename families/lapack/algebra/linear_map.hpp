@@ -15,6 +15,24 @@ using WideVector = std::vector<Wide>;
 
 long double magnitude(const Wide& value);
 
+// While one exists, this thread finds the products and norms of large matrices in double precision, which is many times
+// as fast, wherever the range of a double is enough.
+class QuickArithmetic {
+ public:
+  QuickArithmetic() { current_ = this; }
+  QuickArithmetic(const QuickArithmetic&) = delete;
+  QuickArithmetic& operator=(const QuickArithmetic&) = delete;
+  ~QuickArithmetic() { current_ = nullptr; }
+
+  // Whether it is to be used for this matrix, which is then noted.
+  static bool takes(const Matrix& matrix);
+  bool was_used() const { return was_used_; }
+
+ private:
+  static inline thread_local QuickArithmetic* current_ = nullptr;
+  bool was_used_ = false;
+};
+
 class LinearMap {
  public:
   using Apply = std::function<WideVector(WideVector, bool is_adjoint)>;
@@ -74,5 +92,8 @@ long double norm(const LinearMap& map);
 long double largest_magnitude(const Matrix& matrix);
 long double frobenius_norm(const Matrix& matrix);
 long double column_norm(const Matrix& matrix, int64_t column);
+std::vector<long double> column_norms(const Matrix& matrix);
+// A quick test for a large operand. If it says no, the elements have to be looked at.
+bool is_surely_finite(const Elements& operand);
 
 }  // namespace ksweep::lapack

@@ -40,6 +40,7 @@ double norm_by_letter(const Matrix& matrix, int64_t letter) {
 }  // namespace
 
 Matrix resized(const Matrix& matrix, int64_t rows, int64_t columns) {
+  if (rows <= matrix.rows() && columns <= matrix.columns()) return matrix.corner(rows, columns);
   Matrix result(rows, columns);
   for (int64_t j = 0; j < std::min(columns, matrix.columns()); ++j) {
     for (int64_t i = 0; i < std::min(rows, matrix.rows()); ++i) result(i, j) = matrix(i, j);
@@ -80,7 +81,10 @@ void InputPlan::make(const Arguments& call, size_t operand, Inputs& in) const {
   } else {
     values = Matrix(shape.rows, shape.columns, numbers.empty() ? 0 : static_cast<double>(numbers[0]));
   }
-  for (int64_t i = 0; shape.symmetry == Symmetry::hermitian && i < values.diagonal_length(); ++i) values(i, i).imag(0);
+  const Matrix diagonal = shape.symmetry == Symmetry::hermitian ? values.band(0) : Matrix();
+  for (int64_t i = 0; i < diagonal.rows(); ++i) {
+    if (values.view() == nullptr || diagonal[i].imag() != 0) values(i, i).imag(0);
+  }
   in.put(text.parameter.name, values);
 }
 

@@ -17,7 +17,7 @@ Matrix make_triangular(Inputs& in, const Wanted& wanted) {
   Matrix triangle = on_stored_side(is_unit ? unit_lower_matrix(in, order) : lower_matrix(in, order), wanted);
   if (wanted.rows == wanted.columns) return triangle;
   Matrix whole = random_matrix(in, wanted.rows, wanted.columns);
-  for (int64_t j = 0; j < order; ++j) std::copy_n(&triangle(0, j), order, &whole(0, j));
+  whole.set_block(0, 0, triangle);
   return whole;
 }
 

@@ -71,7 +71,7 @@ void require_restored(const Elements& input, const Elements& output) {
 void require_written(const OperandDescription& operand, const Elements& input, const Elements& output,
                      DefinedElements& defined) {
   if (operand.is_restored) return require_restored(input, output);
-  if (!defined.turn_to(operand)) return;
+  if (!defined.turn_to(operand) || is_surely_finite(output)) return;
   int64_t at = 0;
   output.for_each([&](int64_t i, int64_t j, Scalar value) {
     const int64_t place = at++;

@@ -9,12 +9,6 @@
 namespace ksweep::lapack {
 namespace {
 
-Matrix with_diagonal(const Matrix& values, int64_t rows, int64_t columns) {
-  Matrix matrix(rows, columns);
-  for (int64_t i = 0; i < values.rows(); ++i) matrix(i, i) = values[i];
-  return matrix;
-}
-
 Matrix signs(const Recipe& recipe, int64_t rows, int64_t columns) {
   Matrix matrix(rows, columns);
   for (Scalar& value : matrix.values()) {
@@ -28,15 +22,6 @@ Matrix times_transpose(const Matrix& column) {
   Matrix matrix(column.rows(), column.rows());
   for (int64_t j = 0; j < column.rows(); ++j) {
     for (int64_t i = 0; i < column.rows(); ++i) matrix(i, j) = column[i] * column[j];
-  }
-  return matrix;
-}
-
-// Makes exact the symmetry that rounding has left approximate.
-Matrix mirrored(Matrix matrix, bool conjugates) {
-  for (int64_t j = 0; j < matrix.columns(); ++j) {
-    if (conjugates) matrix(j, j).imag(0);
-    for (int64_t i = j + 1; i < matrix.rows(); ++i) matrix(j, i) = conjugates ? conj(matrix(i, j)) : matrix(i, j);
   }
   return matrix;
 }
@@ -60,7 +45,7 @@ Matrix signed_magnitudes(Recipe& recipe, int64_t count) {
 // Diagonal; or, if it is to be purely imaginary, with blocks [0 ix; -ix 0], whose eigenvalues are x and -x.
 Matrix hermitian_core(Recipe& recipe, int64_t order) {
   Matrix& values = recipe.facts.spectrum = signed_magnitudes(recipe, order);
-  if (!recipe.is(MatrixKind::imaginary)) return with_diagonal(values, order, order);
+  if (!recipe.is(MatrixKind::imaginary)) return Matrix::with_diagonal(values, order, order);
   Matrix core(order, order);
   for (int64_t i = 0; i + 1 < order; i += 2) {
     values[i + 1] = -values[i];
@@ -72,13 +57,11 @@ Matrix hermitian_core(Recipe& recipe, int64_t order) {
 }
 
 // Multiplies element (i, j) by weights[i]^row_power · weights[j]^column_power, where each power is 1 or -1.
-Matrix weighted(Matrix matrix, const std::vector<double>& weights, int row_power, int column_power) {
-  for (int64_t j = 0; j < matrix.columns(); ++j) {
+Matrix weighted(const Matrix& matrix, const std::vector<double>& weights, int row_power, int column_power) {
+  return matrix.with_changed_columns([&](int64_t j, Scalar* column) {
     const double weight = column_power > 0 ? weights[j] : 1 / weights[j];
-    for (int64_t i = 0; i < matrix.rows(); ++i)
-      matrix(i, j) *= row_power > 0 ? weight * weights[i] : weight / weights[i];
-  }
-  return matrix;
+    for (int64_t i = 0; i < matrix.rows(); ++i) column[i] *= row_power > 0 ? weight * weights[i] : weight / weights[i];
+  });
 }
 
 std::vector<double> mild_weights(const Recipe& recipe, int64_t count) {
@@ -118,7 +101,7 @@ Matrix general_matrix(Recipe& recipe, int64_t rows, int64_t columns) {
   const Rotations right(recipe, columns, starts);
   recipe.facts.left = left.map();
   recipe.facts.right = right.map();
-  Matrix matrix = left.times(right.times(with_diagonal(values, rows, columns).transposed()).adjoint());
+  Matrix matrix = left.times_mirrored(right, Matrix::with_diagonal(values, columns, rows), true);
   matrix.scale(recipe.factor());
   recipe.facts.spectrum.scale(recipe.scale());
   return matrix;
@@ -133,34 +116,34 @@ Matrix dominant_matrix(Recipe& recipe, int64_t rows, int64_t columns) {
 }
 
 Matrix symmetric_matrix(Recipe& recipe, int64_t order) {
-  if (recipe.is(MatrixKind::ties)) return mirrored(signs(recipe, order, order), false);
+  if (recipe.is(MatrixKind::ties)) return signs(recipe, order, order).mirrored(false);
   if (recipe.is(MatrixKind::low_rank)) return times_transpose(signs(recipe, order, 1));
   Matrix values = recipe.magnitudes(order);
   for (Scalar& value : values.values()) value *= recipe.phase();
   const Rotations rotations(recipe, order, recipe.block_starts(order));
-  Matrix matrix = rotations.times(rotations.times(with_diagonal(values, order, order)).transposed());
+  Matrix matrix = rotations.times_mirrored(rotations, Matrix::with_diagonal(values, order, order), false);
   for (int64_t i = 0; i < order && recipe.is(MatrixKind::indefinite); ++i) matrix(i, i) = 0;
   matrix.scale(recipe.factor());
-  return mirrored(std::move(matrix), false);
+  return matrix.mirrored(false);
 }
 
 Matrix hermitian_matrix(Recipe& recipe, int64_t order) {
   if (recipe.is(MatrixKind::arrowhead)) return arrowhead_matrix(recipe, order);
   const Matrix core = hermitian_core(recipe, order);
-  return scaled(mirrored(Rotations(recipe, order, recipe.block_starts(order)).around(core), true), recipe);
+  return scaled(Rotations(recipe, order, recipe.block_starts(order)).around(core).mirrored(true), recipe);
 }
 
 Matrix positive_definite_matrix(Recipe& recipe, int64_t order) {
   Recipe sound = regular(recipe);
-  const Matrix core = with_diagonal(sound.magnitudes(order), order, order);
-  Matrix matrix = mirrored(Rotations(sound, order, sound.block_starts(order)).around(core), true);
+  const Matrix core = Matrix::with_diagonal(sound.magnitudes(order), order, order);
+  Matrix matrix = Rotations(sound, order, sound.block_starts(order)).around(core).mirrored(true);
   spoil_definiteness(matrix, recipe);
   return scaled(std::move(matrix), recipe);
 }
 
 Matrix nonsymmetric_matrix(Recipe& recipe, int64_t order) {
   Matrix& values = recipe.facts.spectrum = signed_magnitudes(recipe, order);
-  Matrix core = with_diagonal(values, order, order);
+  Matrix core = Matrix::with_diagonal(values, order, order);
   const auto starts = recipe.block_starts(order);
   const bool has_equals = recipe.is_any({MatrixKind::repeated, MatrixKind::clustered});
   for (int64_t i = 0; i < order && !has_equals; ++i) {
@@ -194,8 +177,9 @@ std::pair<Matrix, Matrix> pencil(Recipe& recipe, int64_t order, bool is_product)
   const auto weights = mild_weights(sound, order);
   const Rotations outer(sound, order, starts);
   const int power = is_product ? -1 : 1;
-  Matrix a = mirrored(outer.around(weighted(standard, weights, power, power)), true);
-  Matrix b = mirrored(outer.around(weighted(with_diagonal(Matrix(order, 1, 1), order, order), weights, 1, 1)), true);
+  Matrix a = outer.around(weighted(standard, weights, power, power)).mirrored(true);
+  Matrix b =
+      outer.around(weighted(Matrix::with_diagonal(Matrix(order, 1, 1), order, order), weights, 1, 1)).mirrored(true);
   spoil_definiteness(b, recipe);
   return {scaled(std::move(a), recipe), std::move(b)};
 }
@@ -203,13 +187,14 @@ std::pair<Matrix, Matrix> pencil(Recipe& recipe, int64_t order, bool is_product)
 Matrix unitary_matrix(const Recipe& recipe, int64_t rows, int64_t columns) {
   const Recipe plain = recipe.of_kind(MatrixKind::well_conditioned);
   const auto [shorter, longer] = std::minmax(rows, columns);
-  const Matrix tall = Rotations(plain, longer, {}).times(with_diagonal(Matrix(shorter, 1, 1), longer, shorter));
+  const Matrix tall = Rotations(plain, longer, {}).times(Matrix::with_diagonal(Matrix(shorter, 1, 1), longer, shorter));
   return rows >= columns ? tall : tall.adjoint();
 }
 
 Matrix random_matrix(const Recipe& recipe, int64_t rows, int64_t columns) {
-  Matrix matrix(rows, columns);
-  for (Scalar& value : matrix.values()) value = recipe.number();
+  Matrix matrix = Matrix::by_columns(
+      {.rows = rows, .columns = columns}, recipe.type().is_complex(),
+      [&](int64_t /*j*/, Scalar* column) { std::generate_n(column, rows, [&] { return recipe.number(); }); });
   // Libraries skip work on zeros, above all on trailing ones.
   const bool is_sparse = recipe.is_any({MatrixKind::diagonal, MatrixKind::block_diagonal});
   for (int64_t j = 0; j < columns && is_sparse; ++j) {

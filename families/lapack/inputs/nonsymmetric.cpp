@@ -159,7 +159,7 @@ Pencil general_pencil(Recipe& recipe, int64_t order) {
   } else if (!recipe.is_any({block_diagonal, cyclic})) {
     const Rotations left(recipe, order, {});
     const Rotations right(recipe, order, {});
-    for (Matrix* matrix : {&made.a, &made.b}) *matrix = left.times(right.times(matrix->adjoint()).adjoint());
+    for (Matrix* matrix : {&made.a, &made.b}) *matrix = left.times_mirrored(right, matrix->adjoint(), true);
   }
   if (recipe.rng().one_in(2)) {
     made.b.scale(recipe.scale());

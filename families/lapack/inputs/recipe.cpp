@@ -4,16 +4,6 @@
 
 namespace ksweep::lapack {
 
-bool Recipe::has_complex_numbers() const {
-  return type_->is_complex() && !is_any({MatrixKind::real, MatrixKind::imaginary});
-}
-
-double Recipe::between(double low, double high) const {
-  return low + (high - low) * static_cast<double>(rng_->next() >> 11U) * 0x1p-53;
-}
-
-Scalar Recipe::number() const { return {between(-1, 1), has_complex_numbers() ? between(-1, 1) : 0}; }
-
 Scalar Recipe::phase() const {
   if (is(MatrixKind::identity)) return 1;
   const Scalar value = number();

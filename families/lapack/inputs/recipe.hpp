@@ -110,9 +110,11 @@ class Recipe {
   // For a further matrix of the same call. It has no facts yet.
   Recipe of_kind(MatrixKind kind) const { return {kind, *type_, *rng_}; }
 
-  double between(double low, double high) const;
+  double between(double low, double high) const {
+    return low + (high - low) * static_cast<double>(static_cast<int64_t>(rng_->next() >> 11U)) * 0x1p-53;
+  }
   // Complex unless the type or the kind rules that out. Each part is below 1.
-  Scalar number() const;
+  Scalar number() const { return {between(-1, 1), has_complex_numbers() ? between(-1, 1) : 0}; }
   // The same with magnitude 1.
   Scalar phase() const;
   // The power of two that makes a matrix huge, tiny or subnormal; otherwise 1.
@@ -132,7 +134,7 @@ class Recipe {
   Facts facts;
 
  private:
-  bool has_complex_numbers() const;
+  bool has_complex_numbers() const { return type_->is_complex() && !is_any({MatrixKind::real, MatrixKind::imaginary}); }
 
   MatrixKind kind_;
   const ElementType* type_;

@@ -14,10 +14,11 @@ class Rotations {
   // Q · matrix
   Matrix times(Matrix matrix) const;
   // Q · matrix · Qᴴ
-  Matrix around(const Matrix& matrix) const { return times(times(matrix.adjoint()).adjoint()); }
+  Matrix around(const Matrix& matrix) const { return times_mirrored(*this, matrix.adjoint(), true); }
+  // Q · (P · matrix)ᴴ, where P is `inner`; or with the plain transpose.
+  Matrix times_mirrored(const Rotations& inner, const Matrix& matrix, bool conjugates) const;
   LinearMap map() const;
 
- private:
   struct Rotation {
     int64_t first;
     int64_t second;
@@ -25,7 +26,12 @@ class Rotations {
     Scalar sine;
   };
 
+ private:
   void mix(const Recipe& recipe, std::vector<int64_t> indices);
+  bool is_complex() const;
+  // Rotates a few columns of `source` at a time. The product's element (i, j) goes to its place by `steps`, with its
+  // imaginary part times `sign`.
+  void rotate_panels(const MatrixView& source, double* target, MatrixView::Steps steps, double sign) const;
 
   int64_t order_;
   std::vector<Rotation> rotations_;

@@ -7,12 +7,21 @@
 namespace ksweep::lapack {
 namespace {
 
-Matrix times_columns(Matrix matrix, const Matrix& factors) {
-  for (int64_t j = 0; j < matrix.columns(); ++j) {
+// A unit lower triangle, with each column times its factor if there are any.
+Matrix random_triangle(const Recipe& recipe, int64_t order, int64_t depth, const Matrix& factors) {
+  const auto starts = recipe.block_starts(order);
+  // Larger elements would make the inverse grow exponentially.
+  const double size = 1 / std::sqrt(static_cast<double>(std::min(order, 2 * depth + 2)));
+  const auto fill = [&](int64_t j, Scalar* column) {
+    column[j] = 1;
+    for (int64_t i = j + 1; i < order && i - j <= depth && starts[i] == starts[j]; ++i)
+      column[i] = size * recipe.number();
+    if (factors.is_empty()) return;
     // A zero on the diagonal leaves the rest of its column as it is.
-    for (int64_t i = j; i < (factors[j] == 0.0 ? j + 1 : matrix.rows()); ++i) matrix(i, j) *= factors[j];
-  }
-  return matrix;
+    const Scalar factor = factors[j];
+    for (int64_t i = j; i < (factor == 0.0 ? j + 1 : order); ++i) column[i] *= factor;
+  };
+  return Matrix::by_columns({.rows = order, .columns = order, .above = 0}, recipe.type().is_complex(), fill);
 }
 
 // Wilkinson's matrices, whose eigenvalues come in close pairs, glued together by small elements.
@@ -41,22 +50,13 @@ void repeat_first_block(const Recipe& recipe, Diagonals& diagonals) {
 Scalar not_a_number() { return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()}; }
 
 Matrix unit_lower_matrix(const Recipe& recipe, int64_t order, int64_t depth) {
-  const auto starts = recipe.block_starts(order);
-  // Larger elements would make the inverse grow exponentially.
-  const double size = 1 / std::sqrt(static_cast<double>(std::min(order, 2 * depth + 2)));
-  Matrix matrix(order, order);
-  for (int64_t j = 0; j < order; ++j) {
-    matrix(j, j) = 1;
-    for (int64_t i = j + 1; i < order && i - j <= depth && starts[i] == starts[j]; ++i)
-      matrix(i, j) = size * recipe.number();
-  }
-  return matrix;
+  return random_triangle(recipe, order, depth, {});
 }
 
 Matrix lower_matrix(Recipe& recipe, int64_t order, int64_t depth) {
   Matrix factors = recipe.magnitudes(order);
   for (Scalar& factor : factors.values()) factor *= recipe.phase();
-  Matrix matrix = times_columns(unit_lower_matrix(recipe, order, depth), factors);
+  Matrix matrix = random_triangle(recipe, order, depth, factors);
   matrix.scale(recipe.factor());
   return matrix;
 }
@@ -64,7 +64,7 @@ Matrix lower_matrix(Recipe& recipe, int64_t order, int64_t depth) {
 Matrix cholesky_factor(Recipe& recipe, int64_t order, int64_t depth) {
   Matrix factors = recipe.magnitudes(order);
   for (Scalar& factor : factors.values()) factor = std::sqrt(factor.real());
-  Matrix matrix = times_columns(unit_lower_matrix(recipe, order, depth), factors);
+  Matrix matrix = random_triangle(recipe, order, depth, factors);
   matrix.scale(std::sqrt(recipe.scale()));
   return matrix;
 }
@@ -78,12 +78,8 @@ Matrix random_pivots(const Recipe& recipe, int64_t order, int64_t depth) {
 }
 
 Matrix random_lu_factors(Recipe& recipe, int64_t order, int64_t below, int64_t above) {
-  Matrix factors = lower_matrix(recipe, order, below + above).transposed();
-  const Matrix lower = unit_lower_matrix(recipe, order, below);
-  for (int64_t j = 0; j < order; ++j) {
-    for (int64_t i = j + 1; i < order; ++i) factors(i, j) = lower(i, j);
-  }
-  return factors;
+  const Matrix upper = lower_matrix(recipe, order, below + above).transposed();
+  return upper.with_lower(unit_lower_matrix(recipe, order, below), 1);
 }
 
 Diagonals random_diagonals(Recipe& recipe, int64_t order) {
@@ -105,18 +101,21 @@ Diagonals random_diagonals(Recipe& recipe, int64_t order) {
 }
 
 Reflectors random_reflectors(const Recipe& recipe, int64_t length, int64_t count) {
-  Reflectors made{Matrix(length, count, not_a_number()), Matrix(count, 1)};
+  Matrix tau(count, 1);
   const auto starts = recipe.block_starts(length);
-  for (int64_t j = 0; j < count; ++j) {
+  const Scalar factor = recipe.factor();
+  const auto fill = [&](int64_t j, Scalar* column) {
+    std::fill_n(column, std::min(j + 1, length), not_a_number());
     const double size = 1 / std::sqrt(static_cast<double>(length - j));
     double squares = 1;
     for (int64_t i = j + 1; i < length; ++i) {
-      const Scalar value = made.columns(i, j) = starts[i] == starts[j] ? size * recipe.number() * recipe.factor() : 0;
+      const Scalar value = column[i] = starts[i] == starts[j] ? size * recipe.number() * factor : 0;
       squares += value.real() * value.real() + value.imag() * value.imag();
     }
-    made.tau[j] = random_tau(recipe, squares);
-  }
-  return made;
+    tau[j] = random_tau(recipe, squares);
+  };
+  Matrix columns = Matrix::by_columns({.rows = length, .columns = count}, recipe.type().is_complex(), fill);
+  return {std::move(columns), std::move(tau)};
 }
 
 // Those that do lie on a circle through 0.

@@ -82,7 +82,7 @@ void check_column_pivots(Judge& judge, const Matrix& r, int64_t fixed) {
 void check_pivoted_qr(const Arguments& /*call*/, Judge& judge) {
   judge.require_info(0);
   const Matrix a = judge.input("A");
-  if (a.values().empty()) return;
+  if (a.is_empty()) return;
   const auto sources = read_permutation(judge, "jpvt");
   const Matrix marks = judge.input("jpvt");
   const int64_t fixed = a.columns() - std::ranges::count(marks.values(), Scalar(0));

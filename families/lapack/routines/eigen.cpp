@@ -23,25 +23,17 @@ class HermitianOperand {
   bool has_vectors() const { return has_vectors_; }
   double operations(int64_t n) const { return (has_vectors_ ? 9 : 4.0 / 3) * volume(n, n, n); }
 
-  void put(const Inputs& in, Matrix matrix) const {
-    for_other_triangle(matrix, [&](int64_t i, int64_t j) { matrix(i, j) = not_a_number(); });
-    in.put("A", matrix);
+  void put(const Inputs& in, const Matrix& matrix) const {
+    const Matrix ignored(MatrixView(matrix.rows(), matrix.columns(), not_a_number()));
+    in.put("A", is_upper_ ? matrix.with_lower(ignored, 1) : ignored.with_lower(matrix, 0));
   }
 
   Matrix input(const Judge& judge) const {
-    Matrix matrix = judge.input("A");
-    for_other_triangle(matrix, [&](int64_t i, int64_t j) { matrix(i, j) = conj(matrix(j, i)); });
-    return matrix;
+    const Matrix stored = judge.input("A");
+    return is_upper_ ? stored.with_lower(stored.adjoint(), 1) : stored.adjoint().with_lower(stored, 0);
   }
 
  private:
-  template <class Visit>
-  void for_other_triangle(const Matrix& matrix, Visit visit) const {
-    for (int64_t j = 0; j < matrix.columns(); ++j) {
-      for (int64_t i = is_upper_ ? j + 1 : 0; i < (is_upper_ ? matrix.rows() : j); ++i) visit(i, j);
-    }
-  }
-
   bool has_vectors_;
   bool is_upper_;
 };
@@ -75,8 +67,8 @@ void sygv(Job& job) {
   job.set_meaning(
       operand.operations(n) + 4 * elimination(n, n), general_eigen_threshold,
       [=](Inputs& in) {
-        auto [a, b] = pencil(in, n, type != 1);
-        operand.put(in, std::move(a));
+        const auto [a, b] = pencil(in, n, type != 1);
+        operand.put(in, a);
         in.put("B", b);
       },
       [=](Judge& judge) {

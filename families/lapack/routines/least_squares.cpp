@@ -66,7 +66,7 @@ void check_least_squares(Judge& judge, bool is_plain) {
 }
 
 void check_full_rank(Judge& judge, bool is_plain) {
-  if (judge.input("A").values().empty() || judge.input("B").columns() == 0) return judge.require_info(0);
+  if (judge.input("A").is_empty() || judge.input("B").columns() == 0) return judge.require_info(0);
   // For a matrix of zeros, LAPACK gives X = 0 and no complaint.
   if (nonzero_singular_values(judge.facts()).count == 0 && judge.integer("info") == 0)
     return check_least_squares(judge, is_plain);
@@ -88,7 +88,7 @@ void check_any_rank(Judge& judge, bool has_values) {
   const int64_t rank = nonzero_singular_values(judge.facts()).count;
   judge.require(judge.integer("rank") == rank, "rank: got {}, expected {}", judge.integer("rank"), rank);
   if (has_values) judge.known_spectrum("S", judge.output("S"), Judge::Order::descending);
-  if (!judge.input("A").values().empty()) check_least_squares(judge, true);
+  if (!judge.input("A").is_empty()) check_least_squares(judge, true);
 }
 
 void gels(Job& job) {

@@ -40,8 +40,8 @@ void orgqr(Job& job) {
       4 * volume(m, n, k) - 2 * volume(m + n, k, k) + 4 * volume(k, k, k) / 3, linear_threshold,
       [=](Inputs& in) {
         const Reflectors made = random_reflectors(in, m, k);
-        Matrix a(m, n, not_a_number());
-        std::ranges::copy(made.columns.values(), a.values().begin());
+        Matrix a = k == n ? made.columns : Matrix(m, n, not_a_number());
+        if (k < n) a.set_block(0, 0, made.columns);
         in.put("A", a);
         in.put("tau", made.tau);
       },

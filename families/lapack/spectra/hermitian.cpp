@@ -15,14 +15,9 @@
 namespace ksweep::lapack::spectra {
 namespace {
 
-// Replaces the elements that are not in the `uplo` triangle by `value(the element opposite)`.
-template <class Value>
-Matrix with_other_triangle(const Arguments& call, Matrix matrix, Value value) {
-  const bool is_upper = call.is_upper();
-  for (int64_t j = 0; j < matrix.columns(); ++j) {
-    for (int64_t i = is_upper ? j + 1 : 0; i < (is_upper ? matrix.rows() : j); ++i) matrix(i, j) = value(matrix(j, i));
-  }
-  return matrix;
+// With the other's elements outside the `uplo` triangle.
+Matrix with_other_triangle(const Arguments& call, const Matrix& matrix, const Matrix& other) {
+  return call.is_upper() ? matrix.with_lower(other, 1) : other.with_lower(matrix, 0);
 }
 
 Matrix known_band(Inputs& in, const Wanted& wanted) {
@@ -39,7 +34,7 @@ Matrix sorted_values(Inputs& in, const Wanted& wanted) {
 // sygvd's vectors fill all of A, so its other triangle exists, but must not be read.
 void put_definite_pencil(const Arguments& call, Inputs& in) {
   const auto [a, b] = pencil(in, call["N"], call["itype"] != 1);
-  in.put(name_of_a(in), with_other_triangle(call, a, [](Scalar) { return not_a_number(); }));
+  in.put(name_of_a(in), with_other_triangle(call, a, Matrix(MatrixView(a.rows(), a.rows(), not_a_number()))));
   in.put(name_of_b(in), b);
 }
 
@@ -80,7 +75,8 @@ void put_definite_diagonals(const Arguments& call, Inputs& in) {
 }
 
 Matrix hermitian_input(const Arguments& call, const Judge& judge) {
-  return with_other_triangle(call, judge.input(name_of_a(judge)), [](Scalar value) { return conj(value); });
+  const Matrix stored = judge.input(name_of_a(judge));
+  return with_other_triangle(call, stored, stored.adjoint());
 }
 
 Diagonals diagonals_input(const Judge& judge) {
@@ -120,9 +116,26 @@ void check_orthonormal_vectors(Judge& judge, const LinearMap& a, const RealEigen
   judge.small("A Z - Z W", a * z - z * diagonal(found.values), n, judge.scale(a) * norm(found.vectors));
 }
 
+// syevr and stevr have isuppz from stemr. They call that only for all the vectors of more than one element, and take
+// another method if it gives up. Some of isuppz then keeps its poison, which lies far beyond any row.
+bool has_supports(const Arguments& call, const Judge& judge) {
+  if (call.routine() == "stemr" || call.routine() == "stegr") return true;
+  if (call.routine() != "syevr" && call.routine() != "stevr") return false;
+  const bool has_all = call["erange"] == 'A' || (call["erange"] == 'I' && call["iu"] - call["il"] == call["N"] - 1);
+  const auto is_written = [](int64_t row) { return std::abs(row) <= int64_t{1} << 24; };
+  return call["N"] > 1 && has_all && std::ranges::all_of(judge.integers("isuppz"), is_written);
+}
+
 void check_hermitian_eigenproblem(const Arguments& call, Judge& judge) {
-  if (const auto found = check_real_eigenvalues(call, judge, known_values(judge)))
-    check_orthonormal_vectors(judge, hermitian_input(call, judge), *found);
+  const auto found = check_real_eigenvalues(call, judge, known_values(judge));
+  if (!found) return;
+  check_orthonormal_vectors(judge, hermitian_input(call, judge), *found);
+  // They are those of the tridiagonal matrix's vectors, so all that is known is that they name rows.
+  const auto ends = has_supports(call, judge) ? judge.integers("isuppz") : std::vector<int64_t>{};
+  for (size_t i = 0; i < ends.size(); i += 2) {
+    judge.require(1 <= ends[i] && ends[i] <= ends[i + 1] && ends[i + 1] <= call["N"],
+                  "isuppz gives rows {} to {} for column {} of Z", ends[i], ends[i + 1], i / 2);
+  }
 }
 
 void check_definite_eigenproblem(const Arguments& call, Judge& judge) {
@@ -153,7 +166,7 @@ void check_tridiagonal_eigenproblem(const Arguments& call, Judge& judge) {
   const auto found = check_real_eigenvalues(call, judge, {matrix, judge.value_limit(matrix)});
   if (!found) return;
   check_orthonormal_vectors(judge, bands(t.beside, t.main, t.beside), *found);
-  if (call.routine() == "stemr" || call.routine() == "stegr") check_supports(judge, found->vectors);
+  if (has_supports(call, judge)) check_supports(judge, found->vectors);
 }
 
 void check_definite_tridiagonal_eigenproblem(const Arguments& call, Judge& judge) {

@@ -66,7 +66,7 @@ class ScaleChecks {
 void check_general_scales(const Arguments& call, Judge& judge) {
   const ScaleChecks checks(call, judge);
   Matrix a = judge.input("A");
-  if (a.values().empty()) return judge.require_info(0);
+  if (a.is_empty()) return judge.require_info(0);
   checks.near("amax", largest_magnitude(a));
   if (const int64_t row = checks.columns("R", "rowcnd", a.transposed()); row > 0) return judge.require_info(row);
   const Matrix rows = judge.output("R");

@@ -2,20 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace ksweep::lapack {
 namespace {
 
 std::vector<int64_t> zeros_on_diagonal(const Matrix& matrix) {
   std::vector<int64_t> zeros;
-  for (int64_t i = 0; i < matrix.diagonal_length(); ++i) {
-    if (matrix(i, i) == 0.0) zeros.push_back(i + 1);
+  const Matrix diagonal = matrix.band(0);
+  for (int64_t i = 0; i < diagonal.rows(); ++i) {
+    if (diagonal[i] == 0.0) zeros.push_back(i + 1);
   }
   return zeros;
 }
 
-void exchange_rows(Matrix& matrix, int64_t first, int64_t second, int64_t columns) {
-  for (int64_t j = 0; j < columns && first != second; ++j) std::swap(matrix(first, j), matrix(second, j));
+void exchange_rows(Scalar* column, const std::vector<int64_t>& pivots, int64_t first_step) {
+  for (int64_t k = first_step; k < std::ssize(pivots); ++k) std::swap(column[k], column[pivots[k] - 1]);
 }
 
 LinearMap inverse_of_upper(const Matrix& triangle) { return adjoint(inverse_of_lower(triangle.adjoint())); }
@@ -73,9 +75,11 @@ LinearMap inverse_of_blocks(const SeparateFactors& parts, bool is_hermitian) {
   return mirrored_bands(main, below, is_hermitian);
 }
 
-Matrix absolute(Matrix matrix) {
-  for (Scalar& value : matrix.values()) value = static_cast<double>(magnitude(value));
-  return matrix;
+Matrix absolute(const Matrix& matrix) {
+  return matrix.with_changed_columns([&](int64_t /*j*/, Scalar* column) {
+    for (Scalar& value : std::span(column, matrix.rows()))
+      value = value.imag() == 0 ? std::abs(value.real()) : static_cast<double>(magnitude(value));
+  });
 }
 
 // No element is negative, so one product gives the sums of the columns.
@@ -107,10 +111,10 @@ Factors lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots) {
   return factors;
 }
 
-Factors band_lu_factors(Matrix stored, const std::vector<int64_t>& pivots) {
+Factors band_lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots) {
   require_later_rows(pivots, stored.rows());
-  for (int64_t k = 0; k < std::ssize(pivots); ++k) exchange_rows(stored, k, pivots[k] - 1, k);
-  return lu_factors(stored, pivots);
+  return lu_factors(
+      stored.with_changed_columns([&](int64_t j, Scalar* column) { exchange_rows(column, pivots, j + 1); }), pivots);
 }
 
 Factors triangular_factors(const Matrix& triangle, bool is_upper) {
@@ -143,14 +147,12 @@ Factors aasen_factors(const Matrix& stored, const std::vector<int64_t>& pivots, 
 SeparateFactors separate(const Matrix& stored, const std::vector<int64_t>& pivots, IndefiniteForm form,
                          int64_t columns) {
   SeparateFactors parts = read_blocks(pivots, form, columns);
-  parts.stored = form.is_upper ? stored.flipped() : stored;
-  for (int64_t k = 0; k < columns; ++k) {
-    exchange_rows(parts.stored, k, parts.pivots[k] - 1, k);
-    if (!parts.is_in_pair[k]) continue;
-    exchange_rows(parts.stored, k + 1, parts.pivots[k + 1] - 1, k);
-    std::swap(parts.beside[k], parts.stored(k + 1, k));
-    ++k;
-  }
+  bool starts_pair = false;
+  parts.stored = (form.is_upper ? stored.flipped() : stored).with_changed_columns([&](int64_t j, Scalar* column) {
+    starts_pair = j < columns && parts.is_in_pair[j] && !starts_pair;
+    if (starts_pair) std::swap(parts.beside[j], column[j + 1]);
+    exchange_rows(column, parts.pivots, j + (starts_pair ? 2 : 1));
+  });
   return parts;
 }
 
@@ -170,9 +172,8 @@ SeparateFactors already_separate(const Matrix& stored, const Matrix& beside, con
 Factors indefinite_factors(const SeparateFactors& parts, IndefiniteForm form) {
   const int64_t n = parts.stored.rows();
   const int64_t done = std::ssize(parts.is_in_pair);
-  Matrix unit(n, n);
-  unit.set_block(0, 0, parts.stored.corner(n, done));
-  unit = unit.unit_lower();
+  const auto clear_rest = [&](int64_t j, Scalar* column) { std::fill_n(column, j < done ? 0 : n, 0); };
+  Matrix unit = (done < n ? parts.stored.with_changed_columns(clear_rest) : parts.stored).unit_lower();
   Matrix main(n, 1);
   main.set_block(0, 0, parts.stored.corner(done, done).band(0));
   const Matrix beside = parts.beside.corner(std::max<int64_t>(0, n - 1), 1);
@@ -217,6 +218,7 @@ int64_t check_product(Judge& judge, const Factors& factors, const Matrix& matrix
 // Any of equal candidates may be the pivot. Complex ones are usually compared by |re| + |im|, which allows sqrt(2).
 void check_multipliers(const Judge& judge, const Matrix& stored) {
   const double largest = judge.type().is_complex() ? 1.5 : 1 + 8 * judge.type().unit_roundoff();
+  if (stored.view() != nullptr && largest_magnitude(stored.unit_lower()) <= largest) return;
   for (int64_t j = 0; j < stored.diagonal_length(); ++j) {
     for (int64_t i = j + 1; i < stored.rows(); ++i) {
       if (std::norm(stored(i, j)) > largest * largest)
@@ -226,8 +228,9 @@ void check_multipliers(const Judge& judge, const Matrix& stored) {
 }
 
 void require_positive_diagonal(std::string_view name, const Matrix& matrix) {
-  for (int64_t i = 0; i < matrix.diagonal_length(); ++i) {
-    if (!(matrix(i, i).real() > 0)) Judge::fail(fmt::format("{0}({1},{1}) is not positive", name, i));
+  const Matrix diagonal = matrix.band(0);
+  for (int64_t i = 0; i < diagonal.rows(); ++i) {
+    if (!(diagonal[i].real() > 0)) Judge::fail(fmt::format("{0}({1},{1}) is not positive", name, i));
   }
 }
 

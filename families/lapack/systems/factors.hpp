@@ -22,7 +22,7 @@ void require_later_rows(const std::vector<int64_t>& pivots, int64_t rows, std::s
 // With no pivots, there are no interchanges.
 Factors lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots);
 // In a band, each interchange has left the earlier columns of L alone.
-Factors band_lu_factors(Matrix stored, const std::vector<int64_t>& pivots);
+Factors band_lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots);
 Factors triangular_factors(const Matrix& triangle, bool is_upper);
 // These read the lower triangle.
 Factors cholesky_factors(const Matrix& stored);

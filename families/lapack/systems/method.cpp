@@ -65,7 +65,7 @@ Factors Method::factors(const Read& read, std::string_view suffix) const {
                               form);
   }
   if (is_tridiagonal) stored.set_band(-2, read("DU2"));
-  return is_band ? band_lu_factors(std::move(stored), pivots) : lu_factors(stored, pivots);
+  return is_band ? band_lu_factors(stored, pivots) : lu_factors(stored, pivots);
 }
 
 std::vector<int64_t> whole_numbers(const Matrix& vector) {

@@ -63,6 +63,20 @@ TEST_CASE("a described routine must write what it defines, and may leave the res
         "pass");
 }
 
+TEST_CASE("a described routine of either tier fails if the case of an option letter matters") {
+  const auto record_of = [](const std::string& subject, const char* interface) {
+    return Folder()
+        .results(fmt::format("run --no-shrink -b cpu_blas:lapack={} --function {} --interface {}",
+                             build_path("tests/capitals_only.so").string(), subject, interface))
+        .of_type("case")
+        .at(0);
+  };
+  CHECK(record_of("dlacpy --uplo upper --M 3 --N 3", "fortran")["status"] == "pass");
+  CHECK(record_of("dlacpy --uplo upper --M 3 --N 3", "fortran-lowercase")["status"] == "fail");
+  CHECK(record_of("ddisna --M 3", "fortran")["status"] == "unchecked");
+  CHECK_CONTAINS(record_of("ddisna --M 3", "fortran-lowercase")["reason"], "without --interface");
+}
+
 TEST_CASE("a routine that is not given its preceding one is skipped") {
   const auto run =
       Folder().results("run --function dgerfs -b cpu_blas:lapack=" + build_path("tests/small_lapacke.so").string());

@@ -15,6 +15,17 @@ const std::vector<Tampered> planted_faults{
     {"dsytrf --N 9 --matrix diagonal", "set:ipiv:4:0:2", "L D L^T - A"},
     {"dlasyf --N 9 --nb 4", "set:kb:0:0:2", "kb: got 2"},
     {"dlaswp --N 3 --k2 6", "swap:A:1:2", "is from the wrong row"},
+    // Large matrices, which are read in place.
+    {"dgetrf --M 300", "add:A:299:298:1e-10", "P L U - A"},
+    {"dgetrf --M 300", "set:A:299:0:1.5", "is not the largest"},
+    {"zpotrf --N 200 --uplo upper", "add:A:3:199:1e-10", "L L^H - A"},
+    {"dpotrf --N 200 --uplo lower", "set:A:199:3:nan", "A(199,3): got NaN"},
+    {"dgerqf --M 140 --N 150", "add:A:139:0:1e-10", "R - A Q^H"},
+    {"zgesv --N 150 --nrhs 40", "add:B:149:39:1e-10", "B - A X"},
+    {"dsyevd --N 150 --evect vectors", "add:A:0:149:1e-10", "I - Z^H Z"},
+    // Supports.
+    {"dsyevr --N 5 --evect vectors", "set:isuppz:3:0:6", "isuppz gives rows"},
+    {"dstevr --N 5 --evect vectors", "set:isuppz:1:0:2", "isuppz says"},
     // Signs.
     {"dpotrf --N 9 --uplo lower", "scale-column:A:3:3:-1", "A(3,3) is not positive"},
     {"dgeqrf --M 9 --N 1", "scale-row:A:0:0:-1", "R - Q^H A"},

@@ -34,15 +34,16 @@ class PretendLibrary : public CaseRunner {
         fails_(std::move(fails)),
         seconds_per_failure_(seconds_per_failure) {}
 
-  std::vector<Outcome> run_each(std::span<const Case> cases, const CaseSettings& /*settings*/) override {
+  std::vector<Outcome> run_each(std::span<const Case> cases, const CaseSettings& settings) override {
     std::vector<Outcome> outcomes;
     for (const Case& subject : cases) {
       ++calls;
       const bool fails = fails_(subject, earlier_);
       earlier_.push_back(subject);
-      outcomes.push_back(fails ? failure_ : Outcome{});
-      seconds_ += fails ? seconds_per_failure_ : 0;
-      if (!fails || failure_.status == Status::fail) continue;
+      const bool is_stopped = fails && keeps_limits && seconds_per_failure_ > settings.limit.seconds;
+      outcomes.push_back(is_stopped ? Outcome::failure(Symptom::hang, "stopped") : fails ? failure_ : Outcome{});
+      seconds_ += is_stopped ? settings.limit.seconds : fails ? seconds_per_failure_ : 0;
+      if (!fails || outcomes.back().status == Status::fail) continue;
       restart();
       break;
     }
@@ -62,6 +63,7 @@ class PretendLibrary : public CaseRunner {
   }
 
   size_t calls = 0;
+  bool keeps_limits = false;
 
  private:
   Outcome failure_;
@@ -166,6 +168,27 @@ TEST_CASE("a fault of long or big shapes gets its threshold from few probes") {
     return number_in(subject, "M") > 900 && number_in(subject, "N") > 1000 && number_in(subject, "K") > 768;
   });
   CHECK(big.cause_at("dgemm --M 1030 --N 1050 --K 1040") == "wrong value when M >= 901 and N >= 1001 and K >= 769");
+}
+
+TEST_CASE("a solver's slow failure gets a rule on its sizes for the price of one slow call") {
+  for (const double seconds : {4.0, 0.01}) {
+    PretendLibrary library(
+        Symptom::wrong_value,
+        [](const Case& subject, const auto& /*earlier*/) { return number_in(subject, "N") >= 77; }, seconds);
+    library.keeps_limits = true;
+    std::vector<Cause> causes;
+    Failure failure = library.failure_at("dgemm --M 60 --N 140 --K 100 --ldb 143");
+    Function solver = failure.point.function();
+    solver.sweep.element_cost = 100;
+    failure.point = Point::from_values(solver, failure.point.values()).value();
+    const auto place = Diagnosis(library, {}, failure, causes).find_slow_sizes();
+    CHECK(library.seconds() < seconds + 1);
+    REQUIRE(place.has_value() == (seconds > 1));
+    if (!place) continue;
+    CHECK(causes[*place].is_slow);
+    CHECK(describe(causes[*place]) == "wrong value for some inputs when N >= 77 and K >= 77");
+    CHECK(to_text(causes[*place].smallest.point.to_case()).find("--ldb") == std::string::npos);
+  }
 }
 
 TEST_CASE("the earlier call that a failure needs is found among many") {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -94,6 +95,27 @@ bool have_like_sizes(const Cause& left, const Cause& right) {
   if (left_patterns.contains(-1) && right_patterns.contains(-1)) return true;
   const auto [small, large] = std::minmax(left_sizes[0], right_sizes[0]);
   return large <= 2 * small + 2 && left_patterns == right_patterns;
+}
+
+// If a function has no exact data, an error shows only where it exceeds the bound. That differs for each kind of data,
+// and fades as sizes grow, so one fault gives several ragged rules.
+bool are_one_inexact_fault(const Cause& left, const Cause& right) {
+  const auto data = options_in(left.space(), {Role::data});
+  if (data.empty() || !left.space().options[data[0]].extreme_kinds.empty() || left.symptom() != Symptom::wrong_value ||
+      right.symptom() != Symptom::wrong_value || left.smallest.outcome.trait != right.smallest.outcome.trait)
+    return false;
+  const auto is_edge_of = [](const Cause& edge, const Cause& main) {
+    const auto has_faded = [&](const Condition& condition) {
+      return condition.relation == Condition::Relation::at_most && !condition.holds(edge.smallest.point);
+    };
+    return edge.smallest.outcome.error.value_or(HUGE_VAL) < 2 || std::ranges::any_of(main.rule, has_faded) ||
+           (main.has_rule() && holds(main.rule, edge.smallest.point));
+  };
+  if (is_edge_of(left, right) || is_edge_of(right, left)) return true;
+  const std::array sizes{sorted_sizes(left.smallest.point)[0], sorted_sizes(right.smallest.point)[0]};
+  const auto [small, large] = std::ranges::minmax(sizes);
+  const auto roles = {Role::offset, Role::extra, Role::backend, Role::condition};
+  return large <= 2 * small + 2 && (small > 16 || triggers(left, roles) == triggers(right, roles));
 }
 
 bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {
@@ -278,6 +300,7 @@ bool are_one_fault(const Cause& left, const Cause& right) {
   // One race can cause any symptom.
   if (left.repeats == Repeats::in_a_race || right.repeats == Repeats::in_a_race) return left.repeats == right.repeats;
 
+  if (are_one_inexact_fault(left, right)) return true;
   const auto& operand = left.smallest.outcome.operand;
   if (same_symptom && !operand.empty() && operand == right.smallest.outcome.operand) return true;
   const auto is_luck_in = [](const Cause& race, const Cause& other) {

@@ -60,7 +60,7 @@ TEST_CASE("what may mean two things is refused, and names the cause") {
 
 TEST_CASE("a word is suggested only if it is close") {
   const Folder folder;
-  for (const auto* typed : {"run ktest --chatty", "run --function sgemv --K 4", "cases --function softmax",
+  for (const auto* typed : {"run ktest --chatty", "run --function sgemv --K 4", "cases --function convolve",
                             "frobnicate", "list --quiet", "cases --function sgemm --order diagonal"}) {
     const auto result = folder.ksweep(typed);
     CHECK_CONTAINS(result.err, "unknown");

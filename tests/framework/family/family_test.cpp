@@ -102,7 +102,8 @@ TEST_CASE("a family is found in the plugin path, and in a worker that is started
                  "OK: 1 pass");
   CHECK(folder.shell(path + "cases --function softmax --rows 2").out == "--function softmax --rows 2\n");
   CHECK_CONTAINS(folder.shell(path + "list").out, "a family that defines softmax");
-  const auto without = folder.ksweep("run --function softmax " + operators(""));
+  const auto without =
+      folder.shell(build_path("tests/ksweep_core").string() + " run --function softmax " + operators(""));
   CHECK(without.status == 2);
   CHECK_CONTAINS(without.out, "--family");
   CHECK_CONTAINS(folder.ksweep("run --function sgemm -b " + test_library("softmax")).err, "is a family and no backend");

@@ -75,6 +75,10 @@ class StructChecker {
     const auto version = fmt::format("{}.{}", plugin.abi_major, plugin.abi_minor);
     reporter_->send_version(version);
     is_newer_ = plugin.abi_minor > KSWEEP_ABI_MINOR;
+    if (plugin.abi_minor < 2) {
+      backend_size_ = KSWEEP_SIZE_THROUGH(ksweep_backend, close);
+      option_size_ = KSWEEP_SIZE_THROUGH(ksweep_option, unit);
+    }
     if (!require(
             plugin.abi_major == KSWEEP_ABI_MAJOR,
             fmt::format("it has ABI version {}, and this ksweep has {}.{}", version, KSWEEP_ABI_MAJOR,
@@ -109,8 +113,7 @@ class StructChecker {
     reporter_->begin("reading the opened backend", arrays_fix);
     const bool predates_fallback =
         plugin.abi_minor < 2 && backend.struct_size == KSWEEP_SIZE_THROUGH(ksweep_backend, close);
-    if (!predates_fallback &&
-        !has_size(backend.struct_size, KSWEEP_BACKEND_SIZE, "ksweep_backend", "KSWEEP_BACKEND_SIZE"))
+    if (!predates_fallback && !has_size(backend.struct_size, backend_size_, "ksweep_backend", "KSWEEP_BACKEND_SIZE"))
       return false;
     const bool runs = require(backend.run != nullptr, "ksweep_backend has no `run`", "set it in `open`");
     const bool is_readable = has_valid_functions(backend) && has_valid_extensions(backend);
@@ -124,8 +127,7 @@ class StructChecker {
       if (!has_size((*function)->struct_size, KSWEEP_FUNCTION_SIZE, "a ksweep_function", "KSWEEP_FUNCTION_SIZE"))
         return false;
       for (const auto* const* option = (*function)->options; option != nullptr && *option != nullptr; ++option) {
-        if (!has_size((*option)->struct_size, KSWEEP_OPTION_SIZE, "a ksweep_option", "KSWEEP_OPTION_SIZE"))
-          return false;
+        if (!has_size((*option)->struct_size, option_size_, "a ksweep_option", "KSWEEP_OPTION_SIZE")) return false;
       }
     }
     return true;
@@ -192,6 +194,9 @@ class StructChecker {
 
   const Reporter* reporter_;
   bool is_newer_ = false;
+  // In the plugin's version of the ABI.
+  size_t backend_size_ = KSWEEP_BACKEND_SIZE;
+  size_t option_size_ = KSWEEP_OPTION_SIZE;
 };
 
 }  // namespace

@@ -165,9 +165,29 @@ class SampleProblems {
     return found == formulas_.end() ? "" : found->text;
   }
 
+  // Each extent is the product of the options that double it.
+  std::string tensor_text(size_t id) const {
+    const auto& options = function_->space.options;
+    Problem problem;
+    problem.resolve(*function_, {&function_->space});
+    const auto extents = problem.operands()[id].tensor->extents();
+    std::vector<std::string> texts(extents.size());
+    for (const size_t option : options_in(function_->space, {Role::size, Role::bandwidth, Role::extra})) {
+      const auto* usual = std::get_if<int64_t>(&options[option].default_value);
+      if (usual == nullptr) continue;
+      problem.resolve(*function_, {&function_->space, {{option, 2 * *usual}}});
+      for (size_t i = 0; i < texts.size() && problem.broken_rule().empty(); ++i) {
+        if (problem.operands()[id].tensor->extents()[i] != extents[i])
+          texts[i] += (texts[i].empty() ? "" : " * ") + options[option].name;
+      }
+    }
+    return fmt::format("{}", fmt::join(texts, " x "));
+  }
+
   std::string shape_text(size_t id) const {
     const OperandSpec& operand = samples_[0].operands[id];
-    if (operand.tensor) return "a tensor, by --modes and --extents";
+    if (operand.tensor)
+      return function_->space.shapes != nullptr ? "a tensor, by --modes and --extents" : tensor_text(id);
     const Shape& shape = operand.layout.shape;
     auto rows = extent_text(id, &Shape::rows);
     const auto columns = extent_text(id, &Shape::columns);

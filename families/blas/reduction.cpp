@@ -6,11 +6,13 @@
 #include <limits>
 
 #include "families/blas/routine.hpp"
+#include "families/common/chunks.hpp"
 #include "families/common/flushing.hpp"
 #include "families/common/nonfinite.hpp"
 #include "families/common/product/inputs.hpp"
 #include "families/common/traits.hpp"
 #include "function/error_bound.hpp"
+#include "simd/products.hpp"
 
 namespace ksweep::blas {
 namespace {
@@ -95,12 +97,34 @@ class Norm : public Reduction {
  private:
   bool must_walk() const override { return is_euclidean_; }
 
+  // Of the squares or magnitudes of at most a chunk's parts, which it changes.
+  long double sum_of(double* parts, int64_t count) const {
+    const MagnitudeRange range = magnitude_range(parts, count, false);
+    if (!range.is_all_finite) {
+      long double sum = 0;
+      for (const long double part : std::span(parts, count)) sum += is_euclidean_ ? part * part : std::abs(part);
+      return sum;
+    }
+    // Scaled so that no square overflows, and only those underflow that do not matter.
+    const int exponent = std::clamp(std::ilogb(range.largest), -1000, 1000);
+    const double scale = std::ldexp(1.0, -exponent);
+    Chunk others;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
+#pragma omp simd
+    for (int64_t i = 0; i < count; ++i) {
+      parts[i] = std::abs(parts[i]) * scale;
+      others[i] = 1;
+    }
+    double sum = 0;
+    double error = 0;
+    add_product_precisely({parts, 1, count}, {is_euclidean_ ? parts : others.data(), count, 1}, {&sum, 1, 1}, &error);
+    return std::ldexp(static_cast<long double>(sum) + error, is_euclidean_ ? 2 * exponent : exponent);
+  }
+
   Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const override {
     long double sum = 0;
     long double lost = 0;  // compensation, as a long double is only 11 bits wider than a double
-    x.for_each([&](int64_t, int64_t, Scalar value) {
-      const WideScalar wide = value;
-      const long double term = is_euclidean_ ? wide.real() * wide.real() + wide.imag() * wide.imag() : wide_norm(value);
+    for_each_chunk(x, 0, x.count(), [&](int64_t /*at*/, int64_t count, double* values) {
+      const long double term = sum_of(values, count * x.type->parts);
       const long double next = sum + term;
       if (std::isfinite(next)) lost += sum >= term ? (sum - next) + term : (term - next) + sum;
       sum = next;
@@ -166,11 +190,19 @@ class Search : public Reduction {
   int64_t first_best(const Elements& x) const {
     int64_t winner = 0;
     std::optional<long double> best;
-    x.for_each([&](int64_t index, int64_t, Scalar value) {
-      const long double score = direction_ * wide_norm(value);
-      if (std::isnan(score) || (best && score <= *best)) return;
-      winner = index;
-      best = score;
+    const bool is_complex = x.type->is_complex();
+    for_each_chunk(x, 0, x.count(), [&](int64_t at, int64_t count, const double* parts) {
+      // Most chunks have nothing better. Their |re| + |im| is rounded, so only a clear gap shows that.
+      const MagnitudeRange range = magnitude_range(parts, count, is_complex);
+      const long double hope = direction_ > 0 ? range.largest : -range.least;
+      if (best && range.is_all_finite && hope + (is_complex ? std::abs(hope) * 0x1p-50 : 0) <= *best) return;
+      for (int64_t i = 0; i < count; ++i) {
+        const long double score =
+            direction_ * wide_norm(is_complex ? Scalar(parts[2 * i], parts[2 * i + 1]) : parts[i]);
+        if (std::isnan(score) || (best && score <= *best)) continue;
+        winner = at + i;
+        best = score;
+      }
     });
     return winner;
   }
@@ -178,8 +210,6 @@ class Search : public Reduction {
   Verdict check_result(const Elements& x, const Elements& result, const Allowances& allowances) const override {
     const double got = result.get(0).real();
     const int64_t expected = first_best(x);
-    bool has_nan = false;
-    x.for_each([&](int64_t, int64_t, Scalar value) { has_nan |= std::isnan(one_norm(value)); });
     Verdict verdict{.error = is_exact_ ? std::nullopt : std::optional(0.0)};
     if (got == static_cast<double>(expected)) return verdict;
     if (got < 0 || got >= static_cast<double>(x.count())) {
@@ -188,6 +218,8 @@ class Search : public Reduction {
       return verdict;
     }
     const auto chosen = static_cast<int64_t>(got);
+    bool has_nan = false;
+    x.for_each([&](int64_t, int64_t, Scalar value) { has_nan |= std::isnan(one_norm(value)); });
     if (has_nan) {
       // Reference BLAS chooses a NaN or passes over it, by its place and type. Vector instructions may lose more.
       if (!std::isnan(one_norm(x.get(chosen))) && !is_best(x, chosen, expected, 0))

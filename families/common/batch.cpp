@@ -24,13 +24,11 @@ class RepeatedMeaning : public BatchMeaning {
   RepeatedMeaning(const Problem& problem, const Describe& describe_member)
       : BatchMeaning(problem.integer("batch")), problem_(&problem), describe_member_(&describe_member) {}
 
-  // The most that a meaning remembers is, in doubles, the solution of what is solved in place.
+  // The most that a meaning remembers is two vectors, for a triangular solve.
   double memory_needed(std::span<const OperandSpec> operands, DataKind kind) const override {
-    double remembered = 512;
-    for (const auto& operand : operands) {
-      if (operand.access != Access::read_write) continue;
-      remembered += static_cast<double>(operand.layout.shape.count()) * operand.type->parts * sizeof(double);
-    }
+    const OperandSpec& first = operands[0];
+    const double remembered =
+        512 + 2.0 * sizeof(float) * first.type->parts * static_cast<double>(first.layout.shape.rows);
     return problem_->meaning_by(*describe_member_)->memory_needed(operands, kind) +
            remembered * static_cast<double>(count());
   }

@@ -51,11 +51,17 @@ class Contraction : public Meaning {
   void fill(OperandValues inputs, DataSource& source) override {
     const Tensors read(inputs.begin(), inputs.begin() + std::ssize(ops_));
     overlaps_ = std::ranges::any_of(read, [](const Elements& tensor) { return tensor.tensor->overlaps(); });
+    values_repeat_ = overlaps_;
     kind_ = source.kind();
     grain_ = kind_ == DataKind::exact && all_ops(is_exact) ? fill_with_integers(read, source) : std::nullopt;
     if (!grain_) fill_with_reals(read, source);
     for (const auto& tensor : read) share_places(tensor);
     if (ops_.size() < equation_.output) fill_with_nan(inputs[ops_.size()]);
+  }
+
+  void adopt(OperandValues /*inputs*/) override {
+    grain_.reset();
+    values_repeat_ = true;
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const override {
@@ -79,16 +85,12 @@ class Contraction : public Meaning {
   }
 
   // The host's copies, and as much again as the tensors take, which is what most backends ask for as a workspace.
-  double memory_needed(std::span<const OperandSpec> operands, DataKind kind) const override {
-    std::vector<Scalar> scalars;
-    for (const auto& term : equation_.terms) scalars.push_back(term.scalar);
-    const bool projects =
-        kind == DataKind::exact && all_ops(is_exact) && common_grain(scalars, types_.narrower().digits);
+  double memory_needed(std::span<const OperandSpec> operands, DataKind /*kind*/) const override {
     const bool copies = !all_ops([](Unary op) { return op == Unary::identity; });
     double parts = 0;
     for (const auto& operand : operands) parts += static_cast<double>(operand.tensor->count()) * operand.type->parts;
-    return parts * static_cast<double>(std::max(sizeof(float), types_.data->part_bytes) +
-                                       sizeof(double) * ((projects ? 0 : 1) + (copies ? 1 : 0)));
+    return parts *
+           static_cast<double>(std::max(sizeof(float), types_.data->part_bytes) + (copies ? sizeof(double) : 0));
   }
 
  private:
@@ -144,7 +146,8 @@ class Contraction : public Meaning {
   Tolerance tolerance() const {
     const double factor_error = types_.error_of(ops_[0]) + types_.error_of(ops_[1]);
     return {.sums = &types_.sums(),
-            .errors_correlate = kind_ == DataKind::ties || overlaps_ || !all_ops(is_exact),
+            .errors_correlate = kind_ == DataKind::ties || values_repeat_ || !all_ops(is_exact),
+            .has_random_inputs = !values_repeat_,
             .scaled_in = types_.compute != &types_.sums() ? types_.compute : nullptr,
             .term_error = std::max(factor_error, types_.error_of(ops_.back()))};
   }
@@ -156,6 +159,7 @@ class Contraction : public Meaning {
   std::optional<Grain> grain_;  // set if the data is exact
   DataKind kind_ = DataKind::exact;
   bool overlaps_ = false;
+  bool values_repeat_ = false;  // or may, if they are the user's
 };
 
 }  // namespace

@@ -4,8 +4,10 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "base/random_stream.hpp"
+#include "simd/vector_units.hpp"
 
 namespace ksweep {
 namespace {
@@ -16,12 +18,12 @@ constexpr double widest_sum_tolerance = 2 * widest_sketch_tolerance;
 int64_t elements_in(const Elements& output) { return output.count() * output.members; }
 
 template <class Visit>
-void for_each_part(const Elements& output, int64_t begin, int64_t end, Visit visit) {
+void for_each_chunk_of_parts(const Elements& output, int64_t begin, int64_t end, Visit visit) {
   Chunk parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): clearing it would cost more than a small case
   for (int64_t at = begin; at < end; at += chunk_elements) {
     const int64_t length = std::min(chunk_elements, end - at);
     output.read(at, length, parts.data());
-    for (const double part : std::span(parts).first(length * output.type->parts)) visit(part);
+    visit(std::span<const double>(parts).first(length * output.type->parts));
   }
 }
 
@@ -31,23 +33,49 @@ struct SignedSums {
   double terms = 0;
   RandomStream signs{0};
 
-  void add(const Elements& output, int64_t begin, int64_t end) {
-    for_each_part(output, begin, end, [this](double part) {
-      if (std::isfinite(part)) squares += part * part;
-      uint64_t bits = signs.next();
-      for (auto& sum : sums) sum += std::bit_cast<double>(std::bit_cast<uint64_t>(part) ^ ((bits >>= 1U) << 63U));
-      ++terms;
-    });
-  }
+  void add(const Elements& output, int64_t begin, int64_t end);
 };
+
+// Takes whole groups of this many parts, side by side, and returns the rest.
+template <size_t lanes>
+KSWEEP_VECTORISED std::span<const double> add_in_lanes(std::span<const double> parts, SignedSums& to) {
+  std::array<std::array<double, lanes>, sketch_sum_count> sums{};
+  std::array<double, lanes> squares{};
+  RandomStream signs = to.signs;
+  for (; parts.size() >= lanes; parts = parts.subspan(lanes)) {
+    for (size_t i = 0; i < lanes; ++i) {
+      const auto part = std::bit_cast<uint64_t>(parts[i]);
+      const auto finite = std::bit_cast<double>((part >> 52U & 0x7FFU) == 0x7FFU ? 0 : part);
+      squares[i] += finite * finite;
+      const uint64_t bits = signs.next();
+#pragma GCC unroll 4
+      for (size_t k = 0; k < sketch_sum_count; ++k)
+        sums[k][i] += std::bit_cast<double>(part ^ (bits >> (k + 1) << 63U));
+    }
+  }
+  to.signs = signs;
+  to.squares = std::accumulate(squares.begin(), squares.end(), to.squares);
+  for (size_t k = 0; k < sketch_sum_count; ++k)
+    to.sums[k] = std::accumulate(sums[k].begin(), sums[k].end(), to.sums[k]);
+  return parts;
+}
+
+void SignedSums::add(const Elements& output, int64_t begin, int64_t end) {
+  for_each_chunk_of_parts(output, begin, end, [this](std::span<const double> parts) {
+    terms += static_cast<double>(parts.size());
+    add_in_lanes<1>(parts.size() < 256 ? parts : add_in_lanes<32>(parts, *this), *this);
+  });
+}
 
 // From the longest run of zeros to the longest run of values that another backend may have rounded to zero.
 std::array<double, 2> longest_zero_run(const Elements& output, double near_zero) {
   std::array<double, 2> current{};
   std::array<double, 2> longest{};
-  for_each_part(output, 0, elements_in(output), [&](double part) {
-    current = {part == 0 ? current[0] + 1 : 0, std::abs(part) <= near_zero ? current[1] + 1 : 0};
-    longest = {std::max(longest[0], current[0]), std::max(longest[1], current[1])};
+  for_each_chunk_of_parts(output, 0, elements_in(output), [&](std::span<const double> parts) {
+    for (const double part : parts) {
+      current = {part == 0 ? current[0] + 1 : 0, std::abs(part) <= near_zero ? current[1] + 1 : 0};
+      longest = {std::max(longest[0], current[0]), std::max(longest[1], current[1])};
+    }
   });
   return longest;
 }

@@ -14,11 +14,16 @@ namespace {
 
 constexpr int64_t parts_per_chunk = 2 * chunk_elements;
 
-template <class Convert>
+// Single bits are taken a word at a time, which compilers can vectorise.
+template <int bits, class Convert>
 KSWEEP_VECTORISED void convert_words(const uint64_t* __restrict words, int64_t count, double* __restrict parts,
                                      Convert convert) {
+  constexpr int64_t group = bits == 1 ? 64 : parts_per_chunk;
+  for (int64_t done = 0; done < count; done += group, ++words, parts += group) {
+    const auto length = static_cast<size_t>(std::min(group, count - done));
 #pragma omp simd
-  for (int64_t i = 0; i < count; ++i) parts[i] = convert(words, static_cast<size_t>(i));
+    for (size_t i = 0; i < length; ++i) parts[i] = convert(words, i);
+  }
 }
 
 // Fills the operand's parts with convert(words, i), where a chunk's random words have `bits` for each part.
@@ -28,13 +33,14 @@ void generate(const Elements& operand, PhiloxKey key, Convert convert) {
   const int64_t chunk_count = (part_count + parts_per_chunk - 1) / parts_per_chunk;
   const int64_t elements = operand.count();
   in_parallel(chunk_count, elements, [&](int64_t begin, int64_t end) {
-    std::array<uint64_t, parts_per_chunk> words;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
-    Chunk parts;                                  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): written before use
+    alignas(64) std::array<uint64_t, parts_per_chunk> words;
+    alignas(64) Chunk parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise
     for (int64_t chunk = begin; chunk < end; ++chunk) {
       const int64_t first = chunk * parts_per_chunk;
       const int64_t count = std::min(parts_per_chunk, part_count - first);
       philox_words(static_cast<uint64_t>(chunk), key, (count * bits + 63) / 64, words.data());
-      convert_words(words.data(), count, parts.data(), convert);
+      convert_words<bits>(words.data(), count, parts.data(), convert);
       store_doubles(*operand.type, parts.data(), count, operand.data + first * operand.type->part_bytes);
     }
   });
@@ -50,12 +56,12 @@ void DataSource::fill_integers(const Elements& operand, int64_t limit) {
   const int64_t choices = (limit + 1) / 2 * 2;
   if (choices == 2) {
     generate<1>(operand, key, [](const uint64_t* words, size_t i) {
-      return std::bit_cast<double>(std::bit_cast<uint64_t>(1.0) | (words[i / 64] >> (i % 64) << 63U));
+      return std::bit_cast<double>(std::bit_cast<uint64_t>(1.0) | (*words >> i << 63U));
     });
   } else if (choices < std::numeric_limits<int32_t>::max() / 2) {
     generate<32>(operand, key, [range = static_cast<uint32_t>(choices)](const uint64_t* words, size_t i) {
-      uint32_t word = 0;
-      std::memcpy(&word, reinterpret_cast<const std::byte*>(words) + i * sizeof word, sizeof word);
+      using Half [[gnu::may_alias]] = uint32_t;
+      const uint32_t word = reinterpret_cast<const Half*>(words)[i];
       const auto choice = static_cast<uint32_t>(uint64_t{word} * range >> 32U);
       return static_cast<double>(static_cast<int32_t>(2 * choice + 1 - range));
     });
@@ -96,18 +102,13 @@ void DataSource::thin(const Elements& operand, int64_t period) {
   const int64_t shift = rng_.between(0, period - 1);
   const size_t bytes = operand.type->bytes();
   in_parallel(operand.shape.lines(), operand.count(), [&](int64_t begin, int64_t end) {
-    std::vector<std::byte> kept;
     operand.shape.for_each_line(begin, end, [&](const Line& line) {
       std::byte* first = operand.data + line.at * bytes;
-      for (int64_t done = 0; done < line.count; done += chunk_elements) {
-        const int64_t count = std::min(chunk_elements, line.count - done);
-        std::byte* run = first + done * bytes;
-        kept.assign(run, run + count * bytes);
-        std::memset(run, 0, count * bytes);
-        const int64_t phase = (line.index + line.first + done + shift) % period;
-        for (int64_t i = (period - phase) % period; i < count; i += period) {
-          std::memcpy(run + i * bytes, &kept[i * bytes], bytes);
-        }
+      // Clears the gap after each element that stays; the first of those lies before the line.
+      for (int64_t kept = -1 - (line.index + line.first + shift + period - 1) % period; kept < line.count - 1;
+           kept += period) {
+        const int64_t from = std::max<int64_t>(kept + 1, 0);
+        std::memset(first + from * bytes, 0, (std::min(kept + period, line.count) - from) * bytes);
       }
     });
   });

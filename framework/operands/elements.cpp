@@ -10,9 +10,17 @@
 #include <cstring>
 
 #include "operands/tensor_layout.hpp"
+#include "simd/vector_units.hpp"
 
 namespace ksweep {
 namespace {
+
+template <class Bits>
+KSWEEP_VECTORISED void copy_without_negative_zeros(const std::byte* from, size_t count, Bits negative_zero, Bits* to) {
+  std::memcpy(to, from, count * sizeof(Bits));
+#pragma omp simd
+  for (size_t i = 0; i < count; ++i) to[i] = to[i] == negative_zero ? 0 : to[i];
+}
 
 // Works on the bits, with no conversion: a digest runs on one thread, and takes much of the time of a huge case.
 template <class Bits>
@@ -20,11 +28,7 @@ void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte>
   std::array<Bits, 2048> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
   for (size_t at = 0; at < bytes.size(); at += sizeof parts) {
     const size_t count = std::min(sizeof parts, bytes.size() - at) / sizeof(Bits);
-    for (size_t i = 0; i < count; ++i) {
-      Bits part = 0;
-      std::memcpy(&part, &bytes[at + i * sizeof part], sizeof part);
-      parts[i] = part == negative_zero ? 0 : part;
-    }
+    copy_without_negative_zeros(&bytes[at], count, negative_zero, parts.data());
     XXH3_64bits_update(&state, parts.data(), count * sizeof(Bits));
   }
 }

@@ -65,7 +65,7 @@ bool is_gapless(const OperandSpec& spec, const Layout& layout) {
 // A copy would take as long to make as the input itself, so such an input is made in the buffer, and a hash shows
 // whether the call changed it.
 bool is_made_in_buffer(const OperandSpec& spec) {
-  constexpr int64_t fewest_bytes = int64_t{64} << 20U;
+  constexpr int64_t fewest_bytes = int64_t{2} << 20U;
   return spec.access == Access::read && spec.is_compact(spec.layout) &&
          saturating_product(spec.layout.shape.count(), spec.batch.count) >=
              fewest_bytes / static_cast<int64_t>(spec.type->bytes());

@@ -1,25 +1,36 @@
 #include "families/common/product/checks.hpp"
 
-#include <fmt/format.h>
+#include <stdexcept>
 
-#include "base/text.hpp"
 #include "families/common/flushing.hpp"
 #include "families/common/product/projection.hpp"
+#include "families/common/product/reference.hpp"
+#include "families/common/product/screen.hpp"
 
 namespace ksweep {
 
 Verdict check_exactly(const Equation& equation, Grain grain, OperandValues inputs, const Elements& output) {
-  const auto suspects = wrong_rows(equation, grain.exponent, inputs, output);
+  const Tolerance tolerance{.sums = output.type, .exact = true};
+  EquationView view(equation, inputs, output);
+  const ElementBound bound(view, tolerance);
+  const Region whole = view.output.whole();
+  // A product with a size this small takes no longer to compute than to project.
+  constexpr int64_t thin = 8;
+  if (std::min({whole.rows, whole.columns, static_cast<int64_t>(bound.length())}) <= thin)
+    return compare_with_reference(std::move(view), tolerance, bound, {&whole, 1}).verdict();
+
+  const auto suspects = wrong_rows(view, grain.exponent);
   if (suspects.empty()) return {};
-  // Finding the element takes memory that `memory_needed` did not ask for.
-  double bytes = 0;
-  for (const auto& input : inputs)
-    bytes += 2.0 * sizeof(double) * input.type->parts * static_cast<double>(input.count());
-  if (bytes > 0x1p30 && bytes > static_cast<double>(available_memory())) {
-    return {.wrong = fmt::format("{}: wrong in {}, first in row {}", output.name, counted(suspects.size(), "row"),
-                                 suspects[0])};
+  // Evenly spread suspects, the first among them, as many as take well under a second.
+  constexpr double affordable_work = 5e8;
+  const double work = bound.length() * static_cast<double>(whole.columns) * static_cast<double>(suspects.size());
+  const auto step = static_cast<size_t>(work / affordable_work) + 1;
+  std::vector<Region> rows;
+  for (size_t i = 0; i < suspects.size(); i += step) {
+    if (rows.empty() || rows.back().end_row() != suspects[i]) rows.push_back({suspects[i], 0, 0, whole.columns});
+    ++rows.back().rows;
   }
-  Verdict located = compare_with_reference(equation, inputs, output, {.sums = output.type, .exact = true}, &suspects);
+  Verdict located = compare_with_reference(std::move(view), tolerance, bound, rows).verdict(step == 1);
   if (located.holds()) throw std::logic_error("the projection and the reference disagree");
   return located;
 }
@@ -28,7 +39,14 @@ Verdict check_within_bounds(const Equation& equation, OperandValues inputs, cons
                             const Allowances& allowances) {
   return allowing_for_flushing(allowances, [&](bool flushes) {
     tolerance.flushes_subnormals = flushes;
-    return compare_with_reference(equation, inputs, output, tolerance);
+    EquationView view(equation, inputs, output);
+    const ElementBound bound(view, tolerance);
+    const Region whole = view.output.whole();
+    const auto screened = screen(view, tolerance, bound);
+    Tally tally = compare_with_reference(std::move(view), tolerance, bound,
+                                         screened ? std::span(screened->suspects) : std::span(&whole, 1));
+    if (screened) tally.accept_all(0, screened->squared_bounds);
+    return tally.verdict();
   });
 }
 

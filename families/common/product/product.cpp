@@ -67,17 +67,12 @@ class Product : public Meaning {
     return other.holds() ? other : verdict;
   }
 
-  // A projection needs only vectors. Finding the wrong elements needs more, but is rare.
-  double memory_needed(std::span<const OperandSpec> operands, DataKind kind) const override {
-    std::vector<Scalar> scalars;
-    for (const auto& term : meant_.equations[0].terms) scalars.push_back(term.scalar);
-    const bool projects = kind == DataKind::exact && common_grain(scalars, sums_->digits) &&
-                          operands[meant_.equations[0].output].layout.shape.is_full();
-    if (!projects) return Meaning::memory_needed(operands, kind);
+  // A projection needs a few vectors, and all else is done in tiles.
+  double memory_needed(std::span<const OperandSpec> operands, DataKind /*kind*/) const override {
     double longest = 0;
     for (const auto& operand : operands) {
-      longest =
-          std::max(longest, static_cast<double>(std::max(operand.layout.shape.rows, operand.layout.shape.columns)));
+      const Shape& shape = operand.layout.shape;
+      if (!shape.is_vector) longest = std::max(longest, static_cast<double>(std::max(shape.rows, shape.columns)));
     }
     return 3.0 * sizeof(uint64_t) * operands[0].type->parts * longest;
   }
@@ -103,6 +98,7 @@ class Product : public Meaning {
     Tolerance tolerance{.sums = sums_,
                         .exact = grain_.has_value(),
                         .errors_correlate = is_adopted_ || kind_ == DataKind::ties || !repeated_.empty(),
+                        .has_random_inputs = !is_adopted_ && repeated_.empty(),
                         .has_nonfinite_input = is_adopted_ || kind_ == DataKind::nonfinite};
     const bool is_hermitian = output.shape.symmetry == Symmetry::hermitian;
     const auto compare = [&] {

@@ -2,10 +2,10 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <mutex>
 
 #include "base/parallel.hpp"
-#include "families/common/product/dense_rows.hpp"
 #include "simd/vector_units.hpp"
 
 namespace ksweep {
@@ -18,185 +18,180 @@ uint64_t wrapped(double integer) {
   return std::bit_cast<uint64_t>(integer + shifter) - std::bit_cast<uint64_t>(shifter);
 }
 
-struct RealRing {
-  using Number = double;
-  static constexpr int parts = 1;
-  uint64_t value = 0;
+// Integers modulo 2^64. A complex vector has all its real parts first.
+struct Residues {
+  Residues(int64_t count, int part_count) : length(count), parts(part_count), values(count * part_count) {}
 
-  static RealRing from(const double* part) { return {wrapped(*part)}; }
-  static RealRing from(Scalar number) { return {wrapped(number.real())}; }
-  static RealRing of(uint64_t integer) { return {integer}; }
-  void add_product(RealRing left, RealRing right) { value += left.value * right.value; }
-  bool operator==(const RealRing&) const = default;
+  uint64_t* data(int part) { return values.data() + part * length; }
+  const uint64_t* data(int part) const { return values.data() + part * length; }
+
+  int64_t length;
+  int parts;
+  std::vector<uint64_t> values;
 };
 
-struct ComplexRing {
-  using Number = Scalar;
-  static constexpr int parts = 2;
-  uint64_t real = 0;
-  uint64_t imaginary = 0;
-
-  static ComplexRing from(const double* part) { return {wrapped(part[0]), wrapped(part[1])}; }
-  static ComplexRing from(Scalar number) { return {wrapped(number.real()), wrapped(number.imag())}; }
-  static ComplexRing of(uint64_t integer) { return {integer, 0}; }
-  void add_product(ComplexRing left, ComplexRing right) {
-    real += left.real * right.real - left.imaginary * right.imaginary;
-    imaginary += left.real * right.imaginary + left.imaginary * right.real;
-  }
-  bool operator==(const ComplexRing&) const = default;
-};
-
-template <class Ring>
-using Vector = std::vector<Ring>;
-
-// Adds what one run of a matrix gives to matrix * in. The run is part of a row, or else of a column.
-template <class Ring>
-KSWEEP_VECTORISED void accumulate(const Line& run, const double* parts, bool is_row, const Vector<Ring>& in,
-                                  Vector<Ring>& out) {
-  if (is_row) {
-    Ring sum = out[run.index];
-    for (int64_t i = 0; i < run.count; ++i) sum.add_product(Ring::from(parts + i * Ring::parts), in[run.first + i]);
-    out[run.index] = sum;
-  } else {
-    const Ring weight = in[run.index];
-    Ring* first = &out[run.first];
-    for (int64_t i = 0, count = run.count; i < count; ++i)
-      first[i].add_product(Ring::from(parts + i * Ring::parts), weight);
+// out += sign * tile * in
+KSWEEP_VECTORISED void add_columns(Block<const double> tile, const uint64_t* in, uint64_t sign, uint64_t* out) {
+  for (int64_t j = 0; j < tile.columns; ++j) {
+    const double* column = tile.column(j);
+    const uint64_t weight = sign * in[j];
+#pragma omp simd
+    for (int64_t i = 0; i < tile.rows; ++i) out[i] += wrapped(column[i]) * weight;
   }
 }
 
-// Calls visit(run, parts, out) on every run of a matrix, and returns the sum of the threads' `out`.
-template <class Ring, class Visit>
-Vector<Ring> sum_over_runs(const Elements& matrix, int64_t length, Visit visit) {
-  Vector<Ring> total;
+// out += sign * transpose(tile) * in
+KSWEEP_VECTORISED void add_column_sums(Block<const double> tile, const uint64_t* in, uint64_t sign, uint64_t* out) {
+  for (int64_t j = 0; j < tile.columns; ++j) {
+    const double* column = tile.column(j);
+    uint64_t sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < tile.rows; ++i) sum += wrapped(column[i]) * in[i];
+    out[j] += sign * sum;
+  }
+}
+
+// Calls add(begin, end, out) on ranges of [0, count), and returns the sum of the threads' `out`.
+template <class Add>
+Residues sum_in_parallel(int64_t count, int64_t elements, int64_t length, int parts, Add add) {
+  Residues total(0, parts);
   std::mutex mutex;
-  in_parallel(matrix.shape.lines(), matrix.count() - 16 * length, [&](int64_t begin, int64_t end) {
-    Vector<Ring> out(length);
-    matrix.for_each_run(begin, end, [&](const Line& run, double* parts) { visit(run, parts, out); });
+  // Each thread has a whole vector, which must stay small beside the matrix.
+  in_parallel(count, elements - 64 * length, [&](int64_t begin, int64_t end) {
+    Residues out(length, parts);
+    add(begin, end, out);
     const std::lock_guard lock(mutex);
-    for (size_t i = 0; i < total.size(); ++i) out[i].add_product(total[i], Ring::of(1));
+    for (size_t i = 0; i < total.values.size(); ++i) out.values[i] += total.values[i];
     total = std::move(out);
   });
   return total;
 }
 
-void negate_imaginary(double* parts, int64_t count) {
-  for (int64_t i = 0; i < count; ++i) parts[2 * i + 1] = -parts[2 * i + 1];
+// matrix * in. Each tile first goes to prepare(tile, region, whether both are transposed).
+template <class Prepare>
+Residues multiply(const MatrixView& matrix, const Residues& in, Prepare prepare) {
+  const bool is_transposed = !matrix.is_by_columns();
+  const MatrixView lines = is_transposed ? matrix.transpose() : matrix;
+  const Region whole = lines.whole();
+  // Long pieces of the lines are quickest to read, but a mirror image lies across them.
+  const bool has_image = matrix.operand().shape.symmetry != Symmetry::none;
+  const int64_t rows = std::clamp<int64_t>(whole.rows, 1, has_image ? 128 : 2048);
+  const int64_t columns = has_image ? rows : 2048 / rows;
+  const bool is_real = std::all_of(in.data(1), in.data(in.parts), [](uint64_t part) { return part == 0; });
+  const auto add_lines = [&](int64_t begin, int64_t end, Residues& out) {
+    Tile tile;
+    Region{0, begin, whole.rows, end - begin}.for_each_piece(rows, columns, [&](const Region& piece) {
+      const Region region = lines.trim(piece);
+      if (region.rows == 0) return;
+      lines.read(region, tile);
+      prepare(tile, region, is_transposed);
+      for_each_real_product(in.parts, [&](int of_tile, int from, int to, int sign) {
+        if (from == 1 && is_real) return;
+        is_transposed
+            ? add_column_sums(tile.plane(of_tile), in.data(from) + region.row, sign, out.data(to) + region.column)
+            : add_columns(tile.plane(of_tile), in.data(from) + region.column, sign, out.data(to) + region.row);
+      });
+    });
+  };
+  return sum_in_parallel(whole.columns, matrix.operand().count(), matrix.extent().rows, in.parts, add_lines);
 }
 
-// factor * in. `mirror`: a symmetric matrix's missing triangle takes part.
-template <class Ring>
-Vector<Ring> multiply(OperandValues operands, const Factor& factor, bool mirror, const Vector<Ring>& in) {
-  const Elements& matrix = operands[factor.operand];
-  const Shape& shape = matrix.shape;
-  const bool lines_are_rows = shape.by_rows != factor.transposed;
-  const bool hermitian = Ring::parts == 2 && shape.symmetry == Symmetry::hermitian;
-  const int64_t rows = factor.transposed ? shape.columns : shape.rows;
-  auto product = sum_over_runs<Ring>(matrix, rows, [&](const Line& run, double* parts, Vector<Ring>& out) {
-    const int64_t diagonal = run.index - run.first;
-    const bool has_diagonal = diagonal >= 0 && diagonal < run.count;
-    if (hermitian && has_diagonal) parts[2 * diagonal + 1] = 0;
-    if (Ring::parts == 2 && factor.conjugated) negate_imaginary(parts, run.count);
-    accumulate(run, parts, lines_are_rows, in, out);
-    if (!mirror || shape.symmetry == Symmetry::none) return;
-    if (has_diagonal) std::fill_n(parts + diagonal * Ring::parts, Ring::parts, 0.0);
-    if (hermitian) negate_imaginary(parts, run.count);
-    accumulate(run, parts, !lines_are_rows, in, out);
-  });
-  for (int64_t i = 0; shape.unit_diagonal && i < rows; ++i) product[i].add_product(in[i], Ring::of(1));
-  return product;
+Residues multiply(const MatrixView& matrix, const Residues& in) {
+  return multiply(matrix, in, [](const Tile& /*tile*/, const Region& /*region*/, bool /*is_transposed*/) {});
 }
 
 // One triangle of left * right, times `in`: row i takes a running sum of the columns of `right` up to the diagonal.
-template <class Ring>
-Vector<Ring> multiply_triangle(OperandValues operands, const Term& term, bool lower, const Vector<Ring>& in) {
-  const DenseRows<typename Ring::Number> left(operands, *term.left);
-  const DenseRows<typename Ring::Number> right_columns(operands, term.right->transpose());
-  const int64_t order = left.extent().rows;
-  const int64_t inner = left.extent().columns;
-  Vector<Ring> running(inner);
-  Vector<Ring> out(order);
-  for (int64_t step = 0; step < order && inner > 0; ++step) {
-    const int64_t i = lower ? step : order - 1 - step;
-    const auto* row = &left.at(i, 0);
-    const auto* column = &right_columns.at(i, 0);
-    Ring sum;
-    for (int64_t k = 0; k < inner; ++k) {
-      running[k].add_product(Ring::from(column[k]), in[i]);
-      sum.add_product(Ring::from(row[k]), running[k]);
+Residues multiply_triangle(const TermView& term, bool lower, const Residues& in) {
+  constexpr int64_t side = 128;
+  const MatrixView left_rows = term.left->transpose();
+  const int64_t order = in.length;
+  const auto add_terms = [&](int64_t begin, int64_t end, Residues& out) {
+    Tile rows;
+    Tile columns;
+    for (int64_t k = begin; k < end; k += side) {
+      Residues running(std::min(side, end - k), in.parts);
+      for (int64_t done = 0; done < order; done += side) {
+        const int64_t count = std::min(side, order - done);
+        const Region region{k, lower ? done : order - done - count, running.length, count};
+        left_rows.read(region, rows);
+        term.right->read(region, columns);
+        for (int64_t step = 0; step < count; ++step) {
+          const int64_t j = lower ? step : count - 1 - step;
+          const int64_t i = region.column + j;
+          for (int part = 0; part < in.parts; ++part)
+            add_columns(columns.plane(part).part(0, j, region.rows, 1), in.data(0) + i, 1, running.data(part));
+          for_each_real_product(in.parts, [&](int of_row, int from, int to, int sign) {
+            add_column_sums(rows.plane(of_row).part(0, j, region.rows, 1), running.data(from), sign, out.data(to) + i);
+          });
+        }
+      }
     }
-    out[i] = sum;
-  }
-  return out;
+  };
+  return sum_in_parallel(left_rows.extent().rows, term.left->operand().count(), order, in.parts, add_terms);
 }
 
-template <class Ring>
-Vector<Ring> project_term(OperandValues operands, const Term& term, const Shape& output, const Vector<Ring>& weights) {
+Residues project_term(const TermView& term, const Extent& output, const Residues& weights) {
   if (!term.left) return weights;
-  if (!term.right) return multiply(operands, *term.left, false, weights);
-  if (!output.is_full()) return multiply_triangle(operands, term, output.above == 0, weights);
-  return multiply(operands, *term.left, true, multiply(operands, *term.right, true, weights));
+  if (!term.right) return multiply(*term.left, weights);
+  if (std::min(output.below, output.above) == 0) return multiply_triangle(term, output.above == 0, weights);
+  return multiply(*term.left, multiply(*term.right, weights));
+}
+
+// Multiplies by a power of two, and makes NaN of what is then no integer below 2^51. Returns whether all were.
+KSWEEP_VECTORISED bool scale_to_integers(double* parts, int64_t count, double scale) {
+  int64_t others = 0;
+#pragma omp simd reduction(+ : others)
+  for (int64_t i = 0; i < count; ++i) {
+    const double part = parts[i] * scale;
+    // Scaling may turn a subnormal number into 0.
+    const bool holds = (std::abs(part) < 0x1p51) & (part + shifter - shifter == part) & ((part != 0) | (parts[i] == 0));
+    parts[i] = holds ? part : std::numeric_limits<double>::quiet_NaN();
+    others += holds ? 0 : 1;
+  }
+  return others == 0;
 }
 
 // output * weights, with the output in units of the grain. Rows with an element that is no integer go to `broken`.
-template <class Ring>
-Vector<Ring> project_output(const Elements& output, double scale, const Vector<Ring>& weights,
-                            std::vector<bool>& broken) {
+Residues project_output(const MatrixView& output, double scale, const Residues& weights, std::vector<bool>& broken) {
   std::mutex mutex;
-  return sum_over_runs<Ring>(output, output.shape.rows, [&](const Line& run, double* parts, Vector<Ring>& out) {
-    const auto is_integer = [](double part) { return std::abs(part) < 0x1p51 && part + shifter - shifter == part; };
-    const int64_t part_count = run.count * Ring::parts;
-    // A subnormal number that scaling would turn into 0 is replaced by another that does not become an integer.
-    for (int64_t i = 0; scale < 1 && i < part_count; ++i) {
-      if (parts[i] != 0 && parts[i] * scale == 0) parts[i] = 1;
-    }
-    uint64_t remainders = 0;
-    for (int64_t i = 0; i < part_count; ++i) {
-      const double part = parts[i] *= scale;
-      // Both are zero just for an integer below 2^51; -0 is shifted out.
-      remainders |= std::bit_cast<uint64_t>(part + shifter - shifter - part) << 1U;
-      remainders |= (std::bit_cast<uint64_t>(part + shifter) ^ std::bit_cast<uint64_t>(shifter)) >> 52U;
-    }
-    if (remainders != 0) {
+  return multiply(output, weights, [&](const Tile& tile, const Region& region, bool is_transposed) {
+    for (int part = 0; part < tile.parts(); ++part) {
+      if (scale_to_integers(tile.data(part), tile.count(), scale)) continue;
       const std::lock_guard lock(mutex);
-      for (int64_t i = 0; i < part_count; ++i) {
-        if (!is_integer(parts[i])) broken[output.shape.by_rows ? run.index : run.first + i / Ring::parts] = true;
+      for (int64_t at = 0; at < tile.count(); ++at) {
+        if (std::isnan(tile.data(part)[at]))
+          broken[is_transposed ? region.column + at / region.rows : region.row + at % region.rows] = true;
       }
     }
-    accumulate(run, parts, output.shape.by_rows, weights, out);
   });
-}
-
-template <class Ring>
-std::vector<int64_t> find_wrong_rows(const Equation& equation, int grain, OperandValues inputs,
-                                     const Elements& output) {
-  const double scale = std::ldexp(1.0, -grain);
-  RandomStream rng{static_cast<uint64_t>(output.count())};
-  Vector<Ring> weights(output.shape.columns);
-  for (auto& weight : weights) weight = Ring::of(rng.next() | 1U);
-
-  Vector<Ring> expected(output.shape.rows);
-  for (const auto& term : equation.terms) {
-    if (!term.is_active()) continue;
-    const auto projected = project_term(inputs, term, output.shape, weights);
-    const auto scalar = Ring::from(term.scalar * scale);
-    for (size_t i = 0; i < expected.size(); ++i) expected[i].add_product(scalar, projected[i]);
-  }
-  std::vector<bool> broken(expected.size());
-  const auto got = project_output(output, scale, weights, broken);
-  std::vector<int64_t> rows;
-  for (size_t i = 0; i < expected.size(); ++i) {
-    if (broken[i] || got[i] != expected[i]) rows.push_back(static_cast<int64_t>(i));
-  }
-  return rows;
 }
 
 }  // namespace
 
-std::vector<int64_t> wrong_rows(const Equation& equation, int grain, OperandValues inputs, const Elements& output) {
-  if (output.count() == 0) return {};
-  return output.type->is_complex() ? find_wrong_rows<ComplexRing>(equation, grain, inputs, output)
-                                   : find_wrong_rows<RealRing>(equation, grain, inputs, output);
+std::vector<int64_t> wrong_rows(const EquationView& equation, int grain) {
+  const Extent& output = equation.output.extent();
+  const int parts = equation.output.operand().type->parts;
+  const double scale = std::ldexp(1.0, -grain);
+  RandomStream rng{static_cast<uint64_t>(equation.output.operand().count())};
+  Residues weights(output.columns, parts);
+  std::generate_n(weights.data(0), output.columns, [&] { return rng.next() | 1U; });
+
+  std::vector<bool> broken(output.rows);
+  Residues differences = project_output(equation.output, scale, weights, broken);
+  for (const TermView& term : equation.terms) {
+    if (!term.term->is_active()) continue;
+    const Residues projected = project_term(term, output, weights);
+    const Scalar scalar = term.term->scalar * scale;
+    for_each_real_product(parts, [&](int of_scalar, int from, int to, double sign) {
+      const uint64_t factor = wrapped(sign * (of_scalar == 0 ? scalar.real() : scalar.imag()));
+      for (int64_t i = 0; i < output.rows; ++i) differences.data(to)[i] -= factor * projected.data(from)[i];
+    });
+  }
+  std::vector<int64_t> rows;
+  for (int64_t i = 0; i < output.rows; ++i) {
+    if (broken[i] || differences.data(0)[i] != 0 || differences.data(parts - 1)[i] != 0) rows.push_back(i);
+  }
+  return rows;
 }
 
 }  // namespace ksweep

@@ -6,12 +6,12 @@
 
 #include <vector>
 
-#include "families/common/product/equation.hpp"
+#include "families/common/product/views.hpp"
 
 namespace ksweep {
 
 // The rows of the output that hold a wrong element. The inputs must be integers, and the scalars multiples of
 // 2^grain.
-std::vector<int64_t> wrong_rows(const Equation& equation, int grain, OperandValues inputs, const Elements& output);
+std::vector<int64_t> wrong_rows(const EquationView& equation, int grain);
 
 }  // namespace ksweep

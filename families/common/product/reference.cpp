@@ -1,203 +1,234 @@
 #include "families/common/product/reference.hpp"
 
 #include <limits>
-#include <mutex>
 
-#include "base/parallel.hpp"
-#include "families/common/product/dense_rows.hpp"
+#include "families/common/chunks.hpp"
+#include "families/common/product/expected.hpp"
+#include "families/common/tallies.hpp"
 #include "families/common/traits.hpp"
-#include "function/error_bound.hpp"
+#include "simd/vector_units.hpp"
 
 namespace ksweep {
 namespace {
 
-// One element of the equation, and what its error bound depends on.
-template <class Wide>
-struct Expected {
-  std::complex<Wide> value;
-  double magnitudes = 0;
-  double lasting = 0;            // the magnitudes of the terms' totals
-  bool skips_nonfinite = false;  // a term with the scalar 0 is not finite
-  bool multiplies_by_zero = false;
+KSWEEP_VECTORISED bool are_equal(const double* left, const double* right, int64_t count) {
+  int64_t differences = 0;
+#pragma omp simd reduction(+ : differences)
+  for (int64_t i = 0; i < count; ++i) differences += left[i] != right[i] ? 1 : 0;
+  return differences == 0;
+}
+
+// Writes each element's error over its bound, or Inf unless it is sure to be within that although the expected value
+// may be `doubt` off. Returns the sum of the others' squared bounds.
+KSWEEP_VECTORISED double write_errors(const Tile& got, const ExpectedTile& expected, const ElementBound bound_of,
+                                      double doubt, int64_t begin, int64_t end, double* errors) {
+  const int last = got.parts() - 1;
+  const double* got_real = got.data(0);
+  const double* got_imaginary = got.data(last);
+  const double* real = expected.values.data(0);
+  const double* imaginary = expected.values.data(last);
+  const double* real_correction = expected.corrections.data(0);
+  const double* imaginary_correction = expected.corrections.data(last);
+  const double* magnitudes = expected.magnitudes.data();
+  const double* lasting = expected.lasting.data();
+  double squared_bounds = 0;
+#pragma omp simd reduction(+ : squared_bounds)
+  for (int64_t i = begin; i < end; ++i) {
+    const double bound = bound_of(magnitudes[i], lasting[i]);
+    const double one = std::abs(got_real[i] - real[i] - real_correction[i]);
+    const double other = std::abs(got_imaginary[i] - imaginary[i] - imaginary_correction[i]);
+    // Adding 0 times the rest makes NaN if any of that is not finite.
+    const double distance = (one > other ? one : other) + 0 * (one + magnitudes[i] + bound);
+    const double error = distance / (bound > 0 ? bound : 1);
+    const bool holds = distance + doubt <= bound;
+    errors[i] = holds ? error : std::numeric_limits<double>::infinity();
+    squared_bounds += holds ? bound * bound : 0;
+  }
+  return squared_bounds;
+}
+
+const TermView* first_product(const EquationView& equation) {
+  const auto found = std::ranges::find_if(equation.terms, [](const TermView& term) { return term.right.has_value(); });
+  return found == equation.terms.end() ? nullptr : &*found;
+}
+
+// The size of the tiles, which only affects the speed.
+struct Tiling {
+  int64_t rows;
+  int64_t columns;
+  int64_t depth;
 };
 
-template <class Number, class Wide>
+// Vector instructions run down the columns, so this also transposes the equation if that makes them longer or adjacent.
+Tiling choose_tiling(EquationView& equation) {
+  constexpr int64_t few = 16;
+  constexpr int64_t side = 128;
+  constexpr int64_t output_elements = 1024;         // where there is little to sum, the tiles fit the first cache
+  constexpr int64_t factor_elements = side * side;  // and otherwise the second
+  const Extent& output = equation.output.extent();
+  if (std::min(output.rows, output.columns) < few ? output.rows < output.columns : !equation.output.is_by_columns())
+    equation.transpose();
+  const TermView* product = first_product(equation);
+  const int64_t terms = product == nullptr ? 0 : product->left->extent().columns;
+  if (terms < few) {
+    const bool crosses = output.columns >= few && std::ranges::any_of(equation.terms, [](const TermView& term) {
+                           return term.left && !term.right && !term.left->is_by_columns();
+                         });
+    if (crosses) return {side / 2, side / 2, few};
+    const int64_t rows = std::min(output.rows, output_elements / std::min(output.columns, terms > 0 ? 4 : int64_t{1}));
+    return {rows, output_elements / rows, few};
+  }
+  if (const int64_t band = product->left->extent().longest_row(); band < terms)
+    return {std::clamp(band, few, side), side, side};
+  if (output.columns > 1 || product->left->operand().shape.symmetry != Symmetry::none) return {side, side, side};
+  // A matrix times a vector, in long pieces of the matrix's lines.
+  if (product->left->is_by_columns() && output.rows >= few) {
+    const int64_t rows = std::min(output.rows, output_elements);
+    return {rows, 1, factor_elements / rows};
+  }
+  equation.transpose();
+  const int64_t depth = std::min(terms, output_elements);
+  return {1, factor_elements / depth, depth};
+}
+
 class Reference {
  public:
-  Reference(const Equation& equation, OperandValues inputs, const Elements& output, const Tolerance& tolerance)
-      : output_(output), tolerance_(tolerance) {
-    double spread = 0;
-    double summand_weight = 0;
-    for (const auto& term : equation.terms) {
-      if (term.left && inputs[term.left->operand].data == nullptr) continue;
-      if (term.right && inputs[term.right->operand].data == nullptr) continue;
-      auto& dense = terms_.emplace_back(DenseTerm{&term});
-      if (term.left) dense.left.emplace(inputs, *term.left);
-      if (term.right) dense.right_columns.emplace(inputs, term.right->transpose());
-      if (term.right) dense.smallest_normal = inputs[term.right->operand].type->smallest_normal();
-      for (const auto& factor : {term.left, term.right}) {
-        has_implied_zeros_ |= term.right && !inputs[factor->operand].shape.is_full();
-      }
-      if (!term.is_active()) continue;
-      length_ += static_cast<double>(term.length(inputs));
-      if (!term.right) summand_weight += one_norm(term.scalar);
-      is_copy_ &= !term.right && term.scalar == 1.0;
-      const double partners =
-          term.right ? dense.left->largest_finite() / 2 + dense.right_columns->largest_finite() / 2 : 0;
-      spread =
-          std::max(spread, std::min((1 + one_norm(term.scalar)) * (1 + partners), std::numeric_limits<double>::max()));
+  Reference(EquationView equation, const Tolerance& tolerance, const ElementBound& bound)
+      : equation_(std::move(equation)), tolerance_(tolerance), bound_(bound) {
+    for (const TermView& term : equation_.terms) {
+      has_implied_zeros_ |=
+          term.right && !(term.left->operand().shape.is_full() && term.right->operand().shape.is_full());
     }
-    is_copy_ &= length_ <= 1 && tolerance.term_error == 0;
-    // The scalar may be applied to either factor first, and what underflows there is multiplied by the other.
-    const ElementType& type = *output.type;
-    const auto lost_in = [&](const ElementType& format) {
-      return tolerance.flushes_subnormals ? format.smallest_normal() : format.smallest_subnormal();
-    };
-    underflow_ = lost_in(type) + lost_in(*tolerance.sums) * spread * (length_ + 1) * 4 * type.parts;
-    // A flushed C is lost times beta.
-    if (tolerance.flushes_subnormals) underflow_ += lost_in(type) * summand_weight;
-    if (tolerance.scaled_in != nullptr) underflow_ += lost_in(*tolerance.scaled_in) * spread * 4;
+    // A term with the scalar 0 matters only where it hides Inf or NaN.
+    std::erase_if(equation_.terms, [&](const TermView& term) {
+      const auto is_finite = [&](const std::optional<MatrixView>& factor) {
+        return !factor || tolerance.exact || magnitude_range(factor->operand()).is_all_finite;
+      };
+      return !term.term->is_active() && is_finite(term.left) && is_finite(term.right);
+    });
+    tiling_ = choose_tiling(equation_);
+    // Pairs of doubles lose to underflow at most half of what the library may.
+    if (needs_wider_than_double(tolerance)) doubt_ = bound(0, 0) / 2;
   }
 
-  // Threads share the lines. If anything is wrong, one pass then finds the first such element and counts them all.
-  Verdict compare(const std::vector<bool>& rows, bool is_complete) const {
-    const int64_t lines = output_.shape.lines();
-    const int64_t work = rows.empty() ? saturating_product(output_.count(), static_cast<int64_t>(length_) / 16) : 0;
-    Verdict all;
-    std::mutex mutex;
-    bool is_shared = false;
-    in_parallel(lines, work, [&](int64_t begin, int64_t end) {
-      Verdict share = compare_lines(begin, end, rows, is_complete);
-      const std::lock_guard lock(mutex);
-      is_shared = end - begin < lines;
-      all.merge(std::move(share));
-    });
-    return all.holds() || !is_shared ? all : compare_lines(0, lines, rows, is_complete);
+  Tally compare(std::span<const Region> regions) const {
+    std::vector<Region> tiles;
+    int64_t elements = 0;
+    for (const Region& given : regions) {
+      const Region region = equation_.is_transposed ? given.transpose() : given;
+      region.for_each_piece(tiling_.rows, tiling_.columns, [&](const Region& piece) {
+        const Region tile = equation_.output.trim(piece);
+        if (tile.rows > 0) tiles.push_back(tile);
+        elements += tile.rows * tile.columns;
+      });
+    }
+    const Extent& output = equation_.output.extent();
+    const int64_t reuse = std::min({output.rows, output.columns, int64_t{16}});
+    const int64_t work = saturating_product(elements, 1 + static_cast<int64_t>(bound_.length()) / reuse);
+    return tally_in_parallel(Tally(equation_.output.operand(), tolerance_.exact), std::ssize(tiles), work,
+                             [&](int64_t begin, int64_t end, Tally& tally) {
+                               Scratch scratch;
+                               for (int64_t i = begin; i < end; ++i) compare_tile(tiles[i], scratch, tally);
+                             });
   }
 
  private:
-  Verdict compare_lines(int64_t begin, int64_t end, const std::vector<bool>& rows, bool is_complete) const {
-    const ElementType& type = *output_.type;
-    const SumBound sum_bound(length_, type.is_complex(), tolerance_.sums->unit_roundoff(), tolerance_.errors_correlate);
-    // Storing may truncate. Scaling in a narrow type rounds the sum, the scalar and their product before that.
-    const ElementType& last = tolerance_.scaled_in != nullptr ? *tolerance_.scaled_in : type;
-    const double final_rounding =
-        last.digits < tolerance_.sums->digits ? (tolerance_.scaled_in != nullptr ? 5 : 2) * last.unit_roundoff() : 0;
-    const double largest = std::min(last.largest(), tolerance_.sums->largest());
-    const bool needs_equality = tolerance_.exact || (is_copy_ && !tolerance_.flushes_subnormals);
-    Tally tally(output_, tolerance_.exact);
-    const auto compare_element = [&](int64_t row, int64_t column, Scalar got) {
-      if (!rows.empty() && !rows[row]) return;
-      if (tolerance_.reads_imaginary_diagonal && row == column && std::isnan(one_norm(got)))
-        return tally.excuse(trait::reads_imaginary_diagonal);
-      const auto expected = element(row, column);
-      const double bound =
-          needs_equality ? 0
-                         : sum_bound(expected.magnitudes, expected.lasting) + final_rounding * expected.lasting +
-                               tolerance_.term_error * expected.magnitudes + underflow_ + flushed_terms(row, column);
-      if (!expected.skips_nonfinite && tally.accept(got, expected.value, bound)) return;
-      if (!is_finite(got) && is_finite(expected.value) && expected.magnitudes > largest / 2) return;  // may overflow
-      if (!excused(tally, got, expected)) tally.compare(row, column, got, expected.value, bound);
-    };
-    output_.for_each_run(begin, end, [&](const Line& run, const double* parts) {
-      for (int64_t i = 0; i < run.count; ++i) {
-        const Scalar got = type.is_complex() ? Scalar(parts[2 * i], parts[2 * i + 1]) : Scalar(parts[i]);
-        const bool by_rows = output_.shape.by_rows;
-        compare_element(by_rows ? run.index : run.first + i, by_rows ? run.first + i : run.index, got);
-      }
-    });
-    return tally.verdict(is_complete);
-  }
-
-  struct DenseTerm {
-    const Term* term = nullptr;
-    std::optional<DenseRows<Number>> left{};
-    std::optional<DenseRows<Number>> right_columns{};
-    double smallest_normal = 0;  // of the factors' type
-
-    // The products that one element sums.
-    std::pair<int64_t, int64_t> shared_range(int64_t row, int64_t column) const {
-      return {std::max(left->extent().first_in(row), right_columns->extent().first_in(column)),
-              std::min(left->extent().end_in(row), right_columns->extent().end_in(column))};
-    }
+  struct Scratch {
+    ExpectedTile expected;
+    Tile got;
+    Tile errors;
+    std::vector<Expected> doubtful;
   };
 
-  static WideSum<Wide> sum_of(const DenseTerm& term, int64_t row, int64_t column) {
-    WideSum<Wide> sum;
-    if (!term.right_columns) {
-      const Scalar value = term.left ? Scalar(term.left->at(row, column)) : 1.0;
-      return {value.real(), value.imag(), one_norm(value)};
+  // Calls visit(begin, end) on the places of a tile that the output stores.
+  template <class Visit>
+  void for_each_stored_range(const Region& region, Visit visit) const {
+    if (equation_.output.operand().shape.is_full()) return visit(int64_t{0}, region.rows * region.columns);
+    for (int64_t j = 0; j < region.columns; ++j) {
+      const Region stored = equation_.output.trim({region.row, region.column + j, region.rows, 1});
+      const int64_t begin = stored.row - region.row + j * region.rows;
+      visit(begin, begin + stored.rows);
     }
-    const auto [first, end] = term.shared_range(row, column);
-    if (first >= end) return sum;
-    const Number* left = &term.left->at(row, first);
-    // NOLINTNEXTLINE(readability-suspicious-call-argument): its rows are the columns
-    const Number* right = &term.right_columns->at(column, first);
-    int64_t k = 0;
-    if constexpr (std::is_same_v<Number, double> && std::is_same_v<Wide, double>) {
-      // Several sums side by side need not wait for each other.
-      constexpr int64_t lanes = 4;
-      std::array<double, lanes> sums{};
-      std::array<double, lanes> magnitudes{};
-      for (; k + lanes <= end - first; k += lanes) {
-        for (int64_t lane = 0; lane < lanes; ++lane) {
-          const double product = left[k + lane] * right[k + lane];
-          sums[lane] += product;
-          magnitudes[lane] += std::abs(product);
+  }
+
+  // Counts in the elements of this range that are plainly right, and returns whether all are.
+  bool accept(const Scratch& scratch, int64_t begin, int64_t end, Tally& tally) const {
+    const Tile& got = scratch.got;
+    const auto is_equal = [&](int part) {
+      return are_equal(got.data(part) + begin, scratch.expected.values.data(part) + begin, end - begin);
+    };
+    if (tolerance_.exact) return is_equal(0) && (got.parts() == 1 || is_equal(1));
+    const double squared_bounds =
+        write_errors(got, scratch.expected, bound_, doubt_, begin, end, scratch.errors.data());
+    const MagnitudeRange errors = magnitude_range(scratch.errors.data() + begin, end - begin, false);
+    tally.accept_all(errors.largest, squared_bounds);
+    return errors.is_all_finite;
+  }
+
+  void compare_tile(const Region& region, Scratch& scratch, Tally& tally) const {
+    const ExpectedTile& expected = scratch.expected;
+    const Tile& got = scratch.got;
+    scratch.expected.compute(equation_, tolerance_, region, tiling_.depth);
+    equation_.output.read(region, scratch.got);
+    if (!tolerance_.exact) scratch.errors.resize(region.rows, region.columns, 1);
+    scratch.doubtful.clear();
+    for_each_stored_range(region, [&](int64_t begin, int64_t end) {
+      if (accept(scratch, begin, end, tally)) return;
+      for (int64_t at = begin; at < end; ++at) {
+        if (tolerance_.exact ? got.get(at) == expected.values.get(at) : std::isfinite(scratch.errors.data()[at]))
+          continue;
+        Expected element{region.row + at % region.rows, region.column + at / region.rows};
+        if (take_from_tile(expected, at, element)) {
+          compare_element(got.get(at), element, tally);
+        } else {
+          scratch.doubtful.push_back(element);
         }
       }
-      sum = {sums[0] + sums[1] + sums[2] + sums[3], 0, magnitudes[0] + magnitudes[1] + magnitudes[2] + magnitudes[3]};
-    }
-    for (; k < end - first; ++k) sum.add(left[k], right[k]);
-    return sum;
+    });
+    if (scratch.doubtful.empty()) return;
+    compute_singly(equation_, tolerance_, region, tiling_.depth, scratch.doubtful);
+    for (const Expected& element : scratch.doubtful)
+      compare_element(got.get(element.row - region.row, element.column - region.column), element, tally);
   }
 
-  Expected<Wide> element(int64_t row, int64_t column) const {
-    Expected<Wide> expected;
-    for (const auto& dense : terms_) {
-      const Term& term = *dense.term;
-      const auto sum = sum_of(dense, row, column);
-      if (term.is_active()) {
-        const auto value = std::is_same_v<Number, double> ? term.scalar.real() * sum.real
-                                                          : times<Wide>(term.scalar, {sum.real, sum.imaginary});
-        expected.value += value;
-        expected.magnitudes += one_norm(term.scalar) * sum.magnitudes;
-        expected.lasting += one_norm(Scalar(value));
-      } else if (!std::isfinite(sum.real + sum.imaginary)) {
-        expected.skips_nonfinite = true;
-        expected.multiplies_by_zero = term.multiplies_by_zero;
-      }
+  // Returns false, and takes nothing, unless the tile is sure of this element.
+  bool take_from_tile(const ExpectedTile& tile, int64_t at, Expected& element) const {
+    if (tolerance_.exact) {
+      element.value = tile.values.get(at);
+      return true;
     }
-
-    return expected;
+    const WideScalar value = WideScalar(tile.values.get(at)) + WideScalar(tile.corrections.get(at));
+    const double magnitudes = tile.magnitudes.data()[at];
+    const double lasting = tile.lasting.data()[at];
+    constexpr double negligible = 0x1p-20;
+    if (tolerance_.flushes_subnormals || !is_finite(value) || !std::isfinite(magnitudes + lasting) ||
+        doubt_ > negligible * bound_(magnitudes, lasting))
+      return false;
+    element = {element.row, element.column, value, magnitudes, lasting};
+    return true;
   }
 
-  // The magnitudes of the terms that have a subnormal factor, if the library may take those as 0.
-  double flushed_terms(int64_t row, int64_t column) const {
-    if (!tolerance_.flushes_subnormals) return 0;
-    double total = 0;
-    for (const auto& dense : terms_) {
-      if (!dense.right_columns || !dense.term->is_active()) continue;
-      const auto [first, end] = dense.shared_range(row, column);
-      for (int64_t k = first; k < end; ++k) {
-        const double left = one_norm(dense.left->at(row, k));
-        const double right =
-            one_norm(dense.right_columns->at(column, k));  // NOLINT(readability-suspicious-call-argument)
-        if (std::min(left, right) < dense.smallest_normal && std::isfinite(left * right))
-          total += one_norm(dense.term->scalar) * left * right;
-      }
-    }
-    return total;
+  void compare_element(Scalar got, const Expected& expected, Tally& tally) const {
+    if (tolerance_.reads_imaginary_diagonal && expected.row == expected.column && std::isnan(one_norm(got)))
+      return tally.excuse(trait::reads_imaginary_diagonal);
+    const double bound = bound_.needs_equality() ? 0 : bound_(expected.magnitudes, expected.lasting) + expected.flushed;
+    if (!expected.skips_nonfinite && tally.accept(got, expected.value, bound)) return;
+    if (!is_finite(got) && is_finite(expected.value) && bound_.may_overflow(expected.magnitudes)) return;
+    if (excused(tally, got, expected)) return;
+    const bool swaps = equation_.is_transposed;
+    tally.compare(swaps ? expected.column : expected.row, swaps ? expected.row : expected.column, got, expected.value,
+                  bound);
   }
 
   // Whether a trait explains a NaN, so that the element needs no comparing.
-  bool excused(Tally& tally, Scalar got, const Expected<Wide>& expected) const {
+  bool excused(Tally& tally, Scalar got, const Expected& expected) const {
     const bool is_nan = std::isnan(got.real()) || std::isnan(got.imag());
     if (expected.skips_nonfinite && expected.multiplies_by_zero) {
       if (!is_nan) tally.excuse(trait::zero_scaling);
       return is_nan;
     }
-    if (!is_nan || relative_error(got, expected.value, 0, output_.type->is_complex()) == 0) return false;
+    if (!is_nan || relative_error(got, expected.value, 0, equation_.output.operand().type->is_complex()) == 0)
+      return false;
     const bool spreads = has_implied_zeros_ && tolerance_.has_nonfinite_input;
     if (expected.skips_nonfinite) {
       tally.excuse(trait::zero_alpha);
@@ -207,47 +238,20 @@ class Reference {
     return expected.skips_nonfinite || spreads;
   }
 
-  Elements output_;
+  EquationView equation_;
   Tolerance tolerance_;
-  std::vector<DenseTerm> terms_;
-  double length_ = 0;
-  double underflow_ = 0;
-  bool is_copy_ = true;
+  ElementBound bound_;
+  Tiling tiling_{};
+  double doubt_ = 0;
   bool has_implied_zeros_ = false;
 };
 
-// Evenly spread suspects, the first among them, as many as take about a second.
-std::vector<bool> sample_rows(const std::vector<int64_t>& suspects, double work_per_row, int64_t rows,
-                              bool& is_complete) {
-  constexpr double affordable_work = 5e8;
-  const auto step = static_cast<size_t>(work_per_row * static_cast<double>(suspects.size()) / affordable_work) + 1;
-  is_complete = step == 1;
-  std::vector<bool> sampled(rows);
-  for (size_t i = 0; i < suspects.size(); i += step) sampled[suspects[i]] = true;
-  return sampled;
-}
-
 }  // namespace
 
-Verdict compare_with_reference(const Equation& equation, OperandValues inputs, const Elements& output,
-                               const Tolerance& tolerance, const std::vector<int64_t>* suspect_rows) {
-  if (output.count() == 0) return Tally(output, tolerance.exact).verdict();
-  std::vector<bool> rows;
-  bool is_complete = true;
-  if (suspect_rows != nullptr) {
-    double length = 0;
-    for (const auto& term : equation.terms) length += static_cast<double>(term.length(inputs));
-    rows =
-        sample_rows(*suspect_rows, length * static_cast<double>(output.shape.columns), output.shape.rows, is_complete);
-  }
-  const auto compare = [&]<class Number, class Wide>() {
-    return Reference<Number, Wide>(equation, inputs, output, tolerance).compare(rows, is_complete);
-  };
-  const bool double_is_wider = tolerance.exact || tolerance.sums->part_bytes < sizeof(double);
-  if (output.type->is_complex()) {
-    return double_is_wider ? compare.operator()<Scalar, double>() : compare.operator()<Scalar, long double>();
-  }
-  return double_is_wider ? compare.operator()<double, double>() : compare.operator()<double, long double>();
+Tally compare_with_reference(EquationView equation, const Tolerance& tolerance, const ElementBound& bound,
+                             std::span<const Region> regions) {
+  if (equation.output.operand().count() == 0) return {equation.output.operand(), tolerance.exact};
+  return Reference(std::move(equation), tolerance, bound).compare(regions);
 }
 
 }  // namespace ksweep

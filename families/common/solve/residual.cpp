@@ -1,0 +1,168 @@
+#include "families/common/solve/residual.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/parallel.hpp"
+#include "simd/vector_units.hpp"
+
+namespace ksweep {
+namespace {
+
+KSWEEP_VECTORISED int64_t count_beyond(int64_t count, const double* values, const double* limits, double slack) {
+  int64_t beyond = 0;
+#pragma omp simd reduction(+ : beyond)
+  for (int64_t i = 0; i < count; ++i)
+    beyond += (values[i] <= limits[i] + slack) & (limits[i] <= std::numeric_limits<double>::max()) ? 0 : 1;
+  return beyond;
+}
+
+// to += sign * scalars * from, element by element
+KSWEEP_VECTORISED void add_elementwise(int64_t count, double sign, const double* scalars, const double* from,
+                                       double* to) {
+#pragma omp simd
+  for (int64_t i = 0; i < count; ++i) to[i] += sign * scalars[i] * from[i];
+}
+
+// Single precision goes twice as fast, and is as good as the library's.
+class SingleTile {
+ public:
+  void assign(const Tile& tile) {
+    shape_ = {nullptr, tile.rows(), tile.columns()};
+    values_.resize(tile.count() * tile.parts());
+    for (int part = 0; part < tile.parts(); ++part)
+      store_doubles(single(), tile.data(part), tile.count(), reinterpret_cast<std::byte*>(plane(part).data));
+  }
+  void copy_to(const Tile& tile) {
+    for (int part = 0; part < tile.parts(); ++part)
+      load_doubles(single(), reinterpret_cast<std::byte*>(plane(part).data), tile.count(), tile.data(part));
+  }
+  Block<float> plane(int part) {
+    return {values_.data() + part * shape_.rows * shape_.columns, shape_.rows, shape_.columns};
+  }
+
+ private:
+  static const ElementType& single() { return element_type(KSWEEP_TYPE_F32); }
+
+  Block<float> shape_;
+  std::vector<float> values_;
+};
+
+class Residuals {
+ public:
+  Residuals(const Systems& systems, const Solution& solution, const SolveTolerance& tolerance)
+      : systems_(systems), solution_(solution), tolerance_(tolerance) {}
+
+  void mark(const Region& region, std::vector<char>& is_suspect) {
+    const int parts = systems_.type().parts;
+    multiply(region, false, residuals_);
+    systems_.sides.read(region, sides_);
+    solution_.read(region, unknowns_);
+    // The small sum takes alpha·b - d·x whole, so that this rounds only a few times.
+    rest_.assign_zeros(region.rows, region.columns, parts);
+    for_each_real_product(parts, [&](int one, int other, int to, double sign) {
+      const Scalar alpha = systems_.alpha;
+      add_multiple(rest_.count(), sign * (one == 0 ? alpha.real() : alpha.imag()), sides_.data(other), rest_.data(to));
+      for (int64_t j = 0; j < region.columns; ++j)
+        add_elementwise(region.rows, -sign, diagonal_.data(one), unknowns_.plane(other).column(j),
+                        rest_.plane(to).column(j));
+    });
+    for (int part = 0; part < parts; ++part) add_multiple(rest_.count(), -1, residuals_.data(part), rest_.data(part));
+    residuals_.assign_magnitudes(rest_);
+
+    const double rounding = tolerance_.rounding(1, 1);
+    const double own_rounding = 8 * parts * 0x1p-53;
+    rest_.assign_magnitudes(sides_);
+    limits_.assign_zeros(region.rows, region.columns, 1);
+    add_multiple(rest_.count(), (rounding - own_rounding) * one_norm(systems_.alpha), rest_.data(), limits_.data());
+    const double slack = 4 * tolerance_.lost_in_underflow * static_cast<double>(systems_.order() + 2);
+    const auto is_beyond = [&](int64_t j) {
+      return is_suspect[region.column + j] == 0 &&
+             count_beyond(region.rows, residuals_.plane().column(j), limits_.plane().column(j), slack) > 0;
+    };
+    int64_t beyond = 0;
+    for (int64_t j = 0; j < region.columns; ++j) beyond += is_beyond(j) ? 1 : 0;
+    if (beyond == 0) return;
+    // Where b has zeros the other magnitudes are needed too. The product's own rounding may take two thirds of their
+    // part of the limit, and |x| may be sqrt(2) times z.
+    multiply(region, true, rest_);
+    add_multiple(rest_.count(), rounding / 5, rest_.data(), limits_.data());
+    for (int64_t j = 0; j < region.columns; ++j) {
+      if (is_beyond(j)) is_suspect[region.column + j] = 1;
+    }
+  }
+
+ private:
+  // A region of the triangle without its diagonal times X, or of the same with magnitudes. Also sets `diagonal_`.
+  void multiply(const Region& region, bool takes_magnitudes, Tile& sums) {
+    const int parts = takes_magnitudes ? 1 : systems_.type().parts;
+    const bool is_single = systems_.type().part_bytes == sizeof(float);
+    sums.assign_zeros(region.rows, region.columns, parts);
+    diagonal_.resize(region.rows, 1, systems_.type().parts);
+    if (is_single) single_sums_.assign(sums);
+    // Each product then goes through at most 3·sqrt(n) roundings, where a sum may have 4.5·sqrt(n).
+    const auto depth =
+        std::min<int64_t>(256, 2 * static_cast<int64_t>(std::sqrt(static_cast<double>(systems_.order()))));
+    const Region rows = systems_.triangle.trim({region.row, 0, region.rows, systems_.order()});
+    rows.for_each_piece(rows.rows, depth, [&](const Region& whole_piece) {
+      const Region piece = systems_.triangle.trim(whole_piece);
+      systems_.triangle.read(piece, left_);
+      for (int64_t i = std::max(piece.row, piece.column); i < std::min(piece.end_row(), piece.end_column()); ++i) {
+        diagonal_.set(i - region.row, 0, left_.get(i - piece.row, i - piece.column));
+        left_.set(i - piece.row, i - piece.column, 0);
+      }
+      solution_.read({piece.column, region.column, piece.columns, region.columns}, right_);
+      if (takes_magnitudes) {
+        left_magnitudes_.assign_magnitudes(left_);
+        right_magnitudes_.assign_magnitudes(right_);
+      }
+      const auto add = [&](auto& left, auto& right, auto& to) {
+        for_each_real_product(parts, [&](int one, int other, int part, int sign) {
+          add_product(left.plane(one), right.plane(other),
+                      to.plane(part).part(piece.row - region.row, 0, piece.rows, region.columns), sign);
+        });
+      };
+      const Tile& left = takes_magnitudes ? left_magnitudes_ : left_;
+      const Tile& right = takes_magnitudes ? right_magnitudes_ : right_;
+      if (!is_single) return add(left, right, sums);
+      single_left_.assign(left);
+      single_right_.assign(right);
+      add(single_left_, single_right_, single_sums_);
+    });
+    if (is_single) single_sums_.copy_to(sums);
+  }
+
+  Systems systems_;
+  Solution solution_;
+  SolveTolerance tolerance_;
+  Tile left_;
+  Tile right_;
+  Tile left_magnitudes_;
+  Tile right_magnitudes_;
+  SingleTile single_left_;
+  SingleTile single_right_;
+  SingleTile single_sums_;
+  Tile diagonal_;
+  Tile sides_;
+  Tile unknowns_;
+  Tile rest_;
+  Tile residuals_;
+  Tile limits_;
+};
+
+}  // namespace
+
+std::vector<char> find_suspect_systems(const Systems& systems, const Solution& solution,
+                                       const SolveTolerance& tolerance) {
+  const int64_t side = systems.order() >= 2048 && systems.type().bytes() <= sizeof(double) ? 512 : 256;
+  std::vector<char> is_suspect(systems.count());
+  const int64_t work = saturating_product(solution.operand().count(), systems.order() / 64 + 1);
+  in_parallel((systems.count() + side - 1) / side, work, [&](int64_t begin, int64_t end) {
+    Residuals residuals(systems, solution, tolerance);
+    const Region own{0, begin * side, systems.order(), std::min(end * side, systems.count()) - begin * side};
+    own.for_each_piece(side, side, [&](const Region& region) { residuals.mark(region, is_suspect); });
+  });
+  return is_suspect;
+}
+
+}  // namespace ksweep

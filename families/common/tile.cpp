@@ -1,0 +1,96 @@
+#include "families/common/tile.hpp"
+
+#include <cmath>
+#include <memory>
+
+#include "simd/vector_units.hpp"
+
+namespace ksweep {
+namespace {
+
+constexpr int64_t doubles_per_cache_line = 8;
+constexpr size_t most_kept_doubles = size_t{1} << 19U;
+
+// The memory of tiles that are gone, since getting it afresh would cost more than checking a small case.
+std::vector<std::vector<double>>& spare_memory() {
+  thread_local std::vector<std::vector<double>> spare;
+  return spare;
+}
+
+KSWEEP_VECTORISED void write_magnitudes(const Tile& from, double* to) {
+  const int64_t count = from.count();
+  const double* real = from.data(0);
+  const double* imaginary = from.data(1);
+  if (from.parts() == 1) {
+#pragma omp simd
+    for (int64_t i = 0; i < count; ++i) to[i] = std::abs(real[i]);
+  } else {
+#pragma omp simd
+    for (int64_t i = 0; i < count; ++i) to[i] = std::abs(real[i]) + std::abs(imaginary[i]);
+  }
+}
+
+KSWEEP_VECTORISED void write_transpose(Block<const double> from, Block<double> to) {
+  int64_t j = 0;
+  for (; j + doubles_per_cache_line <= from.columns; j += doubles_per_cache_line) {
+#pragma omp simd
+    for (int64_t i = 0; i < from.rows; ++i) {
+#pragma GCC unroll 8
+      for (int64_t k = 0; k < doubles_per_cache_line; ++k) to(j + k, i) = from(i, j + k);
+    }
+  }
+  for (; j < from.columns; ++j) {
+    for (int64_t i = 0; i < from.rows; ++i) to(j, i) = from(i, j);
+  }
+}
+
+KSWEEP_VECTORISED void add_each_multiple(int64_t count, double scalar, const double* from, double* to) {
+#pragma omp simd
+  for (int64_t i = 0; i < count; ++i) to[i] += scalar * from[i];
+}
+
+}  // namespace
+
+Tile::Tile() {
+  auto& spare = spare_memory();
+  if (spare.empty()) return;
+  memory_ = std::move(spare.back());
+  spare.pop_back();
+}
+
+Tile::~Tile() {
+  if (!memory_.empty() && memory_.size() <= most_kept_doubles) spare_memory().push_back(std::move(memory_));
+}
+
+void Tile::resize(int64_t rows, int64_t columns, int parts) {
+  rows_ = rows;
+  columns_ = columns;
+  parts_ = parts;
+  plane_size_ = (count() / doubles_per_cache_line + 1) * doubles_per_cache_line;
+  const auto needed = static_cast<size_t>(plane_size_ * parts + doubles_per_cache_line);
+  if (memory_.size() < needed) memory_ = std::vector<double>(std::max(needed, 2 * memory_.size()));
+  void* start = memory_.data();
+  size_t room = needed * sizeof(double);
+  first_ = static_cast<double*>(std::align(doubles_per_cache_line * sizeof(double), 0, start, room));
+}
+
+void Tile::assign_zeros(int64_t rows, int64_t columns, int parts) {
+  resize(rows, columns, parts);
+  std::fill_n(first_, plane_size_ * parts, 0.0);
+}
+
+void Tile::assign_magnitudes(const Tile& other) {
+  resize(other.rows_, other.columns_, 1);
+  write_magnitudes(other, first_);
+}
+
+void Tile::assign_transpose(const Tile& other) {
+  resize(other.columns_, other.rows_, other.parts_);
+  for (int part = 0; part < parts_; ++part) write_transpose(other.plane(part), plane(part));
+}
+
+void add_multiple(int64_t count, double scalar, const double* from, double* to) {
+  add_each_multiple(count, scalar, from, to);
+}
+
+}  // namespace ksweep

@@ -17,9 +17,10 @@ namespace {
 
 constexpr std::string_view calling_option = "calling";
 
-constexpr std::array calling_values{
-    calling::once,      calling::twice,        calling::repeatedly, calling::watching_modes, calling::after_loading,
-    calling::read_only, calling::concurrently, calling::after_fork, calling::on_small_stack, calling::then_exit};
+constexpr std::array calling_values{calling::once,           calling::twice,         calling::repeatedly,
+                                    calling::watching_modes, calling::after_loading, calling::read_only,
+                                    calling::concurrently,   calling::after_fork,    calling::on_small_stack,
+                                    calling::then_exit,      calling::on_real_data,  calling::far_apart};
 
 bool has_gnu_openmp() {
   const auto is_libgomp = [](dl_phdr_info* file, size_t /*size*/, void* /*state*/) {
@@ -39,6 +40,8 @@ const char* why_unsuitable(std::string_view value, const BackendInfo& backend) {
     if (value == calling::after_fork) return "a device cannot be used after fork";
     if (value == calling::on_small_stack) return "a device's driver may compile on the caller's stack";
   }
+  if (value == calling::far_apart && backend.guarding != KSWEEP_GUARDING_MAPPED)
+    return "only a device with guard pages can take such matrices without a copy of them";
   const bool leaves_thread =
       value == calling::concurrently || value == calling::after_fork || value == calling::on_small_stack;
   if (leaves_thread && !backend.has_trait(KSWEEP_TRAIT_CONCURRENT_CALLERS))
@@ -122,12 +125,36 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
   return rng.one_in(128) ? calling::watching_modes : calling::once;
 }
 
+// Only a backend with a device of its own is given far-apart cases. Its threads are also far more likely to race.
+std::string_view draw_further_calling(const Problem& problem, const ConditionChooser::Place& place, bool is_gpu,
+                                      RandomStream& rng) {
+  if (problem.has_undefined_result() || problem.data_kind() != DataKind::exact) return calling::once;
+  const double operations = problem.operations();
+  const bool is_large = operations >= 2e5 || std::ranges::any_of(problem.operands(), [](const OperandSpec& operand) {
+                          return operand.layout.shape.count() >= 10'000;
+                        });
+  // Real data takes longer to check.
+  if (is_large && operations < 3e7 && rng.one_in((is_gpu ? 12 : 120) * (1 + place.count / 4000)))
+    return calling::on_real_data;
+  const bool has_lines = std::ranges::all_of(problem.operands(), [](const OperandSpec& operand) {
+    return operand.batch.count == 1 && (operand.layout.shape.is_vector || operand.layout.shape.lines() >= 4);
+  });
+  constexpr uint64_t far_cases = 16;
+  return !is_large && has_lines && rng.below(std::max(place.count, 16 * far_cases)) < far_cases ? calling::far_apart
+                                                                                                : calling::once;
+}
+
 Value choose_calling(const Option& option, const Problem& problem, const ConditionChooser::Place& place,
                      RandomStream& rng) {
+  const auto find = [&](std::string_view drawn) {
+    return std::ranges::find_if(option.walk, [&](const Value& value) {
+      return std::holds_alternative<Word>(value) && std::get<Word>(value).text() == drawn;
+    });
+  };
   const auto drawn = draw_calling(problem, place, rng);
-  const auto suitable = std::ranges::find_if(option.walk, [&](const Value& value) {
-    return std::holds_alternative<Word>(value) && std::get<Word>(value).text() == drawn;
-  });
+  auto suitable = find(drawn);
+  if (drawn == calling::once || suitable == option.walk.end())
+    suitable = find(draw_further_calling(problem, place, find(calling::far_apart) != option.walk.end(), rng));
   return suitable != option.walk.end() ? *suitable : option.default_value;
 }
 
@@ -168,6 +195,27 @@ bool CallingCheck::passes_again(const CaseSettings& settings, std::string_view w
   outcome = std::move(*failure);
   outcome.reason += fmt::format(" ({})", when);
   return false;
+}
+
+void CallingCheck::compare_with_another_call(const CaseSettings& settings, Outcome& outcome) const {
+  const uint64_t first = digest_of(executor().written_outputs());
+  // Watched like the first, or scratch memory would be aligned differently, which may change the rounding.
+  if (!passes_again(settings, "when the same call was made again", outcome, [&] { executor().watched_call(); })) return;
+  if (!outcome.trait.empty() || digest_of(executor().written_outputs()) == first) return;
+  if (settings.strict) outcome = Outcome::failure(Symptom::wrong_value, other_bits_trait);
+  outcome.trait = other_bits_trait;
+}
+
+Outcome CallingCheck::run_variant(const Case& variant, CaseSettings settings, std::string_view how,
+                                  Outcome& outcome) const {
+  const Circumstance noted(worker_.shared, how);
+  settings.time = false;
+  Outcome other;
+  executor().run(variant, settings, other);
+  if (!is_failure(other.status)) return other;
+  other.problem = outcome.problem;
+  other.reason += fmt::format(" ({})", how);
+  return outcome = other;
 }
 
 }  // namespace ksweep

@@ -18,7 +18,11 @@ inline constexpr std::string_view concurrently = "concurrently";
 inline constexpr std::string_view after_fork = "after-fork";
 inline constexpr std::string_view on_small_stack = "on-small-stack";
 inline constexpr std::string_view then_exit = "then-exit";
+inline constexpr std::string_view on_real_data = "on-real-data";
+inline constexpr std::string_view far_apart = "far-apart";
 }  // namespace calling
+
+inline constexpr const char* other_bits_trait = "the same call gives other bits the second time";
 
 std::string_view calling_of(const Problem& problem);
 
@@ -45,6 +49,11 @@ class CallingCheck : public ConductCheck {
   bool passes_again(const CaseSettings& settings, Outcome& outcome) const {
     return passes_again(settings, "when the call was repeated", outcome, [&] { executor().call(); });
   }
+  // A call that must be right again, and is given a trait if its bits are not those of the one before.
+  void compare_with_another_call(const CaseSettings& settings, Outcome& outcome) const;
+  // For after_case: runs another case, and returns its outcome. A failure also replaces that in `outcome`, and its
+  // reason ends with `how`.
+  Outcome run_variant(const Case& variant, CaseSettings settings, std::string_view how, Outcome& outcome) const;
 
  private:
   WorkerContext worker_;

@@ -32,7 +32,7 @@ WalkText everything_offered(const std::vector<Assignment>& assignments) {
 
 std::unique_ptr<Walk> plan(const Backend& backend, const std::vector<BoundWalk>& walks, SweepSettings settings,
                            bool has_budget, bool functions_are_named) {
-  settings.has_guards = !backend.info().has_device_memory;
+  settings.has_guards = backend.info().has_guards();
   std::vector<std::unique_ptr<FunctionSweep>> sweeps;
   auto sequence = std::make_unique<Sequence>();
   for (const auto& walk : walks) {

@@ -30,6 +30,7 @@ std::string stray_access(std::span<const Cause* const> causes) {
     sides.emplace(names("past the end of")       ? "past the end of"
                   : names("before the start of") ? "before the start of"
                                                  : "outside");
+    if (names(" on an access")) continue;  // far outside, a device does not tell a read from a write
     harm = std::max({harm, cause->magnitude.harm, cause->allowed_magnitude.harm});
     if (harm == Harm::none && names(" on a ")) harm = names(" on a read") ? Harm::read : Harm::write;
   }

@@ -63,6 +63,8 @@ std::string calling_words(std::span<const Value> failing, std::span<const Value>
       {calling::concurrently, "while another thread calls the library"},
       {calling::after_fork, "after fork"},
       {calling::on_small_stack, "on a small stack"},
+      {calling::on_real_data, "when repeated on real data"},
+      {calling::far_apart, "when a matrix spans more than 2^31 elements"},
       {calling::then_exit, "when the process exits"}};
   std::vector<std::string> parts;
   for (const auto& value : texts_of_values(failing)) {

@@ -47,6 +47,9 @@ class StatementMaker {
     for (const size_t guard : options_in(main_->space(), {Role::guard})) {
       for (const Point& point : is_access_ ? failing_ : std::vector<Point>{}) guards_.insert(to_text(point[guard]));
     }
+    const auto align = main_->space().find("align");
+    if (is_access_ && align && main_->smallest.point[*align] == plain_value(main_->space().options[*align]))
+      hiding_align_ = align;
     std::ranges::copy_if(run.passing, std::back_inserter(passing_), [&](const Point& one) { return may_show(one); });
     std::erase_if(passing_probes_, [&](const Point& one) { return !may_show(one); });
   }
@@ -71,11 +74,17 @@ class StatementMaker {
   }
 
  private:
+  // Whether the option only decides if an access reaches a guard.
+  bool places_guard(const Option& option) const {
+    return is_access_ && (option.role == Role::guard || (hiding_align_ && option.name == "align"));
+  }
+
   // Without a guard on that side, or with nothing to compute, a case passes whether or not it has the fault.
   bool may_show(const Point& point) const {
     for (const size_t guard : is_access_ ? options_in(main_->space(), {Role::guard}) : std::vector<size_t>{}) {
       if (!guards_.contains(to_text(point[guard]))) return false;
     }
+    if (hiding_align_ && point[*hiding_align_] != main_->smallest.point[*hiding_align_]) return false;
     return std::ranges::any_of(causes_, [&](const Cause* cause) {
       for (size_t i = 0; i < point.values().size(); ++i) {
         if (hides_faults(cause->smallest.point, i, point[i])) return false;
@@ -94,7 +103,7 @@ class StatementMaker {
       if (option.picks_values && (is_slight || !cause.smallest.outcome.operand.empty()) &&
           !cause.needs_special_values())
         return true;
-      return (option.role == Role::guard && is_access_) || (is_slight && admits_real_data(condition, cause));
+      return places_guard(option) || (is_slight && admits_real_data(condition, cause));
     });
     return rule;
   }
@@ -142,7 +151,7 @@ class StatementMaker {
     constexpr size_t most_conditions = 3;
     return common_rule(failing, passing, given, most_conditions, 1 - nearly_all, [&](const Option& option) {
       if (is_erratic) return option.role == Role::condition || option.role == Role::size || option.role == Role::flag;
-      return option.role != Role::guard || !is_access_;
+      return !places_guard(option);
     });
   }
 
@@ -196,7 +205,8 @@ class StatementMaker {
   // Those in which the fault could show.
   std::vector<Point> passing_;
   std::vector<Point> passing_probes_;
-  std::set<std::string> guards_;  // with which an access was seen
+  std::set<std::string> guards_;        // with which an access was seen
+  std::optional<size_t> hiding_align_;  // --align, if a wider one may only have hidden the access
   double skipped_ = 0;
   bool is_access_ = false;
 };

@@ -32,25 +32,32 @@ struct LossLimit {
 };
 constexpr LossLimit limit_with_rule{.crashes = 50, .hangs = 5, .hung_seconds = 30};
 constexpr LossLimit limit_without_rule{.crashes = 100, .hangs = 8, .hung_seconds = 300};
+constexpr uint64_t most_device_faults = 5;  // in an operand's guard, without a rule
 
 class WorkerRunner : public CaseRunner {
  public:
   explicit WorkerRunner(Backend& backend)
       : worker_(backend),
         starts_slowly_(backend.info().has_device_memory ||
-                       backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE)) {}
+                       backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE)),
+        has_mapped_guards_(backend.info().guarding == KSWEEP_GUARDING_MAPPED) {}
 
   std::vector<Outcome> run_each(std::span<const Case> cases, const CaseSettings& settings) override {
-    return worker_.run_each(cases, settings);
+    auto outcomes = worker_.run_each(cases, settings);
+    has_faulted_ = has_mapped_guards_ && !outcomes.empty() && outcomes.back().status == Status::crash;
+    return outcomes;
   }
   void restart() override { worker_.restart(); }
-  bool is_fresh() const override { return worker_.is_fresh(); }
+  // Finding where a device faults is slow even if the process survives it.
+  bool is_fresh() const override { return worker_.is_fresh() || has_faulted_; }
   bool starts_slowly() const override { return starts_slowly_; }
   double seconds() const override { return static_cast<double>(steady_nanoseconds()) / 1e9; }
 
  private:
   Worker worker_;
   bool starts_slowly_;
+  bool has_mapped_guards_;
+  bool has_faulted_ = false;
 };
 
 // A case under plain conditions comes first, since nothing has shown that others matter.
@@ -60,6 +67,13 @@ bool is_simpler(const Point& left, const Point& right) {
                                  [&](size_t option) { return point[option] != plain_value(point.options()[option]); });
   };
   return unusual(left) != unusual(right) ? unusual(left) < unusual(right) : is_smaller(left, right);
+}
+
+// An access that a wider alignment hid in the probes shows again at sizes that leave no gap before the guard.
+bool may_reach_guard(const Cause& cause, const Point& point) {
+  const auto align = cause.space().find("align");
+  const auto tightest = align ? point.with(*align, plain_value(point.options()[*align])) : std::nullopt;
+  return tightest && cause.symptom() == Symptom::crash && holds(cause.rule, *tightest);
 }
 
 // Whether the cause needs a special kind of inputs, and the case has that kind.
@@ -137,8 +151,9 @@ bool Investigator::skips(const Cause& cause, const FunctionHistory& history) con
   if (is_predictable && options_.skips_at_once) return true;
   const LossLimit& limit = is_predictable ? limit_with_rule : limit_without_rule;
   if (is_hang && static_cast<double>(cause.count) * settings_.limit.seconds >= limit.hung_seconds) return true;
-  return (is_hang || cause.smallest.outcome.ends_worker()) && cause.count >= (is_hang ? limit.hangs : limit.crashes) &&
-         (is_predictable || cause.count > history.passed);
+  if (!is_hang && !cause.smallest.outcome.ends_worker())
+    return cause.count >= (is_predictable ? limit.crashes : most_device_faults);
+  return cause.count >= (is_hang ? limit.hangs : limit.crashes) && (is_predictable || cause.count > history.passed);
 }
 
 std::optional<Outcome> Investigator::decide(const Case& subject) {
@@ -149,7 +164,7 @@ std::optional<Outcome> Investigator::decide(const Case& subject) {
   for (auto& cause : history.causes) {
     if (!skips(cause, history)) continue;
     if (!point) point = Point::of(*offering_->entries()[function].function, subject);
-    if (!point || !holds(cause.rule, *point)) continue;
+    if (!point || !(holds(cause.rule, *point) || may_reach_guard(cause, *point))) continue;
     ++cause.skipped;
     return Outcome::of(Status::skipped,
                        fmt::format("it {} a known {} of {}", cause.has_rule() ? "matches" : "may repeat",
@@ -290,7 +305,8 @@ Cause* Investigator::only_count(const Failure& failure, FunctionHistory& history
   if (lucky != causes.end()) return &*lucky;
   const auto like_this =
       std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
-  const int most = operand.empty() && !is_slight ? most_causes : most_causes_for_one_place;
+  int most = operand.empty() && !is_slight ? most_causes : most_causes_for_one_place;
+  if (is_on_device_ && failure.outcome.symptom == Symptom::crash && !operand.empty()) most = 1;
   const auto long_ones = std::ranges::count_if(
       causes, [&](const Cause& cause) { return is_same_place(cause) && is_long(cause.smallest.point); });
   const bool has_enough = static_cast<double>(like_this) >= most * failure.point.function().sweep.probing ||

@@ -32,7 +32,7 @@ void add_common_options(OptionSpace& space) {
                   "the kind of input values"),
       make_option("draw", Kind::integer, Role::draw, "0", "0", "picks other random values for the same problem"),
       make_option("guard", Kind::choice, Role::guard, "end", "end,start,none",
-                  "which side of each host operand touches an inaccessible page"),
+                  "which side of each operand touches an inaccessible page"),
   };
   space.options.insert(space.options.end(), options.begin(), options.end());
 }

@@ -34,11 +34,12 @@ std::span<std::byte> Arena::reserve(size_t bytes) {
   mapping_.reset();
   const size_t size = bytes <= largest_kept ? std::bit_ceil(std::max(bytes, smallest_arena))
                                             : (bytes + huge_page - 1) / huge_page * huge_page;
-  const size_t total = size + 2 * guard_bytes + huge_page;
+  const size_t guard = guard_bytes;
+  const size_t total = size + 2 * guard + huge_page;
   void* address = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (address == MAP_FAILED) throw std::bad_alloc();
   Mapping mapping(static_cast<std::byte*>(address), {total});
-  void* start = mapping.get() + guard_bytes;
+  void* start = mapping.get() + guard;
   size_t room = size + huge_page;
   std::align(huge_page, size, start, room);
   if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -16,8 +17,8 @@ using Mapping = std::unique_ptr<std::byte, Unmap>;
 // call does.
 class Arena {
  public:
-  // The size of each inaccessible region: enough that an access one stride past the end still hits it.
-  static constexpr size_t guard_bytes = size_t{16} << 20U;
+  // The size of each inaccessible region: at first, enough that an access one stride past the end still hits it.
+  static inline std::atomic<size_t> guard_bytes = size_t{16} << 20U;
 
   // All of the usable memory, at least `bytes` of it, with unspecified contents. Throws std::bad_alloc.
   std::span<std::byte> reserve(size_t bytes);

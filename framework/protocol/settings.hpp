@@ -37,7 +37,8 @@ struct CaseSettings {
   int warm_up_calls = 1;
   bool checks_values = true;         // otherwise a case is `unchecked` unless it goes astray
   bool only_asks_workspace = false;  // the outcome is `estimated`, and its reason the size, as in "512 bytes"
-  bool locates_faults = false;       // each case first looks for the guard on a device that its call would touch
+  // Unless it is `none`, a case first looks for the guard on a device that its call would touch, within this reach.
+  enum class Reach { none, near, far } locates_faults = Reach::none;
   int helper_threads = 1;
   // With more than one, a case that has passed is called again and again while other threads call others.
   int callers = 1;

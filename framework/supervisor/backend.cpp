@@ -6,6 +6,7 @@
 #include "backend/plugin_search.hpp"
 #include "base/usage_error.hpp"
 #include "function/catalogue.hpp"
+#include "supervisor/launch.hpp"
 
 namespace ksweep {
 
@@ -15,8 +16,8 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
   std::vector<std::string> reasons;
   for (const auto& build : builds) {
     plugin_path_ = build;
-    first_process_ = std::make_unique<Process>(spec_);
-    auto info = greet(*first_process_);
+    first_process_ = start_opening();
+    auto info = await_opening(*first_process_);
     if (info.is_misused) throw UsageError("-b " + spec_.text, info.unavailable);
     const auto platform = build.stem().extension().string();
     reasons.push_back((builds.size() > 1 && !platform.empty() ? platform.substr(1) + ": " : "") + info.unavailable);
@@ -32,10 +33,15 @@ Backend::Backend(BackendSpec spec) : spec_(std::move(spec)) {
   offering_ = std::make_unique<OfferedFunctions>(info_.functions);
 }
 
-BackendInfo Backend::greet(Process& process) const {
+std::unique_ptr<Process> Backend::start_opening() const {
+  auto process = std::make_unique<Process>(spec_);
   auto greeting = first_request(serving_job);
   greeting(Greeting{plugin_path_, spec_.settings});
-  process.open(greeting.bytes());
+  process->open(greeting.bytes());
+  return process;
+}
+
+BackendInfo Backend::await_opening(Process& process) {
   const auto state = process.await();
 
   BackendInfo info;
@@ -61,10 +67,19 @@ BackendRecord Backend::record() const {
           .fallback = info_.fallback};
 }
 
-std::unique_ptr<Process> Backend::start_process() {
+std::unique_ptr<Process> Backend::start_process(bool needs_more) {
   if (first_process_) return std::move(first_process_);
-  auto process = std::make_unique<Process>(spec_);
-  const auto info = greet(*process);
+  const bool is_gpu = info_.guarding == KSWEEP_GUARDING_MAPPED || info_.guarding == KSWEEP_GUARDING_EXACT;
+  const size_t wanted = 1 + (needs_more && is_gpu && !chosen_launch().is_in_process ? most_spares_ : 0);
+  while (spares_.size() < wanted) spares_.push_back(start_opening());
+  auto process = std::move(spares_.front());
+  spares_.pop_front();
+  const auto info = await_opening(*process);
+  if (!info.unavailable.empty() && !spares_.empty()) {  // the device may have no room for so many
+    spares_.clear();
+    most_spares_ = 0;
+    return start_process();
+  }
   if (!info.unavailable.empty())
     throw std::runtime_error(fmt::format("{} no longer opens: {}", spec_.label, info.unavailable));
   process->take_libraries();  // the first process has already listed them

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 
 #include "backend/backend_spec.hpp"
@@ -27,11 +28,13 @@ class Backend {
   const OfferedFunctions& offering() const { return *offering_; }
   BackendRecord record() const;
 
-  // A new process with the backend open. Throws std::runtime_error if it no longer opens.
-  std::unique_ptr<Process> start_process();
+  // A new process with the backend open. Throws std::runtime_error if it no longer opens. A GPU is slow to open,
+  // so if more are likely to be needed, a few are started ahead.
+  std::unique_ptr<Process> start_process(bool needs_more = false);
 
  private:
-  BackendInfo greet(Process& process) const;
+  std::unique_ptr<Process> start_opening() const;
+  static BackendInfo await_opening(Process& process);
 
   BackendSpec spec_;
   std::string plugin_path_;
@@ -39,6 +42,8 @@ class Backend {
   std::vector<std::string> libraries_;
   std::unique_ptr<OfferedFunctions> offering_;
   std::unique_ptr<Process> first_process_;
+  std::deque<std::unique_ptr<Process>> spares_;
+  size_t most_spares_ = 3;
 };
 
 }  // namespace ksweep

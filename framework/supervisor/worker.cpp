@@ -5,6 +5,7 @@
 #include "base/interruption.hpp"
 #include "supervisor/frame_names.hpp"
 #include "supervisor/identity.hpp"
+#include "supervisor/launch.hpp"
 
 namespace ksweep {
 
@@ -27,12 +28,16 @@ void Worker::restart() {
 
 void Worker::submit(std::span<const Case> cases, const CaseSettings& settings) {
   const double seconds = is_fresh() ? opening_seconds : settings.limit.own_seconds();
-  if (is_fresh()) process_ = backend_->start_process();
+  if (is_fresh()) process_ = backend_->start_process(++starts_ > 1 && !settings.time);
   message_.clear();
-  message_(std::string(cases_request), settings);
+  settings_ = settings;
+  settings_.locates_faults = cases_to_locate_ > 0 ? reach_ : CaseSettings::Reach::none;
+  if (cases_to_locate_ > 0) cases = cases.first(1);
+  cases_to_locate_ = std::max(0, cases_to_locate_ - 1);
+  message_(std::string(cases_request), settings_);
   for (size_t i = 0; i < cases.size(); ++i)
     write_case(cases[i], i > 0 ? &cases[i - 1] : nullptr, backend_->offering(), message_);
-  bytes_read_ = 0;
+  bytes_read_ = taken_ = 0;
   batch_ = cases;
   awaited_ = cases.size();
   is_busy_ = true;
@@ -61,7 +66,25 @@ bool Worker::read_outcome(Outcome& outcome) {
   return true;
 }
 
+// A fault on a device names no address, so its case runs again to find the guard that it touched. Faults come in
+// clusters, so the next few cases look for that at once, which is cheaper than a second process.
 bool Worker::next_outcome(Outcome& outcome) {
+  if (!take_outcome(outcome)) return false;
+  const size_t place = taken_++;
+  if (backend_->info().guarding != KSWEEP_GUARDING_MAPPED || chosen_launch().is_in_process) return true;
+  if (auto first = std::exchange(unlocated_, {}); first && (outcome.status != Status::crash || outcome.operand.empty()))
+    outcome = std::move(*first);
+  using Reach = CaseSettings::Reach;
+  if (outcome.status != Status::crash) return true;
+  if (outcome.ends_worker() && settings_.locates_faults == Reach::near) reach_ = Reach::far;
+  cases_to_locate_ = reach_ == Reach::near ? 64 : 8;  // which together take about as long as a new process
+  if (!outcome.ends_worker() || settings_.locates_faults == Reach::far) return true;
+  unlocated_ = outcome;
+  submit(batch_.subspan(place, 1), settings_);
+  return false;
+}
+
+bool Worker::take_outcome(Outcome& outcome) {
   if (!is_busy_) return false;
   if (read_outcome(outcome)) return true;
   const auto state = process_->look();

@@ -39,6 +39,7 @@ class Worker {
 
  private:
   bool read_outcome(Outcome& outcome);
+  bool take_outcome(Outcome& outcome);
 
   Backend* backend_;
   std::unique_ptr<Process> process_;
@@ -47,6 +48,12 @@ class Worker {
   std::span<const Case> batch_;
   size_t awaited_ = 0;  // outcomes
   size_t bytes_read_ = 0;
+  size_t taken_ = 0;  // outcomes
+  CaseSettings settings_;
+  int starts_ = 0;
+  int cases_to_locate_ = 0;
+  CaseSettings::Reach reach_ = CaseSettings::Reach::near;
+  std::optional<Outcome> unlocated_;  // a crash on a device, whose case is running again
 };
 
 }  // namespace ksweep

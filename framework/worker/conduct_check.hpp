@@ -43,6 +43,8 @@ class ConductCheck {
   virtual void stop_calls() {}
   // For a case that has not failed. It may repeat the call through the executor, and change the outcome.
   virtual void after_pass(const Case& /*subject*/, const CaseSettings& /*settings*/, Outcome& /*outcome*/) {}
+  // The case was executed and is over, so a check may run others through the executor, and change the outcome.
+  virtual void after_case(const Case& /*subject*/, const CaseSettings& /*settings*/, Outcome& /*outcome*/) {}
 };
 
 // Register one of these to add a check. Each worker makes its own, once its backend is open.
@@ -52,6 +54,10 @@ template <class Check>
 std::unique_ptr<ConductCheck> make_check(const WorkerContext& worker) {
   return std::make_unique<Check>(worker);
 }
+
+// The condition that says to how many bytes a device's operands are aligned at least. Its words are numbers, or count
+// as 1.
+inline constexpr std::string_view align_option = "align";
 
 // Register one of these to give an option to each function that a backend offers, as if the plugin had declared it.
 struct AddedOption {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -58,6 +59,9 @@ void Executor::run(const Case& subject, const CaseSettings& settings, Outcome& o
   if (is_executed(outcome.status) && !settings.estimate) outcome.problem = problem_.key();
   if (is_executed(outcome.status)) outcome.composed = std::move(composed);
   if (executes || is_failure(outcome.status)) take_output(outcome);
+  for (const auto& check : checks_) {
+    if (executes && is_executed(outcome.status)) check->after_case(subject, settings, outcome);
+  }
 }
 
 // Looks at what the library printed during this case, and rewinds the file for the next.
@@ -164,7 +168,8 @@ void Executor::estimate(Outcome& outcome) {
 
 double Executor::memory_needed() const {
   double bytes = 0;
-  for (const auto& operand : problem_.operands()) {
+  for (const auto& spec : problem_.operands()) {
+    const OperandSpec& operand = spec.buffer_elements() > INT32_MAX ? buffers_.on_host(spec) : spec;
     // A device may share the host's memory.
     const auto copies = static_cast<double>(backend_->device_memory() ? operand.buffer_elements() : 0);
     bytes += operand.memory_needed() + copies * static_cast<double>(operand.type->bytes());
@@ -210,8 +215,11 @@ std::optional<Outcome> Executor::prepare_operands(std::optional<uint64_t> seed) 
         {workspace_operand, &type, {.shape = {.rows = count, .columns = 1, .is_vector = true}}, Access::write});
     builder_.add_workspace(specs_.back());
   }
+  const auto align = backend_->device_memory() ? problem_.function().space.find(align_option) : std::nullopt;
+  const auto* word = align ? std::get_if<Word>(&problem_.arguments()[*align]) : nullptr;
   try {
-    buffers_.assign(specs_, problem_.guard(), builder_);
+    const size_t alignment = word != nullptr ? std::strtoul(word->text().c_str(), nullptr, 10) : 1;
+    buffers_.assign(specs_, problem_.guard(), std::bit_floor(std::clamp<size_t>(alignment, 1, 256)), builder_);
   } catch (const PluginError& error) {
     if (error.status != KSWEEP_OUT_OF_MEMORY) throw;
     return Outcome::of(Status::skipped, fmt::format("it needs more memory than the device has: {}", error.what()));
@@ -247,6 +255,9 @@ void Executor::watched_call() {
 
 Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   if (auto skipped = prepare_operands(settings.seed)) return std::move(*skipped);
+  for (const auto& check : checks_) {
+    if (auto failure = check->try_first(settings)) return std::move(*failure);
+  }
   double first_seconds = 0;
   Outcome outcome = call_and_judge(settings, [&] {
     buffers_.place();

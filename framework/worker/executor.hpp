@@ -32,10 +32,14 @@ class Executor final : public BackendCalls {
   OperandValues inputs() const { return buffers_.inputs().first(problem_.operands().size()); }
   OperandValues outputs() const { return buffers_.outputs().first(problem_.operands().size()); }
   bool has_workspace() const { return specs_.size() > problem_.operands().size(); }
+  OperandBuffers& buffers() { return buffers_; }
   void place() { buffers_.place(); }
+  void prepare() { calls_.call(backend_->abi().prepare, &builder_.call()); }
   void call();
   // The same between the checks' before_call and after_call.
   void watched_call();
+  // Runs `calls`, and fetches the outputs without judging them. The outcome, if it went wrong already.
+  std::optional<Outcome> call_and_collect(const std::function<void()>& calls);
   // Places the operands again, runs `calls`, and returns the failure if there is one. Outputs with the digest `right`
   // are not judged again.
   std::optional<Outcome> call_again(const CaseSettings& settings, uint64_t right, const std::function<void()>& calls);
@@ -69,8 +73,6 @@ class Executor final : public BackendCalls {
 
   // Runs `calls`, and then fetches and judges the outputs.
   Outcome call_and_judge(const CaseSettings& settings, const std::function<void()>& calls);
-  // The same without judging. The outcome, if it went wrong already.
-  std::optional<Outcome> call_and_collect(const std::function<void()>& calls);
   Outcome judge(const CaseSettings& settings);
   // The failure, if an output was left unwritten.
   std::optional<Outcome> find_unwritten();

@@ -1,7 +1,9 @@
 #include "worker/operand_buffers.hpp"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cmath>
 #include <future>
 
@@ -19,7 +21,14 @@ bool holds_results(const OperandSpec& spec) {
 
 }  // namespace
 
-void OperandBuffers::assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder) {
+OperandBuffers::OperandBuffers(LibraryCalls& calls) : calls_(&calls) {
+  // A kernel's threads compute their own addresses, and an index that has overflowed reaches this far.
+  rlimit space{};
+  getrlimit(RLIMIT_AS, &space);
+  if (guarding() == KSWEEP_GUARDING_SHARED && space.rlim_cur == RLIM_INFINITY) Arena::guard_bytes = size_t{32} << 30U;
+}
+
+void OperandBuffers::assign(std::span<const OperandSpec> specs, Guard guard, size_t alignment, CallBuilder& builder) {
   in_use_.withdraw();
   if (operands_.size() < specs.size()) operands_.resize(specs.size());
   device_buffers_.resize(operands_.size());
@@ -27,7 +36,10 @@ void OperandBuffers::assign(std::span<const OperandSpec> specs, Guard guard, Cal
   outputs_.clear();
   for (size_t i = 0; i < specs.size(); ++i) {
     Operand& operand = operands_[i];
-    if (is_on_device(specs[i])) {
+    if (guarding() != KSWEEP_GUARDING_NONE) release(device_buffers_[i]);
+    if (is_on_device(specs[i]) && guarding() != KSWEEP_GUARDING_NONE) {
+      assign_guarded(i, specs[i], guard, alignment_of(specs[i], builder.call(), alignment), builder);
+    } else if (is_on_device(specs[i])) {
       operand.assign(specs[i], i, Guard::none, device_margin);
       reserve_on_device(device_buffers_[i], operand.region().size());
       builder.put_on_device(i, device_buffers_[i].handle, device_margin);
@@ -40,6 +52,74 @@ void OperandBuffers::assign(std::span<const OperandSpec> specs, Guard guard, Cal
     outputs_.push_back(operand.output());
   }
   in_use_.publish(std::span(operands_).first(specs.size()));
+}
+
+OperandSpec OperandBuffers::on_host(OperandSpec spec) const {
+  Layout& layout = spec.layout;
+  if (guarding() != KSWEEP_GUARDING_MAPPED || spec.buffer_elements() <= INT32_MAX || spec.tensor || spec.rearranged ||
+      spec.batch.count > 1 || layout.storage != Storage::full || layout.shape.is_vector)
+    return spec;
+  constexpr int64_t kept = 4096;  // only multiples of it are left out, so that the alignment stays
+  layout.leading -= std::max<int64_t>(0, (layout.leading - layout.least_leading()) / kept - 1) * kept;
+  return spec;
+}
+
+size_t OperandBuffers::alignment_of(const OperandSpec& spec, const ksweep_call& call, size_t least) {
+  constexpr size_t of_an_allocation = 256;
+  const bool is_workspace = spec.name == std::string_view(workspace_operand);
+  for (const char* name : {spec.name, spec.second_name}) {
+    size_t bytes = 1;
+    if (name != nullptr)
+      calls_->call(calls_->backend().device_guards().alignment, &call,
+                   is_workspace ? call.workspace : ksweep_find_operand(&call, name), &bytes);
+    if (!std::has_single_bit(bytes) || bytes > device_margin)
+      throw PluginError(KSWEEP_FAILED, "the plugin's alignment is not a power of two up to 4096");
+    least = std::max({least, bytes, is_workspace ? of_an_allocation : 1});
+  }
+  return least;
+}
+
+void OperandBuffers::assign_guarded(size_t number, const OperandSpec& spec, Guard guard, size_t alignment,
+                                    CallBuilder& builder) {
+  const ksweep_device_guards& guards = calls_->backend().device_guards();
+  const bool is_exact = guarding() == KSWEEP_GUARDING_EXACT;
+  Operand& operand = operands_[number];
+  operand.assign(on_host(spec), number, is_exact ? Guard::none : guard, is_exact ? 0 : device_margin, alignment);
+  const auto memory = guarding() == KSWEEP_GUARDING_SHARED ? operand.buffer() : operand.region();
+  const size_t size = spec.type->bytes();
+  const size_t bytes = memory.size() + (spec.buffer_elements() - operand.spec().buffer_elements()) * size;
+  DeviceBuffer buffer{nullptr, std::max(bytes, size), (spec.layout.leading - operand.spec().layout.leading) * size};
+  if (is_exact) {
+    calls_->call(calls_->backend().device_memory()->allocate, buffer.bytes, &buffer.handle);
+  } else if (guarding() == KSWEEP_GUARDING_SHARED) {
+    calls_->call(guards.share, memory.data(), buffer.bytes, &buffer.handle);
+  } else {
+    calls_->call(guards.allocate, bytes, guard == Guard::end ? KSWEEP_SIDE_END : KSWEEP_SIDE_START, &buffer.handle);
+  }
+  device_buffers_[number] = buffer;
+  builder.put_on_device(number, buffer.handle, operand.buffer().data() - memory.data());
+}
+
+void OperandBuffers::copy(size_t number, bool to_device) {
+  const OperandSpec& spec = operands_[number].spec();
+  const auto region = operands_[number].region();
+  const DeviceBuffer& buffer = device_buffers_[number];
+  // A sanitizer can tell a read of the workspace before a write only if nothing was copied there.
+  const bool stays_unwritten = guarding() == KSWEEP_GUARDING_EXACT && spec.name == std::string_view(workspace_operand);
+  if (!is_on_device(spec) || guarding() == KSWEEP_GUARDING_SHARED || region.empty() || stays_unwritten) return;
+  const LoadedBackend& backend = calls_->backend();
+  if (buffer.left_out == 0) {
+    return to_device ? calls_->call(backend.device_memory()->upload, buffer.handle, region.data(), region.size())
+                     : calls_->call(backend.device_memory()->download, region.data(), buffer.handle, region.size());
+  }
+  const size_t first = operands_[number].buffer().data() - region.data() + spec.layout.offset * spec.type->bytes();
+  for (size_t line = 0, from = 0, lines = spec.layout.shape.lines(); line < lines; ++line) {
+    const size_t to = line + 1 < lines ? first + (line + 1) * spec.layout.leading * spec.type->bytes() : region.size();
+    const size_t offset = from + line * buffer.left_out;
+    to_device ? calls_->call(backend.device_guards().upload_at, buffer.handle, offset, &region[from], to - from)
+              : calls_->call(backend.device_guards().download_at, &region[from], buffer.handle, offset, to - from);
+    from = to;
+  }
 }
 
 void OperandBuffers::reserve_on_device(DeviceBuffer& buffer, size_t bytes) {
@@ -74,8 +154,7 @@ void OperandBuffers::place(bool only_results) {
     if (!is_on_device(operand.spec())) continue;
     if (!only_results && i + 1 < in_use_.get().size() && operand.region().size() > largest_kept_on_device)
       next = std::async(std::launch::async, &Operand::place, &operands_[i + 1]);
-    calls_->call(calls_->backend().device_memory()->upload, device_buffers_[i].handle, operand.region().data(),
-                 operand.region().size());
+    copy(i, true);
   }
 }
 
@@ -94,11 +173,7 @@ void OperandBuffers::evict_caches() {
 }
 
 void OperandBuffers::fetch() {
-  for (size_t i = 0; i < in_use_.get().size(); ++i) {
-    if (!is_on_device(operands_[i].spec())) continue;
-    const auto region = operands_[i].region();
-    calls_->call(calls_->backend().device_memory()->download, region.data(), device_buffers_[i].handle, region.size());
-  }
+  for (size_t i = 0; i < in_use_.get().size(); ++i) copy(i, false);
 }
 
 std::optional<OperandBuffers::StrayWrite> OperandBuffers::collect() {
@@ -121,8 +196,8 @@ std::optional<std::string> OperandBuffers::source_of(Scalar value) const {
 
 void OperandBuffers::trim() {
   in_use_.withdraw();
+  release_device_memory(guarding() == KSWEEP_GUARDING_NONE ? largest_kept_on_device : 0);
   for (auto& operand : operands_) operand.trim();
-  release_device_memory(largest_kept_on_device);
 }
 
 }  // namespace ksweep

@@ -15,13 +15,18 @@ inline constexpr const char* workspace_operand = "workspace";
 // The operands of the current case, in host memory and, for a backend that has it, in device memory.
 class OperandBuffers {
  public:
-  explicit OperandBuffers(LibraryCalls& calls) : calls_(&calls) {}
+  explicit OperandBuffers(LibraryCalls& calls);
   OperandBuffers(const OperandBuffers&) = delete;
   OperandBuffers& operator=(const OperandBuffers&) = delete;
   ~OperandBuffers() { release_device_memory(0); }
 
-  // Finds memory for the operands, and tells `builder` where. Throws std::bad_alloc or PluginError.
-  void assign(std::span<const OperandSpec> specs, Guard guard, CallBuilder& builder);
+  // Finds memory for the operands, and tells `builder` where. On a device, they are aligned to at least `alignment`.
+  // Throws std::bad_alloc or PluginError.
+  void assign(std::span<const OperandSpec> specs, Guard guard, size_t alignment, CallBuilder& builder);
+  // The operand as the host holds it. If its lines lie gigabytes apart on a device, they are closer together here.
+  OperandSpec on_host(OperandSpec spec) const;
+  // Null for an operand that is not on the device.
+  ksweep_buffer* device_buffer(size_t number) const { return device_buffers_[number].handle; }
   const OperandsInUse& operands() const { return in_use_; }
   std::span<const Elements> inputs() const { return inputs_; }
   std::span<const Elements> outputs() const { return outputs_; }
@@ -50,11 +55,16 @@ class OperandBuffers {
   struct DeviceBuffer {
     ksweep_buffer* handle = nullptr;
     size_t bytes = 0;
+    size_t left_out = 0;  // the bytes between two lines that the host does not hold
   };
 
   bool is_on_device(const OperandSpec& spec) const {
     return calls_->backend().device_memory() && !spec.returned_by_value;
   }
+  ksweep_guarding guarding() const { return calls_->backend().info().guarding; }
+  size_t alignment_of(const OperandSpec& spec, const ksweep_call& call, size_t least);
+  void assign_guarded(size_t number, const OperandSpec& spec, Guard guard, size_t alignment, CallBuilder& builder);
+  void copy(size_t number, bool to_device);
   void reserve_on_device(DeviceBuffer& buffer, size_t bytes);
   void release(DeviceBuffer& buffer);
   void release_device_memory(size_t larger_than);

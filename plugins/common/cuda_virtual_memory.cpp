@@ -1,5 +1,6 @@
 // The driver's types are declared here, so that a plugin can use this without the CUDA toolkit.
 #include <fmt/format.h>
+#include <link.h>
 
 #include "common/shared_library.hpp"
 #include "common/virtual_memory.hpp"
@@ -79,5 +80,12 @@ class CudaVirtualMemory : public VirtualMemory {
 }  // namespace
 
 std::unique_ptr<VirtualMemory> cuda_virtual_memory(int device) { return std::make_unique<CudaVirtualMemory>(device); }
+
+bool is_under_compute_sanitizer() {
+  const auto is_sanitizer = [](dl_phdr_info* file, size_t /*size*/, void* /*state*/) {
+    return std::string_view(file->dlpi_name).find("/libsanitizer-collection") != std::string_view::npos ? 1 : 0;
+  };
+  return dl_iterate_phdr(is_sanitizer, nullptr) != 0;
+}
 
 }  // namespace ksweep::plugin

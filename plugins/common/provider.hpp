@@ -15,8 +15,7 @@ using Provider = Backend;
 template <class Device, std::unique_ptr<Provider> (*make_provider)(Device&, const Settings&)>
 class DeviceBackend : public Backend, public Device {
  public:
-  explicit DeviceBackend(const Settings& settings)
-      : Device(settings.get("device")), provider_(make_provider(*this, settings)) {}
+  explicit DeviceBackend(const Settings& settings) : Device(settings), provider_(make_provider(*this, settings)) {}
 
   Description describe() override {
     Description description = provider_->describe();

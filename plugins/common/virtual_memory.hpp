@@ -29,4 +29,7 @@ class VirtualMemory : public Interface {
 // Through NVIDIA's driver, which is opened at run time. The device's context must be current. Throws Error.
 std::unique_ptr<VirtualMemory> cuda_virtual_memory(int device);
 
+// Whether NVIDIA's compute-sanitizer watches this process. It is loaded at the driver's first call.
+bool is_under_compute_sanitizer();
+
 }  // namespace ksweep::plugin

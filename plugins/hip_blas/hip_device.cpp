@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/provider.hpp"
+#include "hip_blas/hip_virtual_memory.hpp"
 #include "ksweep/element_type.hpp"
 
 namespace ksweep::plugin {
@@ -48,7 +49,9 @@ void check(hipError_t status, const char* call) {
   throw Error(KSWEEP_FAILED, fmt::format("{} failed: {}", call, hipGetErrorString(status)), status);
 }
 
-HipDevice::HipDevice(const std::optional<std::string>& wanted) {
+HipDevice::HipDevice(const Settings& settings) {
+  const auto wanted = settings.get("device");
+  const bool wants_guards = chosen_word(settings, "guards", {"pages", "canaries"}) != "canaries";
   int count = 0;
   if (const hipError_t status = hipGetDeviceCount(&count); status != hipSuccess || count == 0) {
     throw Error(KSWEEP_UNSUPPORTED, fmt::format("no GPU was found ({})", hipGetErrorName(status)));
@@ -65,6 +68,21 @@ HipDevice::HipDevice(const std::optional<std::string>& wanted) {
   check(hipGetDeviceProperties(&properties_, static_cast<int>(index)), "hipGetDeviceProperties");
   timer_start_ = make_event();
   timer_stop_ = make_event();
+  if (wants_guards) set_up_guards(static_cast<int>(index));
+}
+
+void HipDevice::set_up_guards(int index) {
+  if (is_under_compute_sanitizer()) {
+    guarding_ = KSWEEP_GUARDING_EXACT;
+    return;
+  }
+  try {
+    guarded_ = std::make_unique<GuardedMemory>(hip_virtual_memory(index));
+    guarding_ = KSWEEP_GUARDING_MAPPED;
+  } catch (const Error& error) {
+    static_cast<void>(hipGetLastError());  // or the next call would report it
+    why_unguarded_ = error.what();
+  }
 }
 
 std::string HipDevice::architecture() const { return architecture_of(properties_); }
@@ -91,7 +109,9 @@ ksweep_buffer* HipDevice::allocate(size_t bytes) {
   return static_cast<ksweep_buffer*>(address);
 }
 
-void HipDevice::release(ksweep_buffer* buffer) noexcept { static_cast<void>(hipFree(buffer)); }
+void HipDevice::release(ksweep_buffer* buffer) noexcept {
+  if (!guarded_ || !guarded_->release(buffer)) static_cast<void>(hipFree(buffer));
+}
 
 void HipDevice::upload(ksweep_buffer* to, const void* from, size_t bytes) {
   const auto pin = pinned_if_large(from, bytes);
@@ -101,6 +121,14 @@ void HipDevice::upload(ksweep_buffer* to, const void* from, size_t bytes) {
 void HipDevice::download(void* to, ksweep_buffer* from, size_t bytes) {
   const auto pin = pinned_if_large(to, bytes);
   check(hipMemcpy(to, from, bytes, hipMemcpyDeviceToHost), "hipMemcpy");
+}
+
+void HipDevice::upload_at(ksweep_buffer* to, size_t offset, const void* from, size_t bytes) {
+  check(hipMemcpy(reinterpret_cast<std::byte*>(to) + offset, from, bytes, hipMemcpyHostToDevice), "hipMemcpy");
+}
+
+void HipDevice::download_at(void* to, ksweep_buffer* from, size_t offset, size_t bytes) {
+  check(hipMemcpy(to, reinterpret_cast<std::byte*>(from) + offset, bytes, hipMemcpyDeviceToHost), "hipMemcpy");
 }
 
 void HipDevice::start_timer() { check(hipEventRecord(timer_start_.get(), nullptr), "hipEventRecord"); }

@@ -102,6 +102,11 @@ class ClBlast : public Provider {
 
   void supports(const Call& call) override { require_composable_gemm(call); }
 
+  // Its kernels load vectors of up to 16 doubles, since a buffer from the driver is aligned for those.
+  size_t alignment(const Call& /*call*/, const ksweep_operand& operand) override {
+    return std::min<size_t>(128, 16 * element_size(operand.type));
+  }
+
   std::string composition(const Call& call) override {
     const auto loop = offered_[call.function_index()].batches().composition(call);
     const auto changed = gemm_composition(call, loop.empty() ? std::string(call.function()) : loop);

@@ -25,6 +25,7 @@ const ksweep_plugin* ksweep_plugin_entry() {
       "opencl_blas", "BLAS on an OpenCL device",
       with_kernel_settings(
           {{"device", "its index, or a part of its name (default: the first GPU, or else the first device)"},
+           {"guards", "pages, or only canaries (default: pages, if the device is the CPU)"},
            {"provider", "clblast, builtin or source (default: clblast if it is installed, or else builtin)"},
            {"library", "the path of CLBlast (default: the system's)"}}));
   return plugin.abi();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "common/provider.hpp"
 #include "ksweep/element_type.hpp"
@@ -51,7 +52,7 @@ void check(cl_int status, const char* call) {
   if (status != CL_SUCCESS) throw Error(KSWEEP_FAILED, fmt::format("{} failed", call), status);
 }
 
-OpenClDevice::OpenClDevice(const std::optional<std::string>& wanted) : device_(find_device(wanted)) {
+OpenClDevice::OpenClDevice(const Settings& settings) : device_(find_device(settings.get("device"))) {
   cl_int status = CL_SUCCESS;
   context_ = cl::Context(device_, nullptr, nullptr, nullptr, &status);
   check(status, "clCreateContext");
@@ -59,6 +60,22 @@ OpenClDevice::OpenClDevice(const std::optional<std::string>& wanted) : device_(f
   check(status, "clCreateCommandQueue");
   copy_queue_ = cl::CommandQueue(context_, device_, 0, &status);
   check(status, "clCreateCommandQueue");
+  if (chosen_word(settings, "guards", {"pages", "canaries"}) == "canaries") return;
+  if (name().find("Oclgrind") != std::string::npos) {
+    guarding_ = KSWEEP_GUARDING_EXACT;
+  } else if (works_in_place()) {
+    guarding_ = KSWEEP_GUARDING_SHARED;
+  }
+}
+
+// Only a CPU's faults reach this process. A driver may still work on a copy, above all of memory that is not aligned.
+bool OpenClDevice::works_in_place() {
+  if (device_.getInfo<CL_DEVICE_TYPE>() != CL_DEVICE_TYPE_CPU) return false;
+  alignas(16) std::array<cl_uchar, 2> memory{};
+  cl_int status = CL_SUCCESS;
+  const cl::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size_t{1}, &memory[1], &status);
+  return status == CL_SUCCESS && queue_.enqueueFillBuffer(buffer, cl_uchar{1}, 0, 1) == CL_SUCCESS &&
+         queue_.finish() == CL_SUCCESS && memory[1] == 1;
 }
 
 std::string OpenClDevice::name() const { return name_of(device_); }
@@ -79,6 +96,7 @@ cl::Buffer OpenClDevice::view_of(const ksweep_operand& operand) {
   // OpenCL has no empty buffers.
   const cl_buffer_region region{operand.buffer_byte_offset,
                                 std::max<size_t>(1, operand.buffer_elements) * element_size(operand.type)};
+  if (region.origin == 0 && region.size == operand.buffer->bytes) return operand.buffer->memory;
   cl_int status = CL_SUCCESS;
   auto view = operand.buffer->memory.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
   check(status, "clCreateSubBuffer");
@@ -87,16 +105,27 @@ cl::Buffer OpenClDevice::view_of(const ksweep_operand& operand) {
 
 ksweep_buffer* OpenClDevice::allocate(size_t bytes) {
   cl_int status = CL_SUCCESS;
-  auto buffer =
-      std::make_unique<ksweep_buffer>(ksweep_buffer{cl::Buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status)});
+  auto buffer = std::make_unique<ksweep_buffer>(
+      ksweep_buffer{cl::Buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status), bytes});
   // Drivers allocate at the first use.
   const char byte = 0;
-  if (status == CL_SUCCESS) status = copy_queue_.enqueueWriteBuffer(buffer->memory, CL_TRUE, 0, 1, &byte);
+  if (status == CL_SUCCESS && guarding_ != KSWEEP_GUARDING_EXACT)
+    status = copy_queue_.enqueueWriteBuffer(buffer->memory, CL_TRUE, 0, 1, &byte);
   if (status != CL_SUCCESS) throw Error(KSWEEP_OUT_OF_MEMORY, fmt::format("no buffer of {} bytes", bytes), status);
   return buffer.release();
 }
 
-void OpenClDevice::release(ksweep_buffer* buffer) noexcept { std::default_delete<ksweep_buffer>()(buffer); }
+ksweep_buffer* OpenClDevice::share(void* memory, size_t bytes) {
+  cl_int status = CL_SUCCESS;
+  const cl::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, memory, &status);
+  if (status != CL_SUCCESS) throw Error(KSWEEP_OUT_OF_MEMORY, fmt::format("no buffer of {} bytes", bytes), status);
+  return std::make_unique<ksweep_buffer>(ksweep_buffer{buffer, bytes}).release();
+}
+
+void OpenClDevice::release(ksweep_buffer* buffer) noexcept {
+  queue_.finish();  // the host may reuse shared memory at once
+  std::default_delete<ksweep_buffer>()(buffer);
+}
 
 void OpenClDevice::upload(ksweep_buffer* to, const void* from, size_t bytes) {
   check(queue_.finish(), "clFinish");

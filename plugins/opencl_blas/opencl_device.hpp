@@ -7,6 +7,7 @@
 // The ABI leaves this to the plugin.
 struct ksweep_buffer {
   cl::Buffer memory;
+  size_t bytes;
 };
 
 namespace ksweep::plugin {
@@ -14,10 +15,10 @@ namespace ksweep::plugin {
 // Throws Error unless the status is CL_SUCCESS.
 void check(cl_int status, const char* call);
 
-class OpenClDevice : public DeviceMemory, public DeviceTimer {
+class OpenClDevice : public DeviceMemory, public DeviceGuards, public DeviceTimer {
  public:
   // Without a choice, the first GPU, or else the first device.
-  explicit OpenClDevice(const std::optional<std::string>& wanted);
+  explicit OpenClDevice(const Settings& settings);
 
   std::string name() const;
   const cl::Device& device() const { return device_; }
@@ -35,15 +36,20 @@ class OpenClDevice : public DeviceMemory, public DeviceTimer {
   void release(ksweep_buffer* buffer) noexcept override;
   void upload(ksweep_buffer* to, const void* from, size_t bytes) override;
   void download(void* to, ksweep_buffer* from, size_t bytes) override;
+  ksweep_guarding guarding() override { return guarding_; }
+  ksweep_buffer* share(void* memory, size_t bytes) override;
   void start_timer() override;
   double stop_timer() override;
 
  private:
+  bool works_in_place();
+
   cl::Device device_;
   cl::Context context_;
   cl::CommandQueue queue_;
   cl::CommandQueue copy_queue_;
   cl::Event timer_start_;
+  ksweep_guarding guarding_ = KSWEEP_GUARDING_NONE;
 };
 
 }  // namespace ksweep::plugin

@@ -16,7 +16,7 @@ class CallCheck {
   CallCheck(const Backend& backend, Worker& worker, const Function& function)
       : worker_(&worker),
         function_(&function),
-        has_guards_(!backend.info().has_device_memory),
+        has_guards_(backend.info().has_guards()),
         wanted_(backend.info().has_trait(KSWEEP_TRAIT_COMPILES_ON_FIRST_USE) ? 1 : 24) {}
 
   void run(CallResults& calls) {

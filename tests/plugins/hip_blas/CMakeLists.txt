@@ -14,7 +14,7 @@ function(add_stand_in target folder name version)
   add_dependencies(hip_blas_tests ${target})
 endfunction()
 
-add_library(stand_in_runtime_code OBJECT stand_in/runtime.cpp)
+add_library(stand_in_runtime_code OBJECT stand_in/runtime.cpp stand_in/virtual_memory.cpp)
 target_compile_definitions(stand_in_runtime_code PRIVATE __HIP_PLATFORM_AMD__)
 target_include_directories(stand_in_runtime_code SYSTEM PRIVATE ${HIP_INCLUDE_DIR})
 add_stand_in(stand_in_runtime runtime amdhip64 ${KSWEEP_HIP_VERSION} $<TARGET_OBJECTS:stand_in_runtime_code>)

@@ -13,6 +13,7 @@ TEST_CASE("each broken rule is named, with its fix") {
       {"close-crashes", "`close` crashed", "free only"},
       {"every-extension", "it claims the extension example.org", "return NULL"},
       {"half-extension", "ksweep.device-timer/1 lacks a call", "every function pointer"},
+      {"lone-guards", "it has device guards, but no device memory", "ksweep.device-memory/1"},
       {"reserved-setting", "the setting 'label' is reserved", "rename it"},
       {"family-name", "the function 'gemv' has a reserved name", "such as sgemv"},
       {"unknown-function", "'sgemvv' is unknown", "if it is sgemv"},

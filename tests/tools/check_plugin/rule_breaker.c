@@ -27,7 +27,9 @@ static ksweep_status run_badly(void* state, const ksweep_call* call, ksweep_erro
 
 static const void* extension(void* state, const char* name) {
   static const ksweep_device_timer timer = {KSWEEP_DEVICE_TIMER_SIZE};
+  static const ksweep_device_guards guards = {KSWEEP_DEVICE_GUARDS_SIZE, KSWEEP_GUARDING_MAPPED};
   (void)state;
+  if (breaks("lone-guards") && strcmp(name, KSWEEP_DEVICE_GUARDS) == 0) return &guards;
   return breaks("every-extension") || (breaks("half-extension") && strcmp(name, KSWEEP_DEVICE_TIMER) == 0) ? &timer
                                                                                                            : NULL;
 }

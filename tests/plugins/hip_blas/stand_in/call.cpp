@@ -4,7 +4,10 @@
 
 #include <complex>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <iostream>
 #include <map>
 #include <stdexcept>
 #include <tuple>
@@ -26,6 +29,22 @@ void store(void* routine, const Words& words, void* to) {
   if (to != nullptr) std::memcpy(to, &value, sizeof value);
 }
 
+// STAND_IN_STRAY="w 1 8192" writes 8,192 bytes from the start of each call's second array, and "r" reads. With "a",
+// it faults if that array is not aligned to so many bytes. With "p", it prints the file `printed`.
+void plant_fault(int array, char* address) {
+  static const char* const fault = std::getenv("STAND_IN_STRAY");
+  if (fault == nullptr) return;
+  char* rest = nullptr;
+  if (std::strtol(fault + 1, &rest, 10) != array) return;
+  const long bytes = std::strtol(rest, nullptr, 10);
+  if (fault[0] == 'p') {
+    std::cerr << std::ifstream("printed").rdbuf();
+    return;
+  }
+  if (fault[0] != 'a') return touch_device_memory(address + bytes, fault[0] == 'w');
+  if (reinterpret_cast<intptr_t>(address) % bytes != 0) touch_device_memory(nullptr, false);
+}
+
 }  // namespace
 
 void require(bool holds, const char* rule) {
@@ -45,6 +64,7 @@ char Call::letter(char kind) {
 char* Call::device() {
   char* address = va_arg(list_, char*);
   require(address == nullptr || is_device_memory(address, 0), "an array must be on the device");
+  plant_fault(arrays_++, address);
   return address;
 }
 

@@ -61,6 +61,7 @@ class Call {
 
  private:
   va_list& list_;
+  int arrays_ = 0;  // how many on the device have been read
 };
 
 // Passed by address, as Fortran takes it.

@@ -1,6 +1,8 @@
 // A stand-in for hipBLAS: BLAS, its batches, and the batched solvers.
 #include "hipblas.hpp"
 
+#include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <string_view>
@@ -9,6 +11,23 @@
 
 namespace stand_in {
 namespace {
+
+// STAND_IN_SGER=overflows indexes A in 32 bits. With "varies", every second call rounds an inexact A(0,0) the other
+// way.
+void plant_in_sger(const std::vector<Argument>& arguments) {
+  static const char* const fault = std::getenv("STAND_IN_SGER");
+  static bool is_odd_call = false;
+  if (fault == nullptr || arguments[0].number == 0 || arguments[1].number == 0) return;
+  auto* a = static_cast<char*>(arguments[7].pointer);
+  is_odd_call = !is_odd_call;
+  if (fault == std::string_view("varies")) {
+    const float x = *static_cast<const float*>(arguments[3].pointer);
+    if (x != std::trunc(x) && is_odd_call) a[0] ^= 1;
+    return;
+  }
+  for (int64_t column = 0; column < arguments[1].number; ++column)
+    touch_device_memory(a + static_cast<int32_t>(column * arguments[8].number) * int64_t{sizeof(float)}, false);
+}
 
 // A letter for each argument: an enum's kind, an (i)nteger, a (s)calar, an (A)rray with its leading dimension or
 // increment, a (P)acked matrix, and trmm's output (C). `result` is the type of a function's value, which comes last.
@@ -43,6 +62,7 @@ void blas(Call& call, Form form, const std::string& name, std::string_view signa
   for (int member = 0; member < batch; ++member) {
     for (const auto& [place, array] : arrays) arguments[place] = array[member];
     fortran(name, arguments, result, result != 0 ? results + member * result_bytes : nullptr);
+    if (name == "sger") plant_in_sger(arguments);
   }
 }
 

@@ -11,7 +11,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
-#include <vector>
 
 #include "runtime.hpp"
 
@@ -21,7 +20,8 @@ struct ihipEvent_t {
 
 namespace {
 
-std::map<uintptr_t, std::vector<char>> allocations;  // by address
+std::map<uintptr_t, size_t> allocations;  // their bytes, by address
+bool is_lost = false;
 
 bool is_on_its_side(const void* address, size_t bytes, bool is_device) {
   return bytes == 0 || (is_device ? is_device_memory(address, bytes) : !is_device_memory(address, 1));
@@ -34,23 +34,38 @@ bool is_device_memory(const void* address, size_t bytes) {
   auto found = allocations.upper_bound(start);
   if (found == allocations.begin()) return false;
   --found;
-  return start + bytes <= found->first + found->second.size();
+  return start + bytes <= found->first + found->second;
 }
+
+void touch_device_memory(char* address, bool writes) {
+  if (!is_device_memory(address, 1)) {
+    if (std::getenv("STAND_IN_ABORTS") != nullptr) std::abort();
+    is_lost = true;
+  } else if (writes) {
+    *address = 1;
+  }
+}
+
+void note_device_memory(const void* address, size_t bytes) {
+  allocations[reinterpret_cast<uintptr_t>(address)] = bytes;
+}
+bool forget_device_memory(const void* address) { return allocations.erase(reinterpret_cast<uintptr_t>(address)) == 1; }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): HIP's headers rename them between releases
 hipError_t hipMalloc(void** address, size_t bytes) {
-  std::vector<char> memory(bytes, '\xFF');
-  *address = memory.data();
-  if (bytes > 0) allocations.emplace(reinterpret_cast<uintptr_t>(*address), std::move(memory));
+  *address = bytes > 0 ? std::memset(new char[bytes], 0xFF, bytes) : nullptr;
+  if (bytes > 0) note_device_memory(*address, bytes);
   return hipSuccess;
 }
 
 hipError_t hipFree(void* address) {
-  return address == nullptr || allocations.erase(reinterpret_cast<uintptr_t>(address)) == 1 ? hipSuccess
-                                                                                            : hipErrorInvalidValue;
+  if (address != nullptr && !forget_device_memory(address)) return hipErrorInvalidValue;
+  delete[] static_cast<char*>(address);
+  return hipSuccess;
 }
 
 hipError_t hipMemcpy(void* to, const void* from, size_t bytes, hipMemcpyKind kind) {
+  if (is_lost) return hipErrorIllegalAddress;
   if (!is_on_its_side(to, bytes, kind != hipMemcpyDeviceToHost) ||
       !is_on_its_side(from, bytes, kind != hipMemcpyHostToDevice))
     return hipErrorInvalidValue;
@@ -107,7 +122,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*index*/) {
 }
 
 hipError_t hipSetDevice(int index) { return index == 0 ? hipSuccess : hipErrorInvalidDevice; }
-hipError_t hipDeviceSynchronize() { return hipSuccess; }
+hipError_t hipDeviceSynchronize() { return is_lost ? hipErrorIllegalAddress : hipSuccess; }
 hipError_t hipGetLastError() { return hipSuccess; }
 const char* hipGetErrorName(hipError_t) { return "the stand-in refuses the call"; }
 const char* hipGetErrorString(hipError_t error) { return hipGetErrorName(error); }

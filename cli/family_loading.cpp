@@ -51,19 +51,20 @@ void load_own_family(const BackendSpec& backend) {
   if (is_family(path)) load_family(path, {.environment = backend.environment});
   const auto script = script_of(backend);
   if (!script) return;
-  auto family = read_family(script->path, script->plugin, backend);
+  const auto family = read_family(script->path, script->plugin, backend);
   if (!family.error.empty()) throw UsageError("-b " + backend.text, family.error);
   if (family.functions.empty()) return;
-  take_family(std::move(family), script->path);
-  use_interpreter_of(*script);
+  take_family(family, script->path);
+  use_interpreter_of(*script, family);
 }
 
 void load_named_family(const std::string& name, const std::vector<BackendSpec>& backends) {
   const auto backend = backend_for_family(with_home(name), backends);
   const auto script = backend ? script_of(*backend) : std::nullopt;
   if (!script) return load_family(find_family(with_home(name)), {}, name);
-  take_family(read_family(script->path, script->plugin, *backend), script->path, name);
-  use_interpreter_of(*script);
+  const auto family = read_family(script->path, script->plugin, *backend);
+  take_family(family, script->path, name);
+  use_interpreter_of(*script, family);
 }
 
 }  // namespace

@@ -64,15 +64,40 @@ InterpreterInfo ask_plugin(const std::string& plugin, const BackendSpec& backend
   return info;
 }
 
-std::vector<std::string>& family_command() {
-  static std::vector<std::string> command;
-  return command;
+using Command = std::vector<std::string>;
+using BackendKey = std::tuple<std::string, decltype(BackendSpec::settings), decltype(BackendSpec::environment)>;
+
+BackendKey key_for(const BackendSpec& backend) { return {backend.name, backend.settings, backend.environment}; }
+
+// By the name of each function that a script defines.
+std::map<std::string, Command>& family_commands() {
+  static std::map<std::string, Command> commands;
+  return commands;
+}
+
+// Empty unless the backend offers a function that a script defines. Others are tested better in an ordinary worker.
+Command command_for_functions_of(const BackendSpec& backend) {
+  for (const auto& build : family_commands().empty() ? PluginBuilds{} : find_plugin(backend.name)) {
+    Process process({.environment = backend.environment});
+    auto request = first_request(serving_job);
+    request(Greeting{build, backend.settings});
+    process.open(request.bytes());
+    if (process.await() != Process::State::answered) continue;
+    for (const auto& function : wire::Reader(process.replies()).next<BackendInfo>().functions) {
+      if (family_commands().contains(function.name)) return family_commands().at(function.name);
+    }
+  }
+  return {};
 }
 
 void start_if_interpreted(const BackendSpec& backend, const std::vector<int>& files, std::optional<Child>& child) {
   if (backend.name.empty()) return;
-  const auto script = script_of(backend);
-  const auto& command = script ? script->command : family_command();
+  static std::map<BackendKey, Command> known;
+  if (!known.contains(key_for(backend))) {
+    const auto script = script_of(backend);
+    known[key_for(backend)] = script ? script->command : command_for_functions_of(backend);
+  }
+  const Command& command = known[key_for(backend)];
   if (!command.empty()) start_in_interpreter(command, backend.environment, files, child);
 }
 
@@ -82,15 +107,10 @@ const Registered<StartWorker> start_entry(0, start_if_interpreted);
 }  // namespace
 
 std::optional<Script> script_of(const BackendSpec& backend) {
-  // Every new worker asks again.
-  using Variables = std::map<std::string, std::string>;
-  static std::map<std::tuple<std::string, Variables, Variables>, std::optional<Script>> known;
-  const std::tuple key(backend.name, backend.settings, backend.environment);
-  if (const auto found = known.find(key); found != known.end()) return found->second;
   const std::string plugin = find_plugin(backend.name).front();
   auto info = exports(plugin, interpreter_entry) ? ask_plugin(plugin, backend) : InterpreterInfo{};
-  if (info.command.empty()) return known[key];
-  return known[key] = Script{plugin, backend.settings.at(info.script_setting), std::move(info.command)};
+  if (info.command.empty()) return std::nullopt;
+  return Script{plugin, backend.settings.at(info.script_setting), std::move(info.command)};
 }
 
 std::optional<BackendSpec> backend_for_family(const std::string& name, const std::vector<BackendSpec>& backends) {
@@ -108,6 +128,8 @@ std::optional<BackendSpec> backend_for_family(const std::string& name, const std
   return std::nullopt;
 }
 
-void use_interpreter_of(const Script& family) { family_command() = family.command; }
+void use_interpreter_of(const Script& script, const FamilyInfo& family) {
+  for (const auto& function : family.functions) family_commands()[function.name] = script.command;
+}
 
 }  // namespace ksweep

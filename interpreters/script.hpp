@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backend/backend_spec.hpp"
+#include "family/family_info.hpp"
 
 namespace ksweep {
 
@@ -19,7 +20,8 @@ std::optional<Script> script_of(const BackendSpec& backend);
 // the other settings of the first of `backends` with the same plugin, so that one interpreter serves both.
 std::optional<BackendSpec> backend_for_family(const std::string& name, const std::vector<BackendSpec>& backends);
 
-// From now on, workers that have no script of their own run in this one's interpreter, since they need its family.
-void use_interpreter_of(const Script& family);
+// A backend that has no script of its own, and offers a function of this script's family, is to run in its interpreter.
+// Call it before that backend is opened.
+void use_interpreter_of(const Script& script, const FamilyInfo& family);
 
 }  // namespace ksweep

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the HTML report's JavaScript, and the Python of the tests and benchmarks.
+# Lints and type-checks the HTML report's JavaScript, and the Python of the package, tests and benchmarks.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,5 +10,8 @@ tsc --project "$page"
 
 mapfile -t python < <(git ls-files --cached --others --exclude-standard '*.py')
 flake8 --max-line-length 120 "${python[@]}"
+mypy --strict --cache-dir build/mypy python/ksweep
+# Functions for the plugin are written as its users would write them, without annotations.
+mapfile -t typed < <(printf '%s\n' "${python[@]}" | grep -vE '(^|/)python/')
 # Debian's Selenium has only some of its annotations.
-mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir build/mypy "${python[@]}"
+mypy --strict --allow-untyped-calls --ignore-missing-imports --cache-dir build/mypy "${typed[@]}"

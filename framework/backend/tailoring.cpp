@@ -11,8 +11,12 @@
 namespace ksweep {
 namespace {
 
-ksweep_option_effect effect_of(const Option& option) {
+ksweep_option_effect effect_of(const Function& function, const Option& option) {
   using enum Role;
+  // An operator's whole numbers, such as its heads, all show in its operands' extents.
+  if (yields_its_name(function) && option.kind == Kind::integer && !option.is_opt_in &&
+      (option.role == extra || option.role == bandwidth))
+    return KSWEEP_EFFECT_EXTENTS;
   switch (option.role) {
     case flag:
     case bandwidth:
@@ -37,9 +41,9 @@ class AbiOutline {
       const Option& option = function.space.options[i];
       const auto& text = defaults_.emplace_back(to_text(option.default_value));
       options_.add({KSWEEP_STANDARD_OPTION_SIZE, option.name.c_str(), static_cast<ksweep_option_kind>(option.kind),
-                    effect_of(option), has_value(option.default_value) ? text.c_str() : nullptr,
+                    effect_of(function, option), has_value(option.default_value) ? text.c_str() : nullptr,
                     option.is_opt_in ? 1 : 0, option.walk.size() > 1 ? 1 : 0});
-      if (effect_of(option) != KSWEEP_EFFECT_ARGUMENT) continue;
+      if (effect_of(function, option) != KSWEEP_EFFECT_ARGUMENT) continue;
       for (const Value& word : option.choices) add_example(function, {&function.space, {{i, word}}});
     }
   }

@@ -47,6 +47,8 @@ class Binder {
   Binding finish() {
     for (const auto& statement : declaration_->statements) add_statement(statement);
     for (const auto& name : declaration_->parameters) add_parameter(name);
+    if (std::ranges::none_of(binding_.parameters, &Binding::Parameter::is_operand))
+      fail("has no parameter that is an operand; " + known_names());
     if (has_option("modes") && !takes("modes") && !stated_.contains("modes")) fail("needs the parameter modes");
     for (const auto* option : options_) narrow(*option);
     std::ranges::move(own_options_, std::back_inserter(binding_.options));

@@ -81,6 +81,7 @@ void PythonBackend::prepare(const Call& call) {
   views_.clear();
   arguments_ = Object::dictionary();
   takes_output_ = false;
+  is_first_run_ = true;
   const auto& parameters = current_->binding->parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
     const char* meaning = parameters[i].meaning.c_str();
@@ -100,7 +101,9 @@ void PythonBackend::run(const Call& /*call*/) {
   const Lock lock;
   returned_ = {};
   for (const View& view : views_) view.read_operand();
-  returned_ = current_->code.call_with_names(arguments_);
+  // Later runs may be timed.
+  returned_ = std::exchange(is_first_run_, false) ? current_->arrays.call_with_poison(current_->code, arguments_)
+                                                  : current_->code.call_with_names(arguments_);
 }
 
 void PythonBackend::wait() {

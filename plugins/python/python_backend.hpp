@@ -45,6 +45,7 @@ class PythonBackend : public Backend {
   Object arguments_;
   Object returned_;
   bool takes_output_ = false;
+  bool is_first_run_ = false;
 };
 
 }  // namespace ksweep::plugin::python

@@ -71,14 +71,18 @@ uint32_t widened(uint16_t bits) { return uint32_t{bits} << 16U; }
 }  // namespace
 
 ArrayLibrary::ArrayLibrary(const Object& arrays, std::optional<int> gpu)
-    : make_(arrays["make"]), deliver_(arrays["deliver"]), is_numpy_(arrays["is_numpy"].is_true()), gpu_(gpu) {
-  if (!is_numpy_) return;
+    : make_(arrays["make"]), deliver_(arrays["deliver"]), gpu_(gpu) {
+  if (!arrays["is_numpy"].is_true()) {
+    torch_poison_ = arrays["torch_poison"]();
+    return;
+  }
+  numpy_poison_.emplace(arrays["numpy_api"]());
   for (const ElementType& type : element_types) numpy_types_[type.abi] = arrays["dtype"](Object::of(type.name));
 }
 
 View::View(const ArrayLibrary& library, const ksweep_operand& operand, Shaping shaping) : operand_(&operand) {
   Geometry geometry = geometry_of(operand, shaping);
-  if (library.is_numpy_) {
+  if (library.is_numpy()) {
     const bool is_copied = operand.type == KSWEEP_TYPE_BF16;
     const auto bytes = static_cast<int64_t>(is_copied ? sizeof(float) : element_size(operand.type));
     if (is_copied) copy_ = Object(PyByteArray_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(span() * bytes)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "python/python_api.hpp"
+#include "python/numpy_poison.hpp"
 
 namespace ksweep::plugin::python {
 
@@ -10,7 +10,11 @@ class ArrayLibrary {
   // `gpu` is the device that holds the operands, if any.
   ArrayLibrary(const Object& arrays, std::optional<int> gpu);
 
-  bool is_numpy() const { return is_numpy_; }
+  bool is_numpy() const { return numpy_poison_.has_value(); }
+  // New arrays start full of NaN during this call.
+  Object call_with_poison(const Object& code, const Object& arguments) const {
+    return is_numpy() ? numpy_poison_->call(code, arguments) : torch_poison_(code, arguments);
+  }
   const Object& deliver() const { return deliver_; }
 
  private:
@@ -18,7 +22,8 @@ class ArrayLibrary {
 
   Object make_;
   Object deliver_;
-  bool is_numpy_;
+  std::optional<NumpyPoison> numpy_poison_;
+  Object torch_poison_;
   std::optional<int> gpu_;
   std::map<ksweep_type, Object> numpy_types_;
 };

@@ -1,7 +1,8 @@
 """The array libraries, and taking in what a function returns."""
 import importlib
 import numbers
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 _NUMPY_TYPES = {"f16": "float16", "bf16": "float32", "f32": "float32", "f64": "float64", "c32": "complex64",
@@ -43,6 +44,31 @@ class Arrays:
 
     def dtype(self, type_name: str) -> Any:
         return self.library.dtype(_NUMPY_TYPES[type_name])
+
+    def numpy_api(self) -> object:
+        core = "numpy.core" if self.library.__version__.startswith("1.") else "numpy._core"
+        return importlib.import_module(core + "._multiarray_umath")._ARRAY_API
+
+    def torch_poison(self) -> Callable[[Callable[..., Any], dict[str, Any]], Any]:
+        """Makes a call during which torch.empty gives NaN, and not what an earlier call left in that memory."""
+        torch = self.library
+        makers = {torch.empty, torch.empty_like, torch.empty_strided, torch.Tensor.new_empty}
+
+        def intercept(_: object, function: Any, types: object, arguments: Any = (), keywords: Any = None) -> Any:
+            result = function(*arguments, **(keywords or {}))
+            if function in makers and (result.is_floating_point() or result.is_complex()):
+                result.detach().fill_(float("nan"))
+            return result
+
+        mode = type("Poison", (torch.overrides.TorchFunctionMode,), {"__torch_function__": intercept})()
+
+        def call(code: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+            if "torch._dynamo" in sys.modules:  # torch.compile would trace the mode, and so test other code
+                return code(**arguments)
+            with mode:
+                return code(**arguments)
+
+        return call
 
     def deliver(self, returned: object, outputs: Mapping[str, tuple[Any, str]]) -> None:
         """Copies what was returned into the outputs, each of which is a view and its form."""

@@ -59,14 +59,16 @@ class Operation:
         returned = by_name(case.call(self.code, {**options, **case.copies("input")}), outputs)
         case.store("output", {name: returned.get(name) for name in outputs})
         if self.bound is not None:
-            known = {**options, **case.copies("output"), **case.copies("input"), "roundoff": roundoff}
+            known: dict[str, object] = {**options, **case.copies("output"), **case.copies("input"), "roundoff": roundoff}
             case.store("bound", by_name(case.call(self.bound, known), outputs))
 
 
 class _Case:
     def __init__(self, arrays: str, packed: Mapping[str, tuple[Any, ...]]) -> None:
         self.numpy = Arrays("numpy").library
-        self.convert = self.numpy.asarray if arrays == "numpy" else Arrays(arrays).library.from_numpy
+        self.convert: Callable[[Any], Any] = self.numpy.asarray
+        if arrays != "numpy":
+            self.convert = Arrays(arrays).library.from_numpy
         self.operands = {name: Buffers(*members) for name, members in packed.items()}
 
     def view(self, operand: Buffers, which: str) -> Any:

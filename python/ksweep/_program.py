@@ -62,8 +62,8 @@ def _backend(function: Callable[..., Any]) -> str:
     if not any(one.code.function is function for one in _implementations.registered):
         raise Error(f"{name_of(function)} needs @ksweep.implements, as its outermost decorator")
     # A worker imports a file and looks the function up there: its own module, or else one that calls from here.
-    spaces = [getattr(inspect.getmodule(function), "__dict__", {}), *(frame.frame.f_globals for frame in inspect.stack(0))]
-    for space in spaces:
+    callers = [caller.frame.f_globals for caller in inspect.stack(0)]
+    for space in [getattr(inspect.getmodule(function), "__dict__", {}), *callers]:
         names = [name for name, value in space.items() if value is function]
         if names and os.path.isfile(space.get("__file__") or ""):
             file = Path(os.path.abspath(space["__file__"]))

@@ -43,7 +43,8 @@ def load(path: str | os.PathLike[str], type: str = "case") -> list[dict[str, Any
 
 def _flat(case: dict[str, Any]) -> dict[str, Any]:
     # A number that is not finite is stored as a string.
-    for name, value in [(name, case[name]) for name in _NUMBERS & case.keys()] + [*(case.pop("metrics", None) or {}).items()]:
+    numbers = {name: case[name] for name in _NUMBERS & case.keys()} | (case.pop("metrics", None) or {})
+    for name, value in numbers.items():
         case[name] = value if value is None else float(value)
     text = case.get("case") or ""
     words = shlex.split(text) if "'" in text else text.split()

@@ -67,6 +67,6 @@ class Code:
 
         self.function = function
         self.name = name_of(function)
-        self.call = by_position if positional else function
+        self.call: Callable[..., Any] = by_position if positional else function
         self.parameters = [parameter.name for parameter in named]
         self.required = [parameter.name for parameter in named if parameter.default is parameter.empty]

@@ -16,8 +16,8 @@ def load_newest_cxx_library(hosts: str) -> None:
     import re
     own = os.path.join(sys.base_prefix, "lib", "libstdc++.so.6")
     if os.path.exists(own) and "libstdc++" in hosts:
-        ctypes.CDLL(max(map(os.path.realpath, (own, hosts)),
-                        key=lambda path: [int(part) for part in re.findall(r"\d+", os.path.basename(path))]))
+        files = [os.path.realpath(own), hosts]
+        ctypes.CDLL(max(files, key=lambda file: [int(part) for part in re.findall(r"\d+", os.path.basename(file))]))
 
 
 def main() -> None:

@@ -17,7 +17,9 @@ struct PageCommand {
   bool shows_failure = false;
 
   bool has(const char* part) const { return text.find(part) != std::string::npos; }
-  bool is_of_own_plugin() const { return (has("-b ./") && !has("libmine")) || has("-b build/") || has("-b $"); }
+  bool is_of_own_plugin() const {
+    return (has("-b ./") && !has("libmine")) || has("-b build/") || has("-b $") || has("-b python:");
+  }
 };
 
 void note_shown_line(const std::string& line, PageCommand& command) {
@@ -138,6 +140,8 @@ PageRun run_page(const Folder& folder, const std::string& text, const std::vecto
   // The pages show the faults of OpenBLAS's kernels for Haswell.
   std::string script =
       "top=$PWD\nexport PATH=$top/moved/bin:$PATH PKG_CONFIG_PATH=$top/moved/share/pkgconfig CMAKE_BUILD_TYPE=None\n"
+      // The first Python on the PATH may have no NumPy.
+      "printf '#!/bin/sh\\nexec /usr/bin/python3 \"$@\"\\n' >python3 && chmod +x python3 && mv python3 moved/bin/\n"
       "grep -qw avx2 /proc/cpuinfo && export OPENBLAS_CORETYPE=Haswell\n";
   for (size_t i = 0; i < commands.size(); ++i)
     script += fmt::format("{{ {0}\n}} >$top/{1}.printed 2>&1; echo $? >$top/{1}.status\n", shortened(commands[i]), i);

@@ -57,6 +57,6 @@ def cholesky(A):
     return np.linalg.cholesky(lower + np.tril(lower, -1).T), 0
 
 
-@ksweep.implements("contraction", type=["f32", "f64"])
+@ksweep.implements("contraction", type=["f32", "f64"], data="exact,real")
 def contraction(A, B, modes):
     return np.einsum(modes, A, B)

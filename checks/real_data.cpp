@@ -1,7 +1,6 @@
 // --calling on-real-data: exact data sums to the same bits in any order, and so hides a result that depends on which
 // thread comes first. The same problem is therefore solved several times on real data.
 #include "checks/calling.hpp"
-#include "function/point.hpp"
 
 namespace ksweep {
 namespace {
@@ -12,11 +11,11 @@ class OnRealData : public CallingCheck {
 
   void after_case(const Case& subject, const CaseSettings& settings, Outcome& outcome) override {
     if (!applies() || is_failure(outcome.status) || executor().problem().data_kind() != DataKind::exact) return;
-    const size_t data = options_in(*subject.space, {Role::data}).at(0);
+    const auto data = subject.space->find("data");  // a solver has none, and its matrices are real data already
     const Value real = Word("real");
-    if (std::ranges::count(subject.space->options[data].walk, real) == 0) return;
+    if (!data || std::ranges::count(subject.space->options[*data].walk, real) == 0) return;
     Case on_real = subject;
-    on_real.set(data, real);
+    on_real.set(*data, real);
     const Outcome other = run_variant(on_real, settings, "with --data real", outcome);
     if (outcome.trait.empty() && other.trait == other_bits_trait) outcome.trait = other.trait;
   }

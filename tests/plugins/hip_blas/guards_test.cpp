@@ -81,6 +81,13 @@ TEST_CASE_FIXTURE(AmdMachine, "a sweep finds bits that vary on real data, as a t
   CHECK_CONTAINS(on_rocm(6, "sweep --function sger --M 120 --N 120 --batch 1", varies).out, "other bits");
 }
 
+TEST_CASE_FIXTURE(AmdMachine, "every kind of function can be called in the ways of a GPU") {
+  if (!is_ready) return;
+  const auto result =
+      on_rocm(6, "run --function dgetrf,zgesvd,sdot,cgbmv,gemm_hss,ztrsm --M 5 --N 5 --calling on-real-data,far-apart");
+  CHECK(result.totals() == StatusCounts{{"pass", 12}});
+}
+
 TEST_CASE_FIXTURE(AmdMachine, "compute-sanitizer's reports fail their case, and its remarks do not") {
   if (!is_ready) return;
   const auto reasons_after = [&](const std::string& printed) {

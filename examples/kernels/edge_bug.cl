@@ -10,9 +10,9 @@ __kernel void edge_bug(int M, int N, int K, float alpha, __global const float* A
 
   float sums[ROWS] = {0};
   for (int k = 0; k < K && alpha != 0; ++k) {
-    for (int i = 0; i < rows; ++i) sums[i] += A[top + i + k * lda] * B[k + column * ldb];
+    for (int i = 0; i < rows; ++i) sums[i] += A[top + i + (long)k * lda] * B[k + (long)column * ldb];
   }
-  __global float* c = C + top + column * ldc;
+  __global float* c = C + top + (long)column * ldc;
   if (rows == ROWS) {
     for (int i = 0; i < ROWS; ++i) c[i] = alpha * sums[i] + (beta == 0 ? 0 : beta * c[i]);
   } else {

@@ -6,11 +6,12 @@ __kernel void tiled_sgemm(int M, int N, int K, float alpha, __global const float
                           int ldb, float beta, __global float* C, int ldc) {
   __local float a[DEPTH][TILE];
   __local float b[DEPTH][TILE];
-  const int i = get_local_id(0), row = get_global_id(0);
-  const int j = get_local_id(1), column = get_global_id(1);
+  const int i = get_local_id(0), j = get_local_id(1);
+  // Indices have 64 bits, since a matrix may have more than 2^31 elements.
+  const long row = get_global_id(0), column = get_global_id(1);
 
   float sum = 0;
-  for (int first = 0; first < K; first += DEPTH) {
+  for (long first = 0; first < K; first += DEPTH) {
     for (int k = j; k < DEPTH; k += TILE) a[k][i] = row < M && first + k < K ? A[row + (first + k) * lda] : 0;
     for (int k = i; k < DEPTH; k += TILE) b[k][j] = column < N && first + k < K ? B[first + k + column * ldb] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -108,7 +108,9 @@ TEST_CASE("a wrong file is refused with its line") {
     CHECK(result.status == 2);
     return result.err;
   };
-  CHECK_CONTAINS(refusal("caxpy", "sdot"), "axpy.toml:1: 'sdot' is not a BLAS function that writes");
+  CHECK_CONTAINS(refusal("caxpy", "sdot"), "axpy.toml:4: in 'alpha': unknown name 'alpha'");
+  CHECK_CONTAINS(refusal("\"y\"]", "\"workspace\"]"), "axpy.toml:4: give its size in bytes with the key 'workspace'");
+  CHECK_CONTAINS(refusal("require", "alignment = 24\nrequire"), "axpy.toml:5: an alignment is a power of two");
   CHECK_CONTAINS(refusal("axpy.cl", "absent.cl"), "axpy.toml:2: cannot read absent.cl");
   CHECK_CONTAINS(refusal("entry = \"axpy\"", "entry = \"other\""), "no kernel named other (it has: axpy)");
   CHECK_CONTAINS(refusal("entry = \"axpy\"", ""), "the key 'entry' is missing");

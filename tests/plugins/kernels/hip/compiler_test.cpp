@@ -79,9 +79,18 @@ TEST_CASE_FIXTURE(OwnCache, "every tensor kernel compiles, with every operator")
     check_has_kernels(compile(kernel->prelude + kernel->body), {kernel->entry});
 }
 
-TEST_CASE_FIXTURE(OwnCache, "the example compiles") {
-  const auto file = KernelFile::read(test::source_path("examples/kernels/tiled_sgemm.toml"), "hip");
-  check_has_kernels(compile(file.source, "-DTILE=16"), {file.entry});
+TEST_CASE_FIXTURE(OwnCache, "the examples compile, with a parameter for each argument") {
+  std::vector<std::string> examples{"tiled_sgemm", "split_k"};
+#ifdef __HIP_PLATFORM_NVIDIA__
+  examples.insert(examples.end(), {"softmax_bf16", "wmma_gemm"});
+#endif
+  for (const auto& name : examples) {
+    const auto file = KernelFile::read(test::source_path("examples/kernels/" + name + ".toml"), "hip");
+    const auto compiled = compile_hip_kernels(file.source, {with_values(file.steps.back().entry, {{"DEPTH", 64}})},
+                                              hip_compiler_options(ARCHITECTURE, "-DTILE=16 -DSPLITS=4"));
+    check_has_kernels(compiled.code, {compiled.entries[0].symbol});
+    CHECK(compiled.entries[0].parameter_sizes.size() == file.steps.back().arguments.size());
+  }
 }
 
 TEST_CASE_FIXTURE(OwnCache, "an entry may be a C++ name or an instance, and its parameters are known") {

@@ -141,9 +141,9 @@ std::string illegal_call_in_c(CCall text, const Signature& routine, const Argume
                         : has_order ? fmt::format("told != {} && told != {}", place, place + 1)
                                     : fmt::format("{} != {}", told, place + 1);
   code.on_refusal.clear();
-  code.declarations += "static int told = -1;\n" +
+  code.declarations += "\nstatic int told;\n" +
                        xerbla_definitions(text.symbol(), "(void)name, (void)length;\n  if (told == -1) told = *place;");
-  std::string copies;
+  std::string copies = "  told = -1;\n";
   std::string changes;
   for (const auto* const* each = call.abi().operands; *each != nullptr && !returns_info; ++each) {
     const ksweep_operand& operand = **each;

@@ -106,6 +106,13 @@ TEST_CASE("the program of a case that passes passes, and has a condition only if
   }
 }
 
+TEST_CASE("a program with several calls that have illegal arguments builds") {
+  const auto result = Folder().ksweep(
+      "reproduce --out case.c --after '--function dgemv --M 2 --N 2 --illegal lda --threads 1' "
+      "--function dgemm --M 2 --N 2 --K 2 --illegal lda");
+  CHECK_CONTAINS(result.out + result.err, "it passes here, as the case does");
+}
+
 TEST_CASE("a device's program is C for a library, and C++ with the kernel in it for a kernel") {
   const Folder folder;
   for (const auto& [backend, subject, code] : std::vector<std::array<std::string, 3>>{

@@ -121,7 +121,8 @@ class Assembly {
     const Outcome& fault = plan_->fault;
     const BackendProgram& call = plan_->subject.call;
     const bool may_be_refusal = fault.symptom == Symptom::refusal || mentions(fault.reason, "exit");
-    if (may_be_refusal) definitions_.push_back(call.c_on_refusal);
+    const auto has_handler = [](const CaseInC& other) { return mentions(other.call.c_declarations, "void xerbla_("); };
+    if (may_be_refusal && std::ranges::none_of(plan_->earlier, has_handler)) definitions_.push_back(call.c_on_refusal);
 
     std::string earlier;
     for (const CaseInC& other : plan_->earlier)
@@ -176,7 +177,11 @@ class Assembly {
   }
 
   std::string body_of(const CaseInC& subject, const CodeParts& parts) {
-    definitions_.push_back(call_definitions(subject.call));
+    // Calls that differ may still share a paragraph, which C lets a program define only once.
+    const std::string all = call_definitions(subject.call);
+    const size_t end = subject.call.is_in_c() ? all.find("\n\n") : std::string::npos;
+    definitions_.push_back(all.substr(0, end == std::string::npos ? end : end + 1));
+    if (end != std::string::npos) definitions_.push_back(all.substr(end + 2));
     definitions_.insert(definitions_.end(), parts.definitions.begin(), parts.definitions.end());
     return parts.before_call + call_statements(subject) + parts.after_call;
   }

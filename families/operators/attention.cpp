@@ -6,11 +6,11 @@
 namespace ksweep::operators {
 namespace {
 
-class Attention : public Meaning {
+class Attention : public RowMeaning {
  public:
   explicit Attention(const AttentionShape& shape) : shape_(shape) {}
 
-  void fill(OperandValues inputs, DataSource& source) override { fill_attention(shape_, inputs, source); }
+  void fill_rows(OperandValues inputs, DataSource& source) override { fill_attention(shape_, inputs, source); }
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& /*allowances*/) const override {
     return check_attention(shape_, inputs, outputs[attention_o]);
   }

@@ -28,11 +28,11 @@ void make_large_mean(Row& row, const ElementType& type, RandomStream& rng) {
   row.back() = row.front() + std::max(spacing, deviation);
 }
 
-class Norm : public Meaning {
+class Norm : public RowMeaning {
  public:
   Norm(bool is_centred, double eps) : is_centred_(is_centred), eps_(eps) {}
 
-  void fill(OperandValues inputs, DataSource& source) override {
+  void fill_rows(OperandValues inputs, DataSource& source) override {
     RandomStream& rng = source.rng();
     const Elements& x = inputs[0];
     Row row(x.shape.columns);

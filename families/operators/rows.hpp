@@ -36,6 +36,22 @@ void write_row(const Elements& operand, int64_t index, Row& row);
 // "from -2 to 1.5", or "of 3" if the two are equal.
 std::string range_text(double least, double most);
 
+// A row that may be NaN looks the same if it was not written, so the worker must then look for unwritten elements.
+class RowMeaning : public Meaning {
+ public:
+  void fill(OperandValues inputs, DataSource& source) final {
+    is_all_finite_ = source.kind() != DataKind::nonfinite;
+    fill_rows(inputs, source);
+  }
+  void adopt(OperandValues /*inputs*/) final { is_all_finite_ = false; }
+  bool notices_unwritten_outputs() const final { return is_all_finite_; }
+
+ private:
+  virtual void fill_rows(OperandValues inputs, DataSource& source) = 0;
+
+  bool is_all_finite_ = true;
+};
+
 // Compares an output, row by row. A row whose result is undefined is left out.
 class RowJudge {
  public:

@@ -47,10 +47,9 @@ void make_logits(Row& row, int64_t index, DataKind kind, RandomStream& rng) {
   }
 }
 
-class Softmax : public Meaning {
+class Softmax : public RowMeaning {
  public:
-  void fill(OperandValues inputs, DataSource& source) override {
-    may_have_masks_ = source.kind() == DataKind::nonfinite;
+  void fill_rows(OperandValues inputs, DataSource& source) override {
     Row row(inputs[0].shape.columns);
     for (int64_t i = 0; i < inputs[0].shape.rows; ++i) {
       make_logits(row, i, source.kind(), source.rng());
@@ -76,10 +75,6 @@ class Softmax : public Meaning {
     return judge.verdict();
   }
 
-  // A row of NaN is excused if it has masks, and an unwritten row looks the same.
-  void adopt(OperandValues /*inputs*/) override { may_have_masks_ = true; }
-  bool notices_unwritten_outputs() const override { return !may_have_masks_; }
-
  private:
   // Returns false if the row has no softmax, since it holds NaN or Inf, or nothing but -Inf.
   static bool expect(const Row& logits, double maximum, const ElementType& type, RowJudge& judge) {
@@ -100,8 +95,6 @@ class Softmax : public Meaning {
     }
     return !std::isnan(sum);
   }
-
-  bool may_have_masks_ = false;
 };
 
 }  // namespace

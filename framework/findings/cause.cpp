@@ -115,7 +115,9 @@ bool are_one_inexact_fault(const Cause& left, const Cause& right) {
   const std::array sizes{sorted_sizes(left.smallest.point)[0], sorted_sizes(right.smallest.point)[0]};
   const auto [small, large] = std::ranges::minmax(sizes);
   const auto roles = {Role::offset, Role::extra, Role::backend, Role::condition};
-  return large <= 2 * small + 2 && (small > 16 || triggers(left, roles) == triggers(right, roles));
+  const auto one = triggers(left, roles);
+  const auto other = triggers(right, roles);
+  return large <= 2 * small + 2 && (small > 16 || one == other || std::ranges::find_first_of(one, other) != one.end());
 }
 
 bool share_a_condition_on_sizes(const Cause& left, const Cause& right) {

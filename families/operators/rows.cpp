@@ -53,8 +53,12 @@ std::string range_text(double least, double most) {
   return least == most ? fmt::format("of {:.5g}", least) : fmt::format("from {:.5g} to {:.5g}", least, most);
 }
 
-RowJudge::RowJudge(const Elements& output)
-    : expected(output.shape.line_length()), bounds(expected.size()), output_(output), tally_(output, false) {}
+RowJudge::RowJudge(const Elements& output, double small_bound)
+    : expected(output.shape.line_length()),
+      bounds(expected.size()),
+      output_(output),
+      small_bound_(small_bound),
+      tally_(output, false) {}
 
 std::span<const double> RowJudge::read(int64_t index) {
   read_row(output_, index_ = index, got_);
@@ -70,9 +74,8 @@ void RowJudge::compare(const std::function<std::string()>& describe) {
     const double got = got_[i];
     const double size = std::abs(expected[i]);
     double bound = bounds[i] + roundoff * (size + bounds[i]) + least_bound;
-    // A bound that would let almost any value through earns no pass.
-    is_judged_ |= bound <= std::max(size / 2, 0x1p-6);
     if (got == 0) bound += least_normal;  // it may have been flushed
+    is_judged_ |= bound <= std::max(size / 2, small_bound_);
     if (tally_.accept(got, Scalar(expected[i]), bound)) continue;
     if (std::isinf(got) && size + bound > output_.type->largest()) continue;
     const auto place = output_.shape.by_rows ? std::pair(index_, i) : std::pair(i, index_);

@@ -55,7 +55,8 @@ class RowMeaning : public Meaning {
 // Compares an output, row by row. A row whose result is undefined is left out.
 class RowJudge {
  public:
-  explicit RowJudge(const Elements& output);
+  // A bound that would let almost any value through earns no pass. It must be below half the value, or `small_bound`.
+  explicit RowJudge(const Elements& output, double small_bound = 0x1p-6);
 
   // Loads the row that the call wrote.
   std::span<const double> read(int64_t index);
@@ -70,6 +71,7 @@ class RowJudge {
 
  private:
   Elements output_;
+  double small_bound_;
   Tally tally_;
   int64_t index_ = 0;
   Row got_;

@@ -58,7 +58,7 @@ class Softmax : public RowMeaning {
   }
 
   Verdict check(OperandValues inputs, OperandValues outputs, const Allowances& /*allowances*/) const override {
-    RowJudge judge(outputs[1]);
+    RowJudge judge(outputs[1], 0);  // all of a long row's outputs are small
     Row logits;
     for (int64_t i = 0; i < inputs[0].shape.rows; ++i) {
       read_row(inputs[0], i, logits);

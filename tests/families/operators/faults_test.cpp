@@ -21,7 +21,7 @@ TEST_CASE("sound variants of each operator pass") {
     const auto swept = folder.ksweep("sweep --function operators --max-size 130 --shard 1/8" + planted(variant));
     CHECK_MESSAGE(swept.status == 0, swept.out);
     const auto long_rows = folder.results(
-        "run --function operators --rows 1 --columns 20000 --queries 1 --keys 20000 --head_size 2 --data "
+        "run --function operators --rows 1 --columns 9000 --queries 1 --keys 9000 --head_size 2 --data "
         "real,exact,extreme-huge,extreme-unbalanced,extreme-ties,extreme-subnormal" +
         planted(variant));
     CHECK_MESSAGE(long_rows.totals()["pass"] == 72, long_rows.out);
@@ -94,6 +94,12 @@ TEST_CASE("a sweep gives one finding for each fault, and says what the row held"
     CHECK_CONTAINS(findings[0]["summary"], rule);
     CHECK_CONTAINS(findings[0]["reason"], detail);
   }
+}
+
+TEST_CASE("a case that zeros would pass is unchecked") {
+  const std::string command = "run --function softmax_f16 --rows 1 --columns 20000 --data extreme-ties";
+  CHECK(Folder().results(command + planted("zeros")).totals()["unchecked"] == 1);
+  CHECK(Folder().results(command + planted("none")).totals()["pass"] == 1);
 }
 
 TEST_CASE("NaN from a mask is a trait of softmax") {

@@ -89,7 +89,8 @@ Outcome Executor::judge(const CaseSettings& settings) {
   const auto written = written_outputs();
   // The digest uses one thread, so for a huge output it takes as long as the parallel check. Start it alongside.
   std::future<uint64_t> early_digest;
-  if (problem_.data_kind() == DataKind::exact && memory_needed() >= huge_case_bytes)
+  if (problem_.data_kind() == DataKind::exact && problem_.meaning()->has_unique_outputs() &&
+      memory_needed() >= huge_case_bytes)
     early_digest = std::async(std::launch::async, [&] { return digest_of(written); });
   calls_.mark_family_code(!problem_.function().family_path.empty());
   Verdict verdict =

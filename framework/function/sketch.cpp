@@ -4,8 +4,10 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "base/random_stream.hpp"
 #include "simd/vector_units.hpp"
 
@@ -67,6 +69,26 @@ void SignedSums::add(const Elements& output, int64_t begin, int64_t end) {
   });
 }
 
+// In pieces of a fixed size, so that the sums do not depend on the number of threads.
+void add_in_parallel(const Elements& output, SignedSums& all) {
+  constexpr int64_t length = 1 << 18;
+  const int64_t count = elements_in(output);
+  if (count <= length) return all.add(output, 0, count);
+  std::vector<SignedSums> pieces;
+  for (int64_t begin = 0; begin < count; begin += length) {
+    pieces.push_back({.signs = all.signs});
+    // Compilers make one multiplication of this.
+    for (int64_t left = std::min(length, count - begin) * output.type->parts; left > 0; --left) all.signs.next();
+  }
+  each_in_parallel(std::ssize(pieces), count,
+                   [&](int64_t i) { pieces[i].add(output, i * length, std::min(count, (i + 1) * length)); });
+  for (const SignedSums& piece : pieces) {
+    std::ranges::transform(all.sums, piece.sums, all.sums.begin(), std::plus());
+    all.squares += piece.squares;
+    all.terms += piece.terms;
+  }
+}
+
 // From the longest run of zeros to the longest run of values that another backend may have rounded to zero.
 std::array<double, 2> longest_zero_run(const Elements& output, double near_zero) {
   std::array<double, 2> current{};
@@ -119,7 +141,7 @@ std::vector<double> sketch_of(std::span<const Elements> outputs, std::optional<d
   double half_the_digits = 0;
   for (const auto& output : outputs) {
     if (!output.type->is_integer) half_the_digits = std::max(half_the_digits, std::sqrt(output.type->unit_roundoff()));
-    all.add(output, 0, elements_in(output));
+    add_in_parallel(output, all);
   }
   const auto norm = std::sqrt(all.squares);
   if (squared_bounds && !(std::isnormal(norm) && std::isnormal(*squared_bounds))) return {};

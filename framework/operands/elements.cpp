@@ -8,7 +8,10 @@
 
 #include <cmath>
 #include <cstring>
+#include <functional>
+#include <vector>
 
+#include "base/parallel.hpp"
 #include "operands/tensor_layout.hpp"
 #include "simd/vector_units.hpp"
 
@@ -22,9 +25,45 @@ KSWEEP_VECTORISED void copy_without_negative_zeros(const std::byte* from, size_t
   for (size_t i = 0; i < count; ++i) to[i] = to[i] == negative_zero ? 0 : to[i];
 }
 
-// Works on the bits, with no conversion: a digest runs on one thread, and takes much of the time of a huge case.
+// XXH3 adds what each KiB gives to its accumulators, and then scrambles those. So threads can work out what the blocks
+// give. This takes the first blocks of a long input into a fresh state, and returns the bytes that are left.
+template <class Bits>
+std::span<const std::byte> hash_in_parallel(XXH3_state_t& state, std::span<const std::byte> bytes, Bits negative_zero) {
+  constexpr size_t stripes = (sizeof XXH3_kSecret - XXH_STRIPE_LEN) / XXH_SECRET_CONSUME_RATE;
+  constexpr size_t block_bytes = stripes * XXH_STRIPE_LEN;
+  constexpr size_t blocks = 1 << 14;
+  if (state.totalLen > 0 || bytes.size() <= (blocks + 1) * block_bytes) return bytes;
+  struct alignas(XXH_STRIPE_LEN) Sums {
+    std::array<uint64_t, XXH_ACC_NB> lanes;
+  };
+  std::vector<Sums> given(blocks);
+  // The end of the hash reads the last bytes again, so some must be left.
+  for (; bytes.size() > (blocks + 1) * block_bytes; bytes = bytes.subspan(blocks * block_bytes)) {
+    in_parallel(blocks, blocks * block_bytes, [&](int64_t begin, int64_t end) {
+      std::array<Bits, block_bytes / sizeof(Bits)> parts{};
+      for (int64_t block = begin; block < end; ++block) {
+        copy_without_negative_zeros(&bytes[block * block_bytes], parts.size(), negative_zero, parts.data());
+        Sums sums{};
+        for (size_t i = 0; i < stripes; ++i) {
+          XXH3_accumulate_512(sums.lanes.data(), &parts[i * parts.size() / stripes],
+                              XXH3_kSecret + i * XXH_SECRET_CONSUME_RATE);
+        }
+        given[block] = sums;
+      }
+    });
+    for (const Sums& sums : given) {
+      std::transform(sums.lanes.begin(), sums.lanes.end(), state.acc, state.acc, std::plus());
+      XXH3_scrambleAcc(state.acc, XXH3_kSecret + sizeof XXH3_kSecret - XXH_STRIPE_LEN);
+    }
+    state.totalLen += blocks * block_bytes;
+  }
+  return bytes;
+}
+
+// Works on the bits, with no conversion.
 template <class Bits>
 void hash_without_negative_zeros(XXH3_state_t& state, std::span<const std::byte> bytes, Bits negative_zero) {
+  bytes = hash_in_parallel(state, bytes, negative_zero);
   std::array<Bits, 2048> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
   for (size_t at = 0; at < bytes.size(); at += sizeof parts) {
     const size_t count = std::min(sizeof parts, bytes.size() - at) / sizeof(Bits);

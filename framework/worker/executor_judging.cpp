@@ -2,13 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 
 #include "base/text.hpp"
 #include "function/sketch.hpp"
 #include "worker/executor.hpp"
 #include "worker/fault_handler.hpp"
-#include "worker/huge_case_lock.hpp"
 
 namespace ksweep {
 
@@ -87,17 +85,11 @@ Outcome Executor::judge(const CaseSettings& settings) {
   const size_t count = problem_.operands().size();
   const Allowances allowances = count > 0 ? allowances_.for_inputs_of(*specs_[0].type) : allowances_;
   const auto written = written_outputs();
-  // The digest uses one thread, so for a huge output it takes as long as the parallel check. Start it alongside.
-  std::future<uint64_t> early_digest;
-  if (problem_.data_kind() == DataKind::exact && problem_.meaning()->has_unique_outputs() &&
-      memory_needed() >= huge_case_bytes)
-    early_digest = std::async(std::launch::async, [&] { return digest_of(written); });
   calls_.mark_family_code(!problem_.function().family_path.empty());
   Verdict verdict =
       problem_.meaning()->check(buffers_.inputs().first(count), buffers_.outputs().first(count), allowances);
   calls_.mark_family_code(false);
   if (verdict.holds() && !problem_.meaning()->notices_unwritten_outputs()) {
-    if (early_digest.valid()) early_digest.wait();  // the search may call the backend again
     if (auto failure = find_unwritten()) return std::move(*failure);
   }
 
@@ -117,7 +109,7 @@ Outcome Executor::judge(const CaseSettings& settings) {
   if (!outcome.trait.empty()) return outcome;
 
   if (verdict.is_judged && !verdict.error) {
-    outcome.digest = early_digest.valid() ? early_digest.get() : digest_of(written);
+    outcome.digest = digest_of(written);
   } else if (problem_.data_kind() <= DataKind::real &&
              (verdict.is_judged ? outcome.status == Status::pass && verdict.squared_bounds
                                 : problem_.meaning()->has_unique_outputs())) {

@@ -155,11 +155,13 @@ class Residuals {
 std::vector<char> find_suspect_systems(const Systems& systems, const Solution& solution,
                                        const SolveTolerance& tolerance) {
   const int64_t side = systems.order() >= 2048 && systems.type().bytes() <= sizeof(double) ? 512 : 256;
+  constexpr int64_t least_share = 256;
   std::vector<char> is_suspect(systems.count());
   const int64_t work = saturating_product(solution.operand().count(), systems.order() / 64 + 1);
-  in_parallel((systems.count() + side - 1) / side, work, [&](int64_t begin, int64_t end) {
+  in_parallel((systems.count() + least_share - 1) / least_share, work, [&](int64_t begin, int64_t end) {
     Residuals residuals(systems, solution, tolerance);
-    const Region own{0, begin * side, systems.order(), std::min(end * side, systems.count()) - begin * side};
+    const Region own{0, begin * least_share, systems.order(),
+                     std::min(end * least_share, systems.count()) - begin * least_share};
     own.for_each_piece(side, side, [&](const Region& region) { residuals.mark(region, is_suspect); });
   });
   return is_suspect;

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "base/random_stream.hpp"
+#include "base/parallel.hpp"
+#include "operands/data_source.hpp"
 #include "simd/philox.hpp"
 #include "simd/products.hpp"
 
@@ -48,6 +49,24 @@ TEST_CASE("products of blocks are right in every shape, and the precise one keep
     }
     CHECK(wrong == 0);
   }
+}
+
+TEST_CASE("the digest of a large output, which threads share, is still the XXH3 of its bytes") {
+  const ElementType& type = element_type(KSWEEP_TYPE_F64);
+  constexpr int64_t one_round = int64_t{1} << 21;
+  std::vector<double> values(2 * one_round + 200);
+  const auto first = [&](int64_t count) {
+    return Elements{"x", &type, {count, 1}, reinterpret_cast<std::byte*>(values.data())};
+  };
+  DataSource(1, DataKind::real).fill_reals(first(std::ssize(values)), 0);
+  set_helper_threads(3);
+  for (const int64_t count : {one_round + 128, one_round + 129, 2 * one_round + 200}) {
+    values[5] = 0;
+    const uint64_t plain = hash_of(std::as_bytes(std::span(values).first(count)), 0);
+    values[5] = -0.0;
+    CHECK(digest_of({{first(count)}}) == plain);
+  }
+  set_helper_threads(1);
 }
 
 }  // namespace ksweep::test

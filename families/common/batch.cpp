@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
+
 namespace ksweep {
 namespace {
 
@@ -37,6 +39,7 @@ class RepeatedMeaning : public BatchMeaning {
   std::unique_ptr<Meaning> make_member(int64_t /*index*/, RandomStream& /*rng*/) override {
     return problem_->meaning_by(*describe_member_);
   }
+  bool allows_threads() const override { return true; }
 
   const Problem* problem_;
   const Describe* describe_member_;
@@ -92,8 +95,27 @@ void BatchMeaning::adopt(OperandValues inputs) {
 
 Verdict BatchMeaning::check(OperandValues inputs, OperandValues outputs, const Allowances& allowances) const {
   if (count_ == 1) return members_[0]->check(inputs, outputs, allowances);
+  // A few large members each use all the threads. The ranges are fixed, so that the verdict does not depend on those.
+  const int64_t ranges = allows_threads() && count_ >= 16 ? std::min<int64_t>(count_, 128) : 1;
+  int64_t elements = 0;
+  for (const Elements& output : outputs) elements += output.count() * count_;
+  if (ranges == 1 || elements < 1 << 18) return check_members(0, count_, inputs, outputs, allowances);
+  std::vector<Verdict> parts(ranges);
+  each_in_parallel(ranges, 8 * elements, [&](int64_t i) {
+    parts[i] = check_members(count_ * i / ranges, count_ * (i + 1) / ranges, inputs, outputs, allowances);
+  });
   Verdict verdict;
-  for (int64_t i = 0; i < count_ && verdict.holds(); ++i) {
+  for (int64_t i = 0; i < ranges && verdict.holds(); ++i) {
+    verdict.is_judged = verdict.is_judged && parts[i].is_judged;
+    verdict.merge(std::move(parts[i]));
+  }
+  return verdict;
+}
+
+Verdict BatchMeaning::check_members(int64_t begin, int64_t end, OperandValues inputs, OperandValues outputs,
+                                    const Allowances& allowances) const {
+  Verdict verdict;
+  for (int64_t i = begin; i < end && verdict.holds(); ++i) {
     Verdict one = members_[i]->check(member_of(inputs, i), member_of(outputs, i), allowances);
     verdict.is_judged = verdict.is_judged && one.is_judged;
     verdict.merge(std::move(one));

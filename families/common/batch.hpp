@@ -20,6 +20,10 @@ class BatchMeaning : public Meaning {
  private:
   // Called just before that member is filled.
   virtual std::unique_ptr<Meaning> make_member(int64_t index, RandomStream& rng) = 0;
+  // Whether several members may be checked at once.
+  virtual bool allows_threads() const { return false; }
+  Verdict check_members(int64_t begin, int64_t end, OperandValues inputs, OperandValues outputs,
+                        const Allowances& allowances) const;
 
   int64_t count_;
   std::vector<std::unique_ptr<Meaning>> members_;

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "base/parallel.hpp"
 #include "families/common/product/screen.hpp"
 #include "function/catalogue.hpp"
 #include "function/check_log.hpp"
@@ -173,6 +174,28 @@ TEST_CASE("errors beyond their bounds do not hide behind each other, or behind e
       CHECK_CONTAINS(trial.check().wrong, "; 1 of ");
       trial.output().set(element.at, element.expected);
     }
+  }
+}
+
+TEST_CASE("threads find the same wrong elements as one thread does, also in a batch") {
+  const auto reference = system_library("blas/libblas.so.3");
+  if (!reference) return;
+  PlainBackend netlib(*reference);
+  const std::vector<std::pair<std::string, Choices>> cases{
+      {"sgemm", {{"M", "16"}, {"N", "16"}, {"K", "9"}, {"batch", "1000"}, {"data", "real"}}},
+      {"sgemv", {{"M", "3000"}, {"N", "800"}, {"data", "real"}}},
+      {"sgemm", {{"M", "2100"}, {"N", "64"}, {"K", "1024"}, {"data", "real"}}}};
+  for (const auto& [name, choices] : cases) {
+    const Trial trial(netlib, name, choices, 5);
+    const int64_t count = trial.output().count() * trial.output().members;
+    for (const int64_t at : {count / 3, count - 1}) trial.output().set(at, 1e6);
+    const Verdict alone = trial.check();
+    set_helper_threads(3);
+    const Verdict shared = trial.check();
+    set_helper_threads(1);
+    CHECK_CONTAINS(alone.wrong, "got 1000000");
+    CHECK(shared.wrong == alone.wrong);
+    CHECK(shared.error == alone.error);
   }
 }
 

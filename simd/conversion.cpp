@@ -6,10 +6,20 @@ namespace ksweep {
 namespace {
 
 constexpr size_t fewest_for_vectors = 16;
+constexpr size_t fewest_for_prefetching = 1024;
 
 template <class Part>
 KSWEEP_VECTORISED void load_many(const std::byte* __restrict from, size_t count, double* __restrict to) {
-  for (size_t i = 0; i < count; ++i) detail::load_parts<Part>(from + i * sizeof(Part), 1, to + i);
+  // A long read is mostly part of a longer one. What follows it can be on its way while the caller computes.
+  constexpr size_t cache_line = 64;
+  constexpr size_t per_line = cache_line / sizeof(Part);
+  size_t done = 0;
+  for (; count >= fewest_for_prefetching && done + per_line <= count; done += per_line) {
+    __builtin_prefetch(from + (count + done) * sizeof(Part), 0, 2);
+#pragma omp simd
+    for (size_t i = done; i < done + per_line; ++i) detail::load_parts<Part>(from + i * sizeof(Part), 1, to + i);
+  }
+  for (; done < count; ++done) detail::load_parts<Part>(from + done * sizeof(Part), 1, to + done);
 }
 
 template <class Part>

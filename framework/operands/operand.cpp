@@ -14,12 +14,16 @@
 namespace ksweep {
 namespace {
 
-// The size is a constant, so that moving one element needs no call.
-template <size_t bytes, class Act>
-void for_each_piece_of(const TensorLayout& tensor, Act act) {
-  tensor.for_each_piece([&](int64_t place, int64_t at, int64_t length) {
-    length == 1 ? act(place * bytes, at * bytes, bytes) : act(place * bytes, at * bytes, length * bytes);
-  });
+// Calls visit(bytes), with a constant if that is a usual size, so that moving one element needs no call.
+template <class Visit>
+void with_constant_size(size_t bytes, Visit visit) {
+  switch (bytes) {
+    case 2: return visit(std::integral_constant<size_t, 2>());
+    case 4: return visit(std::integral_constant<size_t, 4>());
+    case 8: return visit(std::integral_constant<size_t, 8>());
+    case 16: return visit(std::integral_constant<size_t, 16>());
+    default: return visit(bytes);
+  }
 }
 
 // Calls act(buffer byte, compact byte, bytes) on each contiguous piece of a layout.
@@ -34,14 +38,11 @@ void for_each_piece(const OperandSpec& spec, const Layout& layout, Act act) {
     return;
   }
   if (spec.tensor) {
-    switch (bytes) {
-      case 2: return for_each_piece_of<2>(*spec.tensor, act);
-      case 4: return for_each_piece_of<4>(*spec.tensor, act);
-      case 8: return for_each_piece_of<8>(*spec.tensor, act);
-      default:
-        return spec.tensor->for_each_piece(
-            [&](int64_t place, int64_t at, int64_t length) { act(place * bytes, at * bytes, length * bytes); });
-    }
+    return with_constant_size(bytes, [&](auto size) {
+      spec.tensor->for_each_piece([&](int64_t place, int64_t at, int64_t length) {
+        length == 1 ? act(place * size, at * size, size) : act(place * size, at * size, length * size);
+      });
+    });
   }
   int64_t first = 0;
   for (const int64_t member_offset : spec.batch.offsets()) {
@@ -49,8 +50,10 @@ void for_each_piece(const OperandSpec& spec, const Layout& layout, Act act) {
       layout.shape.for_each_line(begin, end, [&](const Line& line) {
         const int64_t start = member_offset + layout.start_of(line);
         if (layout.step == 1) return act(start * bytes, (first + line.at) * bytes, line.count * bytes);
-        for (int64_t i = 0; i < line.count; ++i)
-          act((start + i * layout.step) * bytes, (first + line.at + i) * bytes, bytes);
+        with_constant_size(bytes, [&](auto size) {
+          for (int64_t i = 0; i < line.count; ++i)
+            act((start + i * layout.step) * size, (first + line.at + i) * size, size);
+        });
       });
     });
     first += count;

@@ -75,7 +75,7 @@ Tiling choose_tiling(EquationView& equation) {
                            return term.left && !term.right && !term.left->is_by_columns();
                          });
     if (crosses) return {side / 2, side / 2, few};
-    const int64_t rows = std::min(output.rows, output_elements / std::min(output.columns, terms > 0 ? 4 : int64_t{1}));
+    const int64_t rows = std::min(output.rows, output_elements / std::min(output.columns, terms > 2 ? 4 : int64_t{1}));
     return {rows, output_elements / rows, few};
   }
   if (const int64_t band = product->left->extent().longest_row(); band < terms)

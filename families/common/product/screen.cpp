@@ -279,6 +279,8 @@ class Screen {
   Screened regions_of(const std::vector<char>& is_suspect) const {
     Screened result;
     auto& suspects = result.suspects;
+    // A triangle's diagonal blocks were not screened. In a full output, a few of them are the sample.
+    const int64_t sample_step = is_full(output_) ? blocks_in(std::min(output_.rows, output_.columns)) / 8 + 1 : 1;
     equation_.output.whole().for_each_piece(block_side, output_.columns, [&](const Region& rows) {
       const int64_t block = rows.row / block_side;
       if (is_suspect[block] != 0) {
@@ -287,7 +289,7 @@ class Screen {
         return;
       }
       std::set<int64_t> blocks = left_out_;
-      blocks.insert(block);
+      if (block % sample_step == 0) blocks.insert(block);
       int64_t cleared = equation_.output.trim(rows).columns;
       for (const int64_t other : blocks) {
         const int64_t columns = std::min(block_side, output_.columns - other * block_side);

@@ -16,6 +16,16 @@ double length_of(const EquationView& equation) {
   return static_cast<double>(length);
 }
 
+// Matrix units cut each product to the precision of the largest, and in that they count a subnormal factor as the least
+// normal number, as cuBLAS and WMMA kernels show on Hopper.
+double lost_with_subnormals(const Elements& factor, const Elements& other, const ElementType& sums) {
+  const double least_normal = factor.type->smallest_normal();
+  if (factor.type->part_bytes >= sizeof(float) || factor.type->digits >= sums.digits ||
+      magnitude_range(factor).least >= least_normal)
+    return 0;
+  return 2 * sums.unit_roundoff() * least_normal * std::max(least_normal, magnitude_range(other).largest);
+}
+
 }  // namespace
 
 ElementBound::ElementBound(const EquationView& equation, const Tolerance& tolerance)
@@ -35,9 +45,14 @@ ElementBound::ElementBound(const EquationView& equation, const Tolerance& tolera
 
   double spread = 0;
   double summand_weight = 0;
+  double cut = 0;
   for (const auto& [term, left, right] : equation.terms) {
     if (!term->is_active()) continue;
     if (!right) summand_weight += one_norm(term->scalar);
+    if (right) {
+      cut += one_norm(term->scalar) * (lost_with_subnormals(left->operand(), right->operand(), *tolerance.sums) +
+                                       lost_with_subnormals(right->operand(), left->operand(), *tolerance.sums));
+    }
     const double partners =
         right ? magnitude_range(left->operand()).largest / 2 + magnitude_range(right->operand()).largest / 2 : 0;
     spread =
@@ -48,6 +63,7 @@ ElementBound::ElementBound(const EquationView& equation, const Tolerance& tolera
     return tolerance.flushes_subnormals ? format.smallest_normal() : format.smallest_subnormal();
   };
   underflow_ = lost_in(type) + lost_in(*tolerance.sums) * spread * (length_ + 1) * 4 * type.parts;
+  underflow_ += cut * length_;
   // A flushed C is lost times beta.
   if (tolerance.flushes_subnormals) underflow_ += lost_in(type) * summand_weight;
   if (tolerance.scaled_in != nullptr) underflow_ += lost_in(*tolerance.scaled_in) * spread * 4;

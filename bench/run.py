@@ -40,7 +40,7 @@ class Row:
 
 
 def rows(functions: str, size: int, target: float, *variants: str) -> Iterator[Row]:
-    """Each word of `functions` is NAME:SIZES:OPERANDS: the options that get `size`, and how many large operands it has."""
+    """Each word is NAME:SIZES:OPERANDS, with the options that get `size` and the number of large operands."""
     for word in functions.split():
         name, sizes, operands = word.split(":")
         is_vector = sizes == "n"
@@ -111,7 +111,7 @@ def measure(command: Sequence[str], environment: dict[str, str] | None = None, g
 
 
 def ksweep(arguments: str, repeats: int = 1) -> Cost:
-    """The quickest of some runs, since other work on the machine only ever adds time."""
+    """The quickest of some runs. Other work only ever adds time, and a virtual machine is slow to give fresh memory."""
     costs = [measure([KSWEEP, *arguments.split()]) for _ in range(repeats)]
     return min(costs, key=lambda cost: cost.seconds + cost.cpu_seconds)
 
@@ -137,30 +137,33 @@ def print_table(chosen: Sequence[Row], backend: str, unit: str, figure_of: Calla
     lines = []
     for row in chosen:
         bare = bare_seconds(f"{row.command} -b {backend}")
-        cost = ksweep(f"{row.command} -b {backend}", repeats=3 if bare < 0.2 else 1)
+        cost = ksweep(f"{row.command} -b {backend}", repeats=3 if bare < 0.2 else 2)
         if bare == 0 or cases_in(cost) == 0:
             print(f"{row.name()}: {cost.output.splitlines()[-1]}", file=sys.stderr)
             continue
         figure = figure_of(cost, bare)
         memory = f"{cost.peak_bytes / MEGABYTE:,.0f} MB"
-        if row.operand_bytes:
+        if row.operand_bytes and backend.startswith("cpu"):  # a GPU's runtime alone takes 500 MB
             memory += f" of {3 * row.operand_bytes / MEGABYTE + 50:,.0f}"
-        line = f"| {row.name()} | {bare * 1e3:,.1f} ms | {figure:.2f}{unit} | {row.target:g}{unit} | {memory} |"
+        line = f"| {row.name()} | {bare * 1e3:,.1f} ms | {cost.cpu_seconds * 1e3:,.0f} ms | {figure:.2f}{unit} | " \
+               f"{row.target:g}{unit} | {memory} |"
         print(line, file=sys.stderr)
         lines.append((figure / row.target, line))
-    print("| Work | Bare calls | ksweep | Target | Peak memory |\n|---|--:|--:|--:|--:|")
+    print("| Work | Bare calls | CPU time | ksweep | Target | Peak memory |\n|---|--:|--:|--:|--:|--:|")
     print("\n".join(line for _, line in sorted(lines, reverse=True)))
 
 
 def cpu(pattern: str = "") -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if os.getloadavg()[0] > len(os.sched_getaffinity(0)):
+        print("The machine is busy, so the bare calls will seem too long and the ratios too low.", file=sys.stderr)
     chosen = [row for row in cpu_rows() if re.search(pattern, row.name())]
     print_table(chosen, "cpu_blas:threads=1", "×", lambda cost, bare: cost.cpu_seconds / bare)
 
 
 def gpu(pattern: str = "") -> None:
-    for backend, table in ("hip_blas", gpu_rows), ("hip_blas:provider=builtin", tensor_rows):
-        if chosen := [row for row in table() if re.search(pattern, row.name())]:
+    for backend, table in ("hip_blas", gpu_rows()), ("hip_blas:provider=builtin", tensor_rows()):
+        if chosen := [row for row in table if re.search(pattern, row.name())]:
             opening = ksweep(f"run -b {backend} --function sgemm --M 1 --N 1 --K 1", repeats=3).seconds
             print(f"\n{backend}, beyond the {opening:.2f} s of a run of one tiny case:\n")
             print_table(chosen, backend, " s", lambda cost, _: cost.seconds - opening)

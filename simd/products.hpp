@@ -16,8 +16,8 @@ struct Block {
 
   Real* column(int64_t index) const { return data + index * leading; }
   Real& operator()(int64_t row, int64_t index) const { return column(index)[row]; }
-  Block part(int64_t row, int64_t index, int64_t row_count, int64_t column_count) const {
-    return {column(index) + row, row_count, column_count, leading};
+  Block part(int64_t top, int64_t left, int64_t height, int64_t width) const {
+    return {column(left) + top, height, width, leading};
   }
   // NOLINTNEXTLINE(google-explicit-constructor): like a pointer's conversion
   operator Block<const Real>() const { return {data, rows, columns, leading}; }

@@ -1,7 +1,6 @@
 #include "families/common/solve/residual.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "base/parallel.hpp"
 #include "simd/vector_units.hpp"
@@ -9,11 +8,11 @@
 namespace ksweep {
 namespace {
 
+// A value that is NaN counts, and so does any whose limit is not finite.
 KSWEEP_VECTORISED int64_t count_beyond(int64_t count, const double* values, const double* limits, double slack) {
   int64_t beyond = 0;
 #pragma omp simd reduction(+ : beyond)
-  for (int64_t i = 0; i < count; ++i)
-    beyond += (values[i] <= limits[i] + slack) & (limits[i] <= std::numeric_limits<double>::max()) ? 0 : 1;
+  for (int64_t i = 0; i < count; ++i) beyond += values[i] + 0 * limits[i] <= limits[i] + slack ? 0 : 1;
   return beyond;
 }
 

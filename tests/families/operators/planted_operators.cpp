@@ -56,10 +56,10 @@ class Planted : public Backend {
                                   : static_cast<float>(static_cast<double>(ksweep::Float16(sum + term)));
   }
   // The fast one is off by up to 20 ulp, and takes the maximum off inside a fused multiply-add.
-  float power(float logit, float maximum) const {
-    if (!is_fast_) return std::exp(logit - maximum);
+  float power(float logit, float offset) const {
+    if (!is_fast_) return std::exp(logit - offset);
     constexpr float log2e = std::numbers::log2e_v<float>;
-    return rough(std::exp2(std::fma(logit, log2e, -maximum * log2e)));
+    return rough(std::exp2(std::fma(logit, log2e, -offset * log2e)));
   }
   float rough(float value) const {
     const auto ulps = static_cast<float>(std::bit_cast<uint32_t>(value) % 41) - 20;

@@ -116,7 +116,7 @@ std::string_view draw_calling(const Problem& problem, const ConditionChooser::Pl
   const bool is_sampled = problem.function().sweep.most_cases > 0;
   const bool is_solver = problem.function().sweep.element_cost > 1;  // whose calls are longer
   const uint64_t small_cases = is_sampled ? 2 : elements < 256 ? 8 : is_solver ? 16 : 100;
-  if (is_one_of(small_cases, is_sampled || is_solver ? 40 : 12) && !has_other_conditions(problem))
+  if (is_one_of(small_cases, is_sampled ? 40 : is_solver ? 100 : 12) && !has_other_conditions(problem))
     return calling::concurrently;
   if (is_one_of(2, 32)) return calling::after_fork;
   if (rng.one_in(is_large ? 64 : 24)) return calling::twice;

@@ -33,7 +33,7 @@ constexpr TimeLimit slow_call_limit{.seconds = 0.1, .slowest_operations_per_seco
 // The budget of a stage. Most stages end long before it: it binds for hangs, large cases and rare failures.
 constexpr double stage_budget = 4;
 constexpr double short_stage_budget = 1.2;  // where probes need new processes, or fail by chance
-constexpr int slow_restarts_in_a_stage = 20;
+constexpr int slow_restarts_in_a_stage = 12;
 // The clock only stops a library that is many times slower than the costs above, as when a solver does not
 // converge. A function that gets fewer probes gets less time.
 constexpr double stage_backstop_seconds = 60;
@@ -111,8 +111,13 @@ std::vector<Outcome> Prober::run_and_charge(std::span<const Case> cases, const P
   const auto count = static_cast<double>(outcomes.size());
   cost_ += count * case_cost + (prelude_ ? 1 : count) * work_of(point);
   if (is_race_) cost_ += count * settings.concurrent_seconds;
-  if (!outcomes.empty() && outcomes.back().status == Status::timeout)
-    cost_ += may_hang_ ? hang_cost : other_probe_seconds;
+  if (outcomes.empty() || outcomes.back().status != Status::timeout) return outcomes;
+  cost_ += may_hang_ ? hang_cost : other_probe_seconds;
+  // The probes have come upon a hang, and more of them will.
+  if (is_cheap(point) && !prelude_ && !restarts_slowly()) {
+    may_hang_ = true;
+    short_limit_.limit.seconds = std::min(short_limit_.limit.seconds, hang_probe_seconds);
+  }
   return outcomes;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace ksweep::lapack {
 namespace {
@@ -77,11 +78,16 @@ Matrix with_real_diagonal(Matrix matrix, double scale) {
 
 Matrix explicit_product(const Matrix& left, const Matrix& right) {
   Matrix result(left.rows(), right.columns());
-  for (int64_t j = 0; j < right.columns(); ++j) {
-    for (int64_t k = 0; k < right.rows(); ++k) {
+  const auto is_nonzero = [](Scalar value) { return value != 0.0; };
+  for (int64_t k = 0; k < right.rows(); ++k) {
+    // The factors are often triangular or banded.
+    const auto column = std::span(left.values()).subspan(k * left.rows(), left.rows());
+    const int64_t first = std::ranges::find_if(column, is_nonzero) - column.begin();
+    const int64_t end = column.rend() - std::find_if(column.rbegin(), column.rend(), is_nonzero);
+    for (int64_t j = 0; j < right.columns(); ++j) {
       const Scalar factor = right(k, j);
-      if (factor == 0.0) continue;
-      for (int64_t i = 0; i < left.rows(); ++i) result(i, j) += plain_product(left(i, k), factor);
+      Scalar* sums = result.values().data() + j * left.rows();
+      for (int64_t i = first; i < (factor == 0.0 ? 0 : end); ++i) sums[i] += plain_product(column[i], factor);
     }
   }
   return result;

@@ -132,6 +132,12 @@ Matrix Rotations::times(Matrix matrix) const {
     rotate_panels(matrix.as_view(), product.parts(), {width, width * matrix.rows(), width - 1}, 1);
     return Matrix(product.view());
   }
+  // In complex arithmetic even the signs of zeros are those of the loop below.
+  if (matrix.columns() >= panel_columns && matrix.rows() >= panel_columns) {
+    auto* parts = reinterpret_cast<double*>(matrix.values().data());
+    rotate_panels(matrix.as_view(), parts, {2, 2 * matrix.rows(), 1}, 1);
+    return matrix;
+  }
   for (int64_t j = 0; j < matrix.columns(); ++j) {
     Scalar* column = matrix.values().data() + j * matrix.rows();
     for (const auto& [first, second, cosine, sine] : rotations_)

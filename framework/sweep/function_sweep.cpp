@@ -86,6 +86,9 @@ FunctionSweep::FunctionSweep(const Function& function, const std::vector<Axis>& 
           {Axis(i, settings.is_full || paired.empty() ? values : paired), RandomValues(option, values), is_named_[i]});
     }
   }
+  if (const auto batch = function.space.find("batch");
+      batch && !is_named_[*batch] && function.sweep.element_cost > 1 && settings.has_guards && !settings.is_full)
+    looped_batch_ = batch;
   if (!flags.empty()) add_flags(flags, flag_lists);
   std::ranges::stable_sort(dimensions_, std::greater{},
                            [](const Dimension& dimension) { return dimension.axis.size(); });
@@ -203,6 +206,12 @@ void FunctionSweep::cover_pairs(uint64_t index, Values& values) const {
   }
 }
 
+// A solver makes hundreds of threaded calls, each of which waits for every thread to get a core.
+bool FunctionSweep::is_costly_for_solver(size_t option, const Value& value) const {
+  return function_->sweep.element_cost > 1 &&
+         std::ranges::count(function_->space.options[option].costly_values, value) > 0;
+}
+
 void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values) const {
   if (flags_) take_row(dimensions_[*flags_], index % dimensions_[*flags_].axis.size(), values);
   // The largest cases cost the most, so only a few combinations get one, and all the conditions share them.
@@ -213,9 +222,7 @@ void FunctionSweep::make_large(uint64_t index, RandomStream& rng, Values& values
     const uint64_t count = conditions_[i].axis.size();
     const size_t option = conditions_[i].axis.options[0];
     if (turn < count) take_row(conditions_[i], (turn + i * (key_ % count)) % count, values);
-    // A solver makes hundreds of threaded calls, each of which waits for every thread to get a core.
-    const bool is_costly = std::ranges::count(function_->space.options[option].costly_values, values[option]) > 0;
-    if (turn >= count || (is_costly && function_->sweep.element_cost > 1 && rng.one_in(2))) values[option] = {};
+    if (turn >= count || (is_costly_for_solver(option, values[option]) && rng.one_in(2))) values[option] = {};
   }
   for (const auto& dimension : dimensions_) {
     if (std::ranges::count(sizes_, dimension.axis.options[0]) == 0) continue;
@@ -236,7 +243,11 @@ void FunctionSweep::go_beyond_lists(uint64_t index, uint64_t round, RandomStream
 
 void FunctionSweep::draw_conditions(RandomStream rng, Values& values) const {
   for (const auto& condition : conditions_) {
-    if (rng.below(conditions_.size() + 1) == 0) values[condition.axis.options[0]] = condition.random->draw(rng);
+    if (rng.below(conditions_.size() + 1) != 0) continue;
+    const size_t option = condition.axis.options[0];
+    values[option] = condition.random->draw(rng);
+    // A sample has few costly cases anyway.
+    if (is_costly_for_solver(option, values[option]) && sample_size_ == size_ && !rng.one_in(3)) values[option] = {};
   }
 }
 
@@ -270,9 +281,7 @@ void FunctionSweep::make_cheap_to_check(Values& values) const {
   for (const auto& dimension : dimensions_) {
     const size_t i = dimension.axis.options[0];
     const bool is_inexact_scalar = options[i].role == Role::scalar && !keeps_data_exact(std::get<Scalar>(values[i]));
-    // In host memory a solver's batch is a loop that repeats the case. The pairs still give every size every batch.
-    const bool is_loop = function_->sweep.element_cost > 1 && settings_.has_guards && options[i].name == "batch";
-    if (!dimension.is_named && (options[i].role == Role::data || is_inexact_scalar || is_loop))
+    if (!dimension.is_named && (options[i].role == Role::data || is_inexact_scalar || i == looped_batch_))
       values[i] = dimension.axis.values->front();
   }
 }
@@ -309,6 +318,12 @@ bool FunctionSweep::finish(Values& values, const Values& planned, uint64_t place
     elements += static_cast<double>(operand.layout.shape.count() * operand.batch.count);
   if (problem.operations() > heavy_operations || elements > heavy_elements) make_cheap_to_check(values);
   take_planned();
+  const auto is_costly = [&](const Dimension& condition) {
+    return is_costly_for_solver(condition.axis.options[0], values[condition.axis.options[0]]);
+  };
+  if (looped_batch_ && has_value(values[*looped_batch_]) &&
+      (problem.operations() > 2 * heavy_operations || std::ranges::any_of(conditions_, is_costly)))
+    values[*looped_batch_] = std::min<int64_t>(2, std::get<int64_t>(values[*looped_batch_]));
   for (const auto& [option, chooser] : choosers_) {
     RandomStream rng{key_, place, option, size_};
     values[option] = chooser.choose(options[option], problem, {place, sample_size_, settings_.is_last_function}, rng);

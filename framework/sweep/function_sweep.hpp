@@ -52,6 +52,7 @@ class FunctionSweep : public Walk {
   void draw_all(RandomStream& rng, bool may_be_trivial, Values& values) const;
   uint64_t cases_in(const Block& block) const;
   void cover_pairs(uint64_t index, Values& values) const;
+  bool is_costly_for_solver(size_t option, const Value& value) const;
   void make_large(uint64_t index, RandomStream& rng, Values& values) const;
   void go_beyond_lists(uint64_t index, uint64_t round, RandomStream& rng, Values& values) const;
   void draw_conditions(RandomStream rng, Values& values) const;
@@ -75,6 +76,9 @@ class FunctionSweep : public Walk {
   std::optional<LargeCases> beyond_lists_;
   std::optional<size_t> flags_;  // their place among the dimensions
   std::optional<size_t> free_draw_;
+  // In host memory a solver's batch is a loop that repeats the case. So a heavy case has a batch only where the pairs
+  // plan one, and then of at most two.
+  std::optional<size_t> looped_batch_;
   uint64_t pair_count_ = 0;
   uint64_t large_count_ = 0;
   uint64_t largest_count_ = 0;  // among those

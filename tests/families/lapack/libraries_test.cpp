@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "signatures/lapack_table.hpp"
@@ -163,6 +164,19 @@ TEST_CASE("solvers are timed and compared like any other function") {
     if (record["type"] == "case") CHECK(std::stod(record["seconds"]) > 0);
   }
   CHECK(folder.ksweep("compare r.jsonl").status == 0);
+}
+
+TEST_CASE("a sweep in host memory gives a solver long batches only at small sizes") {
+  const auto sweep = Folder().results("sweep --function dpotf2 --no-shrink -b cpu_blas:threads=1");
+  const auto count = [&](std::string_view size, std::string_view batch) {
+    return std::ranges::count_if(sweep.of_type("case"), [&](const Record& record) {
+      const std::string text = record["case"];
+      return text.find(size) != std::string::npos && text.find(batch) != std::string::npos;
+    });
+  };
+  CHECK(count("--N 17 ", "--batch 9") > 0);
+  CHECK(count("--N 131 ", "--batch 2") > 0);
+  CHECK(count("--N 131 ", "--batch 9") == 0);
 }
 
 TEST_CASE("a sweep finds that OpenBLAS 0.3.21 inverts subnormal pivots, and its baseline expects that") {

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Condensed rows per CPU second of `ksweep geniepim`, and its memory at ten million rows.
+# Condensed rows per CPU second of `ksweep geniepim` on nine models and 192 machines, and at ten million rows.
 # Usage: bench/pim/rows.sh [GENIEPIM_CHECKOUT]
 # With a checkout of AMD GeniePIM, that runs on the same files and the ratio is shown. Needs GNU time.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 ksweep=${KSWEEP:-$root/build/bin/ksweep}
 upstream=${1:+$(cd "$1" && pwd)}
-least_ratio=200
+least_ratio=400
 most_megabytes=100
 
 scratch=$(mktemp -d)
@@ -22,6 +22,14 @@ sed -E -e 's/^(CHANNEL_PER_STACK_LIST)=.*/\1=4,8,16/' \
   -e 's/^(PIM_TILE_SHAPE_DEGREE_LIST)=.*/\1=-1,16/' \
   -e 's/^(PIM_TILE_ORDER_DEGREE_LIST)=.*/\1=0,4/' "$root/configs/pim/stock.in" >Inputs/Configs/bench.in
 
+# The sizes of the OPT models, without attention: 108 rows for each machine.
+write_nine_models() {
+  echo model,H,I,heads,lengths,batches,prompts,tokens
+  for model in 768:12 1024:16 2048:32 2560:32 4096:32 5120:40 7168:56 9216:72 12288:96; do
+    echo "H${model%:*},${model%:*},$((4 * ${model%:*})),${model#*:},1,1/2/4,x,x"
+  done
+} >Inputs/LLMs/bench.in
+
 # 36 + 18 * TOKENS rows for each machine.
 write_models() {
   printf '%s\n' model,H,I,heads,lengths,batches,prompts,tokens "small,768,3072,12,1,1/2/4,512,$1" \
@@ -34,17 +42,18 @@ measure() {
   awk '{ print $1 + $2, $3 }' usage
 }
 
-measure_ksweep() {
-  measure "$ksweep" geniepim --config_input_file Inputs/Configs/bench.in --gemm_gen_mode models \
-    --gemm_gen_input Inputs/LLMs/bench.in --output_file ours.csv
-}
+study=("$ksweep" geniepim --config_input_file Inputs/Configs/bench.in --gemm_gen_mode models
+  --gemm_gen_input Inputs/LLMs/bench.in --output_file ours.csv)
 
 rows_in() { echo $(($(wc -l <"$1") - 1)); }
-report() { awk -v name="$1" -v rows="$2" -v seconds="$3" 'BEGIN { printf "%-9s %9d rows in %6.2f CPU s: %8d rows/s\n", name, rows, seconds, rows / seconds }'; }
+report() { awk -v name="$1" -v rows="$2" -v seconds="$3" 'BEGIN { printf "%-9s %9d rows in %7.4f CPU s: %8d rows/s\n", name, rows, seconds, rows / seconds }'; }
 
 status=0
-write_models 56
-ours=$(for _ in 1 2 3 4 5; do measure_ksweep; done | sort -g | awk 'NR == 3 { print $1 }')
+write_nine_models
+# One run is too short for the clock.
+runs=100
+# shellcheck disable=SC2016 # the inner shell expands them
+ours=$(measure bash -c 'for ((i = 0; i < $0; ++i)); do "$@" || exit; done' $runs "${study[@]}" | awk -v runs=$runs '{ print $1 / runs }')
 report ksweep "$(rows_in ours.csv)" "$ours"
 if [[ -n $upstream ]]; then
   theirs=$(measure python3 -B "$upstream/run_geniepim_core.py" --config_input_file=bench.in --gemm_gen_mode=models \
@@ -56,7 +65,7 @@ if [[ -n $upstream ]]; then
 fi
 
 write_models 2892
-usage=$(measure_ksweep)
+usage=$(measure "${study[@]}")
 report ksweep "$(rows_in ours.csv)" "${usage% *}"
 megabytes=$((2 * ${usage#* } / 1000 + 1)) # the host and one worker
 echo "memory    under $megabytes MB (target: $most_megabytes)"

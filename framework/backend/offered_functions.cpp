@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "backend/plugins_function.hpp"
 #include "base/usage_error.hpp"
 #include "function/catalogue.hpp"
 #include "function/common_options.hpp"
@@ -107,6 +108,12 @@ Function outline_with(const Function& standard, const std::vector<OptionInfo>& o
 }
 
 }  // namespace
+
+Function plugins_function(const FunctionInfo& info) {
+  Function function = own_function(info);
+  apply_options(info.options, function);
+  return function;
+}
 
 OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) : option_lists_(1) {
   std::unordered_map<std::string_view, size_t> by_name(catalogue_outlines().size());

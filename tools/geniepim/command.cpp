@@ -61,33 +61,28 @@ void warn(const std::string& message) { std::cerr << "ksweep: warning: " << mess
 ExitStatus geniepim_command(const Invocation& invocation) {
   using namespace geniepim;
   const Arguments arguments(invocation);
-  auto assignments = open_backends({arguments.backend});
-  const auto spaces = assignments[0].backend->offering().names().find("pim_gemv");
-  if (spaces.empty()) throw UsageError(fmt::format("{} is not a PIM model: it has no pim_gemv", arguments.backend));
-
-  auto lists = read_configuration(arguments.configuration, *spaces[0], warn);
+  Model model(backends_named({arguments.backend}).at(0));
+  auto lists = read_configuration(arguments.configuration, model.space(), warn);
   Workload workload(arguments.workload, arguments.mode == "gemm" ? Workload::Format::gemm : Workload::Format::models,
                     warn);
-  auto study = std::make_unique<Study>(*spaces[0], std::move(lists), std::move(workload));
-  RowCounts rows;
-  const auto writer =
-      make_csv_writer(arguments.output, *study,
-                      {arguments.format == "2", arguments.ignore_header == "0", arguments.skip_bad_rows}, warn, rows);
-  assignments[0].walk = std::move(study);
+  const Study study(model.space(), std::move(lists), std::move(workload));
 
   catch_interruptions();
-  // One worker keeps the rows in order.
-  const auto errors =
-      run_session(assignments, {.cases = {.estimate = true}, .jobs = 1, .diagnoses = false}, *writer).end.errors;
-  for (const auto& error : errors) std::cerr << "ksweep: " << error << '\n';
-  if (errors.empty() && rows.written + rows.refused == 0) throw UsageError(arguments.workload, "it lists no GEMVs");
+  const RowCounts rows =
+      write_study(arguments.output, study, model,
+                  {arguments.format == "2", arguments.ignore_header == "0", arguments.skip_bad_rows}, warn);
+  if (!rows.error.empty()) {
+    std::cerr << "ksweep: " << rows.error << '\n';
+  } else if (rows.written + rows.refused == 0) {
+    throw UsageError(arguments.workload, "it lists no GEMVs");
+  }
   if (rows.is_saved && rows.written + rows.refused > 0) {
     const auto rest = rows.refused == 0         ? ""
                       : arguments.skip_bad_rows ? "; skipped " + counted(rows.refused, "bad row")
                                                 : "; --skip_bad_rows goes on after a bad row";
     std::cerr << fmt::format("wrote {} to {}{}\n", counted(rows.written, "row"), arguments.output, rest);
   }
-  return errors.empty() && rows.written > 0 ? ExitStatus::ok : ExitStatus::error;
+  return rows.error.empty() && rows.written > 0 ? ExitStatus::ok : ExitStatus::error;
 }
 
 const Command geniepim_entry(130, "geniepim", "read the files of AMD GeniePIM and write its figures", geniepim_command,

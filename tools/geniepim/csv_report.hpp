@@ -1,10 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 
-#include "results/sink.hpp"
-#include "tools/geniepim/study.hpp"
+#include "tools/geniepim/model.hpp"
 
 namespace ksweep::geniepim {
 
@@ -18,12 +16,12 @@ struct RowCounts {
   uint64_t written = 0;
   uint64_t refused = 0;
   bool is_saved = false;
+  std::string error{};  // what ended the study early, if anything did
 };
 
-// Writes the rows of a study, which must arrive in order, in one of GeniePIM's formats. A refused value or row ends the
-// run with a UsageError; the rows before it are kept, unless that would replace a file. `study` and `counts` must
-// outlive it.
-std::unique_ptr<Sink> make_csv_writer(const std::filesystem::path& path, const Study& study, CsvSettings settings,
-                                      Warn warn, RowCounts& counts);
+// Writes the rows of a study in one of GeniePIM's formats. A refused value or row ends it; the rows before are kept,
+// unless that would replace a file. Throws UsageError if the model lacks a metric, or the file cannot be written.
+RowCounts write_study(const std::filesystem::path& path, const Study& study, Model& model, CsvSettings settings,
+                      const Warn& warn);
 
 }  // namespace ksweep::geniepim

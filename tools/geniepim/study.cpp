@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/usage_error.hpp"
+#include "tools/geniepim/model_job.hpp"
 
 namespace ksweep::geniepim {
 namespace {
@@ -25,8 +26,7 @@ void add_axis(const OptionSpace& space, const Axis& axis, std::vector<Axis>& axe
 Study::Study(const OptionSpace& space, std::vector<KeyList> lists, Workload workload)
     : space_(&space), lists_(std::move(lists)), workload_(std::move(workload)) {
   std::vector<Axis> axes;
-  for (const auto* size : {"M", "K", "N", "matrices"})
-    axes.emplace_back(option_named(space, size), std::vector{Value()});
+  for (const auto* size : size_options) axes.emplace_back(option_named(space, size), std::vector{Value()});
   for (const auto* correction : {"correct_split_k", "spread_matrices"})
     axes.emplace_back(option_named(space, correction), std::vector<Value>{Word("false")});
   for (const auto& list : lists_) {
@@ -45,9 +45,7 @@ void Study::write_case(uint64_t index, Case& into) const {
     into = {space_};
     return trials_[index].list->axis.append_row(trials_[index].row, into);
   }
-  if (const uint64_t machine = machine_of(index); std::exchange(latest_machine_, machine) != machine)
-    machines_->write_case(machine, latest_);
-  into = latest_;
+  machines_->write_case(machine_of(index), into);
   const NamedGemv gemv = gemv_of(index);
   into.settings[0].value = gemv.rows;
   into.settings[1].value = gemv.columns;

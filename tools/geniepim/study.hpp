@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "tools/geniepim/configuration.hpp"
 #include "tools/geniepim/workload.hpp"
 
@@ -19,6 +17,10 @@ class Study : public Walk {
   void write_case(uint64_t index, Case& into) const override;
 
   bool is_trial(uint64_t index) const { return index < trials_.size(); }
+  // Where the rows of this one's machine end. A trial has a machine to itself.
+  uint64_t end_of_machine(uint64_t index) const {
+    return is_trial(index) ? index + 1 : trials_.size() + (machine_of(index) + 1) * workload_.size();
+  }
   // All but explain_trial take the index of a row, and not of a trial.
   uint64_t machine_of(uint64_t index) const { return (index - trials_.size()) / workload_.size(); }
   NamedGemv gemv_of(uint64_t index) const { return workload_.at((index - trials_.size()) % workload_.size()); }
@@ -37,8 +39,6 @@ class Study : public Walk {
   Workload workload_;
   std::vector<Trial> trials_;
   std::unique_ptr<ProductWalk> machines_;  // each case starts with the settings that a GEMV overwrites
-  mutable std::optional<uint64_t> latest_machine_;
-  mutable Case latest_;
 };
 
 }  // namespace ksweep::geniepim

@@ -51,7 +51,8 @@ def triton_seconds(case: Case, is_cold: bool) -> float:
 
 def beside_triton(folder: Path) -> None:
     cases = [(name, n) for name in TYPES for n in SIZES]
-    print("| Function | Size | Caches | ksweep, µs | do_bench, µs | Ratio | Throttled to |\n|---|--:|---|--:|--:|--:|--:|")
+    print("| Function | Size | Caches | ksweep, µs | do_bench, µs | Ratio | Throttled to |")
+    print("|---|--:|---|--:|--:|--:|--:|")
     for caches, flags in (("warm", []), ("cold", ["--cold"])):
         for case, record in zip(cases, run_ksweep(cases, folder / f"{caches}.jsonl", *flags)):
             ours, theirs = record["seconds"], triton_seconds(case, caches == "cold")

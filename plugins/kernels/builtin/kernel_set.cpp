@@ -30,6 +30,9 @@ constexpr const char* multiply_code =
 constexpr const char* multiply_direct_code =
 #include "multiply_direct.cl.inc"
     "\n";
+constexpr const char* dot_splits_code =
+#include "dot_splits.cl.inc"
+    "\n";
 constexpr const char* add_splits_code =
 #include "add_splits.cl.inc"
     "\n";
@@ -93,7 +96,8 @@ KernelSet::KernelSet(const Precision& precision, const std::string& more_prelude
                   "substitute"},
       multiply_vector_{pack_.prelude, define("ROWS_IN_GROUP", rows_in_group) + "\n" + multiply_vector_code,
                        "multiply_vector"},
-      add_splits_{pack_.prelude, define("SPLITS_AT_ONCE", splits_at_once) + "\n" + add_splits_code, "add_splits"} {}
+      dot_splits_{pack_.prelude, define("TERMS_AT_ONCE", terms_at_once) + "\n" + dot_splits_code, "dot_splits"},
+      add_splits_{pack_.prelude, define("TERMS_AT_ONCE", terms_at_once) + "\n" + add_splits_code, "add_splits"} {}
 
 const Kernel& KernelSet::product_for(Tiling tiling) {
   tiling.split_k = 0;  // it is an argument

@@ -13,7 +13,7 @@ class KernelSet {
   static constexpr int64_t pack_run = 8;
   static constexpr int64_t solving_items = 256;
   static constexpr int64_t solved_columns = 32;
-  static constexpr int64_t splits_at_once = 8;
+  static constexpr int64_t terms_at_once = 8;  // that a work-item of the kernels for splits loads together
   static constexpr int64_t rows_in_group = 8;
 
   // Whether the device code has its types. If not, the constructor throws UnsupportedType.
@@ -28,6 +28,7 @@ class KernelSet {
   const Kernel& pack() const { return pack_; }
   const Kernel& substitute() const { return substitute_; }
   const Kernel& multiply_vector() const { return multiply_vector_; }
+  const Kernel& dot_splits() const { return dot_splits_; }
   const Kernel& add_splits() const { return add_splits_; }
   // From packed factors, even if the tiling is direct.
   const Kernel& multiply(const Tiling& tiling) { return product_for(tiling.packed()); }
@@ -38,6 +39,7 @@ class KernelSet {
   Kernel pack_;
   Kernel substitute_;
   Kernel multiply_vector_;
+  Kernel dot_splits_;
   Kernel add_splits_;
   std::map<Tiling, Kernel> products_;
 };

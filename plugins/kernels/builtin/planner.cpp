@@ -52,7 +52,11 @@ void Planner::multiply_direct(const Product& product, const Update& update, cons
   const View& a = product.left;
   const View b = product.right.transposed();
   const View& d = update.d;
-  const ProductSplits splits({d.rows, d.columns, a.columns}, tiling, kernels_->precision());
+  constexpr int64_t dot_slab = KernelSet::group_items * KernelSet::terms_at_once;
+  constexpr int64_t most_dot_splits = 256;
+  const bool is_dot = d.rows == 1 && d.columns == 1 && tiling.split_k > 1 && a.columns > dot_slab;
+  const Tiling for_dot{1, 1, dot_slab, 1, 1, 1, Tiling::direct, std::min(tiling.split_k, most_dot_splits)};
+  const ProductSplits splits({d.rows, d.columns, a.columns}, is_dot ? for_dot : tiling, kernels_->precision());
   for (int64_t done = 0; done < d.operand->batch_count; done += splits.members_at_once) {
     const Pass pass{done, std::min(splits.members_at_once, d.operand->batch_count - done), 0};
     need_workspace(pass.members * splits.member_bytes);
@@ -60,12 +64,18 @@ void Planner::multiply_direct(const Product& product, const Update& update, cons
     const int64_t b_members = members_of(b, pass);
     // Without splits there is no workspace, and the kernel uses no pointer to one.
     const PlanBuffer partial = splits.count > 1 ? PlanBuffer::workspace : PlanBuffer::table;
-    builder_.launch(kernels_->product_for(tiling), splits.groups, pass.members, tiling.group_items(), a.arguments(),
-                    a.structure, a_members, b.arguments(), b.structure, b_members, a.columns, splits.length,
-                    narrowed(splits.count), partial, splits.rows, arguments_of(update, pass));
+    const std::tuple first_arguments(a.arguments(), a.structure, a_members, b.arguments(), b.structure, b_members,
+                                     a.columns, splits.length, narrowed(splits.count), partial);
+    if (is_dot) {
+      builder_.launch(kernels_->dot_splits(), splits.groups, pass.members, KernelSet::group_items, first_arguments,
+                      PlanBuffer::table);
+    } else {
+      builder_.launch(kernels_->product_for(tiling), splits.groups, pass.members, tiling.group_items(), first_arguments,
+                      splits.rows, arguments_of(update, pass));
+    }
     if (splits.count == 1) continue;
     const auto slices =
-        std::bit_ceil<uint32_t>(std::min<int64_t>(ceil_div(splits.count, 2 * KernelSet::splits_at_once), 16));
+        std::bit_ceil<uint32_t>(std::min<int64_t>(ceil_div(splits.count, 2 * KernelSet::terms_at_once), 16));
     builder_.launch(kernels_->add_splits(), ceil_div(d.rows * d.columns * slices, KernelSet::group_items), pass.members,
                     KernelSet::group_items, partial, splits.rows, narrowed(splits.count), narrowed(slices),
                     arguments_of(update, pass));

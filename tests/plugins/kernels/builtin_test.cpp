@@ -61,6 +61,12 @@ TEST_CASE("direct staging is right at the edges, with and without splits") {
                  32);
 }
 
+TEST_CASE("a long product with one element is right") {
+  if (!has_backend(builtin)) return;
+  check_all_pass(run("--function cgemm --M 1 --N 1 --K 1025,70000 --transA n,c --ldb 2 --batch 1,2 --splitK 2,300"),
+                 16);
+}
+
 TEST_CASE("trsm is right across its blocks") {
   if (!has_backend(builtin)) return;
   check_all_pass(run("--function strsm --order row,column --side left,right --uplo upper,lower --diag unit,nonunit "

@@ -19,13 +19,13 @@ add_splits(GLOBAL const Real* RESTRICT partial, long partial_rows, int splits, i
   const long split_step = columns * PARTS * partial_rows;
   partial += MEMBER * splits * split_step + column * PARTS * partial_rows + row;
   Number sum = number(0, 0);
-  NOT_UNROLLED for (int first = slice; is_in_d && first < splits; first += SPLITS_AT_ONCE * slices) {
-    Number terms[SPLITS_AT_ONCE];
-    FOR_EACH(i, SPLITS_AT_ONCE) {
+  NOT_UNROLLED for (int first = slice; is_in_d && first < splits; first += TERMS_AT_ONCE * slices) {
+    Number terms[TERMS_AT_ONCE];
+    FOR_EACH(i, TERMS_AT_ONCE) {
       GLOBAL const Real* term = partial + (first + i * slices) * split_step;
       terms[i] = first + i * slices < splits ? number(term[0], term[(PARTS - 1) * partial_rows]) : number(0, 0);
     }
-    FOR_EACH(i, SPLITS_AT_ONCE) sum = plus(sum, terms[i]);
+    FOR_EACH(i, TERMS_AT_ONCE) sum = plus(sum, terms[i]);
   }
   sums[ITEM] = sum;
   BARRIER();

@@ -11,6 +11,8 @@
 // Whether neighbouring work-items should take neighbouring rows, rather than columns, to read neighbouring elements.
 #define RUNS_DOWN(name) (name##_row_step == 1 || name##_row_step == -1)
 
+#define AS_STATED(name, value) (name##_structure & CONJUGATED ? conjugate(value) : (value))
+
 // An element of an input. What its structure implies is not read.
 #define ELEMENT(name, row, column) element(PASS_MATRIX(name), name##_structure, row, column)
 

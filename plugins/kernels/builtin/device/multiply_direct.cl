@@ -5,7 +5,7 @@
 #define Reader JOIN(Reader, TILING)
 #define reader_of JOIN(reader_of, TILING)
 #define loads_within JOIN(loads_within, TILING)
-#define store_vectors JOIN(store_vectors, TILING)
+#define store_columns JOIN(store_columns, TILING)
 
 // A column of a slab is padded by a vector, so that the elements of a row lie in different banks of local memory.
 #define PITCH(height) ((height) + VECTOR)
@@ -44,46 +44,49 @@ FUNCTION int loads_within(const Reader* reader, int columns, int height) {
                                      : (unsigned)(reader->rows - reader->row - 1) / (ITEMS / TILE_K));
 }
 
-#define LOAD_SHARE(name, height, columns)                                                           \
-  {                                                                                                 \
-    const int loads = loads_within(&name##_reader, columns, height);                                \
-    GLOBAL const Input* from = name##_reader.from;                                                  \
-    FOR_EACH(i, LOADS(height)) {                                                                    \
-      name##_share[i] = i < loads ? load_input(from) : number(0, 0);                                \
-      from += name##_reader.load_step;                                                              \
-    }                                                                                               \
-    name##_reader.from += TILE_K * name##_column_step;                                              \
+#define LOAD_SHARE(name, height, columns)                            \
+  {                                                                  \
+    const int loads = loads_within(&name##_reader, columns, height); \
+    GLOBAL const Input* from = name##_reader.from;                   \
+    FOR_EACH(i, LOADS(height)) {                                     \
+      name##_share[i] = i < loads ? load_input(from) : number(0, 0); \
+      from += name##_reader.load_step;                               \
+    }                                                                \
+    name##_reader.from += TILE_K * name##_column_step;               \
   }
-#define STORE_SHARE(name, height)                                                                   \
+#define STORE_SHARE(name, height)                                                                          \
   FOR_EACH(i, LOADS(height)) if (TILE_K * (height) % ITEMS == 0 || i * ITEMS + ITEM < TILE_K * (height)) { \
-    LOCAL Real* to = (LOCAL Real*)(name##_slabs + side * PADDED_SLAB(height)) + name##_reader.place; \
-    const Number value = name##_structure & CONJUGATED ? conjugate(name##_share[i]) : name##_share[i]; \
-    FOR_EACH(part, PARTS) to[i * name##_reader.place_step + part * PITCH(height)] = part_of(value, part); \
+    LOCAL Real* to = (LOCAL Real*)(name##_slabs + side * PADDED_SLAB(height)) + name##_reader.place;       \
+    const Number value = AS_STATED(name, name##_share[i]);                                                 \
+    FOR_EACH(part, PARTS) to[i * name##_reader.place_step + part * PITCH(height)] = part_of(value, part);  \
   }
 
-#define HAS_VECTORS(name) \
-  (name##_row_step == 1 && name##_column_step % VECTOR == 0 && (size_t)(name + name##_first) % sizeof(Vector) == 0)
+#define HAS_VECTORS(name) (name##_column_step % VECTOR == 0 && (size_t)(name + name##_first) % sizeof(Vector) == 0)
 #define COLUMNS_AT_ONCE (WORK_N % 4 == 0 && STRIPS <= 2 ? 4 : WORK_N % 2 == 0 ? 2 : 1)
 
-// A quicker store_block for real outputs that consist of whole, aligned vectors.
-FUNCTION void store_vectors(const Block* block, long top, long left, int m, int n, long rows, long columns, Real alpha,
-                            Real beta, MATRIX(const Output, c), MATRIX(Output, d)) {
-  FOR_EACH(round, WORK_N / COLUMNS_AT_ONCE) {
+// A quicker store_block, for a real D whose columns are contiguous. They may even consist of whole, aligned vectors.
+FUNCTION void store_columns(const Block* block, long top, long left, int m, int n, long rows, long columns, Real alpha,
+                            Real beta, MATRIX(const Output, c), MATRIX(Output, d), bool by_vectors) {
+  FOR_EACH(first, WORK_N / COLUMNS_AT_ONCE) {
     Lanes values[COLUMNS_AT_ONCE][STRIPS];
     FOR_EACH(j, COLUMNS_AT_ONCE) FOR_EACH(strip, STRIPS) {
       const long row = top + ROW_IN_TILE(m, strip * VECTOR);
-      const long column = left + COLUMN_IN_TILE(n, round * COLUMNS_AT_ONCE + j);
-      FOR_EACH(lane, VECTOR) values[j][strip].lane[lane] = 0;
-      if (beta != 0 && row < rows && column < columns) values[j][strip].whole = *(GLOBAL const Vector*)AT(c, row, column);
+      const long column = left + COLUMN_IN_TILE(n, first * COLUMNS_AT_ONCE + j);
+      GLOBAL const Real* from = (GLOBAL const Real*)(c + (c_first + row + column * c_column_step));
+      const bool is_read = beta != 0 && column < columns;
+      FOR_EACH(lane, VECTOR) values[j][strip].lane[lane] = !by_vectors && is_read && row + lane < rows ? from[lane] : 0;
+      if (by_vectors && is_read && row < rows) values[j][strip].whole = *(GLOBAL const Vector*)from;
     }
     FOR_EACH(j, COLUMNS_AT_ONCE) FOR_EACH(strip, STRIPS) {
       const long row = top + ROW_IN_TILE(m, strip * VECTOR);
-      const long column = left + COLUMN_IN_TILE(n, round * COLUMNS_AT_ONCE + j);
+      const long column = left + COLUMN_IN_TILE(n, first * COLUMNS_AT_ONCE + j);
+      GLOBAL Real* to = (GLOBAL Real*)(d + (d_first + row + column * d_column_step));
       FOR_EACH(lane, VECTOR) {
-        const Real sum = lane_of(block->sums[round * COLUMNS_AT_ONCE + j][0][strip], lane);
+        const Real sum = lane_of(block->sums[first * COLUMNS_AT_ONCE + j][0][strip], lane);
         values[j][strip].lane[lane] = alpha * sum + beta * values[j][strip].lane[lane];
+        if (!by_vectors && column < columns && row + lane < rows) to[lane] = values[j][strip].lane[lane];
       }
-      if (row < rows && column < columns) *(GLOBAL Vector*)AT(d, row, column) = values[j][strip].whole;
+      if (by_vectors && column < columns && row < rows) *(GLOBAL Vector*)to = values[j][strip].whole;
     }
   }
 }
@@ -143,10 +146,12 @@ multiply(MATRIX(const Input, a), int a_structure, long a_members, MATRIX(const I
       if (row < rows && column < columns)
         *(GLOBAL Vector*)(partial + (column * PARTS + part) * partial_rows + row) = block.sums[j][part][strip];
     }
-  } else if (sizeof(Output) == sizeof(Real) && triangle == 0 && rows % VECTOR == 0 && HAS_VECTORS(c) && HAS_VECTORS(d)) {
-    store_vectors(&block, top, left, m, n, rows, columns, alpha_re, beta_re, PASS_MATRIX(c), PASS_MATRIX(d));
-  } else {
+  } else if (sizeof(Output) != sizeof(Real) || triangle != 0 || c_row_step != 1 || d_row_step != 1) {
     store_block(&block, top, left, m, n, rows, columns, PASS_SCALAR(alpha), PASS_SCALAR(beta), PASS_MATRIX(c),
                 PASS_MATRIX(d), members, triangle);
+  } else if (rows % VECTOR == 0 && HAS_VECTORS(c) && HAS_VECTORS(d)) {
+    store_columns(&block, top, left, m, n, rows, columns, alpha_re, beta_re, PASS_MATRIX(c), PASS_MATRIX(d), true);
+  } else {
+    store_columns(&block, top, left, m, n, rows, columns, alpha_re, beta_re, PASS_MATRIX(c), PASS_MATRIX(d), false);
   }
 }

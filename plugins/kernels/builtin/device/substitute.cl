@@ -40,7 +40,7 @@ substitute(MATRIX(const Input, a), int a_structure, int rows, long columns, SCAL
 
   NOT_UNROLLED for (int first = 0; first < rows; first += PANEL) {
     FOR_EACH(i, PANEL_SHARE) {
-      panel[ROW_OF(a, i, PANEL)][COLUMN_OF(a, i, PANEL)] = a_structure & CONJUGATED ? conjugate(share[i]) : share[i];
+      panel[ROW_OF(a, i, PANEL)][COLUMN_OF(a, i, PANEL)] = AS_STATED(a, share[i]);
     }
     BARRIER();
     LOAD_PANEL(first + PANEL);

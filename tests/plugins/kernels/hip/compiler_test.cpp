@@ -45,7 +45,8 @@ TEST_CASE_FIXTURE(OwnCache, "every builtin kernel compiles in every precision") 
     std::vector<const Kernel*> all{&kernels.pack(),
                                    &kernels.multiply(chosen.completed_by(default_tiling(precision, {})))};
     if (precision.gemm == "sgemm" || precision.gemm == "zgemm" || precision.gemm == "gemm_bbs")
-      all.insert(all.end(), {&kernels.product_for({8, 8, 2, 2, 2, 2, Tiling::direct}), &kernels.add_splits()});
+      all.insert(all.end(), {&kernels.product_for({8, 8, 2, 2, 2, 2, Tiling::direct}), &kernels.add_splits(),
+                             &kernels.dot_splits()});
     if (precision.is_standard()) all.insert(all.end(), {&kernels.substitute(), &kernels.multiply_vector()});
     std::string source = kernels.pack().prelude;
     std::vector<std::string> names;

@@ -21,7 +21,8 @@ bool holds_results(const OperandSpec& spec) {
 
 }  // namespace
 
-OperandBuffers::OperandBuffers(LibraryCalls& calls) : calls_(&calls) {
+OperandBuffers::OperandBuffers(LibraryCalls& calls)
+    : calls_(&calls), staged_(calls.backend().extension<ksweep_staged_copies>(KSWEEP_STAGED_COPIES)) {
   // A kernel's threads compute their own addresses, and an index that has overflowed reaches this far.
   rlimit space{};
   getrlimit(RLIMIT_AS, &space);
@@ -109,8 +110,10 @@ void OperandBuffers::copy(size_t number, bool to_device) {
   if (!is_on_device(spec) || guarding() == KSWEEP_GUARDING_SHARED || region.empty() || stays_unwritten) return;
   const LoadedBackend& backend = calls_->backend();
   if (buffer.left_out == 0) {
-    return to_device ? calls_->call(backend.device_memory()->upload, buffer.handle, region.data(), region.size())
-                     : calls_->call(backend.device_memory()->download, region.data(), buffer.handle, region.size());
+    const auto upload = staged_ ? staged_->upload : backend.device_memory()->upload;
+    const auto download = staged_ ? staged_->download : backend.device_memory()->download;
+    return to_device ? calls_->call(upload, buffer.handle, region.data(), region.size())
+                     : calls_->call(download, region.data(), buffer.handle, region.size());
   }
   const size_t first = operands_[number].buffer().data() - region.data() + spec.layout.offset * spec.type->bytes();
   for (size_t line = 0, from = 0, lines = spec.layout.shape.lines(); line < lines; ++line) {
@@ -174,6 +177,7 @@ void OperandBuffers::evict_caches() {
 
 void OperandBuffers::fetch() {
   for (size_t i = 0; i < in_use_.get().size(); ++i) copy(i, false);
+  if (staged_) calls_->call(staged_->finish);
 }
 
 std::optional<OperandBuffers::StrayWrite> OperandBuffers::collect() {

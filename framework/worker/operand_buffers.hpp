@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backend/call_builder.hpp"
+#include "ksweep/staged_copies.h"
 #include "operands/operand.hpp"
 #include "worker/library_calls.hpp"
 #include "worker/operands_in_use.hpp"
@@ -70,6 +71,7 @@ class OperandBuffers {
   void release_device_memory(size_t larger_than);
 
   LibraryCalls* calls_;
+  std::optional<ksweep_staged_copies> staged_;
   std::vector<Operand> operands_;
   std::vector<DeviceBuffer> device_buffers_;
   Arena filler_;  // pushes the operands out of the caches

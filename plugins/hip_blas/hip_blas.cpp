@@ -2,6 +2,7 @@
 #include "common/with_queue.hpp"
 #include "hip_blas/hip_queue.hpp"
 #include "hip_blas/hip_runner.hpp"
+#include "hip_blas/hip_staging.hpp"
 #include "hip_blas/shared_memory_poison.hpp"
 #include "hip_blas/solver/vendor_solvers.hpp"
 #include "hip_blas/vendor_blas.hpp"
@@ -64,7 +65,7 @@ std::unique_ptr<Provider> make_provider(HipDevice& device, const Settings& setti
 
 const ksweep_plugin* ksweep_plugin_entry() {
   using namespace ksweep::plugin;
-  static const Plugin<WithQueue<DeviceBackend<HipDevice, make_provider>, HipQueue>> plugin(
+  static const Plugin<WithStaging<WithQueue<DeviceBackend<HipDevice, make_provider>, HipQueue>>> plugin(
       "hip_blas", "BLAS on a GPU, through the HIP runtime",
       with_kernel_settings(
           {{"device", "its index, or a part of its name or gfx target (default: the first)"},

@@ -7,6 +7,7 @@
 #include "backend/loaded_backend.hpp"
 #include "ksweep/device_queue.h"
 #include "ksweep/reproducer.h"
+#include "ksweep/staged_copies.h"
 #include "tools/check_plugin/worker_jobs.hpp"
 
 namespace ksweep {
@@ -180,6 +181,8 @@ class StructChecker {
            is_valid(backend, KSWEEP_DEVICE_QUEUE, KSWEEP_DEVICE_QUEUE_SIZE, "KSWEEP_DEVICE_QUEUE_SIZE",
                     &ksweep_device_queue::copy, &ksweep_device_queue::clear, &ksweep_device_queue::mark,
                     &ksweep_device_queue::read) &&
+           is_valid(backend, KSWEEP_STAGED_COPIES, KSWEEP_STAGED_COPIES_SIZE, "KSWEEP_STAGED_COPIES_SIZE",
+                    &ksweep_staged_copies::upload, &ksweep_staged_copies::download, &ksweep_staged_copies::finish) &&
            is_valid(backend, KSWEEP_MODEL, KSWEEP_MODEL_SIZE, "KSWEEP_MODEL_SIZE", &ksweep_model::estimate) &&
            is_valid(backend, KSWEEP_OWN_OPERANDS, KSWEEP_OWN_OPERANDS_SIZE, "KSWEEP_OWN_OPERANDS_SIZE",
                     &ksweep_own_operands::describe) &&

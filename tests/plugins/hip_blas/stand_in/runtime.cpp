@@ -92,6 +92,17 @@ hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t 
   return status;
 }
 
+hipError_t hipHostMalloc(void** address, size_t bytes, unsigned /*flags*/) {
+  *address = new std::byte[bytes];
+  return hipSuccess;
+}
+
+hipError_t hipHostFree(void* address) {
+  delete[] static_cast<std::byte*>(address);
+  return hipSuccess;
+}
+
+hipError_t hipStreamSynchronize(hipStream_t /*stream*/) { return hipDeviceSynchronize(); }
 hipError_t hipHostRegister(void*, size_t, unsigned) { return hipSuccess; }
 hipError_t hipHostUnregister(void*) { return hipSuccess; }
 

@@ -10,6 +10,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ def triton_seconds(case: Case, is_cold: bool) -> float:
     a, b, c = (torch.randn(n, n, device="cuda", dtype=getattr(torch, TYPES[name])) for _ in range(3))
 
     def median(between_calls: Any) -> float:
+        time.sleep(0.5)  # ksweep too finds the GPU rested, since it makes and checks each case's data
         own, driver.clear_cache = driver.clear_cache, between_calls
         milliseconds = do_bench(lambda: torch.matmul(a, b, out=c), return_mode="median")
         driver.clear_cache = own

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "worker/executor.hpp"
 #include "worker/measurement.hpp"
@@ -35,10 +36,10 @@ bool Executor::has_work() const {
   }
   for (size_t i = 0; i < problem_.operands().size(); ++i) {
     if (specs_[i].access == Access::read || buffers_.outputs()[i].count() == 0) continue;
-    if (specs_[i].access == Access::write ||
-        digest_of(buffers_.inputs().subspan(i, 1)) != digest_of(buffers_.outputs().subspan(i, 1))) {
+    const Elements& output = buffers_.outputs()[i];
+    const auto bytes = static_cast<size_t>(output.count() * output.members) * output.type->bytes();
+    if (specs_[i].access == Access::write || std::memcmp(buffers_.inputs()[i].data, output.data, bytes) != 0)
       return true;
-    }
   }
   return false;
 }

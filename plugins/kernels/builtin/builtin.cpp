@@ -62,7 +62,7 @@ class Builtin : public KernelProvider {
     const Offer& offer = offered_[call.function_index()];
     const Precision& precision = offer.kernels->precision();
     const Tiling chosen = offer.is_gemm ? Tiling::of(call) : Tiling{};
-    Planner planner(*offer.kernels, [&](const ProductSizes& sizes) {
+    Planner planner(*offer.kernels, target().cpu_vector_bytes > 0, [&](const ProductSizes& sizes) {
       auto rest = tuning_.nearest(precision, sizes);
       if (!rest) {
         rest = chosen.has_tile() ? default_tiling(precision, target())

@@ -39,6 +39,9 @@ constexpr const char* add_splits_code =
 constexpr const char* substitute_code =
 #include "substitute.cl.inc"
     "\n";
+constexpr const char* substitute_in_panels_code =
+#include "substitute_in_panels.cl.inc"
+    "\n";
 constexpr const char* multiply_vector_code =
 #include "multiply_vector.cl.inc"
     "\n";
@@ -90,10 +93,11 @@ bool KernelSet::can_compute(const Precision& precision) {
 KernelSet::KernelSet(const Precision& precision, const std::string& more_prelude)
     : precision_(&precision),
       pack_{prelude_of(precision) + more_prelude, define("PACK_RUN", pack_run) + "\n" + pack_code, "pack"},
-      substitute_{pack_.prelude,
-                  define("SOLVING_ITEMS", solving_items) + define("SOLVED_ROWS", solved_rows()) +
-                      define("SOLVED_COLUMNS", solved_columns) + "\n" + substitute_code,
-                  "substitute"},
+      substitute_{pack_.prelude, define("SOLVED_AT_ONCE", solved_at_once) + "\n" + substitute_code, "substitute"},
+      substitute_in_panels_{pack_.prelude,
+                            define("SOLVING_ITEMS", solving_items) + define("SOLVED_ROWS", solved_rows()) +
+                                define("SOLVED_COLUMNS", solved_columns) + "\n" + substitute_in_panels_code,
+                            "substitute_in_panels"},
       multiply_vector_{pack_.prelude, define("ROWS_IN_GROUP", rows_in_group) + "\n" + multiply_vector_code,
                        "multiply_vector"},
       dot_splits_{pack_.prelude, define("TERMS_AT_ONCE", terms_at_once) + "\n" + dot_splits_code, "dot_splits"},

@@ -102,13 +102,18 @@ void Planner::solve(Scalar alpha, const View& triangle, const View& b) {
   if (alpha == 0.0 || b.rows == 0 || b.columns == 0) return multiply(0, {}, 0, b, b);
   const bool is_upper = triangle.triangle() == View::upper;
   const int64_t order = triangle.rows;
-  if (order <= kernels_->solved_rows()) {
+  const int64_t at_once = is_on_cpu_ ? KernelSet::solved_at_once : kernels_->solved_rows();
+  if (order <= at_once) {
     const View lower = is_upper ? triangle.reversed() : triangle;
-    return builder_.launch(kernels_->substitute(), ceil_div(b.columns, KernelSet::solved_columns), 1,
-                           KernelSet::solving_items, lower.arguments(), lower.structure, narrowed(order), b.columns,
-                           alpha, (is_upper ? b.reversed() : b).arguments());
+    const std::tuple arguments(lower.arguments(), lower.structure, narrowed(order), b.columns, alpha,
+                               (is_upper ? b.reversed() : b).arguments());
+    if (is_on_cpu_)
+      return builder_.launch(kernels_->substitute(), ceil_div(b.columns, KernelSet::group_items), 1,
+                             KernelSet::group_items, arguments);
+    return builder_.launch(kernels_->substitute_in_panels(), ceil_div(b.columns, KernelSet::solved_columns), 1,
+                           KernelSet::solving_items, arguments);
   }
-  const int64_t half = round_up(ceil_div(order, 2), kernels_->solved_rows());
+  const int64_t half = round_up(ceil_div(order, 2), at_once);
   const std::array<int64_t, 2> starts{0, half};
   const std::array lengths{half, order - half};
   const auto rows_of_b = [&](size_t i) { return b.block(starts.at(i), 0, lengths.at(i), b.columns); };

@@ -16,8 +16,11 @@ class Planner {
     View right;
   };
 
-  Planner(KernelSet& kernels, TilingFor tiling_for)
-      : kernels_(&kernels), tiling_for_(std::move(tiling_for)), builder_(kernels.precision().sums) {}
+  Planner(KernelSet& kernels, bool is_on_cpu, TilingFor tiling_for)
+      : kernels_(&kernels),
+        is_on_cpu_(is_on_cpu),
+        tiling_for_(std::move(tiling_for)),
+        builder_(kernels.precision().sums) {}
 
   // d = alpha (sum of products) + beta c, for each member of a batch. The products have one inner dimension. They may
   // overlap d only if a factor is a triangle.
@@ -55,6 +58,7 @@ class Planner {
   int64_t members_of(const View& view, const Pass& pass);
 
   KernelSet* kernels_;
+  bool is_on_cpu_;
   TilingFor tiling_for_;
   PlanBuilder builder_;
 };

@@ -54,8 +54,10 @@ Tiling alternative_to(const Tiling& usual) {
 std::string_view Tiling::staging_word() const { return staging_words.at(staging); }
 
 int64_t Tiling::local_bytes(const Precision& precision) const {
-  const int64_t padding = is_direct() ? 2 * vector : 0;
-  return is_staged() ? 2 * tile_k * (tile_m + tile_n + padding) * precision.parts() * precision.real_bytes() : 0;
+  const int64_t bytes = precision.parts() * precision.real_bytes();
+  if (!is_direct()) return is_staged() ? 2 * tile_k * (tile_m + tile_n) * bytes : 0;
+  // The slabs are padded, and the room of A's also serves to store D.
+  return (std::max(2 * tile_k, tile_n / work_n) * (tile_m + vector) + 2 * tile_k * (tile_n + vector)) * bytes;
 }
 
 // A compute unit has 64 Ki registers. With packed factors, a work-item may have twice as many as its sums need.

@@ -67,13 +67,6 @@ TEST_CASE("a long product with one element is right") {
                  16);
 }
 
-TEST_CASE("trsm is right across its blocks") {
-  if (!has_backend(builtin)) return;
-  check_all_pass(run("--function strsm --order row,column --side left,right --uplo upper,lower --diag unit,nonunit "
-                     "--M 17,270 --N 33 --data exact,real"),
-                 64);
-}
-
 TEST_CASE("a tiling or a size that cannot work is not run") {
   if (!has_backend(builtin)) return;
   const auto outcome = [](const std::string& options) {

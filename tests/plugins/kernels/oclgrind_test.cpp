@@ -31,12 +31,13 @@ TEST_CASE("the builtin kernels have no race and no stray access") {
 --function sgemm --M 18 --N 7 --K 70 --splitK 3
 --function ssyrk --N 19 --K 21
 --function strsm --M 35 --N 3 --uplo upper
+--function ztrsm --M 2 --N 37 --side right --uplo lower --transA c --diag unit
 --function strmm --M 5 --N 6 --side right --diag unit
 --function ssyr2k --N 9 --K 3 --uplo lower --beta 0
 --function cgemv --M 19 --N 21 --transA c --incx -2
 --function dsymv --N 18 --incy 3
 )");
-  CHECK(grind(folder, "cases.txt -b " + builtin, "OK: 11 pass") == "");
+  CHECK(grind(folder, "cases.txt -b " + builtin, "OK: 12 pass") == "");
 }
 
 TEST_CASE("the tensor kernels have no race and no stray access") {

@@ -97,6 +97,22 @@ multiply(GLOBAL const Real* RESTRICT packed, long member_step, int a_pitch, long
 
   MOVE_TO_MEMBER(c);
   MOVE_TO_MEMBER(d);
-  store_block(&block, top, left, m, n, rows, columns, PASS_SCALAR(alpha), PASS_SCALAR(beta), PASS_MATRIX(c),
-              PASS_MATRIX(d), members, triangle);
+  NOT_UNROLLED for (int j = 0; j < WORK_N; ++j) {
+    const long column = left + COLUMN_IN_TILE(n, j);
+    if (column >= columns) break;
+    const long first = triangle == LOWER ? column : 0;
+    const long end = triangle == UPPER ? column + 1 : rows;
+    // All loads come before any store, which might alias them.
+    Number values[WORK_M];
+    FOR_EACH(i, WORK_M) {
+      const long row = top + ROW_IN_TILE(m, i);
+      values[i] = !IS_ZERO(beta) && row >= first && row < end ? load_output(AT(c, row, column)) : number(0, 0);
+    }
+    FOR_EACH(i, WORK_M) {
+      const long row = top + ROW_IN_TILE(m, i);
+      const Number value = plus(scaled(VALUE(alpha), in_first_column(&block, i)), scaled(VALUE(beta), values[i]));
+      if (row >= first && row < end) store_output(AT(d, row, column), value);
+    }
+    drop_first_column(&block);
+  }
 }

@@ -5,7 +5,8 @@
 #define Reader JOIN(Reader, TILING)
 #define reader_of JOIN(reader_of, TILING)
 #define loads_within JOIN(loads_within, TILING)
-#define store_columns JOIN(store_columns, TILING)
+#define store_vectors JOIN(store_vectors, TILING)
+#define store_in_order JOIN(store_in_order, TILING)
 
 // A column of a slab is padded by a vector, so that the elements of a row lie in different banks of local memory.
 #define PITCH(height) ((height) + VECTOR)
@@ -61,33 +62,70 @@ FUNCTION int loads_within(const Reader* reader, int columns, int height) {
     FOR_EACH(part, PARTS) to[i * name##_reader.place_step + part * PITCH(height)] = part_of(value, part);  \
   }
 
-#define HAS_VECTORS(name) (name##_column_step % VECTOR == 0 && (size_t)(name + name##_first) % sizeof(Vector) == 0)
+#define HAS_VECTORS(name) \
+  (name##_row_step == 1 && name##_column_step % VECTOR == 0 && (size_t)(name + name##_first) % sizeof(Vector) == 0)
 #define COLUMNS_AT_ONCE (WORK_N % 4 == 0 && STRIPS <= 2 ? 4 : WORK_N % 2 == 0 ? 2 : 1)
 
-// A quicker store_block, for a real D whose columns are contiguous. They may even consist of whole, aligned vectors.
-FUNCTION void store_columns(const Block* block, long top, long left, int m, int n, long rows, long columns, Real alpha,
-                            Real beta, MATRIX(const Output, c), MATRIX(Output, d), bool by_vectors) {
+// If K is short, storing D takes most of the time. This is for a real D that consists of whole, aligned vectors.
+FUNCTION void store_vectors(const Block* block, long top, long left, int m, int n, long rows, long columns, Real alpha,
+                            Real beta, MATRIX(const Output, c), MATRIX(Output, d)) {
   FOR_EACH(first, WORK_N / COLUMNS_AT_ONCE) {
     Lanes values[COLUMNS_AT_ONCE][STRIPS];
     FOR_EACH(j, COLUMNS_AT_ONCE) FOR_EACH(strip, STRIPS) {
       const long row = top + ROW_IN_TILE(m, strip * VECTOR);
       const long column = left + COLUMN_IN_TILE(n, first * COLUMNS_AT_ONCE + j);
-      GLOBAL const Real* from = (GLOBAL const Real*)(c + (c_first + row + column * c_column_step));
-      const bool is_read = beta != 0 && column < columns;
-      FOR_EACH(lane, VECTOR) values[j][strip].lane[lane] = !by_vectors && is_read && row + lane < rows ? from[lane] : 0;
-      if (by_vectors && is_read && row < rows) values[j][strip].whole = *(GLOBAL const Vector*)from;
+      FOR_EACH(lane, VECTOR) values[j][strip].lane[lane] = 0;
+      if (beta != 0 && row < rows && column < columns)
+        values[j][strip].whole = *(GLOBAL const Vector*)AT(c, row, column);
     }
     FOR_EACH(j, COLUMNS_AT_ONCE) FOR_EACH(strip, STRIPS) {
       const long row = top + ROW_IN_TILE(m, strip * VECTOR);
       const long column = left + COLUMN_IN_TILE(n, first * COLUMNS_AT_ONCE + j);
-      GLOBAL Real* to = (GLOBAL Real*)(d + (d_first + row + column * d_column_step));
       FOR_EACH(lane, VECTOR) {
         const Real sum = lane_of(block->sums[first * COLUMNS_AT_ONCE + j][0][strip], lane);
         values[j][strip].lane[lane] = alpha * sum + beta * values[j][strip].lane[lane];
-        if (!by_vectors && column < columns && row + lane < rows) to[lane] = values[j][strip].lane[lane];
       }
-      if (by_vectors && column < columns && row < rows) *(GLOBAL Vector*)to = values[j][strip].whole;
+      if (row < rows && column < columns) *(GLOBAL Vector*)AT(d, row, column) = values[j][strip].whole;
     }
+  }
+}
+
+// For any other D, one column of each block at a time passes through local memory, so that neighbouring work-items
+// store neighbouring elements. Each then has one row, and WORK_M of those columns.
+#define EXCHANGED (ITEMS_N * PARTS * PITCH(TILE_M) / VECTOR)
+#define EXCHANGED_COLUMN(i) (ITEM / TILE_M + (i) * (ITEMS / TILE_M))
+#define OWN_COLUMN(i, j) (left + COLUMN_IN_TILE(EXCHANGED_COLUMN(i), j))
+#define HAS_COLUMN(column) ((column) >= first_column && (column) < end_column)
+#define LOAD_OLD(j)                                                                       \
+  FOR_EACH(i, WORK_M) {                                                                   \
+    const bool is_read = !IS_ZERO(beta) && (j) < WORK_N && HAS_COLUMN(OWN_COLUMN(i, j));  \
+    next[i] = is_read ? load_output(AT(c, row, OWN_COLUMN(i, j))) : number(0, 0);         \
+  }
+
+FUNCTION void store_in_order(Block* block, LOCAL Vector* exchange, long top, long left, int m, int n, long rows,
+                             long columns, SCALAR(alpha), SCALAR(beta), MATRIX(const Output, c), MATRIX(Output, d),
+                             int triangle) {
+  const long row = top + ITEM % TILE_M;
+  const long first_column = triangle == UPPER ? row : 0;
+  const long end_column = row >= rows ? 0 : triangle == LOWER ? row + 1 : columns;
+  Number next[WORK_M];
+  LOAD_OLD(0);
+  NOT_UNROLLED for (int j = 0; j < WORK_N; ++j) {
+    Number old[WORK_M];
+    FOR_EACH(i, WORK_M) old[i] = next[i];
+    LOAD_OLD(j + 1);
+    BARRIER();
+    FOR_EACH(part, PARTS) FOR_EACH(strip, STRIPS) {
+      exchange[(n * PARTS + part) * (PITCH(TILE_M) / VECTOR) + strip * ITEMS_M + m] = block->sums[0][part][strip];
+    }
+    BARRIER();
+    FOR_EACH(i, WORK_M) {
+      LOCAL const Real* sum = (LOCAL const Real*)exchange + EXCHANGED_COLUMN(i) * PARTS * PITCH(TILE_M) + ITEM % TILE_M;
+      const Number product = scaled(VALUE(alpha), number(sum[0], sum[(PARTS - 1) * PITCH(TILE_M)]));
+      const Number value = plus(product, scaled(VALUE(beta), old[i]));
+      if (HAS_COLUMN(OWN_COLUMN(i, j))) store_output(AT(d, row, OWN_COLUMN(i, j)), value);
+    }
+    drop_first_column(block);
   }
 }
 
@@ -96,7 +134,7 @@ multiply(MATRIX(const Input, a), int a_structure, long a_members, MATRIX(const I
          long b_members, long inner, long split_length, int splits, GLOBAL Real* partial, long partial_rows, long rows,
          long columns, SCALAR(alpha), SCALAR(beta), MATRIX(const Output, c), long c_members, MATRIX(Output, d),
          long d_members, GLOBAL const long* members, int triangle) {
-  SHARED Vector a_slabs[2 * PADDED_SLAB(TILE_M)];
+  SHARED Vector a_slabs[2 * PADDED_SLAB(TILE_M) > EXCHANGED ? 2 * PADDED_SLAB(TILE_M) : EXCHANGED];
   SHARED Vector b_slabs[2 * PADDED_SLAB(TILE_N)];
   const int m = ITEM_M;
   const int n = ITEM_N;
@@ -146,12 +184,11 @@ multiply(MATRIX(const Input, a), int a_structure, long a_members, MATRIX(const I
       if (row < rows && column < columns)
         *(GLOBAL Vector*)(partial + (column * PARTS + part) * partial_rows + row) = block.sums[j][part][strip];
     }
-  } else if (sizeof(Output) != sizeof(Real) || triangle != 0 || c_row_step != 1 || d_row_step != 1) {
-    store_block(&block, top, left, m, n, rows, columns, PASS_SCALAR(alpha), PASS_SCALAR(beta), PASS_MATRIX(c),
-                PASS_MATRIX(d), members, triangle);
-  } else if (rows % VECTOR == 0 && HAS_VECTORS(c) && HAS_VECTORS(d)) {
-    store_columns(&block, top, left, m, n, rows, columns, alpha_re, beta_re, PASS_MATRIX(c), PASS_MATRIX(d), true);
+  } else if (sizeof(Output) == sizeof(Real) && triangle == 0 && rows % VECTOR == 0 && HAS_VECTORS(c) &&
+             HAS_VECTORS(d)) {
+    store_vectors(&block, top, left, m, n, rows, columns, alpha_re, beta_re, PASS_MATRIX(c), PASS_MATRIX(d));
   } else {
-    store_columns(&block, top, left, m, n, rows, columns, alpha_re, beta_re, PASS_MATRIX(c), PASS_MATRIX(d), false);
+    store_in_order(&block, a_slabs, top, left, m, n, rows, columns, PASS_SCALAR(alpha), PASS_SCALAR(beta),
+                   PASS_MATRIX(c), PASS_MATRIX(d), triangle);
   }
 }

@@ -3,7 +3,6 @@
 
 #define multiply JOIN(multiply, TILING)
 #define read_step JOIN(read_step, TILING)
-#define store_block JOIN(store_block, TILING)
 
 #define ITEMS_M (TILE_M / WORK_M)
 #define ITEMS_N (TILE_N / WORK_N)
@@ -34,27 +33,3 @@ FUNCTION void read_step(Step* step, LOCAL const Vector* a, LOCAL const Vector* b
   }
 }
 #endif
-
-// D = alpha block + beta C, for the elements that D has.
-FUNCTION void store_block(Block* block, long top, long left, int m, int n, long rows, long columns, SCALAR(alpha),
-                          SCALAR(beta), MATRIX(const Output, c), MATRIX(Output, d), GLOBAL const long* members,
-                          int triangle) {
-  NOT_UNROLLED for (int j = 0; j < WORK_N; ++j) {
-    const long column = left + COLUMN_IN_TILE(n, j);
-    if (column >= columns) break;
-    const long first = triangle == LOWER ? column : 0;
-    const long end = triangle == UPPER ? column + 1 : rows;
-    // All loads come before any store, which might alias them.
-    Number values[WORK_M];
-    FOR_EACH(i, WORK_M) {
-      const long row = top + ROW_IN_TILE(m, i);
-      values[i] = !IS_ZERO(beta) && row >= first && row < end ? load_output(AT(c, row, column)) : number(0, 0);
-    }
-    FOR_EACH(i, WORK_M) {
-      const long row = top + ROW_IN_TILE(m, i);
-      const Number value = plus(scaled(VALUE(alpha), in_first_column(block, i)), scaled(VALUE(beta), values[i]));
-      if (row >= first && row < end) store_output(AT(d, row, column), value);
-    }
-    drop_first_column(block);
-  }
-}

@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(OwnCache, "every builtin kernel compiles in every precision") 
     if (precision.gemm == "sgemm" || precision.gemm == "zgemm" || precision.gemm == "gemm_bbs")
       all.insert(all.end(), {&kernels.product_for({8, 8, 2, 2, 2, 2, Tiling::direct}), &kernels.add_splits(),
                              &kernels.dot_splits()});
-    if (precision.is_standard()) all.insert(all.end(), {&kernels.substitute(), &kernels.multiply_vector()});
+    if (precision.is_standard()) all.insert(all.end(), {&kernels.substitute_in_panels(), &kernels.multiply_vector()});
     std::string source = kernels.pack().prelude;
     std::vector<std::string> names;
     for (const Kernel* kernel : all) {

@@ -71,8 +71,9 @@ void Executor::time(const Case& subject, const CaseSettings& settings, double fi
   });
   if (is_failure(repeated.status)) {
     outcome = std::move(repeated);
-    outcome.reason +=
-        fmt::format(" (when the call was repeated for timing{})", is_on_real_data ? ", on real data" : "");
+    const bool has_other_data =
+        is_on_real_data && problem_.data_kind() == DataKind::real;  // a solver has only one kind
+    outcome.reason += fmt::format(" (when the call was repeated for timing{})", has_other_data ? ", on real data" : "");
     return;
   }
   if (timing.on_device_clock) {

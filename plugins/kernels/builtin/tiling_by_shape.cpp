@@ -106,10 +106,11 @@ Tiling tiling_by_shape(const Precision& precision, const KernelTarget& target, c
   double least = split_k > 1 ? std::numeric_limits<double>::infinity()
                              : estimator.microseconds(packed_candidate(precision, target), best);
   const int64_t bytes = precision.parts() * precision.real_bytes();
+  // With more, a work-item runs out of registers. If K is short, more work-groups must fit, to overlap their stores.
+  const int64_t most_bytes_of_sums = sizes.k > 64 ? 256 : 128;
   for (const Candidate& candidate :
        bytes == 4 ? std::span<const Candidate>(for_4_bytes) : std::span<const Candidate>(for_wider_sums)) {
     Tiling tiling = sizes.needs_packing && split_k <= 1 ? candidate.tiling.packed() : candidate.tiling;
-    constexpr int64_t most_bytes_of_sums = 256;  // with more, a work-item runs out of registers
     if (tiling.local_bytes(precision) > target.local_bytes ||
         tiling.work_m * tiling.work_n * bytes > most_bytes_of_sums)
       continue;

@@ -37,18 +37,19 @@ def triton_seconds(case: Case, is_cold: bool) -> float:
     a, b, c = (torch.randn(n, n, device="cuda", dtype=getattr(torch, TYPES[name])) for _ in range(3))
 
     def median(between_calls: Any) -> float:
-        time.sleep(0.5)  # ksweep too finds the GPU rested, since it makes and checks each case's data
         own, driver.clear_cache = driver.clear_cache, between_calls
         milliseconds = do_bench(lambda: torch.matmul(a, b, out=c), return_mode="median")
         driver.clear_cache = own
         return float(milliseconds) / 1e3
 
+    if n >= 4096:
+        time.sleep(0.5)  # ksweep too finds the GPU rested, since it takes a while to make and check so much data
     if is_cold:
         return median(driver.clear_cache)
     # do_bench always clears the cache, which also hides Python's launches. For warm caches, a brief call needs
     # something else ahead of it: a kernel that counts cycles.
-    seconds = median(lambda _: None)
-    return seconds if seconds > 1e-4 else median(lambda _: torch.cuda._sleep(100_000))
+    is_brief = n <= (1024 if name == "sgemm" else 2048)
+    return median(lambda _: torch.cuda._sleep(100_000) if is_brief else None)
 
 
 def beside_triton(folder: Path) -> None:

@@ -73,9 +73,10 @@ class Estimator {
     const double waves = std::ceil(groups / real(tiling.resident_groups(*precision_)));
     // A complex product is four real ones, and the candidates for wider sums were timed on doubles.
     const double computing = candidate.computing * (precision_->parts() == 2 ? bytes / 4 : 1);
-    const double on_one_unit =
-        waves * (slabs * candidate.waiting + for_each_wave) +
-        groups * (slabs * computing + real(tiling.tile_m * tiling.tile_n) * bytes * storing_by_one_unit);
+    // A low tile of a higher matrix stores only parts of cache lines.
+    const double storing = storing_by_one_unit * (tiling.tile_m < 32 && m_ > real(tiling.tile_m) ? 1.5 : 1);
+    const double on_one_unit = waves * (slabs * candidate.waiting + for_each_wave) +
+                               groups * (slabs * computing + real(tiling.tile_m * tiling.tile_n) * bytes * storing);
     const double factor_bytes = (m_ + n_) * k_ * members_ * bytes;
     return std::hypot(on_one_unit, factor_bytes * reading) +
            (splits > 1 ? for_adding_splits + splits * m_ * n_ * members_ * bytes * adding_splits : 0) +
@@ -107,7 +108,7 @@ Tiling tiling_by_shape(const Precision& precision, const KernelTarget& target, c
                              : estimator.microseconds(packed_candidate(precision, target), best);
   const int64_t bytes = precision.parts() * precision.real_bytes();
   // With more, a work-item runs out of registers. If K is short, more work-groups must fit, to overlap their stores.
-  const int64_t most_bytes_of_sums = sizes.k > 64 ? 256 : 128;
+  const int64_t most_bytes_of_sums = sizes.k > 32 ? 256 : 128;
   for (const Candidate& candidate :
        bytes == 4 ? std::span<const Candidate>(for_4_bytes) : std::span<const Candidate>(for_wider_sums)) {
     Tiling tiling = sizes.needs_packing && split_k <= 1 ? candidate.tiling.packed() : candidate.tiling;

@@ -107,7 +107,9 @@ std::string factored_text(const Rule& one, const Rule& other, const Cause& cause
   }
   const auto is_plain = [&](const Condition& condition) { return cause.option_of(condition).role != Role::condition; };
   if (common.empty() || !std::ranges::all_of(common, is_plain) || rests[0].empty() || rests[1].empty()) return "";
-  return fmt::format("{}, either {} or {}", rule_text(common, cause), rule_text(rests[0], cause),
+  const auto first = rule_text(rests[0], cause);
+  const bool has_list = first.find(" or ") != std::string::npos;
+  return fmt::format("{}, either {}{} or {}", rule_text(common, cause), first, has_list ? "," : "",
                      rule_text(rests[1], cause));
 }
 

@@ -244,7 +244,8 @@ size_t Diagnosis::find_rule() {
     place = merged != causes_->end() ? merged - causes_->begin() : add(std::move(cause));
     // Accesses to one operand are one finding, whatever their rules.
     if (holds((*causes_)[place].rule, failure_.point) || !failure_.outcome.operand.empty()) break;
-    constexpr double most_cost = 3;
+    // A hang without a rule cannot be skipped, which costs far more than another try.
+    const double most_cost = failure_.outcome.symptom == Symptom::hang ? 15 : 3;
     if (prober_.cost() > most_cost) return add({.smallest = failure_, .repeats = Repeats::untried});
   }
   return place;

@@ -101,6 +101,14 @@ void Experiment::make_each_plain() {
       try_point(anchor_.with(option, plain_value(described)));
     if (described.role == Role::condition) try_condition(option);
   }
+  // A size of 0 is less than any other, which must not pass for "M < N".
+  const auto sizes = options_in(cause_->space(), {Role::size});
+  if (std::ranges::none_of(sizes, [&](size_t size) { return anchor_[size] == Value(int64_t{0}); })) return;
+  for (const int64_t step : {1, 4}) {
+    auto values = anchor_.values();
+    for (const size_t size : sizes) std::get<int64_t>(values[size]) += step;
+    try_point(Point::from_values(anchor_.function(), values));
+  }
 }
 
 // A condition may matter even at its default, as when the library uses threads unless it is told not to. From then on

@@ -52,7 +52,8 @@ class ReproducerWriter : public Sink {
   void add_finding(const Finding& finding) override { findings_.push_back(finding); }
 
   void end(const EndRecord& /*end*/) override {
-    const auto entries = ranked_entries(findings_, backends_);
+    auto entries = ranked_entries(findings_, backends_);
+    std::erase_if(entries, [](const FindingEntry& entry) { return entry.is_known(); });
     if (entries.empty() || was_interrupted()) return;
     terminal_.print_line("\n" + terminal_.paint(Tone::strong, "Reproducers") + ", each with a report in a .md file");
     for (size_t i = 0; i < entries.size() && !was_interrupted(); ++i) {

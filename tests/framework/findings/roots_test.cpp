@@ -85,6 +85,14 @@ TEST_CASE("a long list of entries names the precisions by their letters, and kee
                  "  repeat: ");
 }
 
+TEST_CASE("netlib's two hangs in cgemv each get their own rule, so that few cases are skipped or waited for") {
+  const auto netlib = system_library("blas/libblas.so.3");
+  if (!netlib || !has_version("cpu_blas:library=" + *netlib, "3.11.0")) return;
+  const auto sweep = Folder().results("sweep -j 1 --function cgemv -b cpu_blas:library=" + *netlib);
+  CHECK_CONTAINS(sweep.out, "cgemv: hang when order is row and transA is c and M = 0");
+  CHECK_MESSAGE(sweep.out.find("not looked for") == std::string::npos, sweep.out);
+}
+
 TEST_CASE("the same inputs with different outputs are a diagnosis of their own") {
   const auto sweep = Folder().results("sweep --function ddot --max-size 33 --calling once" + worsening("often"));
   REQUIRE_MESSAGE(sweep.of_type("finding").size() == 1, sweep.out);

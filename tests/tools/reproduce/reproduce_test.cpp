@@ -155,6 +155,14 @@ TEST_CASE("reproduce says what it cannot do, and leaves the file alone") {
   CHECK_CONTAINS(untried.out, "cblas_ddot(");
 }
 
+TEST_CASE("--reproducers leaves out the faults that a baseline expects") {
+  const Folder folder;
+  const auto sweep = "sweep --function dgemm --max-size 5 --jobs 1 --calling once" + with_fault("k-tail");
+  folder.ksweep(sweep + " --write-baseline known.toml");
+  CHECK(folder.ksweep(sweep + " --baseline known.toml --reproducers out").status == 0);
+  CHECK(std::filesystem::is_empty(folder / "out"));
+}
+
 TEST_CASE("--reproducers writes a program and a report for each entry, and replaces only its own files") {
   const Folder folder;
   const auto sweep = "sweep --function dgemm,sscal --max-size 9 --jobs 1 --calling once --reproducers out" +

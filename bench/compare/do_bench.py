@@ -10,7 +10,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ def run_ksweep(cases: list[Case], results: Path, *flags: str) -> list[dict[str, 
     subprocess.run(["ksweep", "run", str(suite), "-b", "hip_blas:provider=cublas", "--time", "--out", str(results),
                     *flags], check=True, stdout=subprocess.DEVNULL)
     records = [json.loads(line) for line in results.read_text().splitlines()]
-    return sorted((record for record in records if record["type"] == "case"), key=lambda record: record["index"])
+    return sorted((record for record in records if record["type"] == "case"), key=lambda record: int(record["index"]))
 
 
 def triton_seconds(case: Case, is_cold: bool) -> float:
@@ -42,21 +41,20 @@ def triton_seconds(case: Case, is_cold: bool) -> float:
         driver.clear_cache = own
         return float(milliseconds) / 1e3
 
-    if n >= 4096:
-        time.sleep(0.5)  # ksweep too finds the GPU rested, since it takes a while to make and check so much data
     if is_cold:
         return median(driver.clear_cache)
     # do_bench always clears the cache, which also hides Python's launches. For warm caches, a brief call needs
     # something else ahead of it: a kernel that counts cycles.
-    is_brief = n <= (1024 if name == "sgemm" else 2048)
-    return median(lambda _: torch.cuda._sleep(100_000) if is_brief else None)
+    seconds = median(lambda _: None)
+    return seconds if seconds > 1e-4 else median(lambda _: torch.cuda._sleep(100_000))
 
 
 def beside_triton(folder: Path) -> None:
     cases = [(name, n) for name in TYPES for n in SIZES]
     print("| Function | Size | Caches | ksweep, µs | do_bench, µs | Ratio | Throttled to |")
     print("|---|--:|---|--:|--:|--:|--:|")
-    for caches, flags in (("warm", []), ("cold", ["--cold"])):
+    for caches in ("warm", "cold"):
+        flags = ["--cold"] if caches == "cold" else []
         for case, record in zip(cases, run_ksweep(cases, folder / f"{caches}.jsonl", *flags)):
             ours, theirs = record["seconds"], triton_seconds(case, caches == "cold")
             clock = f"{record['throttled_to']:.0%}" if "throttled_to" in record else ""

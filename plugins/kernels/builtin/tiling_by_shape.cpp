@@ -11,8 +11,8 @@ namespace {
 
 struct Candidate {
   Tiling tiling;
-  double waiting;    // for each slab, of which the work-groups that are resident together pay only one
-  double computing;  // for each slab of each work-group
+  double waiting = 0;    // for each slab, of which the work-groups that are resident together pay only one
+  double computing = 0;  // for each slab of each work-group
 };
 
 constexpr Candidate direct(int64_t tile_m, int64_t tile_n, int64_t tile_k, int64_t work_m, int64_t work_n,

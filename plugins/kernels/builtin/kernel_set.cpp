@@ -78,11 +78,6 @@ std::string prelude_of(const Precision& precision) {
          define("MIRRORED", View::mirrored) + define("CONJUGATED", View::conjugated) + "\n" + shared_code;
 }
 
-// One program may hold several tilings.
-std::string redefine(const char* name, const auto& value) {
-  return fmt::format("#undef {}\n{}", name, define(name, value));
-}
-
 }  // namespace
 
 bool KernelSet::can_compute(const Precision& precision) {
@@ -109,14 +104,23 @@ const Kernel& KernelSet::product_for(Tiling tiling) {
   if (is_new) {
     const auto name = fmt::format("_{}x{}x{}_{}x{}_{}_{}", tiling.tile_m, tiling.tile_n, tiling.tile_k, tiling.work_m,
                                   tiling.work_n, tiling.vector, tiling.staging_word());
-    const auto macros = redefine("TILING", name) + redefine("TILE_M", tiling.tile_m) +
-                        redefine("TILE_N", tiling.tile_n) + redefine("TILE_K", tiling.tile_k) +
-                        redefine("WORK_M", tiling.work_m) + redefine("WORK_N", tiling.work_n) +
-                        redefine("VECTOR", tiling.vector) + redefine("STAGED", tiling.is_staged() ? 1 : 0) +
-                        redefine("RESIDENT_GROUPS", tiling.resident_groups(*precision_));
-    place->second = {pack_.prelude,
-                     macros + "\n" + tile_code + (tiling.is_direct() ? multiply_direct_code : multiply_code),
-                     "multiply" + name};
+    const std::array<std::pair<const char*, int64_t>, 8> sizes{
+        {{"TILE_M", tiling.tile_m},
+         {"TILE_N", tiling.tile_n},
+         {"TILE_K", tiling.tile_k},
+         {"WORK_M", tiling.work_m},
+         {"WORK_N", tiling.work_n},
+         {"VECTOR", tiling.vector},
+         {"STAGED", tiling.is_staged() ? 1 : 0},
+         {"RESIDENT_GROUPS", tiling.resident_groups(*precision_)}}};
+    std::string opening = define("TILING", name);
+    std::string closing = "#undef TILING\n";  // another tiling may follow in the same program
+    for (const auto& [macro, value] : sizes) {
+      opening += define(macro, value);
+      closing += fmt::format("#undef {}\n", macro);
+    }
+    const char* code = tiling.is_direct() ? multiply_direct_code : multiply_code;
+    place->second = {pack_.prelude, opening + "\n" + tile_code + code + closing, "multiply" + name};
   }
   return place->second;
 }

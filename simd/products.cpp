@@ -11,6 +11,14 @@ namespace {
 constexpr int64_t most_terms = 256;    // so that a strip of the left factor stays in the first cache
 constexpr int64_t most_columns = 192;  // and that much of the right one in the second
 
+bool has_wide_registers() {
+#ifdef __x86_64__
+  return static_cast<bool>(__builtin_cpu_supports("avx512f"));
+#else
+  return false;
+#endif
+}
+
 template <class Real>
 struct Product {
   Block<const Real> left;
@@ -54,14 +62,14 @@ void add_tile(const Product<Real>& product) {
   std::array<Sums<Real, is_precise, rows>, columns> tile{};
   for (int64_t k = 0; k < product.left.columns; ++k) {
     const Real* left = product.left.column(k);
-#pragma GCC unroll 4
+#pragma GCC unroll 6
     for (int j = 0; j < columns; ++j) {
       const Real right = product.right(k, j);
 #pragma omp simd
       for (int i = 0; i < rows; ++i) tile[j].add(i, left[i], right);
     }
   }
-#pragma GCC unroll 4
+#pragma GCC unroll 6
   for (int j = 0; j < columns; ++j) {
 #pragma omp simd
     for (int i = 0; i < rows; ++i)
@@ -69,25 +77,35 @@ void add_tile(const Product<Real>& product) {
   }
 }
 
+// Takes tiles of this many columns from `column` on, and returns the first column that is left.
+template <bool is_precise, int rows, int columns, class Real>
+int64_t add_tiles(const Product<Real>& strip, int64_t column) {
+  for (; column + columns <= strip.sums.columns; column += columns)
+    add_tile<is_precise, rows, columns>(strip.part(0, column, rows, columns));
+  return column;
+}
+
 // Takes strips of this many rows from `row` on, and returns the first row that is left.
 template <bool is_precise, int rows, class Real>
 int64_t add_strips(const Product<Real>& product, int64_t row) {
-  constexpr int columns = is_precise ? 1 : 3;
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): written before use
   alignas(64) std::array<Real, rows * most_terms> packed;
   for (; row + rows <= product.sums.rows; row += rows) {
     Product<Real> strip = product.part(row, 0, rows, product.sums.columns);
-    if (strip.sums.columns > 4 * columns) {
+    if (strip.sums.columns > 8) {
       for (int64_t k = 0; k < strip.left.columns; ++k) {
 #pragma omp simd
         for (int i = 0; i < rows; ++i) packed[k * rows + i] = strip.left(i, k);
       }
       strip.left = {packed.data(), rows, strip.left.columns};
     }
-    int64_t j = 0;
-    for (; j + columns <= strip.sums.columns; j += columns)
-      add_tile<is_precise, rows, columns>(strip.part(0, j, rows, columns));
-    for (; j < strip.sums.columns; ++j) add_tile<is_precise, rows, 1>(strip.part(0, j, rows, 1));
+    // As many sums side by side as there are registers for, since each addition must wait for the one before.
+    int64_t column = 0;
+    if constexpr (!is_precise) {
+      if (has_wide_registers()) column = add_tiles<false, rows, 6>(strip, column);
+      column = add_tiles<false, rows, 3>(strip, column);
+    }
+    add_tiles<is_precise, rows, 1>(strip, column);
   }
   return row;
 }

@@ -1,6 +1,8 @@
 #include "families/common/tile.hpp"
 
+#include <array>
 #include <cmath>
+#include <cstring>
 #include <memory>
 
 #include "simd/vector_units.hpp"
@@ -30,17 +32,25 @@ KSWEEP_VECTORISED void write_magnitudes(const Tile& from, double* to) {
   }
 }
 
+// Square by square, which compilers turn in registers.
 KSWEEP_VECTORISED void write_transpose(Block<const double> from, Block<double> to) {
-  int64_t j = 0;
-  for (; j + doubles_per_cache_line <= from.columns; j += doubles_per_cache_line) {
+  constexpr int64_t side = doubles_per_cache_line;
+  const int64_t rows = from.rows / side * side;
+  const int64_t columns = from.columns / side * side;
+  for (int64_t j = 0; j < columns; j += side) {
+    for (int64_t i = 0; i < rows; i += side) {
+      std::array<double, side * side> square;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before use
 #pragma omp simd
-    for (int64_t i = 0; i < from.rows; ++i) {
+      for (int64_t down = 0; down < side; ++down) {
 #pragma GCC unroll 8
-      for (int64_t k = 0; k < doubles_per_cache_line; ++k) to(j + k, i) = from(i, j + k);
+        for (int64_t across = 0; across < side; ++across) square[down * side + across] = from(i + down, j + across);
+      }
+#pragma GCC unroll 8
+      for (int64_t k = 0; k < side; ++k) std::memcpy(&to(j, i + k), &square[k * side], side * sizeof(double));
     }
   }
-  for (; j < from.columns; ++j) {
-    for (int64_t i = 0; i < from.rows; ++i) to(j, i) = from(i, j);
+  for (int64_t j = 0; j < from.columns; ++j) {
+    for (int64_t i = j < columns ? rows : 0; i < from.rows; ++i) to(j, i) = from(i, j);
   }
 }
 

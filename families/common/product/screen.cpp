@@ -137,11 +137,17 @@ class Screen {
     }
   }
 
-  // Added one by one, the products of ksweep's data err by up to 0.85·u times their magnitudes' sum, as a standard
-  // deviation. Half of the least bound is to be 5.5 deviations of a group's weighted sum.
-  int64_t widest_group(double unit_roundoff) const {
+  // Half of the least bound is to be 5.5 standard deviations of a group's sum.
+  int64_t widest_group(const ElementType& sums) const {
     const int64_t terms = left_->extent().columns / (is_full(left_->extent()) ? 1 : 2);
-    const double ratio = bound_(model_.least(terms), 0) / 2 / (5.5 * 1.13 * 0.85) / model_.mean(terms) / unit_roundoff;
+    // Added one by one, the products of ksweep's data err by this many times u times their magnitudes' sum.
+    constexpr double honest_deviation = 0.85;
+    constexpr double typical_weight = 1.13;
+    // In double precision the screen errs likewise, in each piece of its sums.
+    const double own_share = sums.part_bytes < sizeof(double) ? 0 : double{tile_side} / static_cast<double>(terms + 1);
+    const double deviation = honest_deviation * std::sqrt(1 + own_share) * typical_weight;
+    const double ratio =
+        bound_(model_.least(terms), 0) / model_.mean(terms) / sums.unit_roundoff() / (2 * 5.5 * deviation);
     return static_cast<int64_t>(std::fmin(ratio * ratio, 1024));
   }
 
@@ -332,7 +338,7 @@ std::optional<Screened> screen(const EquationView& equation, const Tolerance& to
   }
   if (transposes) oriented.transpose();
   Screen rows(std::move(oriented), bound);
-  const int64_t width = rows.widest_group(tolerance.sums->unit_roundoff());
+  const int64_t width = rows.widest_group(*tolerance.sums);
   if (width < narrowest_group) return std::nullopt;
   return rows.run(width);
 }

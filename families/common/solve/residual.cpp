@@ -93,10 +93,16 @@ class Residuals {
 
  private:
   // A region of the triangle without its diagonal times X, or of the same with magnitudes. Also sets `diagonal_`.
-  void multiply(const Region& region, bool takes_magnitudes, Tile& sums) {
+  void multiply(const Region& region, bool takes_magnitudes, Tile& result) {
     const int parts = takes_magnitudes ? 1 : systems_.type().parts;
     const bool is_single = systems_.type().part_bytes == sizeof(float);
-    sums.assign_zeros(region.rows, region.columns, parts);
+    // If X is stored by rows, the transposed product is formed, so that only its result has to be turned.
+    const bool turns = !solution_.is_by_columns();
+    const auto turned = [&](const auto& item) { return turns ? item.transpose() : item; };
+    const MatrixView triangle = turned(systems_.triangle);
+    const MatrixView x = turned(static_cast<const MatrixView&>(solution_));
+    Tile& sums = turns ? turned_sums_ : result;
+    sums.assign_zeros(turned(region).rows, turned(region).columns, parts);
     diagonal_.resize(region.rows, 1, systems_.type().parts);
     if (is_single) single_sums_.assign(sums);
     // Each product then goes through at most 3·sqrt(n) roundings, where a sum may have 4.5·sqrt(n).
@@ -105,20 +111,17 @@ class Residuals {
     const Region rows = systems_.triangle.trim({region.row, 0, region.rows, systems_.order()});
     rows.for_each_piece(rows.rows, depth, [&](const Region& whole_piece) {
       const Region piece = systems_.triangle.trim(whole_piece);
-      systems_.triangle.read(piece, left_);
-      for (int64_t i = std::max(piece.row, piece.column); i < std::min(piece.end_row(), piece.end_column()); ++i) {
-        diagonal_.set(i - region.row, 0, left_.get(i - piece.row, i - piece.column));
-        left_.set(i - piece.row, i - piece.column, 0);
-      }
-      solution_.read({piece.column, region.column, piece.columns, region.columns}, right_);
+      read_without_diagonal(triangle, turned(piece), region.row, turns ? right_ : left_);
+      x.read(turned(Region{piece.column, region.column, piece.columns, region.columns}), turns ? left_ : right_);
       if (takes_magnitudes) {
         left_magnitudes_.assign_magnitudes(left_);
         right_magnitudes_.assign_magnitudes(right_);
       }
+      const Region place = turned(Region{piece.row - region.row, 0, piece.rows, region.columns});
       const auto add = [&](auto& left, auto& right, auto& to) {
         for_each_real_product(parts, [&](int one, int other, int part, int sign) {
           add_product(left.plane(one), right.plane(other),
-                      to.plane(part).part(piece.row - region.row, 0, piece.rows, region.columns), sign);
+                      to.plane(part).part(place.row, place.column, place.rows, place.columns), sign);
         });
       };
       const Tile& left = takes_magnitudes ? left_magnitudes_ : left_;
@@ -129,6 +132,16 @@ class Residuals {
       add(single_left_, single_right_, single_sums_);
     });
     if (is_single) single_sums_.copy_to(sums);
+    if (turns) result.assign_transpose(sums);
+  }
+
+  // Moves what the piece has of the diagonal into `diagonal_`, which starts at `first_row`.
+  void read_without_diagonal(const MatrixView& triangle, const Region& piece, int64_t first_row, Tile& tile) const {
+    triangle.read(piece, tile);
+    for (int64_t i = std::max(piece.row, piece.column); i < std::min(piece.end_row(), piece.end_column()); ++i) {
+      diagonal_.set(i - first_row, 0, tile.get(i - piece.row, i - piece.column));
+      tile.set(i - piece.row, i - piece.column, 0);
+    }
   }
 
   Systems systems_;
@@ -141,6 +154,7 @@ class Residuals {
   SingleTile single_left_;
   SingleTile single_right_;
   SingleTile single_sums_;
+  Tile turned_sums_;
   Tile diagonal_;
   Tile sides_;
   Tile unknowns_;

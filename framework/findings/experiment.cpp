@@ -47,6 +47,7 @@ bool Experiment::is_informative(size_t option, const Value& value) const {
   const Option& described = anchor_.options()[option];
   if (value == anchor_[option]) return true;
   if (described.role == Role::draw || described.role == Role::shape || described.is_derived()) return false;
+  if (described.role == Role::guard && prober_->avoids(value)) return false;
   return !hides_faults(anchor_, option, value);
 }
 

@@ -75,6 +75,11 @@ std::optional<size_t> draw_option(const Point& point) {
   return options.empty() ? std::nullopt : std::optional(options[0]);
 }
 
+Value guard_of(const Point& point) {
+  const auto option = std::ranges::find(point.options(), Role::guard, &Option::role);
+  return option != point.options().end() ? point[option - point.options().begin()] : Value();
+}
+
 }  // namespace
 
 Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Failure& original, std::span<const Cause> others)
@@ -83,6 +88,7 @@ Prober::Prober(CaseRunner& runner, const CaseSettings& settings, const Failure& 
       short_limit_(settings),
       symptom_(original.outcome.symptom),
       original_(original.outcome),
+      original_guard_(guard_of(original.point)),
       is_race_(!original_.other_callers.empty()),
       may_hang_(symptom_ == Symptom::hang || original.has_undefined_result()),
       others_(others),
@@ -218,9 +224,13 @@ Prober::Result Prober::test(const Point& point, int least_draws) {
     return other.is_confirmed && (is_dear || is_same_failure(other.smallest.outcome)) && other.has_rule() &&
            holds(other.rule, point);
   });
-  if (has_other_cause || !has_budget()) return Result::unknown;
+  if (has_other_cause || !has_budget() || avoids(guard_of(point))) return Result::unknown;
 
-  if (const auto result = judge(run(point, short_limit_), [&] { return point; })) return *result;
+  auto first = run(point, short_limit_);
+  if (first && first->status == Status::crash && symptom_ != Symptom::crash && runner_->is_fresh() &&
+      restarts_slowly() && guard_of(point) != (failure_ ? guard_of(failure_->point) : original_guard_))
+    avoided_guards_.push_back(guard_of(point));
+  if (const auto result = judge(std::move(first), [&] { return point; })) return *result;
   const auto draw = draw_option(point);
   if (!draw || least_draws == 0) return Result::passes;
 

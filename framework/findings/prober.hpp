@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 
@@ -40,6 +41,9 @@ class Prober {
   // is `unknown`. With 0 for `least_draws` it runs the case just once. On `fails`, see `failure`.
   Result test(const Point& point, int least_draws = 1);
   const Failure& failure() const { return *failure_; }
+  // Whether this value of --guard has turned the failure into a crash that costs a slow restart, as on a GPU. Such a
+  // probe tells nothing, so no more are run.
+  bool avoids(const Value& guard) const { return std::ranges::count(avoided_guards_, guard) > 0; }
   int draws() const { return draws_; }
   // Learns how often other draws of a failing case fail. Returns whether some do not.
   bool calibrate(const Point& failing);
@@ -76,6 +80,8 @@ class Prober {
   CaseSettings short_limit_;
   Symptom symptom_;
   Outcome original_;  // if it is outside an operand, a failure elsewhere is another fault
+  Value original_guard_;
+  std::vector<Value> avoided_guards_;
   bool is_race_;
   bool may_hang_;  // so that probes get a short time limit
   std::span<const Cause> others_;

@@ -206,8 +206,29 @@ std::optional<Failure> Diagnosis::shrink_and_confirm() {
   return failure_;
 }
 
+// A stray read that has given wrong values most likely has the same rule when it meets a guard. Testing that takes far
+// fewer crashes than fitting a rule.
+std::optional<size_t> Diagnosis::adopt_for_guard(Cause wrong_value) {
+  const size_t guard = options_in(wrong_value.space(), {Role::guard}).at(0);
+  const auto move_to_guard = [&](Point& point) {
+    for (const size_t option : {guard, wrong_value.space().find("align").value_or(guard)})
+      point = point.with(option, failure_.point[option]).value_or(point);
+  };
+  move_to_guard(wrong_value.smallest.point);
+  for (Sample& sample : wrong_value.evidence) move_to_guard(sample.point);
+  return adopt(wrong_value);
+}
+
 size_t Diagnosis::find_rule() {
   if (varies_) return add_varying(failure_);
+  const auto same_read = std::ranges::find_if(*causes_, [&](const Cause& other) {
+    return other.symptom() == Symptom::wrong_value && other.has_rule() && !other.rule.empty() &&
+           other.known == nullptr && !other.depends_on_values && holds(other.rule, failure_.point);
+  });
+  const bool is_dear_access =
+      failure_.outcome.symptom == Symptom::crash && !failure_.outcome.operand.empty() && prober_.restarts_slowly();
+  if (const auto place = is_dear_access && same_read != causes_->end() ? adopt_for_guard(*same_read) : std::nullopt)
+    return *place;
   const bool is_first_use = prober_.fails_only_at_first(failure_.point);
   // A leak may stop once it has used up what there is, so it too is probed in new processes.
   if (is_first_use || failure_.outcome.symptom == Symptom::leak) prober_.isolate({});

@@ -70,6 +70,9 @@ std::vector<Value> Experiment::neighbours(size_t option) const {
        {-1, 1, 2, 3, 4, 8, 16, 32, -2, 5, 6, 7, 12, 24, 64, -4, 9, 10, 11, 13, 14, 15, -3, -8, 17, 20, 28, 48, 128}) {
     if (size + step > 0 && near.size() < 8 + scaled(nearby_sizes)) near.emplace_back(size + step);
   }
+  // A GPU's kernel is often wrong at every size but those that fill its wide tiles.
+  for (int64_t tile = 32; tile <= 256 && prober_->restarts_slowly(); tile *= 2)
+    near.emplace_back(size + tile - size % tile);
   for (size_t i = 0; i < scaled(large_sizes); ++i)
     near.push_back(values[values.size() - 1 - i * values.size() / 3 / scaled(large_sizes)]);
   return near;

@@ -57,6 +57,7 @@ class Prober {
   void set_others(std::span<const Cause> others) { others_ = others; }
   // Between 0 and 1: the share of the usual probes to make, which is low where a failing one is costly.
   double effort() const;
+  bool restarts_slowly() const;
   void start_stage();
   bool has_budget() const { return cost_ < stage_end_cost_ && runner_->seconds() < stage_deadline_; }
   // Of all probes so far, in the seconds that they would take on an idle machine.
@@ -66,7 +67,6 @@ class Prober {
   int affordable_draws(const Point& point) const;
   bool can_tell_pass(const Point& point) const;
   bool is_same_failure(const Outcome& outcome) const;
-  bool restarts_slowly() const;
   // The cases are all of the point's size, or else are a prelude and the point.
   std::vector<Outcome> run_and_charge(std::span<const Case> cases, const Point& point, const CaseSettings& settings);
   std::optional<Outcome> run(const Point& point, const CaseSettings& settings);

@@ -1,2 +1,2 @@
-# Runs workers inside an interpreter, for plugins of scripts; see sdk/ksweep/interpreter.h.
+# The host's side of plugins that run scripts; see interpreter.h and tailoring.h in sdk/ksweep.
 ksweep_add_part(interpreters USES supervisor EXCLUDE "/worker_library\\.cpp$")

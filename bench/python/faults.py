@@ -80,7 +80,7 @@ def by_ksweep(function, device):
             ksweep.sweep(function, device=device)
     except ksweep.Findings as failure:
         print(failure, file=sys.stderr)
-        return "fails: " + "; ".join(finding["summary"].partition(": ")[2] for finding in failure.findings)
+        return "fails: " + "; ".join(finding["cause"] for finding in failure.findings)
     return "passes"
 
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "backend/tailoring.hpp"
+#include "backend/function_amendment.hpp"
 #include "base/usage_error.hpp"
 
 namespace ksweep {
@@ -103,8 +103,7 @@ void LoadedBackend::read_description() {
   info_.is_model = model_.has_value();
   if (model_) info_.metrics = read_texts(model_->metrics);
   if (const auto traits = extension<ksweep_traits>(KSWEEP_TRAITS)) info_.traits = read_texts(traits->names);
-  if (const auto tailoring = extension<ksweep_tailoring>(KSWEEP_TAILORING))
-    tailor(*tailoring, backend_.state, info_.functions);
+  for (const auto amend : Registered<AmendFunctions>::all()) amend(*this, info_.functions);
 }
 
 }  // namespace ksweep

@@ -344,6 +344,17 @@ bool are_one_fault(const Cause& left, const Cause& right) {
   auto fewer = triggers(left, roles);
   auto more = triggers(right, roles);
   if (fewer.size() > more.size()) std::swap(fewer, more);
+  // A fault that gives NaN on any data, as by multiplying a stale value by 0, gives it in more cases if the data has
+  // Inf.
+  const auto gives_nan = [](const Cause& cause) {
+    return cause.smallest.outcome.reason.find(": got NaN") != std::string::npos;
+  };
+  const auto is_nonfinite = [](const Cause& cause) {
+    return to_text(cause.smallest.point.to_case()).find("-nonfinite") != std::string::npos;
+  };
+  if (fewer.empty() && more.size() == 1 && gives_nan(left) && gives_nan(right) &&
+      is_nonfinite(left) != is_nonfinite(right))
+    return true;
   // If one needs all that the other does and more, the rest may only be what makes the fault visible.
   return fewer.empty() ? more.empty() && have_like_sizes(left, right) : std::ranges::includes(more, fewer);
 }

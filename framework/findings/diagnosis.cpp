@@ -208,26 +208,31 @@ std::optional<Failure> Diagnosis::shrink_and_confirm() {
 
 // A stray read that has given wrong values most likely has the same rule when it meets a guard. Testing that takes far
 // fewer crashes than fitting a rule.
-std::optional<size_t> Diagnosis::adopt_for_guard(Cause wrong_value) {
-  const size_t guard = options_in(wrong_value.space(), {Role::guard}).at(0);
-  const auto move_to_guard = [&](Point& point) {
-    for (const size_t option : {guard, wrong_value.space().find("align").value_or(guard)})
-      point = point.with(option, failure_.point[option]).value_or(point);
+std::optional<size_t> Diagnosis::adopt_from_wrong_value() {
+  const auto found = std::ranges::find_if(*causes_, [](const Cause& other) {
+    return other.symptom() == Symptom::wrong_value && other.has_rule() && other.known == nullptr;
+  });
+  if (found == causes_->end()) return std::nullopt;
+  Cause read{.smallest = found->smallest, .rule = found->rule};
+  auto placing = options_in(read.space(), {Role::guard});
+  if (const auto align = read.space().find("align")) placing.push_back(*align);
+  const auto at_guard = [&](Point point) {
+    for (const size_t option : placing) point = point.with(option, failure_.point[option]).value_or(point);
+    return point;
   };
-  move_to_guard(wrong_value.smallest.point);
-  for (Sample& sample : wrong_value.evidence) move_to_guard(sample.point);
-  return adopt(wrong_value);
+  // The values decide only whether the read shows in the result.
+  std::erase_if(read.rule, [&](const Condition& condition) {
+    return read.option_of(condition).picks_values || std::ranges::count(placing, condition.options[0]) > 0;
+  });
+  read.smallest.point = at_guard(read.smallest.point);
+  for (const Sample& sample : found->evidence) read.evidence.push_back({at_guard(sample.point), sample.fails});
+  return read.rule.empty() ? std::nullopt : adopt(read);
 }
 
 size_t Diagnosis::find_rule() {
   if (varies_) return add_varying(failure_);
-  const auto same_read = std::ranges::find_if(*causes_, [&](const Cause& other) {
-    return other.symptom() == Symptom::wrong_value && other.has_rule() && !other.rule.empty() &&
-           other.known == nullptr && !other.depends_on_values && holds(other.rule, failure_.point);
-  });
-  const bool is_dear_access =
-      failure_.outcome.symptom == Symptom::crash && !failure_.outcome.operand.empty() && prober_.restarts_slowly();
-  if (const auto place = is_dear_access && same_read != causes_->end() ? adopt_for_guard(*same_read) : std::nullopt)
+  const bool is_access = failure_.outcome.symptom == Symptom::crash && !failure_.outcome.operand.empty();
+  if (const auto place = is_access && prober_.restarts_slowly() ? adopt_from_wrong_value() : std::nullopt)
     return *place;
   const bool is_first_use = prober_.fails_only_at_first(failure_.point);
   // A leak may stop once it has used up what there is, so it too is probed in new processes.

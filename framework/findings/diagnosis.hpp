@@ -33,7 +33,7 @@ class Diagnosis {
   double cost() const { return prober_.cost(); }
 
  private:
-  std::optional<size_t> adopt_for_guard(Cause wrong_value);
+  std::optional<size_t> adopt_from_wrong_value();
   std::optional<Failure> shrink_and_confirm();
   size_t add_varying(const Failure& start);
   bool fails_after(std::vector<Case> prelude);

@@ -131,6 +131,24 @@ void Experiment::try_condition(size_t option) {
   random_[option] = RandomValues(described, is_alike ? std::vector{anchor_[option]} : values);
 }
 
+// Where a crash is so dear that few probes can be made, those come first that most often pass, which costs nothing:
+// with another guard, and with a size that fills a kernel's tiles.
+void Experiment::try_guards_and_tiles() {
+  for (const size_t guard : options_in(cause_->space(), {Role::guard})) {
+    for (const auto& value : random_[guard].values()) try_point(anchor_.with(guard, value));
+  }
+  constexpr int64_t widest = 128;
+  for (const size_t size : options_in(cause_->space(), {Role::size})) {
+    const int64_t base = std::get<int64_t>(anchor_[size]) / widest * widest;
+    for (int64_t tile = widest; tile > 0; tile /= 2) {
+      const size_t before = cause_->evidence.size();
+      try_point(anchor_.with(size, base + 3 * tile));
+      if (cause_->evidence.size() == before || cause_->evidence.back().fails) break;
+      for (const int64_t tiles : {1, 2}) try_point(anchor_.with(size, base + tiles * tile));
+    }
+  }
+}
+
 void Experiment::vary_one_by_one() {
   // Where failing is costly, an option that has made no difference this often is left alone.
   constexpr double low_effort = 0.2;
@@ -253,6 +271,8 @@ void Experiment::run() {
   cause_->evidence = {{anchor_, true}};
   if (origin_ != anchor_) cause_->evidence.push_back({origin_, true});
   make_each_plain();
+  if (cause_->symptom() == Symptom::crash && prober_->effort() <= Prober::least_effort && !is_long(anchor_))
+    try_guards_and_tiles();
   vary_one_by_one();
   vary_at_random();
   cause_->rule = fit_and_test({&anchor_, 1});

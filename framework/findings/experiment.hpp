@@ -22,6 +22,7 @@ class Experiment {
   void try_point(const std::optional<Point>& point);
   void make_each_plain();
   void try_condition(size_t option);
+  void try_guards_and_tiles();
   void vary_one_by_one();
   void vary_shape(std::vector<Value>& values);
   void vary_at_random();

@@ -16,7 +16,7 @@ def load(path: str | os.PathLike[str], type: str = "case") -> list[dict[str, Any
     A case also gets a field for each option that it names, and for each metric of a model.
     """
     records = []
-    runs = ends = 0
+    runs = ends = missing_cases = 0
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
@@ -32,12 +32,14 @@ def load(path: str | os.PathLike[str], type: str = "case") -> list[dict[str, Any
                 raise ValueError(f"{path}:{number}: a results file starts with a run of format 1")
             runs += kind == "run"
             ends += kind == "end"
+            missing_cases += sum((record.get("totals") or {}).values()) if kind == "end" else -(kind == "case")
             if kind == type:
                 records.append(_flat(record) if kind == "case" else record)
     if runs == 0:
         raise ValueError(f"{path} is empty")
-    if ends < runs:
-        warnings.warn(f"{path} is incomplete: its run did not end", stacklevel=2)
+    if ends < runs or missing_cases != 0:
+        cause = "its run did not end" if ends < runs else "its cases do not match its totals"
+        warnings.warn(f"{path} is incomplete: {cause}", stacklevel=2)
     return records
 
 

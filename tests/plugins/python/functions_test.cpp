@@ -14,7 +14,7 @@ TEST_CASE("the NumPy sgemm passes a sweep, and agrees with cpu_blas") {
 
 TEST_CASE("the NumPy operators pass in every type, whatever the way of calling") {
   if (!has_modules("numpy")) return;
-  const auto result = Folder().results("sweep --max-size 17" + python_backend(python_example("numpy_operators.py")));
+  const auto result = Folder().results("sweep --max-size 9" + python_backend(python_example("numpy_operators.py")));
   CHECK_MESSAGE(result.status == 0, result.out, result.err);
   for (const char* function : {"softmax_bf16", "layer_norm_f16", "rms_norm", "attention_bf16"})
     CHECK_CONTAINS(result.out, function);

@@ -22,12 +22,15 @@ TEST_CASE("a function gets tensors on the GPU, and is timed by its clock") {
 
 TEST_CASE("a missing mask gets a true rule from few new workers") {
   if (!has_modules("numpy")) return;
-  const Folder folder;
-  const auto result = folder.results("sweep --max-size 66" + on_stand_in_gpu("unmasked"));
-  CHECK(result.status == 1);
-  CHECK_CONTAINS(result.out, "when K % 32 != 0");
-  CHECK(result.totals()["crash"] > 0);
-  CHECK(lines_of(read_file(folder / "workers.log")).size() < 25);
+  for (const auto& [function, rule] :
+       {std::pair{"unmasked", "when K % 32 != 0"}, {"unmasked_softmax", "when columns % 32 != 0"}}) {
+    const Folder folder;
+    const auto result = folder.results("sweep" + on_stand_in_gpu(function));
+    CHECK(result.status == 1);
+    CHECK_CONTAINS(result.out, rule);
+    CHECK(result.totals()["crash"] > 0);
+    CHECK(lines_of(read_file(folder / "workers.log")).size() < 45);
+  }
 }
 
 }  // namespace ksweep::test

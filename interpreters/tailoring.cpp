@@ -1,12 +1,13 @@
-#include "backend/tailoring.hpp"
-
+// Shows a plugin the outline of each of its functions, and takes its options for them; see <ksweep/tailoring.h>.
 #include <deque>
 
 #include "backend/abi_reading.hpp"
 #include "backend/call_builder.hpp"
+#include "backend/function_amendment.hpp"
 #include "base/usage_error.hpp"
 #include "function/catalogue.hpp"
 #include "ksweep/plugin.hpp"
+#include "ksweep/tailoring.h"
 
 namespace ksweep {
 namespace {
@@ -72,21 +73,24 @@ const Function& function_named(const std::string& name) {
   throw UsageError(unknown_name("function", name, names));
 }
 
-}  // namespace
-
-void tailor(const ksweep_tailoring& plugin, void* state, std::vector<FunctionInfo>& functions) {
-  for (size_t i = 0; i < functions.size(); ++i) {
+void tailor(const LoadedBackend& backend, std::vector<FunctionInfo>& functions) {
+  const auto plugin = backend.extension<ksweep_tailoring>(KSWEEP_TAILORING);
+  for (size_t i = 0; plugin && plugin->tailor != nullptr && i < functions.size(); ++i) {
     FunctionInfo& info = functions[i];
     const AbiOutline owner(function_named(info.name));
     const ksweep_outline outline = owner.abi(i);
     const ksweep_option* const* options = nullptr;
     const char* limits = nullptr;
     ksweep_error error{};
-    if (plugin.tailor(state, &outline, &options, &limits, &error) != KSWEEP_OK) throw UsageError(message_of(error));
+    if (plugin->tailor(backend.abi().state, &outline, &options, &limits, &error) != KSWEEP_OK)
+      throw UsageError(message_of(error));
     info.options = read_options(options);
     info.has_previous_options = false;
     info.limits = text_of(limits);
   }
 }
 
+const Registered<AmendFunctions> tailoring_entry(0, tailor);
+
+}  // namespace
 }  // namespace ksweep

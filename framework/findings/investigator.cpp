@@ -32,7 +32,7 @@ struct LossLimit {
 };
 constexpr LossLimit limit_with_rule{.crashes = 50, .hangs = 5, .hung_seconds = 30};
 constexpr LossLimit limit_without_rule{.crashes = 100, .hangs = 8, .hung_seconds = 300};
-constexpr uint64_t most_device_faults = 5;  // in an operand's guard, without a rule
+constexpr uint64_t most_device_faults = 3;  // in a guard or under a sanitizer, without a rule
 
 class WorkerRunner : public CaseRunner {
  public:
@@ -94,6 +94,7 @@ Investigator::Investigator(Backend& backend, const Walk& walk, const CaseSetting
       // The larger one holds the whole default sweep of most functions.
       sample_size_(baseline.file != nullptr ? 16384 : 4096),
       is_on_device_(backend.info().has_device_memory),
+      is_sanitized_(backend.info().guarding == KSWEEP_GUARDING_EXACT),
       runner_(std::make_unique<WorkerRunner>(backend)),
       histories_(offering_->entries().size()) {
   const BackendRecord record = backend.record();
@@ -151,7 +152,7 @@ bool Investigator::skips(const Cause& cause, const FunctionHistory& history) con
   if (is_predictable && options_.skips_at_once) return true;
   const LossLimit& limit = is_predictable ? limit_with_rule : limit_without_rule;
   if (is_hang && static_cast<double>(cause.count) * settings_.limit.seconds >= limit.hung_seconds) return true;
-  if (!is_hang && !cause.smallest.outcome.ends_worker())
+  if (!is_hang && (is_sanitized_ || !cause.smallest.outcome.ends_worker()))
     return cause.count >= (is_predictable ? limit.crashes : most_device_faults);
   return cause.count >= (is_hang ? limit.hangs : limit.crashes) && (is_predictable || cause.count > history.passed);
 }
@@ -307,6 +308,10 @@ Cause* Investigator::only_count(const Failure& failure, FunctionHistory& history
       std::ranges::count_if(causes, [&](const Cause& cause) { return is_same_place(cause) && cause.known == nullptr; });
   int most = operand.empty() && !is_slight ? most_causes : most_causes_for_one_place;
   if (is_on_device_ && failure.outcome.symptom == Symptom::crash && !operand.empty()) most = 1;
+  const auto has_same_reason = [&](const Cause& cause) {
+    return cause.smallest.outcome.reason == failure.outcome.reason;
+  };
+  if (is_sanitized_ && failure.outcome.ends_worker() && std::ranges::any_of(causes, has_same_reason)) most = 1;
   const auto long_ones = std::ranges::count_if(
       causes, [&](const Cause& cause) { return is_same_place(cause) && is_long(cause.smallest.point); });
   const bool has_enough = static_cast<double>(like_this) >= most * failure.point.function().sweep.probing ||

@@ -79,6 +79,7 @@ class Investigator {
   Options options_;
   size_t sample_size_;
   bool is_on_device_;
+  bool is_sanitized_;  // a tool watches the device, and its reports name the place of a fault
   std::unique_ptr<CaseRunner> runner_;
   std::vector<FunctionHistory> histories_;
   std::set<std::string> instructions_;  // at which any function has crashed

@@ -38,6 +38,12 @@ class Shrinker {
         sizes_(options_in(function_->space, {Role::size, Role::bandwidth})) {}
 
   Failure lighten() {
+    // Where each crash costs a slow restart, one leap to a plain small case is cheaper than many steps.
+    if (best_.outcome.symptom == Symptom::crash && prober_->effort() <= Prober::least_effort) {
+      for (const Point& plainer : plainer_cases(best_.point)) {
+        if (attempt(plainer, 0)) break;
+      }
+    }
     for (const size_t option : options_in(function_->space, {Role::condition}))
       attempt(best_.point.with(option, plain_value(function_->space.options[option])), 0);
     for (const size_t option : options_in(function_->space, {Role::size, Role::leading_dimension})) {

@@ -44,6 +44,7 @@ class PretendLibrary : public CaseRunner {
       outcomes.push_back(is_stopped ? Outcome::failure(Symptom::hang, "stopped") : fails ? failure_ : Outcome{});
       seconds_ += is_stopped ? settings.limit.seconds : fails ? seconds_per_failure_ : 0;
       if (!fails || outcomes.back().status == Status::fail) continue;
+      ++crashes;
       restart();
       break;
     }
@@ -51,6 +52,7 @@ class PretendLibrary : public CaseRunner {
   }
   void restart() override { earlier_.clear(); }
   bool is_fresh() const override { return earlier_.empty(); }
+  bool starts_slowly() const override { return is_device; }
   double seconds() const override { return seconds_; }
 
   Failure failure_at(const std::string& text) const { return {point_of(text), failure_}; }
@@ -63,6 +65,8 @@ class PretendLibrary : public CaseRunner {
   }
 
   size_t calls = 0;
+  size_t crashes = 0;
+  bool is_device = false;
   bool keeps_limits = false;
 
  private:
@@ -96,6 +100,30 @@ TEST_CASE("a rule is the simplest that separates the failing cases from the pass
   const Point anchor = point_of("sgemv --M 7 --N 3");
   CHECK(texts_of(fit_rule({&anchor, 1}, samples), anchor.function().space) ==
         std::vector<std::string>{"M >= 7", "N % 4 = 3"});
+}
+
+TEST_CASE("a crash on a device at the edge of a tile gets its rule for a few new processes") {
+  for (const auto& [size, tile] : {std::pair("M", 16), {"N", 4}, {"K", 32}}) {
+    PretendLibrary library(Symptom::crash, [option = size, width = tile](const Case& subject, const auto& /*earlier*/) {
+      return number_in(subject, option) % width != 0;
+    });
+    library.is_device = true;
+    CHECK(library.cause_at("sgemm --M 33 --N 47 --K 19 --transA t --alpha 2 --offA 3") ==
+          "crash when " + std::string(size) + " % " + std::to_string(tile) + " != 0");
+    CHECK(library.crashes <= 25);
+  }
+}
+
+TEST_CASE("NaN on plain data, and in further cases on Inf, is one fault") {
+  const auto cause_of = [](const std::string& text, const char* when) {
+    const Point point = point_of("sgemm --M 1 --N 1 " + text);
+    const size_t option = point.function().space.find(when).value();
+    return Cause{.smallest = {point, Outcome::failure(Symptom::wrong_value, "C(0,0): got NaN, expected 1")},
+                 .rule = {{{option}, Condition::Relation::one_of, {point[option]}}}};
+  };
+  const Cause on_inf = cause_of("--K 17 --data extreme-nonfinite", "data");
+  CHECK(are_one_fault(cause_of("--K 1", "K"), on_inf));
+  CHECK(!are_one_fault(cause_of("--K 1 --beta 0", "beta"), on_inf));
 }
 
 TEST_CASE("a diagnosis makes the same probes on a busy machine") {

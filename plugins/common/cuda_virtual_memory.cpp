@@ -46,7 +46,7 @@ class CudaVirtualMemory : public VirtualMemory {
 
   struct Location {
     int type = 1;  // a device
-    int id;
+    int id = 0;
   };
   struct Properties {  // CUmemAllocationProp
     int type = 1;      // pinned

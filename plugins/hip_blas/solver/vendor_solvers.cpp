@@ -85,13 +85,30 @@ class VendorSolvers : public Provider {
   }
 
   void prepare(const Call& call) override { run_.prepare(call); }
-  void run(const Call& call) override {
+  void run(const Call& call) override try {
     running_ = call.abi();
     run_.run(call);
+  } catch (const Error&) {
+    if (is_nvidia_platform && hipDeviceSynchronize() == hipSuccess) take_pending_error();
+    throw;
   }
   void wait() override { run_.finish(Call(running_)); }
 
  private:
+  // cuSOLVER has a CUDA runtime of its own. An error that a failed routine leaves there would fail a later case, so a
+  // getrs of order 1 collects it.
+  void take_pending_error() {
+    const auto getrs = libraries_.find("DnSgetrs", false);
+    if (getrs.address == nullptr) return;
+    constexpr int64_t float_one = 0x3F800000;
+    scratch_.assign({float_one, 1, float_one, 0});
+    const int64_t* words = scratch_.address();
+    using Getrs = int(void*, int, int, int, const void*, int, const void*, const void*, int, const void*);
+    const auto as_is = static_cast<int>(code_of_word("trans", "n", getrs.is_nvidias));
+    reinterpret_cast<Getrs*>(getrs.address)(libraries_.handle(getrs), as_is, 1, 1, words, 1, words + 1, words + 2, 1,
+                                            words + 3);
+  }
+
   std::optional<BoundForm> bind(const SolverForm& form, ksweep_type type) const {
     BoundForm bound{&form, type, libraries_.lwork_unit(form.steps[0], type), {}};
     for (const SolverStep& step : form.steps) {
@@ -146,6 +163,7 @@ class VendorSolvers : public Provider {
   std::vector<std::vector<BoundForm>> forms_;  // by function
   SolverRun run_{libraries_};
   ksweep_call running_{};
+  DeviceTable scratch_;
 };
 
 std::optional<SharedLibrary> usual_solver(const SharedLibrary& blas) {

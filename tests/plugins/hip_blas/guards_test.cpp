@@ -83,8 +83,8 @@ TEST_CASE_FIXTURE(AmdMachine, "a sweep finds bits that vary on real data, as a t
 
 TEST_CASE_FIXTURE(AmdMachine, "every kind of function can be called in the ways of a GPU") {
   if (!is_ready) return;
-  const auto result =
-      on_rocm(6, "run --function dgetrf,zgesvd,sdot,cgbmv,gemm_hss,ztrsm --M 5 --N 5 --calling on-real-data,far-apart");
+  const auto result = on_rocm(
+      6, "run --function dgetrf,zgesvd,saxpy,cgbmv,gemm_hss,ztrsm --M 5 --N 5 --calling on-real-data,far-apart");
   CHECK(result.totals() == StatusCounts{{"pass", 12}});
 }
 

@@ -57,7 +57,9 @@ struct TypedMatrix {
     array.read_stride(call, bytes_of(type));
   }
 
-  char* at(int member, int row, int column) const { return array[member] + (row + column * leading) * bytes_of(type); }
+  char* at(int member, int row, int column) const {
+    return array[member] + (row + int64_t{column} * leading) * bytes_of(type);
+  }
 
   double read(int member, int row, int column) const {
     const char* from = at(member, row, column);

@@ -10,6 +10,29 @@
 #include "worker/fault_handler.hpp"
 
 namespace ksweep {
+namespace {
+
+// Calls a case that is known to pass, unchecked, while `goes_on`. Returns false if it found no memory.
+bool keep_calling(Executor& executor, const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {
+  bool has_memory = true;
+  try {
+    has_memory = executor.set_up(subject, seed);
+    if (has_memory) {
+      executor.place();
+      executor.prepare();
+      for (; goes_on(); executor.buffers().place(true)) executor.call();
+    }
+  } catch (const std::bad_alloc&) {
+    has_memory = false;
+  } catch (const PluginError&) {
+    // A refusal counts only for the case under test.
+  }
+  // After a fault, the handler still has to close the guard page that it opened, so that memory must stay mapped.
+  if (!FaultHandler::has_survived_fault()) executor.buffers().trim();
+  return has_memory;
+}
+
+}  // namespace
 
 struct OtherCallers::Caller {
   explicit Caller(const WorkerContext& worker)
@@ -120,7 +143,7 @@ void OtherCallers::work(Caller& caller) {
       ++calls_made_;
       return goes_on_.load();
     };
-    if (!caller.executor.keep_calling(caller.task.subject, caller.task.seed, goes_on)) lacks_memory_ = true;
+    if (!keep_calling(caller.executor, caller.task.subject, caller.task.seed, goes_on)) lacks_memory_ = true;
     goes_on();
     note(finished_);
   }

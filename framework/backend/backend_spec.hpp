@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 namespace ksweep {
 
@@ -15,9 +14,7 @@ struct BackendSpec {
   std::map<std::string, std::string> environment{};  // from env.NAME=VALUE
 };
 
-// These throw UsageError.
+// Throws UsageError.
 BackendSpec parse_backend_spec(const std::string& text);
-// With no texts, the backend is KSWEEP_BACKEND's or else `otherwise`. The labels come out distinct.
-std::vector<BackendSpec> parse_backend_specs(std::vector<std::string> texts, const std::string& otherwise);
 
 }  // namespace ksweep

@@ -9,7 +9,6 @@
 
 #include "function/unchecked_function.hpp"
 #include "protocol/printed.hpp"
-#include "worker/fault_handler.hpp"
 #include "worker/huge_case_lock.hpp"
 
 namespace ksweep {
@@ -275,25 +274,10 @@ Outcome Executor::execute(const Case& subject, const CaseSettings& settings) {
   return outcome;
 }
 
-bool Executor::keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on) {
+bool Executor::set_up(const Case& subject, uint64_t seed) {
   const auto& entry = offering_->entry_of(*subject.space);
-  bool has_memory = true;
-  try {
-    problem_.resolve(*entry.function, subject);
-    has_memory = !decline(entry, {}) && !prepare_operands(seed);
-    if (has_memory) {
-      buffers_.place();
-      calls_.call(backend_->abi().prepare, &builder_.call());
-      for (; goes_on(); buffers_.place(true)) call();
-    }
-  } catch (const std::bad_alloc&) {
-    has_memory = false;
-  } catch (const PluginError&) {
-    // A refusal counts only for the case under test.
-  }
-  // After a fault, the handler still has to close the guard page that it opened, so that memory must stay mapped.
-  if (!FaultHandler::has_survived_fault()) buffers_.trim();
-  return has_memory;
+  problem_.resolve(*entry.function, subject);
+  return !decline(entry, {}) && !prepare_operands(seed);
 }
 
 }  // namespace ksweep

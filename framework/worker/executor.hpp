@@ -19,8 +19,8 @@ class Executor final : public BackendCalls {
   void add_checks(const WorkerContext& worker);
   void add_check(std::unique_ptr<ConductCheck> check) { checks_.push_back(std::move(check)); }
   void run(const Case& subject, const CaseSettings& settings, Outcome& outcome);
-  // Calls a case that is known to pass, unchecked, while `goes_on`. Returns false if it found no memory.
-  bool keep_calling(const Case& subject, uint64_t seed, const std::function<bool()>& goes_on);
+  // Makes a case the current one, with its inputs, and does not call it. Returns false if it cannot be run.
+  bool set_up(const Case& subject, uint64_t seed);
   const OperandsInUse& operands() const { return buffers_.operands(); }
   LibraryCalls& calls() { return calls_; }
 

@@ -6,6 +6,7 @@
 #include "backend/plugin_search.hpp"
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
+#include "cli/backend_list.hpp"
 #include "cli/command.hpp"
 #include "cli/family_loading.hpp"
 #include "cli/selection.hpp"

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <future>
 
+#include "cli/backend_list.hpp"
 #include "framework/worker/unruly.hpp"
 #include "supervisor/worker.hpp"
 #include "support/sanitizer.hpp"

@@ -7,23 +7,15 @@
 #include <xxhash.h>
 
 #include <cmath>
-#include <cstring>
 #include <functional>
 #include <vector>
 
 #include "base/parallel.hpp"
 #include "operands/tensor_layout.hpp"
-#include "simd/vector_units.hpp"
+#include "simd/negative_zeros.hpp"
 
 namespace ksweep {
 namespace {
-
-template <class Bits>
-KSWEEP_VECTORISED void copy_without_negative_zeros(const std::byte* from, size_t count, Bits negative_zero, Bits* to) {
-  std::memcpy(to, from, count * sizeof(Bits));
-#pragma omp simd
-  for (size_t i = 0; i < count; ++i) to[i] = to[i] == negative_zero ? 0 : to[i];
-}
 
 // XXH3 adds what each KiB gives to its accumulators, and then scrambles those. So threads can work out what the blocks
 // give. This takes the first blocks of a long input into a fresh state, and returns the bytes that are left.

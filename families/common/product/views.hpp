@@ -43,7 +43,7 @@ class MatrixView {
 };
 
 struct TermView {
-  const Term* term;
+  const Term* term = nullptr;
   std::optional<MatrixView> left{};
   std::optional<MatrixView> right{};
 };

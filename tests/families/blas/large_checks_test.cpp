@@ -89,7 +89,7 @@ class Trial : CheckLog {
 // The sums are long enough for a screen, and the other sizes as small as it takes.
 Choices draw_choices(const std::string& name, RandomStream& rng) {
   const auto pick = [&](const std::vector<std::string>& values) { return rng.pick(values); };
-  const auto between = [&](int64_t least, int64_t most) { return std::to_string(rng.between(least, most)); };
+  const auto between = [&](int64_t first, int64_t last) { return std::to_string(rng.between(first, last)); };
   const bool is_hermitian_update = name.find("her") == 1;
   Choices choices{{"order", pick({"row", "column"})},
                   {"transA", pick({"n", is_hermitian_update ? "c" : "t"})},

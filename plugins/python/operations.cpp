@@ -12,11 +12,11 @@
 namespace ksweep::plugin::python {
 namespace {
 
-ksweep_type type_named(const std::string& name, const std::string& operation) {
-  if (const ElementType* type = find_element_type(name)) return type->abi;
+ksweep_type type_named(const std::string& type_name, const std::string& name) {
+  if (const ElementType* type = find_element_type(type_name)) return type->abi;
   std::string known;
   for (const ElementType& type : element_types) known += fmt::format("{}{}", known.empty() ? "" : ", ", type.name);
-  throw Error(KSWEEP_INVALID, fmt::format("{} has the unknown type '{}'; there are {}", operation, name, known));
+  throw Error(KSWEEP_INVALID, fmt::format("{} has the unknown type '{}'; there are {}", name, type_name, known));
 }
 
 // Sizes start at 1 unless they are stated, since most references are not written for empty arrays.

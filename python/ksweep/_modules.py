@@ -41,5 +41,9 @@ def _run(file: Path, name: str) -> ModuleType:
     module.__file__ = str(file)
     sys.modules[name] = module
     # From the source, since Python's cache misses an edit that keeps the size and comes within a second.
-    exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), module.__dict__)
+    try:
+        exec(compile(file.read_bytes(), str(file), "exec", dont_inherit=True), module.__dict__)
+    except BaseException:
+        sys.modules.pop(name, None)
+        raise
     return module

@@ -59,7 +59,8 @@ class Operation:
         returned = by_name(case.call(self.code, {**options, **case.copies("input")}), outputs)
         case.store("output", {name: returned.get(name) for name in outputs})
         if self.bound is not None:
-            known: dict[str, object] = {**options, **case.copies("output"), **case.copies("input"), "roundoff": roundoff}
+            values = {**case.copies("output"), **case.copies("input")}
+            known: dict[str, object] = {**options, **values, "roundoff": roundoff}
             case.store("bound", by_name(case.call(self.bound, known), outputs))
 
 

@@ -67,6 +67,8 @@ class Code:
 
         self.function = function
         self.name = name_of(function)
-        self.call: Callable[..., Any] = by_position if positional else function
+        self.call = function
+        if positional:
+            self.call = by_position
         self.parameters = [parameter.name for parameter in named]
         self.required = [parameter.name for parameter in named if parameter.default is parameter.empty]

@@ -63,6 +63,9 @@ class Source : public KernelProvider {
     // So that a run is not resumed with a kernel that has been edited.
     const auto revision = static_cast<uint32_t>(std::hash<std::string>()(file_.source));
     Description description = description_of(fmt::format("source kernel {}, revision {:08x}", path_, revision));
+    // NVIDIA documents that this flushes subnormal floats in global memory, whatever the compiler's options.
+    if (file_.source.find("atomicAdd") != std::string::npos && target().has_single_subnormals)
+      description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_SUBNORMALS);
     description.functions.push_back({file_.function, "", file_.options});
     return description;
   }

@@ -56,6 +56,28 @@ require = ['M_modes <= 1', 'K_modes <= 1']
 supports = { type = 'f32', opReduce = ['add', 'max'], alpha = 1, beta = 0 }
 )";
 
+TEST_CASE("only a kernel that uses atomicAdd may flush subnormal numbers") {
+  if (!has_backend(builtin)) return;
+  const Folder folder;
+  folder.write("k.toml",
+               "function = 'saxpy'\nsource = 'k.cl'\nentry = 'axpy'\narguments = ['alpha', 'x', 'y']\n"
+               "launch = { local = 1, groups = 'N' }\nsupports = { incx = 1, incy = 1 }\n");
+  const auto run_with = [&](const std::string& name) {
+    folder.write("k.cl",
+                 fmt::format(R"(#define {0}(at, term) *(at) = fabs(*(at) + (term)) < FLT_MIN ? 0 : *(at) + (term)
+__kernel void axpy(float alpha, __global const float* x, __global float* y) {{
+  {0}(y + get_global_id(0), alpha * x[get_global_id(0)]);
+}})",
+                             name));
+    return folder.ksweep(
+        "run --no-shrink -b opencl_blas:kernel=k.toml --function saxpy --N 9 --data extreme-subnormal");
+  };
+  const auto atomic = run_with("atomicAdd");
+  CHECK_MESSAGE(atomic.status == 0, atomic.out);
+  CHECK_CONTAINS(atomic.out, "Traits");
+  CHECK(run_with("plainAdd").status == 1);
+}
+
 TEST_CASE("a kernel may take half, bfloat16 and int8") {
   if (!has_backend(builtin)) return;
   for (const std::string name : {"gemm_hss", "gemm_bss", "gemm_i8ii"}) {

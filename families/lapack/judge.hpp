@@ -89,7 +89,8 @@ class Judge {
   // A norm as the scale of a ratio. Below the smallest normal number, roundoff stops shrinking with the values.
   long double scale(long double norm, int64_t length) const;
   long double scale(const Matrix& matrix) const { return scale(norm(matrix), matrix.rows()); }
-  long double scale(const LinearMap& map) const { return scale(norm(map), map.rows()); }
+  // One start now and then misses the largest column, and a scale that is too small fails a right answer.
+  long double scale(const LinearMap& map) const { return scale(norm(map, 2), map.rows()); }
   // The largest residual that passes.
   long double limit(double length, long double scale) const;
 

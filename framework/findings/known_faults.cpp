@@ -121,6 +121,10 @@ bool resembles_entry(const Cause& cause, const Failure& failure, const Investiga
     if (is_undefined && (&own == &function || are_siblings(own, function)) &&
         entry.allowed_magnitude.harm != Harm::read && entry.smallest.has_undefined_result())
       return true;
+    // So does what a routine goes on to do with an illegal argument.
+    if ((&own == &function || are_siblings(own, function)) && failure.severity() == Severity::illegal_argument &&
+        entry.smallest.severity() == Severity::illegal_argument && !entry.known->repeats_alone)
+      return true;
     if (!is_no_worse(failure, entry)) return false;
     const bool is_access = !failure.outcome.operand.empty() && entry.allowed_magnitude.harm != Harm::death;
     if (is_access && !routines.empty() && routines[0] == own.space.function && &own != &function) return true;

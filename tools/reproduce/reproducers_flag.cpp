@@ -25,6 +25,7 @@ CaseToReproduce request_for(const Finding& finding, Backend& backend, const Case
   auto word = finding.replay.begin();
   for (; word + 1 < finding.replay.end() && *word != "--function"; ++word) {
     if (*word == "--after") earlier.push_back(word[1]);
+    if (*word == "--seed") request.settings.seed = std::stoull(word[1]);
     if (*word == "--callers") request.settings.callers = static_cast<int>(parse_integer(word[1]));
   }
   request.prelude = cases_of_lines(earlier, backend);

@@ -341,7 +341,7 @@ long double norm(const Matrix& matrix) {
   return largest;
 }
 
-long double norm(const LinearMap& map) {
+long double norm(const LinearMap& map, int starts) {
   constexpr int64_t few_columns = 4;
   long double largest = 0;
   if (map.columns() <= few_columns) {
@@ -349,15 +349,18 @@ long double norm(const LinearMap& map) {
     return largest;
   }
   // No weight is 0, so every element is seen, and their magnitudes differ, so that errors do not cancel.
-  WideVector weights(map.rows());
-  RandomStream rng{weights.size()};
-  for (Wide& weight : weights) weight = static_cast<double>(rng.between(1 << 20, 1 << 21) * (rng.one_in(2) ? 1 : -1));
-  for (int round = 0; round < 2; ++round) {
-    const WideVector sums = map.apply(std::move(weights), true);
-    if (const long double all = sum_of_magnitudes(sums); !std::isfinite(all)) return all;
-    weights = column_of(map, std::ranges::max_element(sums, {}, magnitude) - sums.begin());
-    largest = larger_or_nan(largest, sum_of_magnitudes(weights));
-    for (Wide& weight : weights) weight = weight == Wide(0) ? 1 : weight / magnitude(weight);
+  RandomStream rng{static_cast<size_t>(map.rows())};
+  const auto draw = [&] { return static_cast<double>(rng.between(1 << 20, 1 << 21) * (rng.one_in(2) ? 1 : -1)); };
+  for (int start = 0; start < starts; ++start) {
+    WideVector weights(map.rows());
+    for (Wide& weight : weights) weight = draw();
+    for (int round = 0; round < 2; ++round) {
+      const WideVector sums = map.apply(std::move(weights), true);
+      if (const long double all = sum_of_magnitudes(sums); !std::isfinite(all)) return all;
+      weights = column_of(map, std::ranges::max_element(sums, {}, magnitude) - sums.begin());
+      largest = larger_or_nan(largest, sum_of_magnitudes(weights));
+      for (Wide& weight : weights) weight = weight == Wide(0) ? Wide(draw() / (1 << 21)) : weight / magnitude(weight);
+    }
   }
   return largest;
 }

@@ -86,9 +86,9 @@ LinearMap reflectors(Matrix columns, Matrix tau);
 
 // The largest sum of the magnitudes in a column; NaN if there is one.
 long double norm(const Matrix& matrix);
-// The same by Hager's method ("Condition estimates", SIAM J. Sci. Stat. Comput. 5, 1984), from a random start. It is
+// The same by Hager's method ("Condition estimates", SIAM J. Sci. Stat. Comput. 5, 1984), from random starts. It is
 // the sum of a real column, so never too large, and it is exact if one column, row or element stands out.
-long double norm(const LinearMap& map);
+long double norm(const LinearMap& map, int starts = 1);
 long double largest_magnitude(const Matrix& matrix);
 long double frobenius_norm(const Matrix& matrix);
 long double column_norm(const Matrix& matrix, int64_t column);

@@ -49,6 +49,16 @@ TEST_CASE("every solver of the table passes on the kinds of matrix that netlib g
   CHECK(passed.size() == lapack_table().size());
 }
 
+TEST_CASE("a largest column whose elements cancel still sets the scale of a residual") {
+  const auto backend = netlib_backend();
+  if (!backend) return;
+  const auto run = Folder().ksweep(
+      "run --seed 3 --function zbdsqr --uplo lower --N 6 --nv 2 --nu 2 --nc 1 --ldv 7 --ldu 4 --ldc 9 "
+      "--matrix ill-conditioned --batch 5 --batching pointers --draw 533 -b " +
+      *backend);
+  CHECK_MESSAGE(run.status == 0, run.out);
+}
+
 TEST_CASE("a sweep of sizes that bound each other is legal") {
   const auto sweep =
       Folder().results("sweep --function sorgqr,slarft,sstebz,slaswp --max-size 9 -b cpu_blas:threads=1");

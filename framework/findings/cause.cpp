@@ -112,6 +112,7 @@ bool are_one_inexact_fault(const Cause& left, const Cause& right) {
            (main.has_rule() && holds(main.rule, edge.smallest.point));
   };
   if (is_edge_of(left, right) || is_edge_of(right, left)) return true;
+  if (sorted_sizes(left.smallest.point).empty()) return false;
   const std::array sizes{sorted_sizes(left.smallest.point)[0], sorted_sizes(right.smallest.point)[0]};
   const auto [small, large] = std::ranges::minmax(sizes);
   const auto roles = {Role::offset, Role::extra, Role::backend, Role::condition};

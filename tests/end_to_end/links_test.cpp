@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cctype>
 #include <regex>
 
@@ -16,13 +17,21 @@ std::string anchor_of(const std::string& heading) {
   return anchor;
 }
 
-bool has_anchor(const std::filesystem::path& page, const std::string& anchor) {
+// The page without its blocks of code, which may look like headings or links.
+std::string prose_of(const std::filesystem::path& page) {
+  std::string prose;
   bool is_code = false;
   for (const auto& line : lines_of(read_file(page))) {
     if (line.starts_with("```")) is_code = !is_code;
-    if (!is_code && line.starts_with('#') && anchor_of(line) == anchor) return true;
+    if (!is_code) prose += line + '\n';
   }
-  return false;
+  return prose;
+}
+
+bool has_anchor(const std::filesystem::path& page, const std::string& anchor) {
+  return std::ranges::any_of(lines_of(prose_of(page)), [&](const std::string& line) {
+    return line.starts_with('#') && anchor_of(line) == anchor;
+  });
 }
 
 std::vector<std::filesystem::path> pages_in(const std::filesystem::path& root) {
@@ -38,7 +47,7 @@ std::string dead_links_in(const std::filesystem::path& root) {
   const std::regex link(R"(\]\(([^():#]*)(?:#([^()]*))?\))");
   std::string dead;
   for (const auto& page : pages_in(root)) {
-    const auto text = read_file(page);
+    const auto text = prose_of(page);
     for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end; ++match) {
       const auto target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);
       if (!exists(target) || (match->length(2) > 0 && !has_anchor(target, match->str(2))))

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "backend/backend_spec.hpp"
 
 namespace ksweep {

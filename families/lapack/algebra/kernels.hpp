@@ -9,9 +9,9 @@ namespace ksweep::lapack {
 
 // A vector in memory, or its conjugate.
 struct Numbers {
-  const double* parts;
-  int64_t count;
-  bool is_complex;
+  const double* parts = nullptr;
+  int64_t count = 0;
+  bool is_complex = false;
   bool needs_conjugation = false;
 };
 

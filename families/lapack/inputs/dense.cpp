@@ -101,6 +101,7 @@ Matrix general_matrix(Recipe& recipe, int64_t rows, int64_t columns) {
   const Rotations right(recipe, columns, starts);
   recipe.facts.left = left.map();
   recipe.facts.right = right.map();
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): the diagonal matrix is given transposed
   Matrix matrix = left.times_mirrored(right, Matrix::with_diagonal(values, columns, rows), true);
   matrix.scale(recipe.factor());
   recipe.facts.spectrum.scale(recipe.scale());

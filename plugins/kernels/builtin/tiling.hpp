@@ -9,9 +9,9 @@ namespace ksweep::plugin {
 
 // The sizes of a product, with M as in Tiling.
 struct ProductSizes {
-  int64_t m;
-  int64_t n;
-  int64_t k;
+  int64_t m = 0;
+  int64_t n = 0;
+  int64_t k = 0;
   int64_t members = 1;
   bool needs_packing = false;  // a factor is a triangle, or there are several products to add
 };

@@ -73,7 +73,8 @@ TEST_CASE("each fault fails in every precision, on a case that sound loops pass"
   for (const auto& [mode, function, options] : faults) {
     const auto subject = in_every_precision(function) + " " + options;
     const auto result = folder.results("run --no-shrink" + subject + planted(mode));
-    CHECK_MESSAGE(result.totals()["fail"] == 3, (mode + subject + result.err));
+    const auto context = mode + subject + result.err;
+    CHECK_MESSAGE(result.totals()["fail"] == 3, context);
     all += subject + "\n";
   }
   folder.write("all.txt", all);

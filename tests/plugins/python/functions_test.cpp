@@ -30,10 +30,10 @@ TEST_CASE("each planted fault gives one finding") {
                                                   {"sums_in_16_bits", "wrong value"},
                                                   {"zeros", "whatever the options"}};
   for (const auto& [function, cause] : causes) {
-    const auto result =
-        Folder().results("sweep --max-size 33" + python_backend(python_sample("planted.py"), ",function=" + function));
+    const auto backend = python_backend(python_sample("planted.py"), ",function=" + function);
+    const auto result = Folder().results("sweep --max-size 33" + backend);
     CHECK(result.status == 1);
-    REQUIRE_MESSAGE(result.of_type("finding").size() == 1, function, result.out, result.err);
+    REQUIRE_MESSAGE(result.of_type("finding").size() == 1, backend, result.out, result.err);
     CHECK_CONTAINS(result.of_type("finding")[0]["summary"], cause);
   }
 }

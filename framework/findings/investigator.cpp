@@ -253,8 +253,10 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
   const Magnitude magnitude = magnitude_of(failure);
   cause.magnitude.merge(magnitude);
   // The finding must show a case that is worse than its entry, if there is one.
+  // What comes of an illegal argument that a routine goes on with is chance.
+  const bool is_comparable = cause.known != nullptr && failure.severity() != Severity::illegal_argument;
   const auto worsening =
-      cause.known != nullptr && cause.worsening.empty() ? worsening_of(cause.allowed_magnitude, magnitude) : "";
+      is_comparable && cause.worsening.empty() ? worsening_of(cause.allowed_magnitude, magnitude) : "";
   if (!cause.is_confirmed || !worsening.empty()) {
     cause.smallest = failure;
     cause.seed.reset();

@@ -153,7 +153,9 @@ double Executor::time_limit(const TimeLimit& limit) const {
   // once the function has returned here, since none of its code is then left to load.
   const bool is_short = problem_.has_undefined_result() && !limit.is_fixed();
   const double least = &problem_.function() == returned_function_ ? 0.15 : 0.3;
-  const double seconds = is_short ? std::max(limit.seconds / 60, std::min(limit.seconds, least)) : limit.seconds;
+  // An iteration then runs to its limit, which may take 30 times the usual steps.
+  const double iterating = rate > 0 ? 30 * problem_.operations() / rate : 0;
+  const double seconds = is_short ? std::clamp(least + iterating, limit.seconds / 60, limit.seconds) : limit.seconds;
   return seconds + (may_compile ? compiling_seconds : 0) +
          (rate > 0 ? (problem_.operations() + memory_needed() / 8) / rate : 0);
 }

@@ -74,7 +74,9 @@ int64_t gesdd_work(const Call& call) {
   }
   if (job == "none") return 3 * q + std::max(longer, 7 * q);
   if (job == "overwrite") return 3 * q + std::max(longer, 5 * q * q + 4 * q);
-  return 4 * q * q + 6 * q + (job == "some" ? q : longer);
+  if (job == "all") return 4 * q * q + 6 * q + longer;
+  // LAPACK 3.2's minimum, which MKL still demands. It exceeds today's only for very thin matrices.
+  return 3 * q + std::max(longer, 4 * q * q + 4 * q);
 }
 
 // times N² + more N + rest if there are vectors, and otherwise without N + without_rest.

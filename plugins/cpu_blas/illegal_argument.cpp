@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "common/element_size.hpp"
@@ -90,7 +91,9 @@ IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, 
   const std::string_view name = call.text(illegal_option);
   const auto& all = arguments.arguments();
   const size_t place = std::ranges::find(all, name, &PassedArgument::name) - all.begin();
-  if (routine.find(name)->kind == Parameter::Kind::flag) return {place, '/'};
+  if (all[place].kind == PassedArgument::Kind::letter) return {place, '/'};
+  if (routine.find(name)->kind == Parameter::Kind::flag)
+    return {place, '/', name.starts_with("trans") ? 'N' : name == "side" ? 'L' : 'U'};
   if (!name.starts_with("ld")) return {place, name.starts_with("inc") ? 0 : -1};
   const ksweep_operand& matrix = *all.at(place - 1).operand;
   if (matrix.extents[0] == 0) return {place, -1};
@@ -98,21 +101,27 @@ IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, 
   return {place, (is_transposed ? matrix.extents[1] : least_leading_dimension(matrix)) - 1};
 }
 
+[[gnu::noinline]] void leave_on_stack(char letter) {
+  std::array<volatile char, stale_stack_bytes> stack;  // NOLINT(*-member-init): it is filled at once
+  for (auto& byte : stack) byte = letter;
+}
+
 void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,
-                     const std::function<std::optional<int64_t>()>& invoke) {
-  const auto [place, value] = illegal_argument_of(call, routine, arguments);
+                     const std::function<std::optional<int64_t>(char stale_letter)>& invoke) {
+  const auto [place, value, stale_letter] = illegal_argument_of(call, routine, arguments);
   const SavedOutputs outputs(call);
   const XerblaWatch watch;
   const int64_t legal = arguments.replace(place, value);
-  const auto info = invoke();
+  const auto info = invoke(stale_letter);
   arguments.replace(place, legal);
 
-  // LAPACKE looks for NaN before it checks a leading dimension, and transposes its outputs even after a refusal. The
-  // legal call that follows must not get what that leaves.
-  if (is_lapacke(interface_of(call, LibraryInterface::fortran)) && info < 0) return outputs.restore();
-  // By rows, it need not look at the leading dimension of a matrix that the call does not use.
-  const bool is_unused = value < 0 && std::string_view(arguments.arguments()[place].name).starts_with("ld");
-  if (is_unused && is_row_major(interface_of(call, LibraryInterface::fortran))) return outputs.restore();
+  const PassedArgument& argument = arguments.arguments()[place];
+  const auto interface = interface_of(call, LibraryInterface::fortran);
+  // By rows, LAPACKE need not look at the leading dimension of a matrix that the call does not use.
+  const bool is_unused = is_row_major(interface) && value < 0 && std::string_view(argument.name).starts_with("ld");
+  // It looks for NaN before it checks a leading dimension, and transposes its outputs even after a refusal. The legal
+  // call that follows must not get what that leaves.
+  if (is_lapacke(interface) && (info < 0 || is_unused)) return outputs.restore();
   std::string fault;
   if (info && *info != -static_cast<int64_t>(place + 1)) {
     fault = *info < 0 ? fmt::format("is argument {}, but info is {}", place + 1, *info) : "was not reported in info";
@@ -125,7 +134,6 @@ void require_refusal(const Call& call, const Signature& routine, ArgumentList& a
   } else {
     return;
   }
-  const PassedArgument& argument = arguments.arguments()[place];
   const bool is_letter = argument.kind == PassedArgument::Kind::letter;
   throw Error(KSWEEP_UNCHECKED_ARGUMENT,
               fmt::format("the illegal {} = {} {}", argument.name,

@@ -17,14 +17,22 @@ bool has_illegal_argument(const Call& call);
 struct IllegalArgument {
   size_t place;   // among the arguments
   int64_t value;  // the nearest to a legal one, since a wrong check still catches the farthest
+  // CBLAS turns a flag into a letter. One that goes on after an illegal flag takes that letter from whatever is on the
+  // stack, so a legal letter is put there, and the fault shows every time. 0 for other arguments.
+  char stale_letter = 0;
 };
 
 // For a call that has one.
 IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, const ArgumentList& arguments);
 
+inline constexpr size_t stale_stack_bytes = 4096;
+
+// Fills the part of the stack that the caller's next call will use.
+void leave_on_stack(char letter);
+
 // Runs `invoke`, which calls the library with `arguments` and returns any info, while one of them is illegal. Throws
 // Error unless the library refuses the call as it should.
 void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,
-                     const std::function<std::optional<int64_t>()>& invoke);
+                     const std::function<std::optional<int64_t>(char stale_letter)>& invoke);
 
 }  // namespace ksweep::plugin

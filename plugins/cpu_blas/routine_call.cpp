@@ -100,8 +100,12 @@ void RoutineCall::run(const Call& call) {
 }
 
 void RoutineCall::run_illegally(const Call& call) {
-  require_refusal(call, blas_.routine(), arguments_, [&] {
+  require_refusal(call, blas_.routine(), arguments_, [&](char stale_letter) {
     bind(call, 0);
+    if (stale_letter != 0) {
+      call_.invoke();  // a first call may load parts of the library, which overwrites the stack
+      leave_on_stack(stale_letter);
+    }
     call_.invoke();
     return std::nullopt;
   });

@@ -124,7 +124,7 @@ CallInC surroundings_in_c(const std::vector<const void*>& symbols, const ThreadO
 // Only Fortran's numbers are defined, so some latitude is allowed, as in illegal_argument.cpp.
 std::string illegal_call_in_c(CCall text, const Signature& routine, const ArgumentList& arguments, const Call& call,
                               const std::string& info, CallInC& code) {
-  const auto [place, value] = illegal_argument_of(call, routine, arguments);
+  const auto [place, value, stale_letter] = illegal_argument_of(call, routine, arguments);
   const PassedArgument& argument = arguments.arguments()[place];
   const std::string type = text.argument(place).type;
   if (argument.kind == PassedArgument::Kind::letter) {
@@ -153,6 +153,14 @@ std::string illegal_call_in_c(CCall text, const Signature& routine, const Argume
     changes +=
         fmt::format("  if (memcmp({0}, old_{0}, {1}) != 0) {{ puts(\"the illegal call changed {0}\"); return 1; }}\n",
                     operand.name, bytes_in_c(operand));
+  }
+  if (stale_letter != 0) {
+    code.declarations += fmt::format(
+        "\n// As an earlier call may, for a routine that goes on without setting its own copy of a flag.\n"
+        "__attribute__((noinline)) static void leave_on_stack(char letter) {{\n"
+        "  volatile char stack[{0}];\n  for (int i = 0; i < {0}; i++) stack[i] = letter;\n  (void)stack;\n}}\n",
+        stale_stack_bytes);
+    copies += text.statement("  ") + fmt::format("  leave_on_stack('{}');\n", stale_letter);
   }
   return fmt::format("{}{}  if ({}) {{ printf(\"{} is illegal, but {} %d\\n\", (int){}); return 1; }}\n{}", copies,
                      text.statement(returns_info ? "  " + info + " = " : "  "), is_wrong, argument.name,

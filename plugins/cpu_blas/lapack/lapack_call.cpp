@@ -241,7 +241,7 @@ void LapackCall::invoke(int64_t member) {
 }
 
 void LapackCall::run_illegally(const Call& call) {
-  require_refusal(call, called_, arguments_, [&]() -> int64_t {
+  require_refusal(call, called_, arguments_, [&](char /*stale_letter*/) -> int64_t {
     try {
       invoke(0);
     } catch (const Error& error) {

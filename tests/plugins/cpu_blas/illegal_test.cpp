@@ -39,6 +39,24 @@ TEST_CASE("netlib's BLAS refuses each illegal argument through both interfaces")
     CHECK(Folder().ksweep(run + options + cpu_blas_with(*netlib)).status == 0);
 }
 
+TEST_CASE("a CBLAS routine that goes on with a flag that it never set is caught every time, by its program too") {
+  const auto netlib = system_library("blas/libblas.so.3");
+  if (!netlib || !has_version("cpu_blas:library=" + *netlib, "libblas.so.3.11")) return;
+  const auto subject = " --order column --M 2 --N 2 --illegal transA -b cpu_blas:library=" + *netlib;
+  const auto result = Folder().ksweep("reproduce --out case.c --function sgemv" + subject);
+  CHECK_CONTAINS(result.out, "was reported, but y was changed");
+  CHECK_CONTAINS(result.out, "it fails here, with exit status 1");
+  CHECK(Folder().ksweep("run --function sgemm" + subject).status == 0);
+}
+
+TEST_CASE("by rows, LAPACKE need not refuse the leading dimension of a matrix that the call does not use") {
+  if (!system_library("liblapacke.so.3")) return;
+  const auto run = Folder().ksweep(
+      "run --function zgesvd --left_svect all --right_svect none --M 2 --N 10 --interface lapacke-work-row "
+      "--illegal ldv");
+  CHECK_MESSAGE(run.status == 0, run.out);
+}
+
 TEST_CASE("a solver must name an illegal argument in info, which OpenBLAS's own getrs does not") {
   const auto netlib = system_library("lapack/liblapack.so.3");
   const auto openblas = system_library("openblas-pthread/libopenblas.so.0");

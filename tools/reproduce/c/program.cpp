@@ -75,11 +75,19 @@ std::string call_statements(const CaseInC& subject) {
   return fmt::format("  run_call({{{}}});\n", fmt::join(memories, ", "));
 }
 
-std::string call_definitions(const BackendProgram& call) {
-  if (call.is_in_c()) return call.c_declarations;
+// Calls that differ may still share a paragraph, which C lets a program define only once.
+std::vector<std::string> paragraphs_of(const std::string& text) {
+  std::vector<std::string> paragraphs;
+  for (size_t start = 0; start < text.size(); start += paragraphs.back().size() + 1)
+    paragraphs.push_back(text.substr(start, std::min(text.find("\n\n", start), text.size()) + 1 - start));
+  return paragraphs;
+}
+
+std::vector<std::string> call_definitions(const BackendProgram& call) {
+  if (call.is_in_c()) return paragraphs_of(call.c_declarations);
   const auto kernel =
       call.kernel ? fmt::format("std::string kernel_source() {{ return R\"kernel({})kernel\"; }}\n", *call.kernel) : "";
-  return cpp_prologue + kernel + call.code;
+  return {cpp_prologue + kernel + call.code};
 }
 
 std::string expectation_for(const Outcome& fault) {
@@ -177,11 +185,7 @@ class Assembly {
   }
 
   std::string body_of(const CaseInC& subject, const CodeParts& parts) {
-    // Calls that differ may still share a paragraph, which C lets a program define only once.
-    const std::string all = call_definitions(subject.call);
-    const size_t end = subject.call.is_in_c() ? all.find("\n\n") : std::string::npos;
-    definitions_.push_back(all.substr(0, end == std::string::npos ? end : end + 1));
-    if (end != std::string::npos) definitions_.push_back(all.substr(end + 2));
+    std::ranges::move(call_definitions(subject.call), std::back_inserter(definitions_));
     definitions_.insert(definitions_.end(), parts.definitions.begin(), parts.definitions.end());
     return parts.before_call + call_statements(subject) + parts.after_call;
   }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "findings/magnitude.hpp"
 #include "results/condition_wording.hpp"
 
 namespace ksweep {
@@ -32,7 +33,7 @@ std::string stray_access(std::span<const Cause* const> causes) {
                                                  : "outside");
     if (names(" on an access")) continue;  // far outside, a device does not tell a read from a write
     harm = std::max({harm, cause->magnitude.harm, cause->allowed_magnitude.harm});
-    if (harm == Harm::none && names(" on a ")) harm = names(" on a read") ? Harm::read : Harm::write;
+    if (harm == Harm::none && names(" on a ")) harm = harm_of(reason);
   }
   return fmt::format("{} {} {}",
                      harm == Harm::none   ? "access"

@@ -7,6 +7,7 @@
 #include "conclusions/baseline_changes.hpp"
 #include "conclusions/baseline_entries.hpp"
 #include "conclusions/cause_text.hpp"
+#include "conclusions/resemblance.hpp"
 #include "conclusions/roots.hpp"
 #include "results/findings.hpp"
 #include "supervisor/replay.hpp"
@@ -109,7 +110,7 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
 }
 
 const Registered<Concluder> concluder(0, {findings_of, join_kernel_sets, compare_with_entries, set_aside_entries,
-                                          entries_of});
+                                          entries_of, resembles_entry});
 
 }  // namespace
 }  // namespace ksweep

@@ -12,6 +12,7 @@
 #include "findings/siblings.hpp"
 #include "function/built_on.hpp"
 #include "operands/elements.hpp"
+#include "results/findings.hpp"
 
 namespace ksweep {
 namespace {
@@ -27,10 +28,7 @@ struct Member {
   const Outcome& outcome() const { return main().smallest.outcome; }
   const std::string& name() const { return group->finding.function; }
   const Function& function() const { return main().smallest.point.function(); }
-  // As in "cdotc_k+0x137"; empty if there is no backtrace.
-  std::string_view top_frame() const {
-    return std::string_view(outcome().backtrace).substr(0, outcome().backtrace.find(' '));
-  }
+  std::string_view top_frame() const { return top_frame_of(outcome().backtrace); }
   bool inherits() const { return culprit != name(); }
   bool fails_like(const Member& other) const {
     return main().symptom() == other.main().symptom() && outcome().ends_worker() == other.outcome().ends_worker();

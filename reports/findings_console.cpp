@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "reports/entries.hpp"
+#include "results/findings.hpp"
 
 namespace ksweep {
 namespace {
@@ -81,7 +82,7 @@ void print_brief_entry(Terminal& text, FindingEntry entry) {
   const auto also = entry.also_text(longest_also);
   text.print_line("  " + text.paint(Tone::bad, headline) + text.paint(Tone::plain, also.empty() ? "" : "; " + also), 4);
   if (entry.severity >= Severity::extreme_data) return;
-  const auto frame = main.backtrace.substr(0, main.backtrace.find(' '));
+  const auto frame = std::string(top_frame_of(main.backtrace));
   const auto printed = split(main.printed, '\n')[0];
   text.print_line("    " + text.paint(Tone::plain, split(main.reason, '\n')[0]) +
                   text.paint(Tone::faint, !printed.empty()                   ? fmt::format("; printed: {}", printed)

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "findings/call_stack.hpp"
+#include "findings/magnitude.hpp"
 #include "function/problem.hpp"
 #include "sweep/condition_chooser.hpp"
 #include "sweep/large_cases.hpp"
@@ -203,7 +204,7 @@ Severity Failure::severity() const {
                                                               : Severity::wrong_answer;
     case Symptom::crash:
       if (outcome.ends_worker()) return Severity::crash;
-      if (outcome.reason.find(" on a read") == std::string::npos) return Severity::stray_write;
+      if (harm_of(outcome.reason) == Harm::write) return Severity::stray_write;
       return is_empty ? Severity::empty_problem : Severity::stray_read;
     case Symptom::stray_write: return Severity::stray_write;
     case Symptom::refusal: return is_empty ? Severity::empty_problem : Severity::refusal;

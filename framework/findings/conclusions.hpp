@@ -27,6 +27,8 @@ struct Concluder {
   void (*set_aside_entries)(Baseline& baseline, const BackendRecord& backend, const FunctionNames& names);
   // The new causes as entries, and the backend's old entries brought up to date.
   std::vector<KnownFault> (*entries_of)(const Investigator& investigator, const EntryContext& context);
+  // Whether a failure of a cause without an entry is most likely an entry's fault, and is no worse.
+  bool (*resembles_entry)(const Cause& cause, const Failure& failure, const Investigator& investigator);
 
   static const Concluder& registered() { return Registered<Concluder>::all().at(0); }
 };

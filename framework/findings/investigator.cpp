@@ -7,6 +7,7 @@
 #include "base/random_stream.hpp"
 #include "base/usage_error.hpp"
 #include "findings/call_stack.hpp"
+#include "findings/conclusions.hpp"
 #include "findings/diagnosis.hpp"
 #include "findings/known_faults.hpp"
 #include "findings/magnitude.hpp"
@@ -241,7 +242,7 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
                                                         : account_for_race(failure, history.causes);
   history.seconds += runner_->seconds() - start;
   if (cause.known == nullptr && (cause.count == 0 || cause.resembles_entry)) {
-    cause.resembles_entry = resembles_entry(cause, failure, *this);
+    cause.resembles_entry = Concluder::registered().resembles_entry(cause, failure, *this);
     cause.passed = history.passed;
   }
   ++cause.count;

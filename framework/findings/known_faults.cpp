@@ -6,9 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "findings/call_stack.hpp"
 #include "findings/magnitude.hpp"
-#include "findings/siblings.hpp"
 #include "results/condition_wording.hpp"
 
 namespace ksweep {
@@ -31,13 +29,6 @@ bool names_fixed_condition(const std::string& text, std::string_view before, con
     return !space.find(condition.option) &&
            (" " + text).find(fmt::format(" {}{} ", before, condition.option)) != std::string::npos;
   });
-}
-
-bool is_no_worse(const Failure& failure, const Cause& entry) {
-  return entry.symptom() == failure.outcome.symptom &&
-         worsening_of(entry.allowed_magnitude, magnitude_of(failure)).empty() &&
-         (failure.outcome.symptom != Symptom::wrong_value || failure.has_extreme_data() ||
-          !entry.smallest.has_extreme_data());
 }
 
 }  // namespace
@@ -108,46 +99,6 @@ Cause* best_entry_for(const Failure& failure, std::vector<Cause>& causes) {
       best = &cause;
   }
   return best;
-}
-
-bool resembles_entry(const Cause& cause, const Failure& failure, const Investigator& investigator) {
-  const Function& function = failure.point.function();
-  const auto& routines = routines_in(failure.outcome);
-  const bool is_undefined = failure.has_undefined_result();
-  const auto is_alike = [&](const Cause& entry) {
-    if (entry.known == nullptr || !entry.known->excuses) return false;
-    const Function& own = entry.smallest.point.function();
-    // What a solver does once Inf or NaN has led it astray depends on where that stood.
-    if (is_undefined && (&own == &function || are_siblings(own, function)) &&
-        entry.allowed_magnitude.harm != Harm::read && entry.smallest.has_undefined_result())
-      return true;
-    // So does what a routine goes on to do with an illegal argument.
-    if ((&own == &function || are_siblings(own, function)) && failure.severity() == Severity::illegal_argument &&
-        entry.smallest.severity() == Severity::illegal_argument && !entry.known->repeats_alone)
-      return true;
-    if (!is_no_worse(failure, entry)) return false;
-    const bool is_access = !failure.outcome.operand.empty() && entry.allowed_magnitude.harm != Harm::death;
-    if (is_access && !routines.empty() && routines[0] == own.space.function && &own != &function) return true;
-    const auto is_in_entry = [&](const std::string& routine) {
-      return routine == own.space.function || std::ranges::count(routines_in(entry.smallest.outcome), routine) > 0;
-    };
-    // The same loop does not end, on the same extreme data.
-    if (entry.symptom() == Symptom::hang && failure.has_extreme_data() && entry.smallest.has_extreme_data() &&
-        std::ranges::any_of(routines, is_in_entry))
-      return true;
-    if (&own == &function) {
-      // Where only some inputs fail, a rule is only as good as the inputs that were tried.
-      const bool is_by_luck = entry.known->seed && entry.known->frequency.value_or(1) < 1 && entry.known->repeats_alone;
-      return are_one_fault(cause, entry) ||
-             (is_by_luck && !are_in_two_routines(failure.outcome, entry.smallest.outcome));
-    }
-    return are_siblings(own, function) && entry.known->repeats_alone && holds_for_sibling(entry, failure.point) &&
-           (entry.known->operand.empty() || entry.known->operand == failure.outcome.operand);
-  };
-  return std::ranges::any_of(investigator.histories(), [&](const FunctionHistory& history) {
-    return std::ranges::any_of(history.causes,
-                               [&](const Cause& entry) { return is_alike(entry) && !is_fixed(entry, history.causes); });
-  });
 }
 
 }  // namespace ksweep

@@ -15,8 +15,4 @@ Cause* best_entry_for(const Failure& failure, std::vector<Cause>& causes);
 // Whether the run has shown that the fault of an entry is gone. `all` are the causes of its function.
 bool is_fixed(const Cause& cause, std::span<const Cause> all);
 
-// Whether a failure of a cause without an entry is no worse than an entry whose fault it most likely is: one of this
-// function that looks the same, one of another precision that holds for it, or one of the routine that it crashed in.
-bool resembles_entry(const Cause& cause, const Failure& failure, const Investigator& investigator);
-
 }  // namespace ksweep

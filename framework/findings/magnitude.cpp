@@ -35,10 +35,6 @@ double error_named_in(const std::string& reason) {
   }
 }
 
-Harm harm_of(const std::string& reason) {
-  return reason.find(" on a read") != std::string::npos ? Harm::read : Harm::write;
-}
-
 // Of the widest output. A bound is a few times this, relative to the terms that were summed.
 double roundoff_of(const Point& point) {
   thread_local Problem problem;
@@ -51,6 +47,10 @@ double roundoff_of(const Point& point) {
 }
 
 }  // namespace
+
+Harm harm_of(const std::string& reason) {
+  return reason.find(" on a read") != std::string::npos ? Harm::read : Harm::write;
+}
 
 Magnitude magnitude_of(const Failure& failure) {
   const auto& [point, outcome] = failure;

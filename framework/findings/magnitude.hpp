@@ -5,6 +5,9 @@
 
 namespace ksweep {
 
+// Whether the reason of a crash tells of a read; otherwise it counts as a write.
+Harm harm_of(const std::string& reason);
+
 // An error on extreme data has no size here, since overflow makes a small fault look as bad as any.
 Magnitude magnitude_of(const Failure& failure);
 

@@ -14,6 +14,8 @@ std::string summary_of(const Finding& finding) {
                      finding.smallest);
 }
 
+std::string_view top_frame_of(std::string_view backtrace) { return backtrace.substr(0, backtrace.find(' ')); }
+
 void add_indices(Finding& finding, const std::vector<uint64_t>& indices) {
   finding.indices.insert(finding.indices.end(), indices.begin(), indices.end());
   std::ranges::sort(finding.indices);

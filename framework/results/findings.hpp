@@ -7,6 +7,9 @@ namespace ksweep {
 // The function, the cause, the count and the smallest case, in one line.
 std::string summary_of(const Finding& finding);
 
+// As in "cdotc_k+0x137"; empty if there is no backtrace.
+std::string_view top_frame_of(std::string_view backtrace);
+
 void add_indices(Finding& finding, const std::vector<uint64_t>& indices);
 
 // Whether a case with this status shows that its function still runs.

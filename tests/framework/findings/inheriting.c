@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default"), noinline))
 
@@ -12,6 +14,14 @@ static long place(int i, int n, int increment) { return (long)(increment < 0 ? i
 EXPORTED void cblas_dcopy(int n, const double* x, int incx, double* y, int incy) {
   for (int i = 0; i < n; ++i) y[place(i, n, incy)] = x[place(i, n, incx)];
   if (has(":copy-reads:") && n % 4 == 1 && incx == 1) (void)*(const volatile double*)(x + n);
+}
+
+/* One number in memory of the library's own, right before a page that may not be read. */
+static const double* number_at_end_of_page(void) {
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  char* pages = mmap(NULL, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mprotect(pages + page, page, PROT_NONE);
+  return (const double*)(pages + page) - 1;
 }
 
 /* A copy of x, for the caller to free. A careless caller asks for one element too many. */
@@ -32,6 +42,8 @@ EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, in
   if (n <= 0) return 0;
   if (has(":dot-copies:") || (has(":dot-seldom-copies:") && n == 29 && incy == 1) || has(":careless:"))
     free(copy_of(n, x, incx, has(":careless:")));
+  if (has(":dot-seldom-copies-its-own:") && n == 29 && incx == 1 && incy == 1)
+    free(copy_of(1, number_at_end_of_page(), 1, 0));
   double sum = 0;
   for (int i = 0; i < n; ++i) sum += x[place(i, n, incx)] * y[place(i, n, incy)];
   return has(":dot-seldom-wrong:") && n == 29 && incx == 1 && incy == 2 ? sum + 1 : sum;

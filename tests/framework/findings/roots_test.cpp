@@ -102,9 +102,11 @@ TEST_CASE("the same inputs with different outputs are a diagnosis of their own")
 TEST_CASE("a baseline expects a rare case of a known fault in a further routine, but no frequent one and no other") {
   const Folder folder;
   folder.ksweep(inheriting_sweep("copy-reads") + "--write-baseline a.toml");
-  const auto rare = folder.ksweep(inheriting_sweep("copy-reads:dot-seldom-copies") + "--baseline a.toml --seed 2");
-  check_status(rare, 0);
-  CHECK_CONTAINS(rare.out, "a few failures of ddot match no entry");
+  for (const std::string same : {"dot-seldom-copies", "dot-seldom-copies-its-own"}) {
+    const auto rare = folder.ksweep(inheriting_sweep("copy-reads:" + same) + "--baseline a.toml --seed 2");
+    check_status(rare, 0);
+    CHECK_CONTAINS(rare.out, "a few failures of ddot match no entry");
+  }
   for (const std::string other : {"dot-copies", "dot-seldom-wrong"})
     check_status(folder.ksweep(inheriting_sweep("copy-reads:" + other) + "--baseline a.toml --seed 2"), 1);
 }

@@ -55,11 +55,13 @@ ColumnWidths widths_of(const Terminal::Rows& rows, size_t column, bool is_text) 
     if (column >= row.size() || is_subheading(rows, row)) continue;
     const std::string& text = row[column].text;
     const bool heads = is_heading(rows, row);
-    const size_t phrase = std::min(is_text || heads ? widest_phrase(text) : width_of(text), longest_kept_phrase);
+    const size_t whole = width_of(text);
+    widths.natural = std::max(widths.natural, whole);
+    if (!heads) widths.of_body = std::max(widths.of_body, whole);
+    const size_t phrase = std::min(is_text || heads ? widest_phrase(text) : whole, longest_kept_phrase);
     const bool may_break = heads || (is_text && column > 0 && text.find("--") == std::string::npos);
     const size_t least = may_break ? std::min({phrase, widest_word_part(text), longest_kept_phrase / 2}) : phrase;
-    widths.natural = std::max(widths.natural, width_of(text));
-    widths.of_body = std::max(widths.of_body, heads ? least : width_of(text));
+    if (heads) widths.of_body = std::max(widths.of_body, least);
     widths.of_phrases = std::max(widths.of_phrases, phrase);
     widths.least = std::max(widths.least, least);
   }
@@ -175,27 +177,30 @@ bool Terminal::fits(const Rows& rows) const {
 void Terminal::print_table(const Rows& rows, size_t text_columns) {
   const size_t count = column_count(rows);
   if (count == 0) return;
-  const auto needed_by = [&](size_t column) {
-    return column_gap + widths_of(rows, column, column < text_columns).least;
+  std::vector<ColumnWidths> possible;
+  for (size_t column = 0; column < count; ++column) possible.push_back(widths_of(rows, column, column < text_columns));
+  const auto needed_by = [&](size_t column) { return column_gap + possible[column].least; };
+  const auto print = [&](const std::vector<size_t>& columns) {
+    std::vector<ColumnWidths> chosen;
+    for (const size_t column : columns) chosen.push_back(possible[column]);
+    print_columns(rows, columns, fitted_widths(chosen, width()), text_columns);
   };
   std::vector<size_t> columns{0};
   size_t total = needed_by(0);
   for (size_t i = 1; i < count; ++i) {
     if (columns.size() > 1 && total + needed_by(i) > width()) {
-      print_columns(rows, std::exchange(columns, {0}), text_columns);
+      print(std::exchange(columns, {0}));
       write("");
       total = needed_by(0);
     }
     columns.push_back(i);
     total += needed_by(i);
   }
-  print_columns(rows, columns, text_columns);
+  print(columns);
 }
 
-void Terminal::print_columns(const Rows& rows, const std::vector<size_t>& columns, size_t text_columns) {
-  std::vector<ColumnWidths> possible;
-  for (const size_t column : columns) possible.push_back(widths_of(rows, column, column < text_columns));
-  const auto widths = fitted_widths(possible, width());
+void Terminal::print_columns(const Rows& rows, const std::vector<size_t>& columns, const std::vector<size_t>& widths,
+                             size_t text_columns) {
   for (const auto& row : rows) {
     if (is_subheading(rows, row)) {
       print_line("  " + paint(row[0].tone, row[0].text));

@@ -47,7 +47,8 @@ class Terminal {
 
  private:
   void write(std::string_view line);
-  void print_columns(const Rows& rows, const std::vector<size_t>& columns, size_t text_columns);
+  void print_columns(const Rows& rows, const std::vector<size_t>& columns, const std::vector<size_t>& widths,
+                     size_t text_columns);
 
   std::ostream* stream_;
   int descriptor_;

@@ -104,6 +104,9 @@ size_t widest_of(const Pieces& pieces) {
 }  // namespace
 
 size_t width_of(std::string_view text) {
+  unsigned highest = 0;
+  for (const char letter : text) highest |= static_cast<unsigned char>(letter);
+  if (highest < 0x80U && text.find('\033') == std::string_view::npos) return text.size();
   size_t width = 0;
   for (; !text.empty(); text.remove_prefix(first_letter_size(text))) {
     const auto first = static_cast<unsigned char>(text[0]);
@@ -115,7 +118,13 @@ size_t width_of(std::string_view text) {
 
 size_t widest_phrase(std::string_view text) { return widest_of(phrases_in(text)); }
 
-size_t widest_word_part(std::string_view text) { return widest_of(divide_wide(words_in(text), 0, parts_in)); }
+size_t widest_word_part(std::string_view text) {
+  size_t widest = 0;
+  for (const auto word : words_in(text)) {
+    if (width_of(word) > widest) widest = std::max(widest, widest_of(parts_in(word)));
+  }
+  return widest;
+}
 
 std::vector<std::string> wrapped(std::string_view text, size_t width, size_t indent) {
   if (width_of(text) <= width) return {std::string(text)};

@@ -69,8 +69,12 @@ void add_gemms(std::vector<Function>& functions) {
     signature.type = types.input;
     if (!types.is_standard()) signature.family = "gemm_mixed";
     functions.push_back(
-        function_of(signature, gemm_summary(types), [&types](Problem& problem) { gemm(problem, types); }));
-    if (element_type(types.output).is_integer) walk_only_integers(functions.back().space);
+        outline_function(signature, gemm_summary(types), [&types](Problem& problem) { gemm(problem, types); }));
+    if (!element_type(types.output).is_integer) continue;
+    functions.back().complete = [usual = functions.back().complete](Function& function) {
+      usual(function);
+      walk_only_integers(function.space);
+    };
   }
 }
 

@@ -10,30 +10,22 @@
 
 namespace ksweep::blas {
 
-Function function_of(const Signature& signature, std::string summary, std::function<void(Problem&)> describe) {
-  Function function{{signature.name, options_of(signature)},
-                    std::string(signature.family),
-                    std::move(summary),
-                    &element_type(signature.type),
-                    std::move(describe)};
-  enable_batches(function);
-  if (signature.facts.may_share_inputs) function.sweep.vary_random_case = sometimes_share_inputs;
-  return function;
+Function outline_function(const Signature& signature, std::string summary, std::function<void(Problem&)> describe) {
+  return {.space = {signature.name, {}},
+          .family = std::string(signature.family),
+          .summary = std::move(summary),
+          .type = &element_type(signature.type),
+          .complete = [signature, describe = std::move(describe)](Function& function) {
+            function.space.options = options_of(signature);
+            function.describe = describe;
+            enable_batches(function);
+            if (signature.facts.may_share_inputs) function.sweep.vary_random_case = sometimes_share_inputs;
+          }};
 }
 
 void add_precisions(const Routine& routine, std::vector<Function>& functions) {
-  for (const Signature* signature : signatures_of(routine.family)) {
-    Function& outline = functions.emplace_back(Function{{signature->name, {}},
-                                                        std::string(signature->family),
-                                                        std::string(routine.summary),
-                                                        &element_type(signature->type)});
-    outline.complete = [signature, describe = routine.describe](Function& function) {
-      Function whole = function_of(*signature, "", describe);
-      function.space.options = std::move(whole.space.options);
-      function.describe = std::move(whole.describe);
-      function.sweep = whole.sweep;
-    };
-  }
+  for (const Signature* signature : signatures_of(routine.family))
+    functions.push_back(outline_function(*signature, std::string(routine.summary), routine.describe));
 }
 
 Shape general(const Problem& problem, int64_t rows, int64_t columns) {

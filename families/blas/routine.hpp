@@ -20,7 +20,7 @@ std::vector<Routine> level1();
 std::vector<Routine> level2();
 std::vector<Routine> level3();
 
-Function function_of(const Signature& signature, std::string summary, std::function<void(Problem&)> describe);
+Function outline_function(const Signature& signature, std::string summary, std::function<void(Problem&)> describe);
 void add_precisions(const Routine& routine, std::vector<Function>& functions);
 
 // What the routines' descriptions share.

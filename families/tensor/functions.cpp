@@ -67,16 +67,16 @@ class SpaceBuilder {
     return derive(names, Kind::choice, Role::derived_property, "false,true");
   }
 
-  Function finish(void (*describe)(Problem&), std::string summary) {
+  void finish(void (*describe)(Problem&), Function& function) {
     if (signature_->is_elementwise()) sizes("elements fastestA fastestD").truths("permutes");
     add_common_options(space_);
     static std::deque<TensorShapes> shapes;
     space_.shapes = &shapes.emplace_back(*signature_, space_);
-    Function function{std::move(space_), std::string(signature_->name), std::move(summary),
-                      &element_type(KSWEEP_TYPE_F32), describe};
+    function.space.options = std::move(space_.options);
+    function.space.shapes = space_.shapes;
+    function.describe = describe;
     function.sweep.random_cases = is_contraction() ? 12'000 : 6'000;
     function.sweep.element_cost = 4;
-    return function;
   }
 
  private:
@@ -104,45 +104,67 @@ void describe(Problem& problem) {
   describe_elementwise(problem, operation);
 }
 
+void complete_contraction(Function& function) {
+  SpaceBuilder(Operation::contraction)
+      .add("form", Kind::choice, Role::flag, "bilinear,scale", "whether there is a C; scale ignores beta and opC")
+      .input("alpha", 'A')
+      .unary('B', "is applied to each element of B")
+      .input("beta", 'C')
+      .add("algorithm", Kind::choice, Role::hint, "default,default-patient,actor-critic",
+           "a hint: how the backend should choose its kernel")
+      .add("workspace", Kind::choice, Role::hint, "default,min,max", "a hint: how much workspace it should take")
+      .sizes("M N K batch")
+      .counts("modesM modesN modesK batchModes")
+      .finish(describe_contraction, function);
+}
+
+void complete_permutation(Function& function) {
+  SpaceBuilder(Operation::permutation)
+      .input("alpha", 'A')
+      .unary('D', "is applied to each result")
+      .finish(describe<Operation::permutation>, function);
+}
+
+void complete_reduction(Function& function) {
+  SpaceBuilder(Operation::reduction)
+      .binary("opReduce", "folds the modes that D lacks")
+      .input("alpha", 'A')
+      .input("beta", 'C')
+      .sizes("kept folded fastestA")
+      .counts("foldedModes")
+      .finish(describe_reduction, function);
+}
+
+void complete_binary(Function& function) {
+  SpaceBuilder(Operation::binary)
+      .binary("opAC", "joins the terms of A and C")
+      .input("alpha", 'A')
+      .input("gamma", 'C')
+      .finish(describe<Operation::binary>, function);
+}
+
+void complete_trinary(Function& function) {
+  SpaceBuilder(Operation::trinary)
+      .binary("opAB", "joins the terms of A and B")
+      .binary("opABC", "joins that and the term of C")
+      .input("alpha", 'A')
+      .input("beta", 'B')
+      .input("gamma", 'C')
+      .finish(describe<Operation::trinary>, function);
+}
+
 }  // namespace
 
 void add_functions(std::vector<Function>& functions) {
-  using enum Operation;
-  functions.push_back(
-      SpaceBuilder(contraction)
-          .add("form", Kind::choice, Role::flag, "bilinear,scale", "whether there is a C; scale ignores beta and opC")
-          .input("alpha", 'A')
-          .unary('B', "is applied to each element of B")
-          .input("beta", 'C')
-          .add("algorithm", Kind::choice, Role::hint, "default,default-patient,actor-critic",
-               "a hint: how the backend should choose its kernel")
-          .add("workspace", Kind::choice, Role::hint, "default,min,max", "a hint: how much workspace it should take")
-          .sizes("M N K batch")
-          .counts("modesM modesN modesK batchModes")
-          .finish(describe_contraction, "D = alpha sum(opA(A) opB(B)) + beta opC(C)"));
-  functions.push_back(SpaceBuilder(permutation)
-                          .input("alpha", 'A')
-                          .unary('D', "is applied to each result")
-                          .finish(describe<permutation>, "D = opD(alpha opA(A)), with its modes in another order"));
-  functions.push_back(SpaceBuilder(reduction)
-                          .binary("opReduce", "folds the modes that D lacks")
-                          .input("alpha", 'A')
-                          .input("beta", 'C')
-                          .sizes("kept folded fastestA")
-                          .counts("foldedModes")
-                          .finish(describe_reduction, "D = alpha opReduce(opA(A)) + beta opC(C)"));
-  functions.push_back(SpaceBuilder(binary)
-                          .binary("opAC", "joins the terms of A and C")
-                          .input("alpha", 'A')
-                          .input("gamma", 'C')
-                          .finish(describe<binary>, "D = opAC(alpha opA(A), gamma opC(C))"));
-  functions.push_back(SpaceBuilder(trinary)
-                          .binary("opAB", "joins the terms of A and B")
-                          .binary("opABC", "joins that and the term of C")
-                          .input("alpha", 'A')
-                          .input("beta", 'B')
-                          .input("gamma", 'C')
-                          .finish(describe<trinary>, "D = opABC(opAB(alpha opA(A), beta opB(B)), gamma opC(C))"));
+  const auto add = [&](Operation operation, const char* summary, void (*completion)(Function&)) {
+    const std::string name(signatures.at(static_cast<size_t>(operation)).name);
+    functions.emplace_back(Function{{name, {}}, name, summary, &element_type(KSWEEP_TYPE_F32)}).complete = completion;
+  };
+  add(Operation::contraction, "D = alpha sum(opA(A) opB(B)) + beta opC(C)", complete_contraction);
+  add(Operation::permutation, "D = opD(alpha opA(A)), with its modes in another order", complete_permutation);
+  add(Operation::reduction, "D = alpha opReduce(opA(A)) + beta opC(C)", complete_reduction);
+  add(Operation::binary, "D = opAC(alpha opA(A), gamma opC(C))", complete_binary);
+  add(Operation::trinary, "D = opABC(opAB(alpha opA(A), beta opB(B)), gamma opC(C))", complete_trinary);
 }
 
 }  // namespace ksweep::tensor

@@ -83,7 +83,9 @@ void LoadedBackend::read_description() {
   info_.fallback = text_of(backend_.fallback);
   const ksweep_option* const* previous = nullptr;
   bool narrows = false;
-  for (const auto& function : read_array(backend_.functions)) {
+  const auto functions = read_array(backend_.functions);
+  info_.functions.reserve(functions.size());
+  for (const auto& function : functions) {
     auto& info = info_.functions.emplace_back(FunctionInfo{
         text_of(function.name), text_of(function.note), {}, function.is_composed != 0, own_operands_.has_value()});
     info.has_previous_options = std::exchange(previous, function.options) == function.options && previous != nullptr;

@@ -94,17 +94,10 @@ bool may_be_wrong(const std::vector<OptionInfo>& options, std::vector<const Opti
   return true;
 }
 
-// An outline that becomes the standard function with these options, which must outlive it.
-Function outline_with(const Function& standard, const std::vector<OptionInfo>& options) {
-  return {.space = {standard.space.function, {}},
-          .family = standard.family,
-          .summary = standard.summary,
-          .group = standard.group,
-          .has_only_contract = standard.has_only_contract,
-          .complete = [&options](Function& function) {
-            function = *standard_function(function.space.function);
-            apply_options(options, function);
-          }};
+Function standard_with(const std::string& name, const std::vector<OptionInfo>& options) {
+  Function function = *standard_function(name);
+  apply_options(options, function);
+  return function;
 }
 
 }  // namespace
@@ -115,50 +108,63 @@ Function plugins_function(const FunctionInfo& info) {
   return function;
 }
 
-OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised) : option_lists_(1) {
-  std::unordered_map<std::string_view, size_t> by_name(catalogue_outlines().size());
-  for (const auto& function : catalogue_outlines()) {
-    by_name[function.space.function] = entries_.size();
-    entries_.push_back({FunctionPointer(&function)});
-  }
+const Function& OfferedFunctions::FunctionPointer::operator*() const {
+  if (options_ == nullptr) return *outline_;
+  std::call_once(copying_,
+                 [&] { copy_ = std::make_unique<Function>(standard_with(outline_->space.function, *options_)); });
+  return *copy_;
+}
+
+OfferedFunctions::Entry& OfferedFunctions::entry_for(const Function& outline) {
+  const auto [place, is_new] = indices_.try_emplace(outline.space.function, entries_.size());
+  Entry& entry = is_new ? entries_.emplace_back() : entries_[place->second];
+  entry.function.outline_ = &outline;
+  entry.function.options_ = outline.complete ? &option_lists_.front() : nullptr;
+  return entry;
+}
+
+OfferedFunctions::OfferedFunctions(const std::vector<FunctionInfo>& advertised)
+    : option_lists_(1), indices_(catalogue_outlines().size()) {
+  const auto& standard = catalogue_outlines();
+  for (const auto& function : standard) entry_for(function);
   std::vector<const OptionInfo*> tried;
   for (size_t place = 0; place < advertised.size(); ++place) {
     const FunctionInfo& info = advertised[place];
-    const size_t index = by_name.try_emplace(info.name, entries_.size()).first->second;
-    const bool is_own =
-        index >= catalogue_outlines().size() || (info.may_be_own && yields_its_name(catalogue_outlines()[index]));
-    Entry& entry = index < entries_.size() ? entries_[index] : entries_.emplace_back();
+    const auto known = indices_.find(info.name);
+    const bool is_own = known == indices_.end() || known->second >= standard.size() ||
+                        (info.may_be_own && yields_its_name(standard[known->second]));
     const bool is_new = !info.has_previous_options && info.options != option_lists_.back();
     const bool needs_trial = is_new && may_be_wrong(option_lists_.emplace_back(info.options), tried);
     const auto& options = option_lists_.back();
-    if (is_own || !options.empty()) {
-      Copy& copy = copies_.emplace_back(is_own ? own_function(info) : outline_with(entry.function.outline(), options));
-      entry.function = FunctionPointer(copy);
-      if (is_own) apply_options(options, copy.function);
-      if (needs_trial) complete(copy.function);
+    Entry& entry = is_own ? entry_for(own_functions_.emplace_back(own_function(info))) : entries_[known->second];
+    if (is_own) {
+      apply_options(options, own_functions_.back());
+    } else if (!options.empty()) {
+      entry.function.options_ = &options;
+      if (needs_trial) standard_with(info.name, options);
     }
     entry.place_in_plugin = place;
     entry.note = info.note;
     entry.is_composed = info.is_composed;
     entry.unusable = why_unusable(options);
   }
-  for (size_t i = 0; i < entries_.size(); ++i) {
-    FunctionPointer& function = entries_[i].function;
-    if (!function.is_copy() && function.outline().complete)
-      function = FunctionPointer(copies_.emplace_back(outline_with(function.outline(), option_lists_.front())));
-    indices_[&function.outline().space] = i;
-    names_.add(function.outline().space, function.outline().family);
-  }
-  // A group stands for the functions that a sweep takes by default. With none of those, it stands for all of its own.
-  std::set<std::string_view> offered_groups;
-  for (const auto& entry : entries_) {
-    if (entry.is_swept_by_default()) offered_groups.insert(entry.function.outline().group);
-  }
-  for (const auto& entry : entries_) {
-    const auto& group = entry.function.outline().group;
-    if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
-      names_.add_to_group(entry.function.outline().space, group);
-  }
+}
+
+const FunctionNames& OfferedFunctions::names() const {
+  std::call_once(naming_, [&] {
+    // A group stands for the functions that a sweep takes by default. With none of those, it stands for all of its own.
+    std::set<std::string_view> offered_groups;
+    for (const auto& entry : entries_) {
+      names_.add(entry.function.outline().space, entry.function.outline().family);
+      if (entry.is_swept_by_default()) offered_groups.insert(entry.function.outline().group);
+    }
+    for (const auto& entry : entries_) {
+      const auto& group = entry.function.outline().group;
+      if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
+        names_.add_to_group(entry.function.outline().space, group);
+    }
+  });
+  return names_;
 }
 
 }  // namespace ksweep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
@@ -14,31 +15,20 @@ namespace ksweep {
 // The catalogue as one backend changes it: narrowed and added options, and functions of its own.
 class OfferedFunctions {
  public:
-  // A backend's own copy of a function.
-  struct Copy {
-    explicit Copy(Function original) : function(std::move(original)) {}
-
-    Function function;
-    std::once_flag completion;
-  };
-
-  // Points to a function, which it completes at the first use.
+  // Points to a function as the backend has it. A standard one is copied and changed only at its first use.
   class FunctionPointer {
    public:
-    explicit FunctionPointer(const Function* function = nullptr) : function_(function) {}
-    explicit FunctionPointer(Copy& copy) : function_(&copy.function), copy_(&copy) {}
-
-    bool is_copy() const { return copy_ != nullptr; }
-    const Function& outline() const { return *function_; }
-    const Function& operator*() const {
-      if (copy_ != nullptr) std::call_once(copy_->completion, complete, copy_->function);
-      return *function_;
-    }
+    // Its name, family, summary, group and tier, but perhaps not its options.
+    const Function& outline() const { return *outline_; }
+    const Function& operator*() const;
     const Function* operator->() const { return &**this; }
 
    private:
-    const Function* function_;
-    Copy* copy_ = nullptr;
+    friend OfferedFunctions;
+    const Function* outline_ = nullptr;
+    const std::vector<OptionInfo>* options_ = nullptr;  // null if the outline is all of it
+    mutable std::once_flag copying_;
+    mutable std::unique_ptr<Function> copy_;
   };
 
   struct Entry {
@@ -57,17 +47,20 @@ class OfferedFunctions {
   OfferedFunctions& operator=(const OfferedFunctions&) = delete;
 
   // The same for the host and its workers.
-  const std::vector<Entry>& entries() const { return entries_; }
-  size_t index_of(const OptionSpace& space) const { return indices_.at(&space); }
+  const std::deque<Entry>& entries() const { return entries_; }
+  size_t index_of(const OptionSpace& space) const { return indices_.at(space.function); }
   const Entry& entry_of(const OptionSpace& space) const { return entries_[index_of(space)]; }
-  const FunctionNames& names() const { return names_; }
+  const FunctionNames& names() const;
 
  private:
-  std::deque<Copy> copies_;
-  std::deque<std::vector<OptionInfo>> option_lists_;  // which outlines still need
-  std::vector<Entry> entries_;
-  std::unordered_map<const OptionSpace*, size_t> indices_;
-  FunctionNames names_{[this](const OptionSpace& space) { *entry_of(space).function; }};
+  Entry& entry_for(const Function& outline);
+
+  std::deque<Function> own_functions_;
+  std::deque<std::vector<OptionInfo>> option_lists_;
+  std::deque<Entry> entries_;
+  std::unordered_map<std::string_view, size_t> indices_;
+  mutable std::once_flag naming_;  // a worker seldom needs the names
+  mutable FunctionNames names_{[this](const OptionSpace& outline) { return &entry_of(outline).function->space; }};
 };
 
 }  // namespace ksweep

@@ -18,7 +18,12 @@ constexpr std::string_view plugin_entry = "ksweep_plugin_entry";
 
 bool is_path(const std::string& name) { return name.find('/') != std::string::npos || name.ends_with(".so"); }
 
-std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const std::filesystem::path&)) {
+// A file that is neither a plugin nor a family counts as a plugin, so that it can say what is wrong with it.
+bool is_plugin(const std::filesystem::path& path) { return exports(path, plugin_entry) || !is_family(path); }
+
+// With a name, only those files are opened that it may mean.
+std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const std::filesystem::path&),
+                                                        const std::string& name = "") {
   const char* extra = std::getenv("KSWEEP_PLUGIN_PATH");
   std::vector<std::filesystem::path> folders;
   for (const auto folder : split(extra != nullptr ? extra : "", ':')) {
@@ -32,10 +37,11 @@ std::map<std::string, PluginBuilds> installed_libraries(bool (*is_wanted)(const 
     std::error_code absent;
     for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
       const auto file = entry.path().filename().string();
-      if (file.ends_with(".so") && is_wanted(entry.path()))
-        here[file.substr(0, file.find('.'))].push_back(entry.path());
+      const auto stem = file.substr(0, file.find('.'));
+      const bool may_be_meant = name.empty() || stem == name || stem == "lib" + name;
+      if (may_be_meant && file.ends_with(".so") && is_wanted(entry.path())) here[stem].push_back(entry.path());
     }
-    for (auto& [name, builds] : here) std::ranges::sort(builds);
+    for (auto& [stem, builds] : here) std::ranges::sort(builds);
     plugins.merge(here);  // an earlier folder wins
   }
   return plugins;
@@ -61,10 +67,7 @@ bool exports(const std::filesystem::path& path, std::string_view name) {
   return false;
 }
 
-std::map<std::string, PluginBuilds> installed_plugins() {
-  // A file that is neither is listed, so that it can say what is wrong with it.
-  return installed_libraries([](const auto& path) { return exports(path, plugin_entry) || !is_family(path); });
-}
+std::map<std::string, PluginBuilds> installed_plugins() { return installed_libraries(is_plugin); }
 
 PluginBuilds find_plugin(const std::string& name) {
   if (is_path(name)) {
@@ -73,11 +76,10 @@ PluginBuilds find_plugin(const std::string& name) {
       throw UsageError(fmt::format("{0} is a family and no backend; load it with --family {0}", name));
     return {std::filesystem::absolute(name)};
   }
+  const auto meant = installed_libraries(is_plugin, name);
+  if (!name.empty() && !meant.empty()) return meant.begin()->second;
   std::vector<std::string> names;
-  for (const auto& [known, builds] : installed_plugins()) {
-    if (known == name || known == "lib" + name) return builds;
-    names.push_back(known);
-  }
+  for (const auto& [known, builds] : installed_plugins()) names.push_back(known);
   throw UsageError(unknown_name("backend", name, names));
 }
 

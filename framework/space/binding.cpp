@@ -234,8 +234,9 @@ std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) con
   auto found = spaces_.find(lower_case(trim(name)));
   if (found == spaces_.end()) found = spaces_.find(plain_function_name(trim(name)));
   if (found == spaces_.end()) return {};
-  for (const auto* space : before_use_ ? found->second : Spaces{}) before_use_(*space);
-  return found->second;
+  Spaces spaces = found->second;
+  for (auto& space : spaces) space = completion_ ? completion_(*space) : space;
+  return spaces;
 }
 
 std::vector<std::string> FunctionNames::all_names() const {

@@ -17,8 +17,9 @@ namespace ksweep {
 class FunctionNames {
  public:
   FunctionNames() = default;
-  // `before_use` gets each space that `find` is about to return.
-  explicit FunctionNames(std::function<void(const OptionSpace&)> before_use) : before_use_(std::move(before_use)) {}
+  // Gives the space that `find` returns for one that was added, which may then be only an outline.
+  using Completion = std::function<const OptionSpace*(const OptionSpace&)>;
+  explicit FunctionNames(Completion completion) : completion_(std::move(completion)) {}
 
   // `family` is the name without its precision. The space must outlive this.
   void add(const OptionSpace& space, const std::string& family);
@@ -29,7 +30,7 @@ class FunctionNames {
 
  private:
   std::unordered_map<std::string, std::vector<const OptionSpace*>> spaces_;
-  std::function<void(const OptionSpace&)> before_use_;
+  Completion completion_;
 };
 
 // A function and the axes that were named for it.

@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace ksweep::plugin {
+namespace {
+
+// The precisions of a routine mostly have the same options, which the host then reads and sends only once.
+void share_equal_options(std::vector<Function>& functions) {
+  const std::vector<Option>* previous = nullptr;
+  for (Function& function : functions) {
+    if (function.has_previous_options) continue;
+    function.has_previous_options = previous != nullptr && function.options == *previous;
+    if (function.has_previous_options) {
+      function.options.clear();
+    } else {
+      previous = &function.options;
+    }
+  }
+}
+
+}  // namespace
 
 void Combined::add(std::unique_ptr<Provider> provider) {
   if (!provider) return;
@@ -14,6 +31,8 @@ void Combined::add(std::unique_ptr<Provider> provider) {
     description_.library += "; " + more.library;
   }
   if (!more.fallback.empty()) description_.fallback += (description_.fallback.empty() ? "" : "; ") + more.fallback;
+  share_equal_options(more.functions);
+  description_.functions.reserve(description_.functions.size() + more.functions.size());
   for (size_t i = 0; i < more.functions.size(); ++i) {
     description_.functions.push_back(std::move(more.functions[i]));
     routes_.push_back({provider.get(), i});

@@ -16,10 +16,30 @@ link_map* map_of(void* handle) {
   return map;
 }
 
-link_map* map_holding(const void* symbol) {
-  Dl_info info{};
-  void* map = nullptr;
-  return dladdr1(symbol, &info, &map, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(map) : nullptr;
+struct LoadedFile {
+  const char* name;
+  ElfW(Addr) base;
+  ElfW(Addr) start;  // of the segment that was asked for
+  ElfW(Addr) bytes;
+};
+
+// dladdr would search every symbol of the file, for a name that is not needed.
+std::optional<LoadedFile> file_holding(const void* symbol) {
+  struct Search {
+    ElfW(Addr) address;
+    std::optional<LoadedFile> found;
+  } search{reinterpret_cast<ElfW(Addr)>(symbol), {}};
+  const auto look_in = [](dl_phdr_info* file, size_t, void* data) {
+    auto& [address, found] = *static_cast<Search*>(data);
+    for (const auto& segment : std::span(file->dlpi_phdr, file->dlpi_phnum)) {
+      const ElfW(Addr) start = file->dlpi_addr + segment.p_vaddr;
+      if (segment.p_type == PT_LOAD && address - start < segment.p_memsz)
+        found = {file->dlpi_name, file->dlpi_addr, start, segment.p_memsz};
+    }
+    return found ? 1 : 0;
+  };
+  dl_iterate_phdr(look_in, &search);
+  return search.found;
 }
 
 std::string real_path(const char* name) { return std::filesystem::weakly_canonical(name); }
@@ -35,6 +55,7 @@ SharedLibrary::SharedLibrary(const std::optional<std::string>& chosen, const std
     handle_ = dlopen((is_here ? std::filesystem::absolute(name).string() : name).c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (handle_ != nullptr) {
       path_ = real_path(map_of(handle_)->l_name);
+      base_ = map_of(handle_)->l_addr;
       return;
     }
     const std::string error = dlerror();
@@ -52,21 +73,11 @@ void* SharedLibrary::any_symbol(const std::string& name) const { return dlsym(ha
 void* SharedLibrary::own_symbol(const std::string& name) const {
   void* symbol = any_symbol(name);
   if (symbol == nullptr) return nullptr;
-  // dladdr would search every symbol of the library for a name that is not needed. An address that lies in no file is
-  // a tracer's stand-in, as under `ksweep record`.
-  const link_map* own = map_of(handle_);
-  struct Search {
-    ElfW(Addr) base;
-    ElfW(Addr) address;
-  } search{own->l_addr, reinterpret_cast<ElfW(Addr)>(symbol)};
-  const auto is_in_other = [](dl_phdr_info* object, size_t, void* data) {
-    const auto& [own_base, address] = *static_cast<Search*>(data);
-    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_addr != own_base ? object->dlpi_phnum : 0)) {
-      if (segment.p_type == PT_LOAD && address - object->dlpi_addr - segment.p_vaddr < segment.p_memsz) return 1;
-    }
-    return 0;
-  };
-  return dl_iterate_phdr(is_in_other, &search) == 0 ? symbol : nullptr;
+  // Most symbols lie in the same segment as the one before.
+  thread_local std::optional<LoadedFile> file;
+  if (!file || reinterpret_cast<ElfW(Addr)>(symbol) - file->start >= file->bytes) file = file_holding(symbol);
+  // An address that lies in no file is a tracer's stand-in, as under `ksweep record`.
+  return !file || file->base == base_ ? symbol : nullptr;
 }
 
 std::string SharedLibrary::name_of(const void* symbol) {
@@ -77,8 +88,8 @@ std::string SharedLibrary::name_of(const void* symbol) {
 }
 
 std::string SharedLibrary::file_of(const void* symbol) {
-  const link_map* map = map_holding(symbol);
-  return map != nullptr ? real_path(map->l_name) : "a tracer";
+  const auto file = file_holding(symbol);
+  return file ? real_path(file->name) : "a tracer";
 }
 
 }  // namespace ksweep::plugin

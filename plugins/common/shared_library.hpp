@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,6 +38,7 @@ class SharedLibrary {
 
  private:
   void* handle_ = nullptr;
+  uintptr_t base_ = 0;  // where it is loaded
   std::string path_;
 };
 

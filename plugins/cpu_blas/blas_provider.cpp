@@ -44,7 +44,7 @@ class BlasProvider : public Provider {
   Description describe() override {
     Description description{processor_name(), library_.description(), library_.kernels()};
     description.traits = {KSWEEP_TRAIT_CONCURRENT_CALLERS};
-    for (const auto& offered : offered_) description.functions.push_back(offered.function);
+    for (auto& offered : offered_) description.functions.push_back(std::move(offered.function));
     return description;
   }
 
@@ -92,7 +92,7 @@ class BlasProvider : public Provider {
     BatchSupport batches() const { return {strided.address != nullptr, pointers.address != nullptr}; }
   };
   struct Offered {
-    Function function;
+    Function function;  // until it is described
     const Signature* routine;
     Entries usual;
     std::map<LibraryInterface, Entries> others{};  // found at their first use

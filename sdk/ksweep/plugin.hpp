@@ -112,6 +112,8 @@ struct Option {
   std::string help{};
   std::string unit{};
   bool is_condition = false;
+
+  bool operator==(const Option&) const = default;
 };
 
 struct Function {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <stdexcept>
 
 #include "signatures/description_file.hpp"
@@ -47,9 +48,16 @@ const std::vector<DescriptionEntry>& description_entries() {
 
 const DescriptionEntry* visible_entry(const DescriptionEntry& from, DescriptionEntry::Sort sort,
                                       std::string_view name) {
+  static const auto& by_name = []() -> auto& {
+    auto& entries = *new std::multimap<std::string_view, const DescriptionEntry*>;  // never freed, like the entries
+    for (const DescriptionEntry& entry : description_entries()) entries.emplace(entry.name, &entry);
+    return entries;
+  }
+  ();
   const DescriptionEntry* found = nullptr;
-  for (const DescriptionEntry& entry : description_entries()) {
-    if (entry.sort != sort || entry.name != name) continue;
+  for (auto [place, end] = by_name.equal_range(name); place != end; ++place) {
+    const DescriptionEntry& entry = *place->second;
+    if (entry.sort != sort) continue;
     const bool is_shared = entry.file == "common.txt" || sort == DescriptionEntry::Sort::routine;
     if (entry.file == from.file ? &entry < &from : is_shared && found == nullptr) found = &entry;
   }

@@ -26,6 +26,9 @@ class LapackList {
   };
 
   LapackList() : signatures_(lapack_table()), sources_(signatures_.size()) {
+    const size_t most = signatures_.size() + 4 * description_entries().size();
+    signatures_.reserve(most);
+    sources_.reserve(most);
     for (const DescriptionEntry& entry : description_entries()) {
       if (entry.sort == DescriptionEntry::Sort::routine) add_precisions(entry);
     }

@@ -19,6 +19,11 @@ namespace {
 // Only LU with no pivoting is made of BLAS: of trsm, with gemm.
 bool is_of_blas(const Signature& routine) { return routine.facts.row_major != RowMajor::no_rule; }
 
+// The routines that a function calls, if it is this one or is composed of it.
+std::string parts_of(const Signature& routine) {
+  return is_of_blas(routine) ? routine.name + " and " + find_signature("gemm", routine.type)->name : routine.name;
+}
+
 // The auxiliary routines, whose names start with la, trust their callers. A described routine has no parameters until
 // its first use.
 bool checks_its_arguments(const Signature& routine) {
@@ -29,10 +34,12 @@ bool checks_its_arguments(const Signature& routine) {
 class LapackProvider : public Provider {
  public:
   explicit LapackProvider(LapackLibrary library) : library_(std::move(library)), call_(library_.has_wide_integers()) {
+    functions_.reserve(lapack_outlines().size());
+    entries_.reserve(lapack_outlines().size());
     for (const Signature& function : lapack_outlines()) offer(function);
   }
 
-  Description describe() override { return {.library = library_.description(), .functions = functions_}; }
+  Description describe() override { return {.library = library_.description(), .functions = std::move(functions_)}; }
 
   void supports(const Call& call) override {
     if (!library_.has_wide_integers()) BlasCall::require_32_bits(call);
@@ -64,7 +71,7 @@ class LapackProvider : public Provider {
   }
 
   std::string composition(const Call& call) override {
-    const std::string& parts = parts_[call.function_index()];
+    const std::string parts = parts_of(*entries_[call.function_index()].routine);
     if (call.integer("batch") > 1) return "a loop over " + parts;
     const LapackEntry entry = entry_for(call);
     if (is_row_major(entry.interface) && entry.routine->has_matrix) return parts + " between two transpositions";
@@ -97,18 +104,14 @@ class LapackProvider : public Provider {
     const Signature& routine = is_composed ? *find_signature(function.facts.made_of, function.type) : function;
     void* address = is_of_blas(routine) ? library_.blas_routine(routine.name) : library_.routine(routine.name);
     if (address == nullptr) return;
-    std::string parts = routine.name;
     if (is_of_blas(routine)) {
-      const std::string& gemm = find_signature("gemm", function.type)->name;
-      gemms_[function.type] = library_.blas_routine(gemm);
+      gemms_[function.type] = library_.blas_routine(find_signature("gemm", function.type)->name);
       if (gemms_[function.type] == nullptr) return;
-      parts += " and " + gemm;
     }
-    functions_.push_back({function.name, is_composed ? "composed of " + parts : "", {}, is_composed});
+    functions_.push_back({function.name, is_composed ? "composed of " + parts_of(routine) : "", {}, is_composed});
     if (!reports_to_us_) reports_to_us_ = takes_our_xerbla(library_.helpers(), address);
     give_options(function, functions_.back());
     entries_.push_back({&function, &routine, address});
-    parts_.push_back(std::move(parts));
   }
 
   void give_options(const Signature& function, Function& offered) {
@@ -125,9 +128,8 @@ class LapackProvider : public Provider {
   }
 
   LapackLibrary library_;
-  std::vector<Function> functions_;
+  std::vector<Function> functions_;   // until they are described
   std::vector<LapackEntry> entries_;  // by function
-  std::vector<std::string> parts_;    // by function: the routines that it calls
   std::map<ksweep_type, void*> gemms_;
   std::optional<bool> reports_to_us_;  // through xerbla
   bool last_was_usual_ = false;        // whether the latest function has the options that nearly all have

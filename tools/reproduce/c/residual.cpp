@@ -106,10 +106,13 @@ class ResidualWriter {
       const std::string name = values_->specs[i].name;
       if (!values_->has_output(i) || !values_->specs[i].type->is_integer || name == "info" || pivots_.contains(i))
         continue;
+      // An array may end in elements that the call did not write, whose poison lies beyond any index.
+      constexpr double largest_index = 1 << 24;
+      const Elements output = values_->output(i);
       std::vector<std::string> numbers;
-      for (int64_t at = 0; at < total_count(values_->output(i)); ++at)
-        numbers.push_back(c_number(*values_->specs[i].type, values_->output(i).get(at).real()));
-      if (numbers.empty() || values_->specs[i].buffer_elements() != std::ssize(numbers)) continue;
+      for (int64_t at = 0; at < total_count(output) && std::abs(output.get(at).real()) <= largest_index; ++at)
+        numbers.push_back(c_number(*values_->specs[i].type, output.get(at).real()));
+      if (numbers.empty() || values_->specs[i].buffer_elements() != total_count(output)) continue;
       text += c_list(fmt::format("  static const {} {}_seen[] = {{", integer_type(), name), numbers, "};\n");
       text += fmt::format(
           "  if (memcmp({0}, {0}_seen, sizeof {0}_seen) != 0) {{ puts(\"{0} has changed, so the residual no longer "

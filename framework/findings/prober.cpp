@@ -321,8 +321,8 @@ double Prober::effort() const {
 }
 
 void Prober::start_stage() {
-  stage_end_cost_ = cost_ + std::min(stage_budget, budget_for_size_) +
-                    (ends_worker_ || is_hasty_ ? short_stage_budget : stage_budget * most_effort_) +
+  const double budget = std::min(ends_worker_ ? short_stage_budget : stage_budget, stage_budget * most_effort_);
+  stage_end_cost_ = cost_ + std::min(stage_budget, budget_for_size_) + (is_hasty_ ? short_stage_budget : budget) +
                     (restarts_slowly() ? slow_restarts_in_a_stage * slow_restart_cost : 0);
   stage_deadline_ = runner_->seconds() + stage_backstop_seconds * most_effort_;
 }

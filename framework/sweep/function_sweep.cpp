@@ -362,6 +362,25 @@ bool FunctionSweep::write_largest(uint64_t place, RandomStream& rng, Values& val
   return false;
 }
 
+// Empty and tiny problems have faults of their own, which depend on the options and hardly on the values. A random
+// sample would meet each of those only with some seeds. So these cases are the same for all, and no others are empty.
+bool FunctionSweep::write_tiny(uint64_t place, Values& values, Case& into) const {
+  constexpr uint64_t period = 5;
+  constexpr int most_tries = 40;
+  if (sample_size_ == size_ || place % period != period - 1) return false;
+  RandomStream rng{hash_of(std::as_bytes(std::span(function_->space.function)), 0), place};
+  for (int tries = 0; tries < most_tries; ++tries) {
+    draw_all(rng, true, values);
+    draw_conditions(RandomStream{rng.next()}, values);
+    for (const size_t i : sizes_) {
+      const int64_t size = rng.between(0, std::min<int64_t>(2, settings_.max_size.value_or(2)));
+      if (!is_named_[i] && function_->space.options[i].accepted.contains(size)) values[i] = size;
+    }
+    if (finish(values, Values(values.size()), place, false, into)) return true;
+  }
+  return false;
+}
+
 void FunctionSweep::write_case(uint64_t index, Case& into) const {
   thread_local Values values;
   thread_local Values planned;
@@ -369,13 +388,13 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
   planned = values;
   RandomStream rng{key_, index};
   const uint64_t place = index;
-  if (write_largest(place, rng, values, into)) return;
+  if (write_largest(place, rng, values, into) || write_tiny(place, values, into)) return;
   if (index < size_) index = multiply_modulo(index, shuffle_, size_);
   const bool is_planned = index < (settings_.is_full ? size_ : listed_count_);
   // These come again in each further round of a sweep with a budget.
   const uint64_t beyond = index % size_ - listed_count_;
   const bool is_beyond_lists = !is_planned && !settings_.is_full && beyond < beyond_lists_->size();
-  draw_all(rng, !is_planned && !is_beyond_lists, values);
+  draw_all(rng, !is_planned && !is_beyond_lists && sample_size_ == size_, values);
   // From a stream of their own, so that the other options do not depend on which conditions a backend has.
   draw_conditions({key_, index, conditions_.size()}, values);
 
@@ -389,6 +408,9 @@ void FunctionSweep::write_case(uint64_t index, Case& into) const {
     }
   } else if (index < pair_count_) {
     cover_pairs(index, planned);
+    for (const size_t i : sizes_) {
+      if (sample_size_ < size_ && !is_named_[i] && planned[i] == function_->space.options[i].trivial) planned[i] = {};
+    }
   } else {
     make_large(index - pair_count_, rng, values);
   }

@@ -59,6 +59,7 @@ class FunctionSweep : public Walk {
   void draw_unlisted_size(RandomStream& rng, Values& values) const;
   void vary_by_hint(RandomStream& rng, Values& values) const;
   bool write_largest(uint64_t place, RandomStream& rng, Values& values, Case& into) const;
+  bool write_tiny(uint64_t place, Values& values, Case& into) const;
   void make_cheap_to_check(Values& values) const;
   // `planned` are the values that may not be changed to make a heavy case cheaper. Returns whether it is legal,
   // and not too much work.

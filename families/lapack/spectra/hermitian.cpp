@@ -89,10 +89,14 @@ std::optional<RealEigenpairs> check_real_eigenvalues(const Arguments& call, Judg
   const int64_t n = call["N"];
   const Selection wanted = selection_of(call, n);
   const bool has_vectors = call.has("evect") && call["evect"] == 'V';
-  // Inverse iteration needs eigenvalues that are right to roundoff.
-  const bool is_rough = has_vectors && wanted.tolerance > judge.type().unit_roundoff() * truth.matrix.norm();
-  if (is_rough) judge.leave_unchecked();
-  if (is_rough && judge.integer("info") > 0) return std::nullopt;
+  // Inverse iteration needs eigenvalues that are right to roundoff, which those below this size are not. It works on
+  // each block of a matrix that splits, so LAPACK documents that it may not converge even if only some are that small.
+  const long double least = has_vectors ? wanted.tolerance / judge.type().unit_roundoff() : 0;
+  const bool is_rough = least > truth.matrix.norm();
+  const bool gave_up =
+      judge.integer("info") > 0 && least > 0 && truth.matrix.count_below(least) > truth.matrix.count_below(-least);
+  if (is_rough || gave_up) judge.leave_unchecked();
+  if (gave_up) return std::nullopt;
   judge.require_info(0);
   const int64_t count = judge.has("nev") ? found_count(judge, "nev", n) : n;
   const auto name = first_of(judge, {"W", "D"});
@@ -109,10 +113,21 @@ int64_t orthogonality_length(const Judge& judge, int64_t order) {
   return judge.has("nev") ? std::max(order, least_iterated_length) : order;
 }
 
+// stemr's method computes two vectors apart once their eigenvalues have a relative gap of 1/1000, or 3/1000 in single
+// precision. They are then orthogonal only to n u / gap. This gives that as a length for a ratio. It stops growing at a
+// small order, since rounding errors do not add up as the bound assumes.
+int64_t length_for_least_gap(const Judge& judge, int64_t order) {
+  constexpr int64_t largest_order = 16;
+  const long double gap = judge.type().real().bytes() == sizeof(float) ? 3e-3 : 1e-3;
+  return std::llround(std::min(order, largest_order) * judge.type().unit_roundoff() / gap / judge.limit(1, 1));
+}
+
 void check_orthonormal_vectors(Judge& judge, const LinearMap& a, const RealEigenpairs& found) {
   const LinearMap z = found.vectors;
   const int64_t n = z.rows();
-  judge.small("I - Z^H Z", identity(z.columns()) - adjoint(z) * z, orthogonality_length(judge, n), 1);
+  const int64_t length =
+      std::max(orthogonality_length(judge, n), judge.has("isuppz") ? length_for_least_gap(judge, n) : 0);
+  judge.small("I - Z^H Z", identity(z.columns()) - adjoint(z) * z, length, 1);
   judge.small("A Z - Z W", a * z - z * diagonal(found.values), n, judge.scale(a) * norm(found.vectors));
 }
 

@@ -129,6 +129,10 @@ void check_pivoted_svd(const Arguments& call, Judge& judge) {
   judge.require_info(0);
   const int64_t n = call["N"];
   if (n == 0) return;
+  // At this level of accuracy it also cuts off a triangular factor that underflows.
+  const long double largest = largest_magnitude(judge.facts().spectrum);
+  if (call["joba"] == 'M' && judge.integer("rank") < n && largest > 0 && largest < judge.type().smallest_normal())
+    return judge.leave_unchecked();
   SingularTriplets found{checked_scaled_values(judge, 1)};
   const int64_t rank = found_count(judge, "rank", n);
   judge.require(rank == n || found.values[rank] == 0.0, "rank is {0}, and S({0}) is not 0", rank);

@@ -100,6 +100,7 @@ class SolverText {
     const auto pointer = text_.part_type_of(type) + " *";
     pass(place, {pointer, name});
     const int64_t size = is_pivots ? call_->integer("N") : planned_->sizes()[place];
+    if (size == 0 && planned_->called().description != nullptr) return add_empty_workspace(name, pointer);
     if (size >= 0) before_ += allocation(name, type, std::to_string(size));
     if (is_pivots) before_ += fmt::format("  for (int i = 0; i < {}; i++) ipiv[i] = i + 1;\n", size);
     if (size >= 0) return;
@@ -115,6 +116,15 @@ class SolverText {
     before_ += "\n";
     after_query_ += allocation(
         name, type, length.empty() ? "(size_t)" + name + "_size[0]" : fmt::format("({} = {}_size[0])", length, name));
+  }
+
+  // As in the plugin, it has a margin that must stay as it is.
+  void add_empty_workspace(const std::string& name, const std::string& pointer) {
+    before_ += fmt::format("  {}{} = allocate(64);\n", pointer, name);
+    after_ += fmt::format(
+        "  for (int i = 0; i < 64; i++)\n"
+        "    if (((signed char *){0})[i] != -1) {{ puts(\"{0} has no elements, but was written\"); return 1; }}\n",
+        name);
   }
 
   std::string element_copy(const ksweep_operand& operand, const std::string& to, const std::string& from) const {

@@ -1,4 +1,4 @@
-// A LAPACK of one routine, for matrices of one row. It refuses Inf and NaN. By NONFINITE, it
+// A LAPACK whose dgetrf is for matrices of one row, and refuses Inf and NaN. By NONFINITE, it
 // also "hangs" on Inf, or "writes" into the padding on NaN.
 #include <math.h>
 #include <stdlib.h>
@@ -23,4 +23,11 @@ __attribute__((visibility("default"))) void dgetrf_(const int* m, const int* n, 
   if (*info != 0) return;
   ipiv[0] = 1;
   *info = a[0] == 0;
+}
+
+// An iteration that NaN keeps going until its limit.
+__attribute__((visibility("default"))) void dsterf_(const int* n, const double* d, const double* e, int* info) {
+  (void)d, (void)e;
+  usleep(1500000);
+  *info = *n;
 }

@@ -55,6 +55,22 @@ TEST_CASE("a second call through LAPACKE gets the same inputs, after the calls t
   CHECK_MESSAGE(run.status == 0, run.out);
 }
 
+TEST_CASE("by rows, a matrix that is not referenced has a leading dimension that LAPACKE accepts") {
+  if (!system_library("liblapacke.so.3")) return;
+  for (const std::string subject : {"dsbev,dgeev,dhseqr,dstev --N 5", "dgesvd --M 3 --N 7",
+                                    "dggsvd3 --jobu none --jobv none --jobq none --M 2 --N 3 --P 9"}) {
+    const auto run = Folder().results("run --no-shrink --interface lapacke-row,lapacke-work-row --function " + subject);
+    CHECK_MESSAGE(run.totals()["pass"] + run.totals()["unchecked"] == run.of_type("case").size(), run.out);
+    CHECK(run.of_type("case").size() >= 2);
+  }
+}
+
+TEST_CASE("by rows, complex unbdb may give the conjugates of its factors") {
+  if (!system_library("liblapacke.so.3")) return;
+  const auto run = Folder().results("run --function cunbdb,zunbdb --M 2,3 --interface lapacke-row --guard start");
+  CHECK_MESSAGE(run.totals()["unchecked"] == 4, run.out);
+}
+
 TEST_CASE("two routines that crash in one of LAPACKE's helpers are two faults") {
   if (!has_version("cpu_blas", "liblapacke.so.3.11.0")) return;
   const auto findings =

@@ -59,6 +59,48 @@ TEST_CASE("a largest column whose elements cancel still sets the scale of a resi
   CHECK_MESSAGE(run.status == 0, run.out);
 }
 
+TEST_CASE("what LAPACK's methods do by design is no fault") {
+  const auto backend = netlib_backend();
+  if (!backend || !has_version(*backend, "LAPACK 3.11.0")) return;
+  for (const auto& [subject, status] : std::vector<std::pair<std::string, std::string>>{
+           {"dstemr --evect vectors --N 10 --matrix clustered --draw 106", "pass"},
+           {"dsyevr --evect vectors --N 7 --matrix graded --draw 138", "pass"},
+           {"dspevx --evect vectors --uplo lower --N 4 --abstol 1e-30 --matrix widely-graded", "unchecked"},
+           {"sgesvdq --joba medium --N 2 --matrix subnormal", "unchecked"},
+           {"sgesvdq --joba high --N 2 --matrix subnormal", "pass"}}) {
+    const auto run = Folder().results(fmt::format("run --no-shrink -b {} --function {}", *backend, subject));
+    CHECK_MESSAGE(run.of_type("case").at(0)["status"] == status, run.out);
+  }
+}
+
+TEST_CASE("a program shows a write to an empty workspace, and a residual beside integers that were not written") {
+  const auto backend = netlib_backend();
+  if (!backend || !has_version(*backend, "LAPACK 3.11.0")) return;
+  for (const char* subject :
+       {"dsgesv --N 1 --nrhs 0", "ssyevx --evect vectors --erange values --N 5 --matrix tiny --draw 621"}) {
+    const auto run = Folder().ksweep(fmt::format("reproduce -b {} --function {} --out case.c", *backend, subject));
+    CHECK_CONTAINS(run.out, "it fails here");
+  }
+}
+
+TEST_CASE("a sample of a less used routine has the same empty problems with every seed") {
+  const auto cases_with = [](int seed, bool are_empty) {
+    const auto sweep = Folder().results(fmt::format(
+        "sweep -j 1 --function dggglm --max-size 9 --calling once --no-shrink -b cpu_blas:threads=1 --seed {}", seed));
+    std::set<std::string> cases;
+    for (const auto& record : sweep.of_type("case")) {
+      const std::string text = record["case"] + " ";
+      const auto is_zero = [&](const char* size) { return text.find(fmt::format("--{} 0 ", size)) != text.npos; };
+      if ((is_zero("M") || is_zero("N") || is_zero("P")) == are_empty) cases.insert(text);
+    }
+    return cases;
+  };
+  const auto empty = cases_with(1, true);
+  CHECK(empty.size() > 30);
+  CHECK(empty == cases_with(2, true));
+  CHECK(cases_with(1, false) != cases_with(2, false));
+}
+
 TEST_CASE("a sweep of sizes that bound each other is legal") {
   const auto sweep =
       Folder().results("sweep --function sorgqr,slarft,sstebz,slaswp --max-size 9 -b cpu_blas:threads=1");

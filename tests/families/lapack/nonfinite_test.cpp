@@ -31,6 +31,12 @@ TEST_CASE("a default sweep finds a solver that hangs on Inf, or strays on NaN al
   }
 }
 
+TEST_CASE("an iteration that NaN keeps going until its limit is no hang") {
+  const auto run = Folder().results("run --no-shrink --function dsterf --N 400 --matrix nan -b cpu_blas:lapack=" +
+                                    build_path("tests/finite_lapack.so").string());
+  CHECK_MESSAGE(run.totals()["unchecked"] == 1, run.out);
+}
+
 TEST_CASE("a routine whose input must be finite gets no Inf") {
   CHECK_CONTAINS(Folder().ksweep("run --function dstebz --N 4 --matrix infinite").out, "takes no infinite matrix");
 }

@@ -17,6 +17,8 @@ const std::vector<Tampered> spectral_faults{
     {"dsyevx --N 9 --erange values --vl -4 --vu 4", "add:nev:0:0:-1", "nev: got 8, expected 9"},
     {"zheevx --N 9 --evect vectors --erange indices --il 3 --iu 5", "mix-columns:Z:0:1", "A Z - Z W"},
     {"dsyevx --N 9 --evect vectors", "set:ifail:2:0:3", "ifail(2) is not 0"},
+    {"dsyevx --N 9 --evect vectors --abstol 1e-30", "set:info:0:0:1", "info: got 1"},
+    {"dsyevr --N 9 --evect vectors --matrix identity", "add:Z:0:1:1e-11", "I - Z^H Z"},
     {"dspev --N 9 --evect vectors --matrix identity", "copy-column:Z:0:1", "I - Z^H Z"},
     {"zhbevd --N 9 --KD 3", "nudge:W:4:0", "W(4): got"},
     {"dsyev_2stage --N 9", "nudge:W:4:0", "W(4): got"},

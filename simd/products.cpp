@@ -4,6 +4,7 @@
 #include <array>
 
 #include "simd/vector_units.hpp"
+#include "simd/vectors.hpp"
 
 namespace ksweep {
 namespace {
@@ -110,14 +111,15 @@ int64_t add_strips(const Product<Real>& product, int64_t row) {
   return row;
 }
 
+bool makes_dots(Block<const double> left) { return left.rows == 1 && left.leading == 1; }
+
 // Takes the terms in whole groups of lanes, and returns how many that is.
-template <bool is_precise, class Real>
-int64_t add_dots(const Product<Real>& product) {
+int64_t add_dots_precisely(const Product<double>& product) {
   constexpr int lanes = 16;
   const int64_t terms = product.left.columns / lanes * lanes;
   for (int64_t j = 0; j < product.sums.columns && terms > 0; ++j) {
-    Sums<Real, is_precise, lanes> dot;
-    const Real* right = product.right.column(j);
+    Sums<double, true, lanes> dot;
+    const double* right = product.right.column(j);
     for (int64_t k = 0; k < terms; k += lanes) {
 #pragma omp simd
       for (int i = 0; i < lanes; ++i) dot.add(i, product.left.data[k + i], right[k + i]);
@@ -135,7 +137,10 @@ template <bool is_precise, class Real>
 KSWEEP_VECTORISED void add_in_pieces(const Product<Real>& whole) {
   const int64_t rows = whole.sums.rows;
   const int64_t terms = whole.left.columns;
-  const int64_t first_term = rows == 1 && whole.left.leading == 1 ? add_dots<is_precise>(whole) : 0;
+  int64_t first_term = 0;
+  if constexpr (is_precise) {
+    if (makes_dots(whole.left)) first_term = add_dots_precisely(whole);
+  }
   for (int64_t k = first_term; k < terms; k += most_terms) {
     for (int64_t j = 0; j < whole.sums.columns; j += most_columns) {
       Product<Real> piece = whole.part(0, j, rows, std::min(most_columns, whole.sums.columns - j));
@@ -151,7 +156,15 @@ KSWEEP_VECTORISED void add_in_pieces(const Product<Real>& whole) {
 }  // namespace
 
 void add_product(Block<const double> left, Block<const double> right, Block<double> sums, double sign) {
-  add_in_pieces<false, double>({left, right, sums, nullptr, sign});
+  const bool is_outer = left.columns == 1 && sums.rows >= 64;
+  if (!is_outer && !makes_dots(left)) return add_in_pieces<false, double>({left, right, sums, nullptr, sign});
+  for (int64_t j = 0; j < sums.columns; ++j) {
+    if (is_outer) {
+      add_multiple(sums.rows, sign * right(0, j), left.data, sums.column(j));
+    } else {
+      sums(0, j) += sign * sum_of_products(left.columns, left.data, right.column(j));
+    }
+  }
 }
 
 void add_product(Block<const float> left, Block<const float> right, Block<float> sums, float sign) {

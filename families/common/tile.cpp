@@ -54,11 +54,6 @@ KSWEEP_VECTORISED void write_transpose(Block<const double> from, Block<double> t
   }
 }
 
-KSWEEP_VECTORISED void add_each_multiple(int64_t count, double scalar, const double* from, double* to) {
-#pragma omp simd
-  for (int64_t i = 0; i < count; ++i) to[i] += scalar * from[i];
-}
-
 }  // namespace
 
 Tile::Tile() {
@@ -97,10 +92,6 @@ void Tile::assign_magnitudes(const Tile& other) {
 void Tile::assign_transpose(const Tile& other) {
   resize(other.columns_, other.rows_, other.parts_);
   for (int part = 0; part < parts_; ++part) write_transpose(other.plane(part), plane(part));
-}
-
-void add_multiple(int64_t count, double scalar, const double* from, double* to) {
-  add_each_multiple(count, scalar, from, to);
 }
 
 }  // namespace ksweep

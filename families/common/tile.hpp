@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "simd/products.hpp"
+#include "simd/vectors.hpp"
 #include "space/value.hpp"
 
 namespace ksweep {
@@ -77,8 +78,5 @@ void for_each_real_product(int parts, Add&& add) {
     for (int right = 0; right < parts; ++right) add(left, right, left ^ right, left + right == 2 ? -1 : 1);
   }
 }
-
-// to += scalar * from
-void add_multiple(int64_t count, double scalar, const double* from, double* to);
 
 }  // namespace ksweep

@@ -9,6 +9,7 @@
 #include "families/common/product/product.hpp"
 #include "families/common/solve/exact_triangle.hpp"
 #include "families/common/solve/residual.hpp"
+#include "families/common/solve/residual_screen.hpp"
 
 namespace ksweep {
 namespace {
@@ -56,7 +57,7 @@ class TriangularSolve : public Meaning {
   Verdict check_within_bounds(const Systems& systems, const Solution& solution, const SolveTolerance& tolerance) const {
     const Region whole = solution.whole();
     const int64_t sample = std::max<int64_t>(2, (1 << 17) / (whole.rows * whole.rows + 1));
-    if (is_adopted_ || whole.rows < 32 || whole.columns <= 2 * sample || systems.type().part_bytes < sizeof(float))
+    if (is_adopted_ || whole.rows < 8 || whole.columns <= 2 * sample || systems.type().part_bytes < sizeof(float))
       return compare_with_substitution(systems, solution, tolerance, {&whole, 1}).verdict();
 
     auto is_suspect = find_suspect_systems(systems, solution, tolerance);
@@ -105,7 +106,10 @@ class TriangularSolve : public Meaning {
     });
     change_parts(a, [damping](double part) { return part * damping; });
     for (const auto& [at, value] : diagonal) a.set(at, value);
-    source.fill_reals(b, b_exponent);
+    const Systems systems = systems_of(inputs);
+    const bool evens_out = is_worth_screening(systems) && kind != DataKind::ties;
+    source.fill_reals(b, evens_out ? 0 : b_exponent);
+    if (evens_out) even_out_sides(systems, b_exponent, rng);
     if (kind == DataKind::nonfinite) plant_nonfinite({&b, 1}, source.rng());
   }
 

@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "base/random_stream.hpp"
 #include "base/text.hpp"
+#include "simd/checksum.hpp"
 
 namespace ksweep {
 namespace {
@@ -74,13 +75,13 @@ bool is_made_in_buffer(const OperandSpec& spec) {
              fewest_bytes / static_cast<int64_t>(spec.type->bytes());
 }
 
-// The hash depends on the number of threads, so it can only be compared within one process.
 uint64_t quick_hash_of(const Elements& operand) {
   const std::span bytes(operand.data, static_cast<size_t>(operand.count() * operand.members) * operand.type->bytes());
   std::atomic<uint64_t> sum = 0;
-  const auto length = static_cast<int64_t>(bytes.size());
-  in_parallel(length, length,
-              [&](int64_t begin, int64_t end) { sum += hash_of(bytes.subspan(begin, end - begin), begin); });
+  constexpr int64_t word = sizeof(uint64_t);
+  in_parallel((std::ssize(bytes) + word - 1) / word, std::ssize(bytes), [&](int64_t begin, int64_t end) {
+    sum += checksum_of(bytes.first(std::min(end * word, std::ssize(bytes))).subspan(begin * word), begin);
+  });
   return sum;
 }
 

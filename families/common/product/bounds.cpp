@@ -16,6 +16,15 @@ double length_of(const EquationView& equation) {
   return static_cast<double>(length);
 }
 
+// The first elements can stand for all that were drawn in the same way. That can only make a bound tighter.
+double largest_element(const Elements& operand, const Tolerance& tolerance) {
+  constexpr int64_t sample = 1 << 16;
+  if (!tolerance.has_random_inputs || operand.count() <= sample) return magnitude_range(operand).largest;
+  const double largest =
+      magnitude_range({operand.name, operand.type, {.rows = sample, .columns = 1}, operand.data}).largest;
+  return operand.shape.unit_diagonal ? std::max(1.0, largest) : largest;
+}
+
 // Matrix units cut each product to the precision of the largest, and in that they count a subnormal factor as the least
 // normal number, as cuBLAS and WMMA kernels show on Hopper.
 double lost_with_subnormals(const Elements& factor, const Elements& other, const ElementType& sums) {
@@ -54,7 +63,7 @@ ElementBound::ElementBound(const EquationView& equation, const Tolerance& tolera
                                        lost_with_subnormals(right->operand(), left->operand(), *tolerance.sums));
     }
     const double partners =
-        right ? magnitude_range(left->operand()).largest / 2 + magnitude_range(right->operand()).largest / 2 : 0;
+        right ? largest_element(left->operand(), tolerance) / 2 + largest_element(right->operand(), tolerance) / 2 : 0;
     spread =
         std::max(spread, std::min((1 + one_norm(term->scalar)) * (1 + partners), std::numeric_limits<double>::max()));
   }

@@ -136,8 +136,8 @@ void compute_singly_in(const EquationView& equation, const Tolerance& tolerance,
 
 }  // namespace
 
-void ExpectedTile::sum_products(const TermView& term, const Tolerance& tolerance, const Region& region, int64_t depth) {
-  const bool is_precise = needs_wider_than_double(tolerance);
+void ExpectedTile::sum_products(const TermView& term, const Tolerance& tolerance, const Region& region, int64_t depth,
+                                bool is_precise) {
   sums_.assign_zeros(region.rows, region.columns, values.parts());
   if (is_precise) sum_corrections_.assign_zeros(region.rows, region.columns, values.parts());
   if (!tolerance.exact) sum_magnitudes_.assign_zeros(region.rows, region.columns, 1);
@@ -154,9 +154,8 @@ void ExpectedTile::sum_products(const TermView& term, const Tolerance& tolerance
 }
 
 void ExpectedTile::compute(const EquationView& equation, const Tolerance& tolerance, const Region& region,
-                           int64_t depth) {
+                           int64_t depth, bool is_precise) {
   const int parts = equation.output.operand().type->parts;
-  const bool is_precise = needs_wider_than_double(tolerance);
   values.assign_zeros(region.rows, region.columns, parts);
   if (!tolerance.exact) {
     corrections.assign_zeros(region.rows, region.columns, parts);
@@ -166,7 +165,7 @@ void ExpectedTile::compute(const EquationView& equation, const Tolerance& tolera
   const int64_t count = values.count();
   for (const TermView& term : equation.terms) {
     const Scalar scalar = term.term->scalar;
-    term.right ? sum_products(term, tolerance, region, depth) : read_summand(term, region, parts, sums_);
+    term.right ? sum_products(term, tolerance, region, depth, is_precise) : read_summand(term, region, parts, sums_);
     for_each_real_product(parts, [&](int of_scalar, int from, int to, double sign) {
       const double factor = sign * (of_scalar == 0 ? scalar.real() : scalar.imag());
       if (factor == 0) return;

@@ -29,8 +29,9 @@ inline bool needs_wider_than_double(const Tolerance& tolerance) {
 // structured matrix, so an element whose `magnitudes` are not finite means nothing.
 class ExpectedTile {
  public:
-  // `depth`: how many of a sum's products are taken at a time.
-  void compute(const EquationView& equation, const Tolerance& tolerance, const Region& region, int64_t depth);
+  // `depth`: how many of a sum's products are taken at a time. `is_precise`: in pairs of doubles.
+  void compute(const EquationView& equation, const Tolerance& tolerance, const Region& region, int64_t depth,
+               bool is_precise);
 
   Tile values;
   // These are left out for exact data.
@@ -39,7 +40,8 @@ class ExpectedTile {
   Tile lasting;
 
  private:
-  void sum_products(const TermView& term, const Tolerance& tolerance, const Region& region, int64_t depth);
+  void sum_products(const TermView& term, const Tolerance& tolerance, const Region& region, int64_t depth,
+                    bool is_precise);
 
   Tile sums_;
   Tile sum_corrections_;

@@ -18,10 +18,16 @@ KSWEEP_VECTORISED bool are_equal(const double* left, const double* right, int64_
   return differences == 0;
 }
 
-// Writes each element's error over its bound, or Inf unless it is sure to be within that although the expected value
-// may be `doubt` off. Returns the sum of the others' squared bounds.
+// How far an expected value may be off.
+struct Doubt {
+  double fixed = 0;
+  double share_of_bound = 0;
+};
+
+// Writes each element's error over its bound, or Inf unless it is within that in spite of the doubt. Returns the sum of
+// the others' squared bounds.
 KSWEEP_VECTORISED double write_errors(const Tile& got, const ExpectedTile& expected, const ElementBound bound_of,
-                                      double doubt, int64_t begin, int64_t end, double* errors) {
+                                      const Doubt doubt, int64_t begin, int64_t end, double* errors) {
   const int last = got.parts() - 1;
   const double* got_real = got.data(0);
   const double* got_imaginary = got.data(last);
@@ -40,7 +46,7 @@ KSWEEP_VECTORISED double write_errors(const Tile& got, const ExpectedTile& expec
     // Adding 0 times the rest makes NaN if any of that is not finite.
     const double distance = (one > other ? one : other) + 0 * (one + magnitudes[i] + bound);
     const double error = distance / (bound > 0 ? bound : 1);
-    const bool holds = distance + doubt <= bound;
+    const bool holds = distance + doubt.fixed + doubt.share_of_bound * bound <= bound;
     errors[i] = holds ? error : std::numeric_limits<double>::infinity();
     squared_bounds += holds ? bound * bound : 0;
   }
@@ -125,11 +131,17 @@ class Reference {
     const Extent& output = equation_.output.extent();
     const int64_t reuse = std::min({output.rows, output.columns, int64_t{16}});
     const int64_t work = saturating_product(elements, 1 + static_cast<int64_t>(bound_.length()) / reuse);
-    return tally_in_parallel(Tally(equation_.output.operand(), tolerance_.exact), std::ssize(tiles), work,
-                             [&](int64_t begin, int64_t end, Tally& tally) {
-                               Scratch scratch;
-                               for (int64_t i = begin; i < end; ++i) compare_tile(tiles[i], scratch, tally);
-                             });
+    const bool may_estimate = pays_to_estimate(elements);
+    return tally_in_parallel(
+        Tally(equation_.output.operand(), tolerance_.exact), std::ssize(tiles), work,
+        [&](int64_t begin, int64_t end, Tally& tally) {
+          Scratch scratch;
+          for (int64_t i = begin; i < end; ++i) {
+            constexpr int64_t sample_step = 16;  // these tiles give the record its `error`
+            if (!may_estimate || i % sample_step == 0 || !clear_by_estimate(tiles[i], scratch, tally))
+              compare_tile(tiles[i], scratch, tally);
+          }
+        });
   }
 
  private:
@@ -159,16 +171,41 @@ class Reference {
     };
     if (tolerance_.exact) return is_equal(0) && (got.parts() == 1 || is_equal(1));
     const double squared_bounds =
-        write_errors(got, scratch.expected, bound_, doubt_, begin, end, scratch.errors.data());
+        write_errors(got, scratch.expected, bound_, {doubt_}, begin, end, scratch.errors.data());
     const MagnitudeRange errors = magnitude_range(scratch.errors.data() + begin, end - begin, false);
     tally.accept_all(errors.largest, squared_bounds);
     return errors.is_all_finite;
   }
 
+  // Plain doubles are three times as fast as pairs of them. On random inputs and from this many terms on, half of a
+  // bound is more than six standard deviations of their own rounding.
+  bool pays_to_estimate(int64_t elements) const {
+    constexpr double fewest_terms = 32;
+    constexpr double fewest_products = 1 << 22;
+    return needs_wider_than_double(tolerance_) && tolerance_.has_random_inputs && !tolerance_.errors_correlate &&
+           bound_.length() >= fewest_terms && static_cast<double>(elements) * bound_.length() >= fewest_products;
+  }
+
+  // Counts in the tile and returns true, if all its elements are within half of their bounds of such an estimate.
+  bool clear_by_estimate(const Region& region, Scratch& scratch, Tally& tally) const {
+    scratch.expected.compute(equation_, tolerance_, region, tiling_.depth, false);
+    equation_.output.read(region, scratch.got);
+    scratch.errors.resize(region.rows, region.columns, 1);
+    double squared_bounds = 0;
+    bool holds = true;
+    for_each_stored_range(region, [&](int64_t begin, int64_t end) {
+      squared_bounds +=
+          write_errors(scratch.got, scratch.expected, bound_, {0, 0.5}, begin, end, scratch.errors.data());
+      holds &= magnitude_range(scratch.errors.data() + begin, end - begin, false).is_all_finite;
+    });
+    if (holds) tally.accept_all(0, squared_bounds);
+    return holds;
+  }
+
   void compare_tile(const Region& region, Scratch& scratch, Tally& tally) const {
     const ExpectedTile& expected = scratch.expected;
     const Tile& got = scratch.got;
-    scratch.expected.compute(equation_, tolerance_, region, tiling_.depth);
+    scratch.expected.compute(equation_, tolerance_, region, tiling_.depth, needs_wider_than_double(tolerance_));
     equation_.output.read(region, scratch.got);
     if (!tolerance_.exact) scratch.errors.resize(region.rows, region.columns, 1);
     scratch.doubtful.clear();

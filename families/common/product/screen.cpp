@@ -3,16 +3,15 @@
 #include <cmath>
 #include <set>
 
-#include "base/random_stream.hpp"
 #include "families/common/chunks.hpp"
+#include "families/common/product/column_groups.hpp"
 
 namespace ksweep {
 namespace {
 
-constexpr int64_t block_side = 32;  // rows are cleared, and columns left out, this many at a time
 constexpr int64_t tile_side = 256;
 
-int64_t blocks_in(int64_t count) { return (count + block_side - 1) / block_side; }
+int64_t blocks_in(int64_t count) { return (count + screen_block - 1) / screen_block; }
 
 // Of |re| + |im| among an operand's finite elements.
 struct Moments {
@@ -84,49 +83,6 @@ class MagnitudeModel {
   std::vector<Moments> products_;
 };
 
-// Some adjacent columns, each in two groups: one of neighbours, and one of columns that lie far apart.
-class ColumnGroups {
- public:
-  ColumnGroups(int64_t first, int64_t end, int64_t most_width, const std::set<int64_t>& left_out)
-      : first_(first), end_(end), left_out_(&left_out) {
-    const int64_t columns = end - first;
-    width_ = std::min(most_width, static_cast<int64_t>(std::sqrt(static_cast<double>(columns))));
-    per_kind_ = (columns + width_ - 1) / width_;
-    // Unequal, so that errors of one size do not cancel.
-    RandomStream rng{static_cast<uint64_t>(first), static_cast<uint64_t>(end)};
-    for (int64_t i = 0; i < 2 * columns; ++i)
-      weights_.push_back((rng.one_in(2) ? 1 : -1) * (1 + static_cast<double>(rng.below(1024)) / 4096));
-  }
-
-  int64_t first() const { return first_; }
-  int64_t end() const { return end_; }
-  int64_t count() const { return 2 * per_kind_; }
-
-  // Adds the scalar times each weighted column of a tile to its groups' columns of `sums`, from `row` on.
-  void add(const Tile& tile, int64_t first_column, Scalar scalar, const Tile& sums, int64_t row) const {
-    for (int64_t j = 0; j < tile.columns(); ++j) {
-      if (left_out_->contains((first_column + j) / block_side)) continue;
-      const int64_t index = first_column + j - first_;
-      for (const int kind : {0, 1}) {
-        const int64_t group = kind == 0 ? index / width_ : per_kind_ + index % per_kind_;
-        const Scalar weight = scalar * weights_[2 * index + kind];
-        for_each_real_product(tile.parts(), [&](int of_weight, int from, int to, double sign) {
-          const double factor = sign * (of_weight == 0 ? weight.real() : weight.imag());
-          if (factor != 0) add_multiple(tile.rows(), factor, tile.plane(from).column(j), &sums.plane(to)(row, group));
-        });
-      }
-    }
-  }
-
- private:
-  int64_t first_;
-  int64_t end_;
-  const std::set<int64_t>* left_out_;
-  int64_t width_ = 0;
-  int64_t per_kind_ = 0;
-  std::vector<double> weights_;
-};
-
 // Only a left factor may be triangular, and an output only lower triangular.
 class Screen {
  public:
@@ -137,25 +93,22 @@ class Screen {
     }
   }
 
-  // Half of the least bound is to be 5.5 standard deviations of a group's sum.
   int64_t widest_group(const ElementType& sums) const {
     const int64_t terms = left_->extent().columns / (is_full(left_->extent()) ? 1 : 2);
     // Added one by one, the products of ksweep's data err by this many times u times their magnitudes' sum.
     constexpr double honest_deviation = 0.85;
-    constexpr double typical_weight = 1.13;
     // In double precision the screen errs likewise, in each piece of its sums.
     const double own_share = sums.part_bytes < sizeof(double) ? 0 : double{tile_side} / static_cast<double>(terms + 1);
-    const double deviation = honest_deviation * std::sqrt(1 + own_share) * typical_weight;
-    const double ratio =
-        bound_(model_.least(terms), 0) / model_.mean(terms) / sums.unit_roundoff() / (2 * 5.5 * deviation);
-    return static_cast<int64_t>(std::fmin(ratio * ratio, 1024));
+    const double deviation = honest_deviation * std::sqrt(1 + own_share);
+    return ColumnGroups::widest_for(bound_(model_.least(terms), 0) / model_.mean(terms) / sums.unit_roundoff() /
+                                    deviation);
   }
 
-  Screened run(int64_t group_width) {
-    leave_out_nonfinite_columns();
+  Screened run(int64_t group_width, bool has_nonfinite_input) {
+    if (has_nonfinite_input) leave_out_nonfinite_columns();
     std::vector<char> is_suspect(blocks_in(output_.rows));
     // These limit the memory for the sums.
-    const int64_t most_columns = blocks_in(group_width * std::max<int64_t>(group_width, 128)) * block_side;
+    const int64_t most_columns = blocks_in(group_width * std::max<int64_t>(group_width, 128)) * screen_block;
     constexpr int64_t most_rows = 4096;
     for (int64_t first = 0; first < output_.columns; first += most_columns) {
       const ColumnGroups groups(first, std::min(output_.columns, first + most_columns), group_width, left_out_);
@@ -179,11 +132,11 @@ class Screen {
     Tile sizes;
     for (const TermView& term : equation_.terms) {
       if (!term.right || magnitude_range(term.right->operand()).is_all_finite) continue;
-      term.right->whole().for_each_piece(4 * tile_side, block_side, [&](const Region& region) {
+      term.right->whole().for_each_piece(4 * tile_side, screen_block, [&](const Region& region) {
         term.right->read(region, tile);
         sizes.assign_magnitudes(tile);
         if (!magnitude_range(sizes.data(), sizes.count(), false).is_all_finite)
-          left_out_.insert(region.column / block_side);
+          left_out_.insert(region.column / screen_block);
       });
     }
   }
@@ -193,7 +146,7 @@ class Screen {
   template <class Visit>
   void for_each_rectangle(const Region& region, Visit visit) const {
     if (is_full(output_)) return visit(region);
-    region.for_each_piece(block_side, region.columns, [&](Region rows) {
+    region.for_each_piece(screen_block, region.columns, [&](Region rows) {
       rows.columns = std::min(rows.row, rows.end_column()) - rows.column;
       if (rows.columns > 0) visit(rows);
     });
@@ -208,8 +161,11 @@ class Screen {
     factor.for_each_piece(region.rows, tile_side, [&](const Region& strip) {
       grouped.assign_zeros(strip.columns, groups.count(), sums.parts());
       int64_t grouped_end = groups.first();
-      strip.for_each_piece(tile_side, tile_side, [&](const Region& piece) {
-        if (term.left->trim(piece).rows == 0) return;
+      // Lower pieces of a triangle have fewer of its zeros.
+      const int64_t height = is_full(term.left->extent()) ? tile_side : tile_side / 4;
+      strip.for_each_piece(height, tile_side, [&](const Region& whole_piece) {
+        const Region piece = term.left->trim(whole_piece);
+        if (piece.rows == 0) return;
         term.left->read(piece, left);
         for_each_rectangle({piece.row, region.column, piece.rows, region.columns}, [&](const Region& rows) {
           const Region more{strip.column, grouped_end, strip.columns, rows.end_column() - grouped_end};
@@ -219,7 +175,8 @@ class Screen {
           });
           grouped_end = rows.end_column();
           for_each_real_product(sums.parts(), [&](int one, int other, int to, double sign) {
-            add_product(left.plane(one).part(rows.row - piece.row, 0, rows.rows, piece.columns), grouped.plane(other),
+            add_product(left.plane(one).part(rows.row - piece.row, 0, rows.rows, piece.columns),
+                        grouped.plane(other).part(piece.column - strip.column, 0, piece.columns, sums.columns()),
                         sums.plane(to).part(rows.row - region.row, 0, rows.rows, sums.columns()), sign);
           });
         });
@@ -269,7 +226,7 @@ class Screen {
     }
     project_rest(region, groups, sums);
     Region{region.row, 0, region.rows, sums.columns()}.for_each_piece(
-        block_side, sums.columns(), [&](const Region& rows) {
+        screen_block, sums.columns(), [&](const Region& rows) {
           const double limit = bound_(model_.least(fewest_terms(rows)), 0) / 2;
           bool holds = std::isfinite(limit);
           for (int part = 0; part < sums.parts(); ++part) {
@@ -278,7 +235,7 @@ class Screen {
               holds &= range.is_all_finite && range.largest <= limit;
             }
           }
-          if (!holds) is_suspect[rows.row / block_side] = 1;
+          if (!holds) is_suspect[rows.row / screen_block] = 1;
         });
   }
 
@@ -287,8 +244,8 @@ class Screen {
     auto& suspects = result.suspects;
     // A triangle's diagonal blocks were not screened. In a full output, a few of them are the sample.
     const int64_t sample_step = is_full(output_) ? blocks_in(std::min(output_.rows, output_.columns)) / 8 + 1 : 1;
-    equation_.output.whole().for_each_piece(block_side, output_.columns, [&](const Region& rows) {
-      const int64_t block = rows.row / block_side;
+    equation_.output.whole().for_each_piece(screen_block, output_.columns, [&](const Region& rows) {
+      const int64_t block = rows.row / screen_block;
       if (is_suspect[block] != 0) {
         const bool continues = block > 0 && is_suspect[block - 1] != 0;
         continues ? void(suspects.back().rows += rows.rows) : suspects.push_back(rows);
@@ -298,8 +255,8 @@ class Screen {
       if (block % sample_step == 0) blocks.insert(block);
       int64_t cleared = equation_.output.trim(rows).columns;
       for (const int64_t other : blocks) {
-        const int64_t columns = std::min(block_side, output_.columns - other * block_side);
-        if (columns > 0) suspects.push_back({rows.row, other * block_side, rows.rows, columns});
+        const int64_t columns = std::min(screen_block, output_.columns - other * screen_block);
+        if (columns > 0) suspects.push_back({rows.row, other * screen_block, rows.rows, columns});
         cleared -= std::clamp<int64_t>(columns, 0, cleared);
       }
       const double typical = bound_(model_.mean(fewest_terms(rows)), 0);
@@ -320,7 +277,7 @@ class Screen {
 }  // namespace
 
 std::optional<Screened> screen(const EquationView& equation, const Tolerance& tolerance, const ElementBound& bound) {
-  constexpr int64_t fewest_lines = 2 * block_side;
+  constexpr int64_t fewest_lines = 2 * screen_block;
   constexpr double fewest_terms = 256;
   constexpr int64_t narrowest_group = 3;
   const Extent& output = equation.output.extent();
@@ -340,7 +297,7 @@ std::optional<Screened> screen(const EquationView& equation, const Tolerance& to
   Screen rows(std::move(oriented), bound);
   const int64_t width = rows.widest_group(*tolerance.sums);
   if (width < narrowest_group) return std::nullopt;
-  return rows.run(width);
+  return rows.run(width, tolerance.has_nonfinite_input);
 }
 
 }  // namespace ksweep

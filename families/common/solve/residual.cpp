@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "families/common/solve/diagonal_rest.hpp"
+#include "families/common/solve/residual_screen.hpp"
 #include "simd/vector_units.hpp"
 
 namespace ksweep {
@@ -14,13 +16,6 @@ KSWEEP_VECTORISED int64_t count_beyond(int64_t count, const double* values, cons
 #pragma omp simd reduction(+ : beyond)
   for (int64_t i = 0; i < count; ++i) beyond += values[i] + 0 * limits[i] <= limits[i] + slack ? 0 : 1;
   return beyond;
-}
-
-// to += sign * scalars * from, element by element
-KSWEEP_VECTORISED void add_elementwise(int64_t count, double sign, const double* scalars, const double* from,
-                                       double* to) {
-#pragma omp simd
-  for (int64_t i = 0; i < count; ++i) to[i] += sign * scalars[i] * from[i];
 }
 
 // Single precision goes twice as fast, and is as good as the library's.
@@ -50,49 +45,37 @@ class SingleTile {
 class Residuals {
  public:
   Residuals(const Systems& systems, const Solution& solution, const SolveTolerance& tolerance)
-      : systems_(systems), solution_(solution), tolerance_(tolerance) {}
+      : systems_(systems),
+        solution_(solution),
+        rounding_(tolerance.rounding(1, 1)),
+        rest_(systems, solution, tolerance) {}
 
   void mark(const Region& region, std::vector<char>& is_suspect) {
-    const int parts = systems_.type().parts;
-    multiply(region, false, residuals_);
-    systems_.sides.read(region, sides_);
-    solution_.read(region, unknowns_);
-    // The small sum takes alpha·b - d·x whole, so that this rounds only a few times.
-    rest_.assign_zeros(region.rows, region.columns, parts);
-    for_each_real_product(parts, [&](int one, int other, int to, double sign) {
-      const Scalar alpha = systems_.alpha;
-      add_multiple(rest_.count(), sign * (one == 0 ? alpha.real() : alpha.imag()), sides_.data(other), rest_.data(to));
-      for (int64_t j = 0; j < region.columns; ++j)
-        add_elementwise(region.rows, -sign, diagonal_.data(one), unknowns_.plane(other).column(j),
-                        rest_.plane(to).column(j));
-    });
-    for (int part = 0; part < parts; ++part) add_multiple(rest_.count(), -1, residuals_.data(part), rest_.data(part));
-    residuals_.assign_magnitudes(rest_);
-
-    const double rounding = tolerance_.rounding(1, 1);
-    const double own_rounding = 8 * parts * 0x1p-53;
-    rest_.assign_magnitudes(sides_);
+    multiply(region, false, products_);
+    rest_.compute(region);
+    for (int part = 0; part < products_.parts(); ++part)
+      add_multiple(products_.count(), -1, products_.data(part), rest_.values.data(part));
+    residuals_.assign_magnitudes(rest_.values);
     limits_.assign_zeros(region.rows, region.columns, 1);
-    add_multiple(rest_.count(), (rounding - own_rounding) * one_norm(systems_.alpha), rest_.data(), limits_.data());
-    const double slack = 4 * tolerance_.lost_in_underflow * static_cast<double>(systems_.order() + 2);
+    add_multiple(limits_.count(), rest_.per_side(), rest_.side_sizes.data(), limits_.data());
     const auto is_beyond = [&](int64_t j) {
       return is_suspect[region.column + j] == 0 &&
-             count_beyond(region.rows, residuals_.plane().column(j), limits_.plane().column(j), slack) > 0;
+             count_beyond(region.rows, residuals_.plane().column(j), limits_.plane().column(j), rest_.slack()) > 0;
     };
     int64_t beyond = 0;
     for (int64_t j = 0; j < region.columns; ++j) beyond += is_beyond(j) ? 1 : 0;
     if (beyond == 0) return;
     // Where b has zeros the other magnitudes are needed too. The product's own rounding may take two thirds of their
     // part of the limit, and |x| may be sqrt(2) times z.
-    multiply(region, true, rest_);
-    add_multiple(rest_.count(), rounding / 5, rest_.data(), limits_.data());
+    multiply(region, true, products_);
+    add_multiple(limits_.count(), rounding_ / 5, products_.data(), limits_.data());
     for (int64_t j = 0; j < region.columns; ++j) {
       if (is_beyond(j)) is_suspect[region.column + j] = 1;
     }
   }
 
  private:
-  // A region of the triangle without its diagonal times X, or of the same with magnitudes. Also sets `diagonal_`.
+  // A region of the triangle without its diagonal times X, or of the same with magnitudes.
   void multiply(const Region& region, bool takes_magnitudes, Tile& result) {
     const int parts = takes_magnitudes ? 1 : systems_.type().parts;
     const bool is_single = systems_.type().part_bytes == sizeof(float);
@@ -103,15 +86,14 @@ class Residuals {
     const MatrixView x = turned(static_cast<const MatrixView&>(solution_));
     Tile& sums = turns ? turned_sums_ : result;
     sums.assign_zeros(turned(region).rows, turned(region).columns, parts);
-    diagonal_.resize(region.rows, 1, systems_.type().parts);
     if (is_single) single_sums_.assign(sums);
-    // Each product then goes through at most 3·sqrt(n) roundings, where a sum may have 4.5·sqrt(n).
+    // Each product then goes through at most 3·sqrt(n) roundings, where a sum may have 4.5·sqrt(n) or n + 5.
     const auto depth =
         std::min<int64_t>(256, 2 * static_cast<int64_t>(std::sqrt(static_cast<double>(systems_.order()))));
     const Region rows = systems_.triangle.trim({region.row, 0, region.rows, systems_.order()});
     rows.for_each_piece(rows.rows, depth, [&](const Region& whole_piece) {
       const Region piece = systems_.triangle.trim(whole_piece);
-      read_without_diagonal(triangle, turned(piece), region.row, turns ? right_ : left_);
+      read_without_diagonal(triangle, turned(piece), turns ? right_ : left_);
       x.read(turned(Region{piece.column, region.column, piece.columns, region.columns}), turns ? left_ : right_);
       if (takes_magnitudes) {
         left_magnitudes_.assign_magnitudes(left_);
@@ -135,18 +117,10 @@ class Residuals {
     if (turns) result.assign_transpose(sums);
   }
 
-  // Moves what the piece has of the diagonal into `diagonal_`, which starts at `first_row`.
-  void read_without_diagonal(const MatrixView& triangle, const Region& piece, int64_t first_row, Tile& tile) const {
-    triangle.read(piece, tile);
-    for (int64_t i = std::max(piece.row, piece.column); i < std::min(piece.end_row(), piece.end_column()); ++i) {
-      diagonal_.set(i - first_row, 0, tile.get(i - piece.row, i - piece.column));
-      tile.set(i - piece.row, i - piece.column, 0);
-    }
-  }
-
   Systems systems_;
   Solution solution_;
-  SolveTolerance tolerance_;
+  double rounding_;
+  DiagonalRest rest_;
   Tile left_;
   Tile right_;
   Tile left_magnitudes_;
@@ -155,10 +129,7 @@ class Residuals {
   SingleTile single_right_;
   SingleTile single_sums_;
   Tile turned_sums_;
-  Tile diagonal_;
-  Tile sides_;
-  Tile unknowns_;
-  Tile rest_;
+  Tile products_;
   Tile residuals_;
   Tile limits_;
 };
@@ -175,7 +146,14 @@ std::vector<char> find_suspect_systems(const Systems& systems, const Solution& s
     Residuals residuals(systems, solution, tolerance);
     const Region own{0, begin * least_share, systems.order(),
                      std::min(end * least_share, systems.count()) - begin * least_share};
-    own.for_each_piece(side, side, [&](const Region& region) { residuals.mark(region, is_suspect); });
+    // This many systems at a time limit the screen's memory.
+    own.for_each_piece(own.rows, 1024, [&](const Region& some) {
+      const auto left = is_worth_screening(systems) && some.columns >= 16
+                            ? screen_residuals(systems, solution, tolerance, some.column, some.end_column())
+                            : std::vector{some};
+      for (const Region& rows : left)
+        rows.for_each_piece(side, side, [&](const Region& region) { residuals.mark(region, is_suspect); });
+    });
   });
   return is_suspect;
 }

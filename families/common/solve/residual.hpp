@@ -13,7 +13,7 @@
 namespace ksweep {
 
 // For each system, whether it may have an element beyond its bound. The triangle must be diagonally dominant, with a
-// diagonal of about one size, and have at least 32 rows.
+// diagonal of about one size, and have at least 8 rows.
 std::vector<char> find_suspect_systems(const Systems& systems, const Solution& solution,
                                        const SolveTolerance& tolerance);
 

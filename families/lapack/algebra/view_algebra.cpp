@@ -87,8 +87,7 @@ std::optional<WideVector> quick_product(const MatrixView& matrix, const WideVect
   };
   auto sums = results_of_shares<double>(matrix.block(0, first - vector.begin(), matrix.rows(), end - first),
                                         x->is_complex, matrix.rows() * width, add_run);
-  for (size_t i = 1; i < sums.size(); ++i)
-    add_multiple({sums[i].data(), std::ssize(sums[i]), false}, 1, sums[0].data());
+  for (size_t i = 1; i < sums.size(); ++i) add_multiple(std::ssize(sums[i]), 1, sums[i].data(), sums[0].data());
   x->parts = std::move(sums[0]);
   return x->unscaled();
 }

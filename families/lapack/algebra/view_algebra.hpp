@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "families/lapack/algebra/kernels.hpp"
 #include "families/lapack/algebra/linear_map.hpp"
+#include "simd/vectors.hpp"
 
 namespace ksweep::lapack {
 

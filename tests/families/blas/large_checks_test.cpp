@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "families/common/product/screen.hpp"
+#include "families/common/solve/residual_screen.hpp"
 #include "function/catalogue.hpp"
 #include "function/check_log.hpp"
 #include "plain_backend.hpp"
@@ -145,6 +146,44 @@ TEST_CASE("one element just beyond its bound fails a large case, wherever it lie
       if (name == "stpsv") choices["data"] = "real";
       try_single_errors(Trial(netlib, name, choices, rng.next()), rng);
     }
+  }
+}
+
+TEST_CASE("so it does in a short product, and in a solve of small order with many sides") {
+  const auto reference = system_library("blas/libblas.so.3");
+  if (!reference) return;
+  PlainBackend netlib(*reference);
+  RandomStream rng{6};
+  const std::vector<std::pair<std::string, Choices>> cases{
+      {"dgemm", {{"M", "380"}, {"N", "360"}, {"K", "32"}, {"data", "real"}}},
+      {"zherk", {{"N", "300"}, {"K", "70"}, {"data", "real"}}},
+      {"dtrsm", {{"M", "8"}, {"N", "5000"}, {"data", "real"}}},
+      {"ctrsm", {{"M", "1000"}, {"N", "20"}, {"side", "right"}, {"data", "real"}}}};
+  for (const auto& [name, choices] : cases) try_single_errors(Trial(netlib, name, choices, rng.next()), rng);
+}
+
+// netlib's solve rounds too often for the screen, so the right values take the place of its own.
+TEST_CASE("a screen clears all of an accurate solve, but not one element beyond its bound") {
+  const auto reference = system_library("blas/libblas.so.3");
+  if (!reference) return;
+  PlainBackend netlib(*reference);
+  RandomStream rng{7};
+  for (const auto& [name, order] : {std::pair("dtrsm", "row"), {"strsm", "column"}, {"ctrsm", "row"}}) {
+    const Choices choices{{"M", "520"},
+                          {"N", "70"},
+                          {"order", order},
+                          {"side", "left"},
+                          {"transA", "n"},
+                          {"alpha", "1"},
+                          {"uplo", rng.one_in(2) ? "upper" : "lower"},
+                          {"data", "real"}};
+    const Trial trial(netlib, name, choices, rng.next());
+    for (const auto& element : trial.elements) trial.output().set(element.at, element.expected);
+    const ElementType& type = *trial.output().type;
+    const Systems systems{{netlib.inputs, Factor{0}}, {netlib.inputs, Factor{1}}, 1};
+    const SolveTolerance tolerance{{523, type.is_complex(), type.unit_roundoff(), false}, 0};
+    CHECK(screen_residuals(systems, {trial.output(), false}, tolerance, 0, systems.count()).empty());
+    for (int round = 0; round < 3; ++round) try_single_errors(trial, rng);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "operands/data_source.hpp"
+#include "simd/checksum.hpp"
 #include "simd/philox.hpp"
 #include "simd/products.hpp"
 
@@ -22,9 +23,9 @@ TEST_CASE("random words are the same whether they are made singly or many at onc
 TEST_CASE("products of blocks are right in every shape, and the precise one keeps what doubles lose") {
   RandomStream rng{1};
   for (int draw = 0; draw < 60; ++draw) {
-    const int64_t rows = rng.one_in(3) ? 1 : rng.between(0, 40);
+    const int64_t rows = rng.one_in(3) ? 1 : rng.between(0, 90);
     const int64_t columns = rng.between(0, 17);
-    const int64_t terms = rng.between(0, 300);
+    const int64_t terms = rng.one_in(4) ? 1 : rng.between(0, 300);
     const auto integers = [&](int64_t count) {
       std::vector<double> values(count);
       for (double& value : values) value = static_cast<double>(rng.between(-(1 << 27), 1 << 27));
@@ -49,6 +50,21 @@ TEST_CASE("products of blocks are right in every shape, and the precise one keep
     }
     CHECK(wrong == 0);
   }
+}
+
+TEST_CASE("a checksum shows any changed bit and exchanged words, and those of pieces add up") {
+  std::vector<std::byte> bytes(203);
+  const uint64_t of_zeros = checksum_of(bytes);
+  for (size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
+    bytes[bit / 8] = std::byte{1} << (bit % 8);
+    REQUIRE(checksum_of(bytes) != of_zeros);
+    bytes[bit / 8] = {};
+  }
+  bytes[0] = std::byte{7};
+  const uint64_t before = checksum_of(bytes);
+  CHECK(before == checksum_of(std::span(bytes).first(80)) + checksum_of(std::span(bytes).subspan(80), 10));
+  std::swap(bytes[0], bytes[64]);
+  CHECK(checksum_of(bytes) != before);
 }
 
 TEST_CASE("the digest of a large output, which threads share, is still the XXH3 of its bytes") {

@@ -1,4 +1,4 @@
-#include "families/lapack/algebra/kernels.hpp"
+#include "simd/vectors.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 
 #include "simd/vector_units.hpp"
 
-namespace ksweep::lapack {
+namespace ksweep {
 namespace {
 
 // Each lane has sums of its own, so the results are the same with any vector instructions.
@@ -43,9 +43,13 @@ KSWEEP_VECTORISED std::array<double, 4> sums_of_products(const double* a, const 
   return sums;
 }
 
+KSWEEP_VECTORISED void add_real_multiple(int64_t count, double scalar, const double* from, double* to) {
+#pragma omp simd
+  for (int64_t i = 0; i < count; ++i) to[i] += scalar * from[i];
+}
+
 // The weights are for the even and the odd places, of `a` and then of `a` with its neighbours exchanged.
-template <bool has_pairs>
-KSWEEP_VECTORISED void add_weighted(const double* a, std::array<double, 4> weights, double* y, int64_t count) {
+KSWEEP_VECTORISED void add_weighted_pairs(const double* a, std::array<double, 4> weights, double* y, int64_t count) {
   const Lanes straight{weights[0], weights[1], weights[0], weights[1]};
   const Lanes crossed{weights[2], weights[3], weights[2], weights[3]};
   int64_t i = 0;
@@ -55,10 +59,10 @@ KSWEEP_VECTORISED void add_weighted(const double* a, std::array<double, 4> weigh
     std::memcpy(&given, a + i, sizeof given);
     std::memcpy(&sum, y + i, sizeof sum);
     sum += straight * given;
-    if constexpr (has_pairs) sum += crossed * Lanes{given[1], given[0], given[3], given[2]};
+    sum += crossed * Lanes{given[1], given[0], given[3], given[2]};
     std::memcpy(y + i, &sum, sizeof sum);
   }
-  for (; i < count; ++i) y[i] += weights[i % 2] * a[i] + (has_pairs ? weights[2 + i % 2] * a[i ^ 1] : 0);
+  for (; i < count; ++i) y[i] += weights[i % 2] * a[i] + weights[2 + i % 2] * a[i ^ 1];
 }
 
 KSWEEP_VECTORISED Magnitudes magnitudes_by_lanes(const double* reals, int64_t count) {
@@ -84,24 +88,30 @@ KSWEEP_VECTORISED Magnitudes magnitudes_by_lanes(const double* reals, int64_t co
 
 }  // namespace
 
-Scalar sum_of_products(const Numbers& a, const double* x) {
-  if (!a.is_complex) {
-    const auto sums = sums_of_products<false>(a.parts, x, a.count);
-    return sums[0] + sums[1];
-  }
-  const auto sums = sums_of_products<true>(a.parts, x, 2 * a.count);
-  return a.needs_conjugation ? Scalar(sums[0] + sums[1], sums[3] - sums[2])
-                             : Scalar(sums[0] - sums[1], sums[3] + sums[2]);
+void add_multiple(int64_t count, double scalar, const double* from, double* to) {
+  add_real_multiple(count, scalar, from, to);
 }
 
-void add_multiple(const Numbers& a, Scalar weight, double* y) {
+double sum_of_products(int64_t count, const double* left, const double* right) {
+  const auto sums = sums_of_products<false>(left, right, count);
+  return sums[0] + sums[1];
+}
+
+void add_multiple(const Numbers& from, std::complex<double> weight, double* to) {
   const double real = weight.real();
   const double imaginary = weight.imag();
-  if (!a.is_complex) return add_weighted<false>(a.parts, {real, real, 0, 0}, y, a.count);
-  const double sign = a.needs_conjugation ? -1 : 1;
-  add_weighted<true>(a.parts, {real, sign * real, -sign * imaginary, imaginary}, y, 2 * a.count);
+  if (!from.is_complex) return add_multiple(from.count, real, from.parts, to);
+  const double sign = from.needs_conjugation ? -1 : 1;
+  add_weighted_pairs(from.parts, {real, sign * real, -sign * imaginary, imaginary}, to, 2 * from.count);
+}
+
+std::complex<double> sum_of_products(const Numbers& left, const double* right) {
+  if (!left.is_complex) return sum_of_products(left.count, left.parts, right);
+  const auto sums = sums_of_products<true>(left.parts, right, 2 * left.count);
+  const double sign = left.needs_conjugation ? -1 : 1;
+  return {sums[0] - sign * sums[1], sums[3] + sign * sums[2]};
 }
 
 Magnitudes magnitudes_of(const double* reals, int64_t count) { return magnitudes_by_lanes(reals, count); }
 
-}  // namespace ksweep::lapack
+}  // namespace ksweep

@@ -181,6 +181,11 @@ Matrix Inputs::get(std::string_view name) const {
   return operand.data != nullptr || operand.count() == 0 ? Matrix::of(operand) : Matrix();
 }
 
+Matrix Inputs::view(std::string_view name) const {
+  const Elements& operand = operand_named(operands_, name);
+  return operand.data != nullptr ? Matrix::viewing(operand) : get(name);
+}
+
 bool Inputs::lacks_values(size_t operand) const {
   return operands_[operand].data != nullptr && operands_[operand].count() > 0 && (given_ >> operand & 1U) == 0;
 }

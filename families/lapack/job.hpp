@@ -16,6 +16,8 @@ class Inputs : public Recipe {
   void put(std::string_view name, const Matrix& values) const;
   // What was put, as it was rounded. Empty if the call does not read it.
   Matrix get(std::string_view name) const;
+  // The same with no copy of a large one, which must then not be put again.
+  Matrix view(std::string_view name) const;
   bool has(std::string_view name) const { return std::ranges::count(operands_, name, &Elements::name) > 0; }
 
   // The rest is for the code that follows a description.

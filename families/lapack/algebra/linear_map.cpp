@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -99,6 +100,29 @@ LinearMap weighted_sum(const LinearMap& left, const LinearMap& right, long doubl
                      return sum;
                    }}
       .with({weight > 0 ? "sum" : "difference", {left, right}});
+}
+
+constexpr int64_t substitution_block = 64;
+
+// For a large view, which is never expanded as a whole. Most of the work is then in products, and within the band.
+void substitute_by_blocks(const Matrix& lower, WideVector& x, bool is_adjoint) {
+  const int64_t n = lower.rows();
+  const int64_t blocks = (n + substitution_block - 1) / substitution_block;
+  for (int64_t step = 0; step < blocks; ++step) {
+    const int64_t first = substitution_block * (is_adjoint ? blocks - 1 - step : step);
+    const int64_t count = std::min(substitution_block, n - first);
+    const int64_t depth = std::min(lower.band_shape().below, n - first - count);
+    const std::span own(x.data() + first, count);
+    const std::span later(own.data() + count, depth);
+    const auto subtract_product = [&](std::span<const Wide> from, std::span<Wide> to) {
+      const LinearMap below = lower.block(first + count, first, depth, count);
+      std::ranges::transform(to, below.apply({from.begin(), from.end()}, is_adjoint), to.begin(), std::minus());
+    };
+    if (is_adjoint) subtract_product(later, own);
+    const LinearMap inverse = inverse_of_lower(lower.block(first, first, count, count));
+    std::ranges::copy(inverse.apply({own.begin(), own.end()}, is_adjoint), own.begin());
+    if (!is_adjoint) subtract_product(own, later);
+  }
 }
 
 WideVector conjugated(WideVector vector) {
@@ -198,6 +222,12 @@ LinearMap flipped(const LinearMap& map) {
 
 LinearMap inverse_of_lower(Matrix triangle) {
   const int64_t n = triangle.rows();
+  if (triangle.view() != nullptr && n > 2 * substitution_block) {
+    return {n, n, [l = std::move(triangle)](WideVector x, bool is_adjoint) {
+              substitute_by_blocks(l, x, is_adjoint);
+              return x;
+            }};
+  }
   return {n, n, [n, l = std::move(triangle)](WideVector x, bool is_adjoint) {
             const Scalar* values = l.values().data();
             for (int64_t i = 0; i < n && !is_adjoint; ++i)
@@ -298,7 +328,13 @@ long double largest_magnitude(const Matrix& matrix) {
 
 long double frobenius_norm(const Matrix& matrix) {
   long double sum = 0;
-  for (const Wide value : matrix.values()) sum += value.real() * value.real() + value.imag() * value.imag();
+  const auto add = [&](const Matrix& part) {
+    for (const Wide value : part.values()) sum += value.real() * value.real() + value.imag() * value.imag();
+  };
+  if (matrix.view() == nullptr) add(matrix);
+  constexpr int64_t panel_width = 16;
+  for (int64_t j = 0; matrix.view() != nullptr && j < matrix.columns(); j += panel_width)
+    add(matrix.block(0, j, matrix.rows(), std::min(panel_width, matrix.columns() - j)));
   return std::sqrt(sum);
 }
 

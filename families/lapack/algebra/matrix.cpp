@@ -40,6 +40,24 @@ void store_view(const MatrixView& whole, const Elements& operand) {
   });
 }
 
+// Calls change(j, elements) on what the shape has of each column in turn.
+Matrix changed_within(const MatrixView& view, const Shape& shape,
+                      const std::function<void(int64_t, std::span<Scalar>)>& change, bool gets_complex) {
+  constexpr int64_t panel_width = 16;
+  const auto top_of = [&](int64_t j) { return std::clamp<int64_t>(j - shape.above, 0, shape.rows); };
+  const auto end_of = [&](int64_t j) { return std::min(shape.rows, j + shape.below + 1); };
+  std::vector<Scalar> panel;
+  return Matrix::by_columns(shape, gets_complex || view.is_complex(), [&](int64_t j, Scalar* column) {
+    const int64_t first = j - j % panel_width;
+    const int64_t width = std::min(panel_width, shape.columns - first);
+    const int64_t height = end_of(first + width - 1) - top_of(first);
+    if (j == first) panel = expanded(view.block(top_of(first), first, height, width));
+    const std::span elements(column + top_of(j), column + end_of(j));
+    std::copy_n(panel.data() + (j - first) * height + top_of(j) - top_of(first), elements.size(), elements.begin());
+    change(j, elements);
+  });
+}
+
 }  // namespace
 
 Matrix::Matrix(MatrixView view) : rows_(view.rows()), columns_(view.columns()) {
@@ -102,6 +120,13 @@ Scalar Matrix::viewed_element(int64_t at) const {
   constexpr int64_t relative_cost = 64;
   if (++elements_viewed_ * relative_cost > rows_ * columns_) return values()[at];
   return expanded(view_->block(at % rows_, at / rows_, 1, 1))[0];
+}
+
+Shape Matrix::band_shape() const {
+  return {.rows = rows_,
+          .columns = columns_,
+          .below = view_ ? std::clamp<int64_t>(view_->most_depth(), 0, rows_) : rows_,
+          .above = view_ ? std::clamp<int64_t>(-view_->least_depth(), 0, columns_) : columns_};
 }
 
 MatrixView Matrix::as_view() const {
@@ -183,13 +208,23 @@ Matrix Matrix::band(int64_t depth) const {
 
 void Matrix::set_band(int64_t depth, const Matrix& vector) {
   const int64_t row = std::max<int64_t>(0, depth);
-  for (int64_t i = 0; i < vector.rows_; ++i) (*this)(row + i, row - depth + i) = vector[i];
+  const int64_t column = row - depth;
+  if (!view_ || !is_made_as_view(rows_, columns_) || vector.rows_ != std::min(rows_ - row, columns_ - column)) {
+    for (int64_t i = 0; i < vector.rows_; ++i) (*this)(row + i, column + i) = vector[i];
+    return;
+  }
+  // The new band is the main diagonal of a larger matrix.
+  Matrix values(std::max(rows_, columns_) + row + column, 1);
+  values.set_block(row + column, 0, vector);
+  const MatrixView band = with_diagonal(values, values.rows_, values.rows_).view_->block(column, row, rows_, columns_);
+  *this = Matrix(view_->within(-unbounded, depth - 1).joined(band).joined(view_->within(depth + 1, unbounded)));
 }
 
-Matrix Matrix::lower() const {
-  if (view_) return Matrix(view_->within(0, unbounded));
+Matrix Matrix::lower(int64_t depth) const {
+  if (view_) return Matrix(view_->within(depth, unbounded));
   Matrix result = *this;
-  for (int64_t j = 0; j < columns_ && rows_ > 0; ++j) std::fill_n(&result(0, j), std::min(j, rows_), 0);
+  for (int64_t j = 0; j < columns_ && rows_ > 0; ++j)
+    std::fill_n(&result(0, j), std::clamp<int64_t>(j + depth, 0, rows_), 0);
   return result;
 }
 
@@ -239,23 +274,31 @@ Matrix Matrix::with_lower(const Matrix& other, int64_t depth) const {
 }
 
 Matrix Matrix::with_changed_columns(const std::function<void(int64_t, Scalar*)>& change, bool gets_complex) const {
-  constexpr int64_t panel_width = 16;
-  std::vector<Scalar> panel;
-  const auto fill = [&](int64_t j, Scalar* column) {
-    if (view_ && j % panel_width == 0) panel = expanded(view_->block(0, j, rows_, std::min(panel_width, columns_ - j)));
-    std::copy_n(view_ ? panel.data() + j % panel_width * rows_ : values_.data() + j * rows_, rows_, column);
+  const Shape whole{.rows = rows_, .columns = columns_};
+  const auto change_column = [&](int64_t j, std::span<Scalar> column) { change(j, column.data()); };
+  if (view_) return changed_within(*view_, whole, change_column, gets_complex);
+  return by_columns(whole, true, [&](int64_t j, Scalar* column) {
+    std::copy_n(values_.data() + j * rows_, rows_, column);
     change(j, column);
-  };
-  return by_columns({.rows = rows_, .columns = columns_}, gets_complex || !view_ || view_->is_complex(), fill);
+  });
+}
+
+Matrix Matrix::with_changed_elements(const std::function<void(std::span<Scalar>)>& change, bool gets_complex) const {
+  if (!view_) {
+    Matrix result = *this;
+    change(result.values_);
+    return result;
+  }
+  const auto change_column = [&](int64_t /*j*/, std::span<Scalar> column) { change(column); };
+  return changed_within(*view_, band_shape(), change_column, gets_complex);
 }
 
 void Matrix::scale(Scalar factor) {
-  const auto multiply = [&](int64_t count, Scalar* values) {
-    for (Scalar& value : std::span(values, count)) value *= factor;
+  const auto multiply = [&](std::span<Scalar> values) {
+    for (Scalar& value : values) value *= factor;
   };
-  if (!view_) return multiply(rows_ * columns_, values_.data());
-  if (factor != 1.0)
-    *this = with_changed_columns([&](int64_t /*j*/, Scalar* column) { multiply(rows_, column); }, factor.imag() != 0);
+  if (!view_) return multiply(values_);
+  if (factor != 1.0) *this = with_changed_elements(multiply, factor.imag() != 0);
 }
 
 }  // namespace ksweep::lapack

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "families/lapack/algebra/matrix_view.hpp"
@@ -51,6 +52,8 @@ class Matrix {
   }
   const std::vector<Scalar>& values() const;
   const MatrixView* view() const { return view_.get(); }  // null unless it is one
+  // Outside this there are only zeros. It is the whole matrix unless that is a view.
+  Shape band_shape() const;
   // For any matrix, which must outlive the result and not change.
   MatrixView as_view() const;
 
@@ -65,7 +68,8 @@ class Matrix {
   // As a vector: the diagonal that lies `depth` below the main one, or above it if that is negative.
   Matrix band(int64_t depth) const;
   void set_band(int64_t depth, const Matrix& vector);
-  Matrix lower() const;
+  // With zeros above the diagonal of this depth.
+  Matrix lower(int64_t depth = 0) const;
   Matrix upper() const;
   // Ones on the diagonal that lies `depth` below the main one, and zeros above it.
   Matrix unit_lower(int64_t depth = 0) const;
@@ -75,6 +79,8 @@ class Matrix {
   Matrix with_lower(const Matrix& other, int64_t depth) const;
   // With change(j, column) applied to each column in turn. That may make a real matrix complex only if this says so.
   Matrix with_changed_columns(const std::function<void(int64_t, Scalar*)>& change, bool gets_complex = false) const;
+  // With change(elements) applied to pieces of the columns. It must leave zeros as they are, so a band stays a band.
+  Matrix with_changed_elements(const std::function<void(std::span<Scalar>)>& change, bool gets_complex = false) const;
   // Multiplies every element.
   void scale(Scalar factor);
 

@@ -29,6 +29,10 @@ int64_t MatrixView::least_depth() const {
   return pieces_.empty() ? rows_ : std::ranges::min_element(pieces_, {}, &Piece::least_depth)->least_depth;
 }
 
+int64_t MatrixView::most_depth() const {
+  return pieces_.empty() ? -columns_ : std::ranges::max_element(pieces_, {}, &Piece::most_depth)->most_depth;
+}
+
 void MatrixView::Piece::move_start(int64_t rows, int64_t columns) {
   first_row += step * (is_transposed ? columns : rows);
   first_column += step * (is_transposed ? rows : columns);

@@ -22,6 +22,7 @@ class MatrixView {
   bool is_complex() const;
   // No element lies less deep below the main diagonal than this. Above it, depths are negative.
   int64_t least_depth() const;
+  int64_t most_depth() const;
 
   MatrixView transposed() const;
   MatrixView conjugated() const;

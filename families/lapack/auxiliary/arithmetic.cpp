@@ -19,16 +19,18 @@ void require_value(Judge& judge, std::string_view name, Wide expected, int64_t l
 Matrix uneven_matrix(Inputs& in, const Wanted& wanted) {
   Matrix matrix = random_matrix(in, wanted.rows, wanted.columns);
   if (in.is(MatrixKind::zero)) return {wanted.rows, wanted.columns};
+  if (!in.is(MatrixKind::graded)) return matrix;
   for (Scalar& value : matrix.values()) {
-    if (in.is(MatrixKind::graded))
-      value *= std::ldexp(1.0, static_cast<int>(in.rng().between(in.type().min_exponent, in.type().max_exponent - 16)));
+    value *= std::ldexp(1.0, static_cast<int>(in.rng().between(in.type().min_exponent, in.type().max_exponent - 16)));
   }
   return matrix;
 }
 
 Matrix uneven_hermitian(Inputs& in, const Wanted& wanted) {
   Matrix matrix = uneven_matrix(in, wanted);
-  for (int64_t i = 0; i < matrix.rows(); ++i) matrix(i, i).imag(0);
+  Matrix main = matrix.band(0);
+  for (Scalar& value : main.values()) value.imag(0);
+  matrix.set_band(0, main);
   return matrix;
 }
 

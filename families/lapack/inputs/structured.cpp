@@ -14,14 +14,15 @@ Matrix random_triangle(const Recipe& recipe, int64_t order, int64_t depth, const
   const double size = 1 / std::sqrt(static_cast<double>(std::min(order, 2 * depth + 2)));
   const auto fill = [&](int64_t j, Scalar* column) {
     column[j] = 1;
-    for (int64_t i = j + 1; i < order && i - j <= depth && starts[i] == starts[j]; ++i)
-      column[i] = size * recipe.number();
+    const int64_t end = std::min(order, j + depth + 1);
+    for (int64_t i = j + 1; i < end && starts[i] == starts[j]; ++i) column[i] = size * recipe.number();
     if (factors.is_empty()) return;
     // A zero on the diagonal leaves the rest of its column as it is.
     const Scalar factor = factors[j];
-    for (int64_t i = j; i < (factor == 0.0 ? j + 1 : order); ++i) column[i] *= factor;
+    for (int64_t i = j; i < (factor == 0.0 ? j + 1 : end); ++i) column[i] *= factor;
   };
-  return Matrix::by_columns({.rows = order, .columns = order, .above = 0}, recipe.type().is_complex(), fill);
+  return Matrix::by_columns({.rows = order, .columns = order, .below = std::min(depth, unbounded), .above = 0},
+                            recipe.type().is_complex(), fill);
 }
 
 // Wilkinson's matrices, whose eigenvalues come in close pairs, glued together by small elements.

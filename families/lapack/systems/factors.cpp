@@ -20,6 +20,27 @@ void exchange_rows(Scalar* column, const std::vector<int64_t>& pivots, int64_t f
   for (int64_t k = first_step; k < std::ssize(pivots); ++k) std::swap(column[k], column[pivots[k] - 1]);
 }
 
+// The interchanges and eliminations of a band's LU, which together are P L, or the inverse of that. As a matrix that
+// has no band, but step by step it takes only as long as one.
+LinearMap band_eliminations(const Matrix& stored, const std::vector<int64_t>& pivots, bool is_inverse) {
+  std::vector<Matrix> multipliers;  // by diagonal
+  for (int64_t depth = 1; depth <= stored.band_shape().below; ++depth) multipliers.push_back(stored.band(depth));
+  const int64_t rows = stored.rows();
+  return {rows, rows, [=, multipliers = std::move(multipliers)](WideVector x, bool is_adjoint) {
+            const bool goes_down = is_adjoint != is_inverse;
+            for (int64_t step = 0; step < std::ssize(pivots); ++step) {
+              const int64_t j = goes_down ? step : std::ssize(pivots) - 1 - step;
+              if (goes_down) std::swap(x[j], x[pivots[j] - 1]);
+              for (int64_t i = j + 1; i < std::min(rows, j + 1 + std::ssize(multipliers)); ++i) {
+                const Wide multiplier = is_inverse ? -multipliers[i - j - 1][j] : multipliers[i - j - 1][j];
+                is_adjoint ? x[j] += conj(multiplier) * x[i] : x[i] += multiplier * x[j];
+              }
+              if (!goes_down) std::swap(x[j], x[pivots[j] - 1]);
+            }
+            return x;
+          }};
+}
+
 LinearMap inverse_of_upper(const Matrix& triangle) { return adjoint(inverse_of_lower(triangle.adjoint())); }
 
 LinearMap mirror_image(const LinearMap& map, bool conjugates) { return conjugates ? adjoint(map) : transpose(map); }
@@ -76,8 +97,8 @@ LinearMap inverse_of_blocks(const SeparateFactors& parts, bool is_hermitian) {
 }
 
 Matrix absolute(const Matrix& matrix) {
-  return matrix.with_changed_columns([&](int64_t /*j*/, Scalar* column) {
-    for (Scalar& value : std::span(column, matrix.rows()))
+  return matrix.with_changed_elements([](std::span<Scalar> values) {
+    for (Scalar& value : values)
       value = value.imag() == 0 ? std::abs(value.real()) : static_cast<double>(magnitude(value));
   });
 }
@@ -113,8 +134,17 @@ Factors lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots) {
 
 Factors band_lu_factors(const Matrix& stored, const std::vector<int64_t>& pivots) {
   require_later_rows(pivots, stored.rows());
-  return lu_factors(
-      stored.with_changed_columns([&](int64_t j, Scalar* column) { exchange_rows(column, pivots, j + 1); }), pivots);
+  const bool is_narrow = !pivots.empty() && Matrix::is_made_as_view(stored.rows(), stored.columns()) &&
+                         16 * stored.band_shape().below < stored.rows();
+  if (!is_narrow) {
+    return lu_factors(
+        stored.with_changed_columns([&](int64_t j, Scalar* column) { exchange_rows(column, pivots, j + 1); }), pivots);
+  }
+  Factors factors{"P L U", band_eliminations(stored, pivots, false) * stored.upper()};
+  if (stored.rows() == stored.columns())
+    factors.inverse = inverse_of_upper(stored) * band_eliminations(stored, pivots, true);
+  factors.zeros = zeros_on_diagonal(stored);
+  return factors;
 }
 
 Factors triangular_factors(const Matrix& triangle, bool is_upper) {

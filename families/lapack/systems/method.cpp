@@ -37,8 +37,7 @@ Method::Method(const Arguments& call) {
 Matrix Method::matrix(const Read& read, std::string_view suffix) const {
   if (!is_tridiagonal) return read(with_suffix("A", suffix));
   const Matrix main = read(with_suffix("D", suffix));
-  Matrix whole(main.rows(), main.rows());
-  whole.set_band(0, main);
+  Matrix whole = Matrix::with_diagonal(main, main.rows(), main.rows());
   const int64_t side = form.is_upper ? -1 : 1;
   const Matrix beside = read(with_suffix(kind == Kind::lu ? "DL" : "E", suffix));
   whole.set_band(side, beside);

@@ -33,11 +33,8 @@ int64_t check_new_factors(Judge& judge, const Method& method, const Matrix& a, s
 
 // The diagonals for the fill-in of a band hold NaN.
 Matrix matrix_before_call(const Judge& judge, const Method& method) {
-  Matrix a = method.matrix(inputs_of(judge));
-  for (int64_t j = 0; j < a.columns() && method.is_band; ++j) {
-    for (int64_t i = 0; i < std::min(a.rows(), j - method.above); ++i) a(i, j) = 0;
-  }
-  return a;
+  const Matrix a = method.matrix(inputs_of(judge));
+  return method.is_band ? a.lower(-method.above) : a;
 }
 
 void check_factorisation(const Arguments& call, Judge& judge) {

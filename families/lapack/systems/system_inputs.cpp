@@ -11,18 +11,43 @@ namespace {
 
 using MethodKind = Method::Kind;
 
+// A band matrix that is being made, with memory only for its band.
+class Band {
+ public:
+  Band(int64_t rows, int64_t columns, const Method& method)
+      : shape_{.rows = rows,
+               .columns = columns,
+               .below = std::min(method.below, rows),
+               .above = std::min(method.above, columns)},
+        diagonals_(shape_.below + shape_.above + 1, columns) {}
+
+  Scalar& operator()(int64_t row, int64_t column) { return diagonals_(row - column + shape_.above, column); }
+  int64_t first_in(int64_t column) const { return std::max<int64_t>(0, column - shape_.above); }
+  int64_t end_in(int64_t column) const { return std::min(shape_.rows, column + shape_.below + 1); }
+
+  Matrix matrix(bool is_complex) {
+    return Matrix::by_columns(shape_, is_complex, [&](int64_t j, Scalar* column) {
+      for (int64_t i = first_in(j); i < end_in(j); ++i) column[i] = (*this)(i, j);
+    });
+  }
+
+ private:
+  Shape shape_;
+  Matrix diagonals_;
+};
+
 // Random elements in the band, so small that their 2-norm is below 1/2.
-Matrix band_noise(const Recipe& recipe, int64_t rows, int64_t columns, const Method& method,
-                  const std::vector<int64_t>& starts) {
+Band band_noise(const Recipe& recipe, int64_t rows, int64_t columns, const Method& method,
+                const std::vector<int64_t>& starts) {
   const double size =
       0.2 / std::sqrt(static_cast<double>(std::min(method.below, rows) + std::min(method.above, columns) + 1));
-  Matrix matrix(rows, columns);
+  Band band(rows, columns, method);
   for (int64_t j = 0; j < columns; ++j) {
-    for (int64_t i = std::max<int64_t>(0, j - method.above); i < std::min(rows, j + method.below + 1); ++i) {
-      if (i != j && starts[i] == starts[j]) matrix(i, j) = size * recipe.number();
+    for (int64_t i = band.first_in(j); i < band.end_in(j); ++i) {
+      if (i != j && starts[i] == starts[j]) band(i, j) = size * recipe.number();
     }
   }
-  return matrix;
+  return band;
 }
 
 // A random band matrix may be singular to working precision. This one is noise around large elements that form blocks
@@ -30,43 +55,44 @@ Matrix band_noise(const Recipe& recipe, int64_t rows, int64_t columns, const Met
 Matrix pivoting_band(Recipe& recipe, int64_t rows, int64_t columns, const Method& method) {
   const int64_t steps = std::min(rows, columns);
   const auto starts = recipe.block_starts(std::max(rows, columns));
-  Matrix matrix = band_noise(recipe, rows, columns, method, starts);
+  Band band = band_noise(recipe, rows, columns, method, starts);
   std::vector<bool> is_paired(steps);
   for (int64_t j = 0; j < steps; ++j) {
     if (is_paired[j]) continue;
     const int64_t farthest = std::min(steps - 1, j + method.below);
     const int64_t i = recipe.rng().one_in(4) ? farthest : recipe.rng().between(j, farthest);
     if (i == j || is_paired[i] || starts[i] != starts[j]) {
-      matrix(j, j) = recipe.phase();
+      band(j, j) = recipe.phase();
       continue;
     }
     is_paired[i] = true;
-    matrix(i, j) = 1.5 * recipe.phase();
+    band(i, j) = 1.5 * recipe.phase();
     const bool has_mirror = i - j <= method.above;
-    matrix(j, has_mirror ? i : j) = 1.25 * recipe.phase();
-    matrix(i, i) = has_mirror ? 0.25 * recipe.number() : 1.25 * recipe.phase();
+    band(j, has_mirror ? i : j) = 1.25 * recipe.phase();
+    band(i, i) = has_mirror ? 0.25 * recipe.number() : 1.25 * recipe.phase();
   }
   const Matrix sizes = recipe.magnitudes(steps);
   for (int64_t j = 0; j < columns; ++j) {
     const Scalar factor = (j < steps ? sizes[j] : 1) * recipe.factor();
-    for (int64_t i = 0; i < rows; ++i) matrix(i, j) *= factor;
+    for (int64_t i = band.first_in(j); i < band.end_in(j); ++i) band(i, j) *= factor;
   }
-  return matrix;
+  return band.matrix(recipe.type().is_complex());
 }
 
 Matrix definite_band(Recipe& recipe, int64_t order, const Method& method) {
-  Matrix matrix = band_noise(recipe, order, order, method, recipe.block_starts(order));
+  Band band = band_noise(recipe, order, order, method, recipe.block_starts(order));
   const Matrix sizes = recipe.magnitudes(order);
   for (int64_t j = 0; j < order; ++j) {
-    matrix(j, j) = sizes[j] * recipe.scale();
+    band(j, j) = sizes[j] * recipe.scale();
     for (int64_t i = j + 1; i < std::min(order, j + method.below + 1); ++i)
-      matrix(j, i) = conj(matrix(i, j) *= 1.5 * std::sqrt(sizes[i].real() * sizes[j].real()) * recipe.scale());
+      band(j, i) = conj(band(i, j) *= 1.5 * std::sqrt(sizes[i].real() * sizes[j].real()) * recipe.scale());
   }
-  if (order == 0 || !recipe.is(MatrixKind::indefinite)) return matrix;
-  const int64_t k = recipe.facts.bad_column.emplace(recipe.rng().between(0, order - 1));
-  const int64_t j = recipe.rng().between(std::max<int64_t>(0, k - method.below), k);
-  matrix(j, k) = matrix(k, j) = -2 * recipe.scale();
-  return matrix;
+  if (order > 0 && recipe.is(MatrixKind::indefinite)) {
+    const int64_t k = recipe.facts.bad_column.emplace(recipe.rng().between(0, order - 1));
+    const int64_t j = recipe.rng().between(std::max<int64_t>(0, k - method.below), k);
+    band(j, k) = band(k, j) = -2 * recipe.scale();
+  }
+  return band.matrix(recipe.type().is_complex());
 }
 
 // With the kinds that symmetric_matrix has for pivoting. Mirroring makes the real ones Hermitian too.
@@ -129,8 +155,8 @@ void put_system_matrix(const Arguments& call, Inputs& in) {
   Matrix matrix = in.is(MatrixKind::graded) ? badly_scaled(call, in, method)
                                             : system_matrix(call, must_succeed ? sound : in, method);
   // gbtrf and gbsv have room for KL more diagonals, which need not be set.
-  for (int64_t depth = 1; call.has("fill_in") && depth <= std::min(method.below, matrix.columns()); ++depth)
-    matrix.set_band(-method.above - depth, Matrix(matrix.band(-method.above - depth).rows(), 1, not_a_number()));
+  if (call.has("fill_in"))
+    matrix = Matrix(MatrixView(matrix.rows(), matrix.columns(), not_a_number())).with_lower(matrix, -method.above);
   method.put(in, matrix);
   if (in.has("AF") || in.has("DF")) method.put(in, matrix, "F");
 }
@@ -235,8 +261,10 @@ void put_system_factors(const Arguments& call, Inputs& in) {
     }
   }
   if (!in.has("anorm")) return;
+  std::optional<QuickArithmetic> quick;
+  if (Matrix::is_made_as_view(n, n)) quick.emplace();
   const LinearMap a =
-      method.factors([&](std::string_view name) { return in.has(name) ? in.get(name) : Matrix(); }).product;
+      method.factors([&](std::string_view name) { return in.has(name) ? in.view(name) : Matrix(); }).product;
   const bool by_rows = call.has("norm") && call["norm"] == 'I';
   in.put("anorm", Matrix(1, 1, static_cast<double>(norm(by_rows ? adjoint(a) : a))));
 }

@@ -9,6 +9,7 @@
 #include "families/lapack/inputs/dense.hpp"
 #include "families/lapack/inputs/rotations.hpp"
 #include "families/lapack/inputs/structured.hpp"
+#include "families/lapack/systems/factors.hpp"
 
 namespace ksweep::lapack {
 
@@ -122,6 +123,35 @@ TEST_CASE("a view has the elements, norms and products of the matrix that it sta
     viewed.store(target.elements);
     CHECK(Matrix::of(target.elements).values() == dense.with_lower(Matrix(dense.rows(), dense.columns()), 8).values());
     CHECK(viewed.values() == dense.values());
+  }
+}
+
+TEST_CASE("a large band stays a band when it is changed, and its factors are those of the whole matrix") {
+  RandomStream rng{8};
+  for (int trial = 0; trial < 4; ++trial) {
+    constexpr int64_t order = 150;
+    Recipe recipe(MatrixKind::well_conditioned, type_for(trial), rng);
+    Matrix viewed = random_lu_factors(recipe, order, 3, 2);
+    Matrix dense = viewed;
+    dense.values();
+    for (Matrix* matrix : {&viewed, &dense}) {
+      matrix->set_band(trial - 2, Matrix(order - std::abs(trial - 2), 1, trial == 2 ? 2 : 0.125));
+      matrix->scale(0.5);
+      *matrix = matrix->lower(-4);
+    }
+    REQUIRE((viewed.band_shape().below == 3 && viewed.band_shape().above == 4 && dense.view() == nullptr));
+    CHECK(std::as_const(viewed).values() == dense.values());
+    CHECK(frobenius_norm(viewed) == frobenius_norm(dense));
+
+    std::vector<int64_t> pivots;
+    for (int64_t j = 0; j < order; ++j) pivots.push_back(rng.between(j + 1, std::min(order, j + 4)));
+    const Factors quick = band_lu_factors(viewed, pivots);
+    const Factors whole = band_lu_factors(dense, pivots);
+    const LinearMap inverse = quick_map(quick.inverse.value());
+    CHECK(norm(quick.product - whole.product) < 1e-15);
+    CHECK(norm(adjoint(quick.product - whole.product)) < 1e-15);
+    CHECK(norm(inverse * whole.product - identity(order)) < 1e-13 * norm(inverse));
+    CHECK(norm(adjoint(inverse * whole.product) - identity(order)) < 1e-13 * norm(inverse));
   }
 }
 

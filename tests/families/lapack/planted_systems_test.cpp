@@ -9,6 +9,7 @@ const std::vector<Tampered> planted_in_systems{
     // Factorisations.
     {"dgetrf2 --M 9", "first-candidate", "is not the largest"},
     {"zgbtrf --M 9 --KL 2 --KU 1", "nudge:A:3:3", "P L U - A"},
+    {"zgbtrf --M 400 --N 300 --KL 3 --KU 2", "nudge:A:251:250", "P L U - A"},
     {"dgbtrf --M 9 --matrix singular", "set:info:0:0:0", "info: got 0"},
     {"dgttrf --N 9", "nudge:DU2:3:0", "P L U - A"},
     {"dgttrf --N 9", "set:ipiv:3:0:2", "ipiv(3): got 2"},
@@ -16,6 +17,7 @@ const std::vector<Tampered> planted_in_systems{
     {"dpftrf --N 9", "nudge:A:7:0", "L L^H - A"},
     {"dpbtrf --N 9 --matrix indefinite", "add:info:0:0:1", "info: got"},
     {"zpttrf --N 9", "nudge:E:3:0", "L D L^H - A"},
+    {"dpttrf --N 400", "nudge:E:300:0", "L D L^H - A"},
     {"dpttrf --N 9", "scale-row:D:3:0:-1", "is not positive"},
     {"zhetrf --N 9", "nudge:A:3:7", "L D L^H - A"},
     {"zsytrf_rook --N 9 --uplo lower", "nudge:A:7:3", "L D L^T - A"},

@@ -21,16 +21,21 @@ class RowEstimator {
     std::vector<double> chosen(wanted.size());
     while (request.remaining() > 0) {
       read_machine(request);
-      for (const Sizes& sizes : request.next<std::vector<Sizes>>()) {
-        for (size_t i = 0; i < sizes.size(); ++i) sizes_.at(i).integer = sizes.at(i);
-        std::ranges::fill(all, std::numeric_limits<double>::quiet_NaN());
-        if (const auto refusal = estimate(all)) {
-          host.reply(refusal->first, refusal->second);
-          continue;
+      const auto rows = request.next<std::vector<Sizes>>();
+      // Entering the library for each row would cost a fifth as much as the row. Only the time limit starts anew.
+      calls_->during([&] {
+        for (const Sizes& sizes : rows) {
+          host.shared().allow(TimeLimit().seconds);
+          for (size_t i = 0; i < sizes.size(); ++i) sizes_.at(i).integer = sizes.at(i);
+          std::ranges::fill(all, std::numeric_limits<double>::quiet_NaN());
+          if (const auto refusal = estimate(all)) {
+            host.reply(refusal->first, refusal->second);
+            continue;
+          }
+          for (size_t i = 0; i < wanted.size(); ++i) chosen[i] = all[wanted[i]];
+          host.reply(Status::estimated, chosen);
         }
-        for (size_t i = 0; i < wanted.size(); ++i) chosen[i] = all[wanted[i]];
-        host.reply(Status::estimated, chosen);
-      }
+      });
     }
   }
 
@@ -56,12 +61,10 @@ class RowEstimator {
     const ksweep_backend& abi = backend.abi();
     bool is_accepted = false;
     try {
-      calls_->during([&] {
-        if (abi.supports != nullptr) calls_->check(abi.supports(abi.state, &call_, calls_->fresh_error()));
-        is_accepted = true;
-        double seconds = 0;
-        calls_->check(backend.model()->estimate(abi.state, &call_, &seconds, metrics.data(), calls_->fresh_error()));
-      });
+      if (abi.supports != nullptr) calls_->check(abi.supports(abi.state, &call_, calls_->fresh_error()));
+      is_accepted = true;
+      double seconds = 0;
+      calls_->check(backend.model()->estimate(abi.state, &call_, &seconds, metrics.data(), calls_->fresh_error()));
     } catch (const PluginError& error) {
       if (!is_accepted && error.status == KSWEEP_INVALID) return {{Status::invalid, error.what()}};
       if (!is_accepted && error.status == KSWEEP_UNSUPPORTED) return {{Status::unsupported, error.what()}};

@@ -1,7 +1,6 @@
 #include "pim_model/model/placement.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace ksweep::pim {
 namespace {
@@ -25,7 +24,8 @@ FileUse use_of_file(const Machine& machine, const Placement& placement, bool inp
   return use;
 }
 
-bool is_power_of_two(int64_t number) { return std::has_single_bit(static_cast<uint64_t>(number)); }
+// std::has_single_bit would be a call into libgcc.
+bool is_power_of_two(int64_t number) { return number > 0 && (number & (number - 1)) == 0; }
 
 int64_t result_registers(const Machine& machine, int64_t tile_rows) {
   const int64_t sums = machine.free_lane_sums ? tile_rows : machine.lanes;

@@ -26,6 +26,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # GPU runtimes lie outside the loader'
 # Contraction into FMA would make generated data depend on the machine.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${KSWEEP_WERROR}>:-Werror>)
+# GCC otherwise spends a sixth of the build on collecting its own garbage. The size is in KiB.
+add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:--param=ggc-min-heapsize=800000>")
 if(KSWEEP_BUILD_FUZZERS)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -D_GLIBCXX_ASSERTIONS")
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=undefined)

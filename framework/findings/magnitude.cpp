@@ -57,8 +57,8 @@ Magnitude magnitude_of(const Failure& failure) {
   // Where a write lands once Inf or NaN has spoilt an index is chance.
   if (outcome.ends_worker() && failure.has_undefined_result()) return {.harm = Harm::write};
   if (outcome.symptom == Symptom::crash) return {.harm = outcome.ends_worker() ? Harm::death : harm_of(outcome.reason)};
-  if (outcome.symptom != Symptom::wrong_value || !outcome.other_callers.empty() || failure.has_extreme_data())
-    return {};
+  const bool is_extreme = failure.has_extreme_data() || failure.severity() == Severity::extreme_data;
+  if (outcome.symptom != Symptom::wrong_value || !outcome.other_callers.empty() || is_extreme) return {};
   const double named = error_named_in(outcome.reason);
   if (!outcome.error) return {.exact_error = named};
   return {.error = std::isinf(named) ? named : std::fmin(1, *outcome.error * roundoff_of(point))};

@@ -124,7 +124,10 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
   if (!is_failure(plan.fault.status)) {
     style.repeats = request.has_failed_before;
     if (plan.fault.status == Status::unchecked && has_guards) style.guard = own_guard;
-    return {style};
+    if (!style.repeats) return {style};
+    ProgramStyle varying = style;
+    varying.varies_stack = true;
+    return {style, varying};
   }
 
   std::vector<ProgramStyle> styles;
@@ -147,7 +150,9 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
   }
   if (symptom == Symptom::wrong_value) styles.emplace_back(style).compares_with_wrong_outputs = true;
   // A loop over a batch takes new workspaces for each member, and would run out of memory.
-  if (!mentions(plan.subject.call.c_statements, "member++")) styles.emplace_back(least_style(plan)).repeats = true;
+  if (mentions(plan.subject.call.c_statements, "member++")) return styles;
+  styles.emplace_back(least_style(plan)).repeats = true;
+  styles.emplace_back(ProgramStyle(styles.back())).varies_stack = true;
   return styles;
 }
 
@@ -218,8 +223,9 @@ Reproducer plainest_reproducer(ProgramPlan plan, const CaseToReproduce& request)
     if (trial.result == Trial::Result::failed || !has_fallback)
       std::tie(best.program, best.trial) = std::tie(program, trial);
     has_fallback |= !style.computes_inputs;
-    if (best.is_confirmed()) simplify(best, style);
-    if (best.is_confirmed() || (has_fallback && trial.result == Trial::Result::not_built)) break;
+    const bool is_done = request.has_failed_before ? trial.result == Trial::Result::failed : best.is_confirmed();
+    if (is_done) simplify(best, style);
+    if (is_done || (has_fallback && trial.result == Trial::Result::not_built)) break;
   }
   return best;
 }

@@ -17,19 +17,18 @@
 namespace ksweep {
 namespace {
 
-// A finding's replay has all that its failure needs, such as earlier cases or other callers.
+// A finding's replay says what its case needs, such as earlier cases or other callers. It may be a whole sweep.
 CaseToReproduce request_for(const Finding& finding, Backend& backend, const CaseSettings& run_settings) {
   CaseToReproduce request{&backend, run_settings, {}, {}, true};
   request.settings.callers = 1;
   std::vector<std::string> earlier;
-  auto word = finding.replay.begin();
-  for (; word + 1 < finding.replay.end() && *word != "--function"; ++word) {
+  for (auto word = finding.replay.begin(); word + 1 < finding.replay.end() && *word != "--function"; ++word) {
     if (*word == "--after") earlier.push_back(word[1]);
     if (*word == "--seed") request.settings.seed = std::stoull(word[1]);
     if (*word == "--callers") request.settings.callers = static_cast<int>(parse_integer(word[1]));
   }
   request.prelude = cases_of_lines(earlier, backend);
-  request.subject = cases_of_lines({shell_line({word, finding.replay.end()})}, backend).at(0);
+  request.subject = cases_of_lines({finding.smallest}, backend).at(0);
   return request;
 }
 

@@ -1,4 +1,5 @@
 /* A CBLAS whose faults come in a mild and a bad form. FAULT lists those to show, each between colons. */
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,13 @@ static void stop_if_asked(int n) {
   if (has(":abort:")) abort();
 }
 
+/* As if it used a variable that it has not set: true if a 5 was left far down the stack, and once, when it
+ * creates the file MARK. */
+static int meets_stale_number(void) {
+  return (getenv("MARK") != NULL && close(open(getenv("MARK"), O_CREAT | O_EXCL, 0600)) == 0) ||
+         *((const volatile int*)__builtin_frame_address(0) - 12000) == 5;
+}
+
 EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, int incy) {
   static long calls;
   double sum = 0;
@@ -24,6 +32,7 @@ EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, in
   if (n <= 0) return 0;
   ++calls;
   if (has(":seldom:") && calls % 900 == 0) return 2 * sum + 1;
+  if (has(":stale:") && n == 7 && meets_stale_number()) return 2 * sum + 1;
   if (has(":often:") && calls % 4 == 0) return 2 * sum + 1;
   if (has(":often-nan:") && calls % 4 == 0) return NAN;
   if (has(":rounds:") && n >= 8) return sum * (1 + 1e-9);

@@ -163,6 +163,16 @@ TEST_CASE("--reproducers leaves out the faults that a baseline expects") {
   CHECK(std::filesystem::is_empty(folder / "out"));
 }
 
+TEST_CASE("the program for a fault that does not repeat at will tries other numbers on the stack") {
+  const Folder folder;
+  const auto backend = fmt::format("cpu_blas:library={},env.FAULT=:stale:,env.MARK={}",
+                                   build_path("tests/worsening.so").string(), (folder / "mark").string());
+  const auto result =
+      folder.ksweep("sweep --function ddot --N 7 --data exact --jobs 1 --calling once --reproducers out -b " + backend);
+  CHECK_CONTAINS(result.out, "it fails here, though the case passed");
+  CHECK_CONTAINS(read_file(folder / "out/01-ddot.c"), "fill_stack(");
+}
+
 TEST_CASE("--reproducers writes a program and a report for each entry, and replaces only its own files") {
   const Folder folder;
   const auto sweep = "sweep --function dgemm,sscal --max-size 9 --jobs 1 --calling once --reproducers out" +

@@ -20,6 +20,7 @@ struct ProgramStyle {
   bool watches_heap = false;
   bool compares_with_wrong_outputs = false;
   bool repeats = false;
+  bool varies_stack = false;                   // between the repeated calls
   std::set<std::string> needless_variables{};  // of the environment
 };
 

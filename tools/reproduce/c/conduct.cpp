@@ -5,9 +5,18 @@
 namespace ksweep {
 namespace {
 
-constexpr const char* repeated_calls = R"(  for (time_t end = time(NULL) + 5; time(NULL) < end;)
-    if (call()) return 1;
-)";
+Conduct repeated_calls(bool varies_stack) {
+  const std::string loop = "  for (time_t end = time(NULL) + 5; time(NULL) < end;)";
+  if (!varies_stack) return {{}, loop + "\n    if (call()) return 1;\n"};
+  return {{R"(// As earlier calls do, for a routine that uses a variable which it has not set.
+__attribute__((noinline)) static void fill_stack(int number) {
+  volatile int stack[16384];
+  for (int i = 0; i < 16384; i++) stack[i] = number;
+  (void)stack;
+}
+)"},
+          loop + " {\n    fill_stack(rand() % 100 << rand() % 20);\n    if (call()) return 1;\n  }\n"};
+}
 
 constexpr const char* modes_definition =
     R"(static int modes(void) {  // the rounding mode, the traps, and whether subnormal numbers are flushed
@@ -33,7 +42,7 @@ Conduct leak_in_c(const std::string& reason) {
 
 }  // namespace
 
-Conduct conduct_in_c(std::string_view calling, const Outcome& fault, bool repeats, bool has_other_caller) {
+Conduct conduct_in_c(std::string_view calling, const Outcome& fault, const ProgramStyle& style, bool has_other_caller) {
   if (has_other_caller) {
     return {{"static volatile int is_done;\n"
              "static void *keep_calling(void *unused) { while (!is_done) other_call(); return unused; }\n"},
@@ -84,7 +93,7 @@ Conduct conduct_in_c(std::string_view calling, const Outcome& fault, bool repeat
   if (status) return 1;
 )"};
   }
-  if (repeats) return {{}, repeated_calls};
+  if (style.repeats) return repeated_calls(style.varies_stack);
   if (calling == "repeatedly") return {{}, "  for (int i = 0; i < 512; i++)\n    if (call()) return 1;\n"};
   if (calling == "once" || (calling == "read-only" && !fault.operand.empty())) return {};
   return {{}, "  if (call() || call()) return 1;\n"};

@@ -12,7 +12,7 @@ struct Conduct {
 };
 
 // `calling` is the value of that option. With `has_other_caller`, `other_call()` is to run beside it.
-Conduct conduct_in_c(std::string_view calling, const Outcome& fault, bool repeats, bool has_other_caller);
+Conduct conduct_in_c(std::string_view calling, const Outcome& fault, const ProgramStyle& style, bool has_other_caller);
 
 // Gives the library's malloc blocks that are full of NaN, and checks the bytes around them.
 CodeParts watched_heap_in_c();

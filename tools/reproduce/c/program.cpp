@@ -43,7 +43,7 @@ constexpr std::array<Header, 13> headers{{
     {"math.h", "NAN|INFINITY|fabs|cos(|isnan|isfinite|ldexp|hypot"},
     {"pthread.h", "pthread_", false},
     {"stdio.h", "puts("},
-    {"stdlib.h", "alloc(|exit(|abs(pivot|getenv("},
+    {"stdlib.h", "alloc(|exit(|abs(pivot|getenv(|rand("},
     {"string.h", "memcpy(|memset(|memcmp("},
     {"sys/mman.h", "mmap(", false},
     {"sys/stat.h", "struct stat", false},
@@ -143,7 +143,7 @@ class Assembly {
     const bool needs_nan = mentions(earlier + parts.before_call, "allocate(") || mentions(call.c_statements, "isnan(");
     if (style_->takes_workspace_from_calloc && !needs_nan) body = replaced(body, "allocate(", "calloc(1, ");
 
-    const Conduct conduct = conduct_in_c(plan_->calling, fault, style_->repeats, plan_->are_concurrent);
+    const Conduct conduct = conduct_in_c(plan_->calling, fault, *style_, plan_->are_concurrent);
     const bool allocates = mentions(earlier + body, "allocate(");
     const bool reuses = !conduct.statements.empty() && !mentions(earlier + body, "member++");
     if (allocates) definitions_.insert(definitions_.begin(), allocator_in_c(style_->guard, reuses));

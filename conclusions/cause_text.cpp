@@ -106,8 +106,13 @@ std::string factored_text(const Rule& one, const Rule& other, const Cause& cause
   for (size_t i = 0; i < other.size(); ++i) {
     if (std::ranges::count(own, others[i]) == 0) rests[1].push_back(other[i]);
   }
-  const auto is_plain = [&](const Condition& condition) { return cause.option_of(condition).role != Role::condition; };
-  if (common.empty() || !std::ranges::all_of(common, is_plain) || rests[0].empty() || rests[1].empty()) return "";
+  const auto is_also_in_rest = [&](const Condition& shared) {
+    const auto is_alike = [&](const Condition& rest) { return rest.involves(shared.options[0]); };
+    return cause.option_of(shared).role == Role::condition &&
+           (std::ranges::any_of(rests[0], is_alike) || std::ranges::any_of(rests[1], is_alike));
+  };
+  // Plain words for a condition of the call need all that a rule says of it.
+  if (common.empty() || std::ranges::any_of(common, is_also_in_rest) || rests[0].empty() || rests[1].empty()) return "";
   const auto first = rule_text(rests[0], cause);
   const bool has_list = first.find(" or ") != std::string::npos;
   return fmt::format("{}, either {}{} or {}", rule_text(common, cause), first, has_list ? "," : "",

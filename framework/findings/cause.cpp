@@ -298,7 +298,7 @@ bool are_one_fault(const Cause& left, const Cause& right) {
     return damage.smallest.outcome.operand == heap_operand && crash.symptom() == Symptom::crash &&
            !crash.smallest.exits() &&
            (crash.repeats == Repeats::after_others || crash.repeats == Repeats::sometimes ||
-            !crash.smallest.outcome.printed.empty());
+            crash.repeats == Repeats::in_a_race || !crash.smallest.outcome.printed.empty());
   };
   if (follows_from(left, right) || follows_from(right, left)) return true;
   // One race can cause any symptom.

@@ -44,6 +44,14 @@ class Shrinker {
         if (attempt(plainer, 0)) break;
       }
     }
+    // So is a leap to plain operands, where it costs any restart.
+    if (best_.outcome.ends_worker()) {
+      auto values = best_.point.values();
+      for (const size_t option : options_in(function_->space, {Role::leading_dimension, Role::offset, Role::guard,
+                                                               Role::extra, Role::data, Role::draw}))
+        values[option] = plain_value(function_->space.options[option]);
+      attempt(Point::from_values(*function_, values), 0);
+    }
     for (const size_t option : options_in(function_->space, {Role::condition}))
       attempt(best_.point.with(option, plain_value(function_->space.options[option])), 0);
     for (const size_t option : options_in(function_->space, {Role::size, Role::leading_dimension})) {

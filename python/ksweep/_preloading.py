@@ -19,7 +19,8 @@ def preload(file: Path, depth: int = 0) -> None:
         root, _ = place_of(file.absolute())
         if root != file.absolute().parent and (file.parent / "__init__.py").read_text().strip():
             return
-        for name in _first_imports(ast.parse(file.read_bytes())):
+        source = file.read_bytes()
+        for name in _first_imports(ast.parse(source)):
             if (root / f"{name}.py").is_file():
                 return preload(root / f"{name}.py", depth + 1) if depth < 8 else None
             if name in _SAFE_BEFORE_FORK and not (root / name / "__init__.py").is_file():
@@ -28,6 +29,8 @@ def preload(file: Path, depth: int = 0) -> None:
                 return
             if name == "triton":
                 with contextlib.suppress(ImportError, AttributeError):
+                    if b"environ" not in source:
+                        importlib.import_module("torch")  # whose tensors a kernel gets, though it need not name it
                     importlib.import_module("triton.runtime.cache").triton_key()  # which hashes 400 MB, once
 
 

@@ -33,4 +33,21 @@ TEST_CASE("a missing mask gets a true rule from few new workers") {
   }
 }
 
+TEST_CASE("PyTorch is imported only once for a file that names only Triton") {
+  if (!has_modules("numpy")) return;
+  const Folder folder;
+  std::filesystem::create_directory(folder / "site");
+  folder.write("site/triton.py", "");
+  folder.write("site/torch.py", "open('imports.log', 'a').write('imported\\n')\n");
+  const auto backend = own_module(folder, R"(import os, triton
+@ksweep.implements("scopy")
+def f(x, y):
+    import torch
+    os.abort()
+)",
+                                  ",env.PYTHONPATH=site");
+  CHECK(folder.results("run --function scopy --N 1:3 --no-shrink" + backend).totals() == StatusCounts{{"crash", 3}});
+  CHECK(lines_of(read_file(folder / "imports.log")).size() == 1);
+}
+
 }  // namespace ksweep::test

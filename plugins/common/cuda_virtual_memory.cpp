@@ -19,6 +19,11 @@ class CudaVirtualMemory : public VirtualMemory {
     require("cuMemGetAllocationGranularity", &bytes, &properties_, least);
     return bytes;
   }
+  size_t unused_bytes() noexcept override {
+    size_t unused = 0;
+    size_t total = 0;
+    return invoke("cuMemGetInfo_v2", &unused, &total) == 0 ? unused : 0;
+  }
   Address reserve(size_t bytes) override {
     Address address = 0;
     require("cuMemAddressReserve", &address, bytes, size_t{0}, Address{0}, no_flags);

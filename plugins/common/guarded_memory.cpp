@@ -13,7 +13,7 @@ namespace {
 // As far as a 32-bit index that has overflowed can reach, in the widest elements.
 constexpr size_t far_guard_bytes = size_t{32} << 30U;
 constexpr size_t largest_far_block = size_t{1} << 30U;
-constexpr size_t largest_kept_area = size_t{64} << 20U;
+constexpr size_t largest_small_area = size_t{64} << 20U;
 constexpr std::byte near_guard_filler{0xFF};  // a NaN in every type
 
 }  // namespace
@@ -61,7 +61,7 @@ class GuardedMemory::Block {
 // Mapped memory with a guard on each side, which holds one buffer at a time.
 struct GuardedMemory::Area {
   struct Guard {
-    std::unique_ptr<Block> near_block;
+    std::unique_ptr<Block> near_block;  // which holds only the filler while the guard is closed
     Mappings near_part;
     Mappings far_part;
   };
@@ -96,11 +96,12 @@ GuardedMemory::~GuardedMemory() = default;
 
 ksweep_buffer* GuardedMemory::allocate(size_t bytes, ksweep_side side) {
   // The area's size follows from the buffer's alone, so that a stray access meets the same in every process.
-  const size_t size =
-      bytes <= largest_kept_area ? std::bit_ceil(std::max(bytes, unit_)) : (bytes + unit_ - 1) / unit_ * unit_;
+  const size_t step = std::max(unit_, std::min(std::bit_ceil(bytes), largest_small_area));
+  const size_t size = std::max(step, (bytes + step - 1) / step * step);
   auto found = std::ranges::find_if(
       areas_, [&](const auto& entry) { return !entry.second->buffer_bytes && entry.second->block.bytes() == size; });
   if (found == areas_.end()) {
+    if (size > largest_small_area) drop_large_areas();
     auto added = std::make_unique<Area>(*calls_, size, unit_ + far_guard_bytes);
     const Address key = added->space.start();
     found = areas_.emplace(key, std::move(added)).first;
@@ -122,8 +123,17 @@ bool GuardedMemory::release(ksweep_buffer* buffer) noexcept {
   Area* area = area_of(buffer);
   if (area == nullptr) return false;
   area->buffer_bytes.reset();
-  if (area->block.bytes() > largest_kept_area) areas_.erase(area->space.start());
+  // A driver wipes the memory that it gets back, and the device is slow meanwhile. So a large area is kept for the next
+  // far-apart case too, if that leaves the library and two more workers room for the same.
+  const size_t bytes = area->block.bytes();
+  if (bytes > largest_small_area && calls_->unused_bytes() < 3 * bytes) drop_large_areas();
   return true;
+}
+
+void GuardedMemory::drop_large_areas() noexcept {
+  std::erase_if(areas_, [](const auto& entry) {
+    return !entry.second->buffer_bytes && entry.second->block.bytes() > largest_small_area;
+  });
 }
 
 const GuardedMemory::Block& GuardedMemory::far_block() {
@@ -131,7 +141,7 @@ const GuardedMemory::Block& GuardedMemory::far_block() {
     try {
       far_block_ = std::make_unique<Block>(*calls_, bytes);
     } catch (const Error& error) {
-      if (error.status() != KSWEEP_OUT_OF_MEMORY || bytes <= largest_kept_area) throw;
+      if (error.status() != KSWEEP_OUT_OF_MEMORY || bytes <= largest_small_area) throw;
     }
   }
   return *far_block_;
@@ -151,21 +161,23 @@ size_t GuardedMemory::open_guard(ksweep_buffer* buffer, ksweep_side side, ksweep
   }
   if (guard.near_part.empty() == (opening == KSWEEP_OPEN_NONE)) return 0;
 
-  std::vector contents(unit_, near_guard_filler);
+  filler_.resize(unit_, near_guard_filler);
   if (opening != KSWEEP_OPEN_NONE) {
-    if (!guard.near_block) guard.near_block = std::make_unique<Block>(*calls_, unit_);
+    const bool is_new = !guard.near_block;
+    if (is_new) guard.near_block = std::make_unique<Block>(*calls_, unit_);
     guard.near_block->map(near_start, guard.near_part);
-    calls_->write(near_start, contents.data(), unit_);
+    if (is_new) calls_->write(near_start, filler_.data(), unit_);
     return 0;
   }
-  const auto untouched = contents;
-  calls_->read(contents.data(), near_start, unit_);
+  contents_.resize(unit_);
+  calls_->read(contents_.data(), near_start, unit_);
   guard.near_part.clear();
-  if (std::memcmp(contents.data(), untouched.data(), unit_) == 0) return 0;
-  if (!is_end) std::ranges::reverse(contents);
+  if (std::memcmp(contents_.data(), filler_.data(), unit_) == 0) return 0;
+  guard.near_block.reset();
+  if (!is_end) std::ranges::reverse(contents_);
   const auto start = reinterpret_cast<Address>(buffer);
   const size_t gap = is_end ? near_start - (start + area.buffer_bytes.value_or(0)) : start - area.start;
-  return gap + 1 + (std::ranges::mismatch(contents, untouched).in1 - contents.begin());
+  return gap + 1 + (std::ranges::mismatch(contents_, filler_).in1 - contents_.begin());
 }
 
 }  // namespace ksweep::plugin

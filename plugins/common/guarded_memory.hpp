@@ -29,10 +29,13 @@ class GuardedMemory {
 
   Area* area_of(ksweep_buffer* buffer) const;
   const Block& far_block();
+  void drop_large_areas() noexcept;
 
   std::unique_ptr<VirtualMemory> calls_;
   size_t unit_;                                     // the least that is mapped, and the size of a guard's near part
   std::unique_ptr<Block> far_block_;                // mapped again and again, to fill the rest of an open guard
+  std::vector<std::byte> filler_;                   // what the near part of an open guard holds, until it is written
+  std::vector<std::byte> contents_;                 // what it held when it was closed
   std::map<Address, std::unique_ptr<Area>> areas_;  // by the start of their address space
 };
 

@@ -15,6 +15,8 @@ class VirtualMemory : public Interface {
 
   // Every size and address is a multiple of this power of two.
   virtual size_t granularity() = 0;
+  // Of the physical memory, by all processes. 0 if the device is lost.
+  virtual size_t unused_bytes() noexcept = 0;
   virtual Address reserve(size_t bytes) = 0;
   virtual void unreserve(Address address, size_t bytes) noexcept = 0;
   virtual Block create(size_t bytes) = 0;

@@ -31,6 +31,11 @@ class AmdVirtualMemory : public VirtualMemory {
           "hipMemGetAllocationGranularity");
     return bytes;
   }
+  size_t unused_bytes() noexcept override {
+    size_t unused = 0;
+    size_t total = 0;
+    return hipMemGetInfo(&unused, &total) == hipSuccess ? unused : 0;
+  }
   Address reserve(size_t bytes) override {
     void* address = nullptr;
     check(hipMemAddressReserve(&address, bytes, 0, nullptr, 0), "hipMemAddressReserve");

@@ -3,7 +3,6 @@
 #include "python/cuda_backend.hpp"
 
 #include <fmt/format.h>
-#include <link.h>
 
 #include "common/guarded_memory.hpp"
 #include "common/shared_library.hpp"
@@ -11,13 +10,6 @@
 
 namespace ksweep::plugin::python {
 namespace {
-
-bool is_under_sanitizer() {
-  const auto is_its_library = [](dl_phdr_info* file, size_t /*size*/, void* /*state*/) {
-    return std::string_view(file->dlpi_name).find("/libsanitizer-collection") != std::string_view::npos ? 1 : 0;
-  };
-  return dl_iterate_phdr(is_its_library, nullptr) != 0;
-}
 
 class CudaBackend : public PythonBackend, public DeviceMemory, public DeviceGuards, public DeviceTimer {
  public:
@@ -30,7 +22,7 @@ class CudaBackend : public PythonBackend, public DeviceMemory, public DeviceGuar
     require("cuCtxSetCurrent", context);
     require("cuEventCreate", &started_, 0U);
     require("cuEventCreate", &stopped_, 0U);
-    if (!is_under_sanitizer()) guarded_.emplace(cuda_virtual_memory(index));
+    if (!is_under_compute_sanitizer()) guarded_.emplace(cuda_virtual_memory(index));
   }
 
   // The function may use any stream, so the whole context is waited for, both before it and after.

@@ -68,6 +68,26 @@ TEST_CASE_FIXTURE(AmdMachine, "matrices of more than 2^31 elements cost little, 
   CHECK_CONTAINS(result.out, "before the start of A (with --lda 1073745920)");
 }
 
+TEST_CASE_FIXTURE(AmdMachine, "far-apart cases share their memory, unless the device has little to spare") {
+  if (!is_ready) return;
+  const auto blocks_taken = [&](const std::string& gibibytes) {
+    CHECK(on_rocm(6, "run --function sger --order column --M 3 --N 5,6,7 --calling far-apart",
+                  fmt::format(":env.STAND_IN_GIB={0},env.STAND_IN_BLOCKS={0}.txt", gibibytes))
+              .totals() == StatusCounts{{"pass", 3}});
+    return read_file(folder / (gibibytes + ".txt"));
+  };
+  CHECK(blocks_taken("80") == "16 ");
+  CHECK(blocks_taken("24") == "16 16 16 ");
+  CHECK(blocks_taken("12") == "8 8 8 ");
+}
+
+TEST_CASE_FIXTURE(AmdMachine, "a write into a guard is not blamed on a later case too") {
+  if (!is_ready) return;
+  CHECK(reasons_in(on_rocm(6, "run --function saxpy --N 4,3 --no-shrink", planted("w 1 20"))) ==
+        Reasons{"the device faulted on a write 2 elements past the end of y",
+                "the device faulted on a write 3 elements past the end of y"});
+}
+
 TEST_CASE_FIXTURE(AmdMachine, "a sweep finds bits that vary on real data, as a trait") {
   if (!is_ready) return;
   const std::string varies = ":env.STAND_IN_SGER=varies";

@@ -25,8 +25,7 @@ ExitStatus cases_command(const Invocation& invocation) {
   const auto opened = backend.empty() ? std::vector<Assignment>{} : open_backends({backend}, families);
   const OfferedFunctions standard;
   const FunctionNames& names = opened.empty() ? standard.names() : opened[0].backend->offering().names();
-  const auto walk =
-      product_of_each(std::move(bind_suite(selection.suite, selection.command_line, {&names}, names_of(flags))[0]));
+  const auto walk = product_of_each(std::move(selection.bind({&names}, names_of(flags))[0]));
   if (only_count) {
     std::cout << walk->size() << '\n';
     return ExitStatus::ok;

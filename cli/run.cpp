@@ -42,7 +42,7 @@ ExitStatus run_command(const Invocation& given) {
   for (const auto& line : earlier) prelude.push_back(parse_case_words(shell_words(line), "--after"));
   auto assignments = open_backends(common.backends, common.families);
   const auto names = function_names_of(assignments);
-  auto walks = bind_suite(selection.suite, selection.command_line, names, names_of(flags));
+  auto walks = selection.bind(names, names_of(flags));
   for (size_t i = 0; i < assignments.size(); ++i) {
     for (const auto& addition : additions) addition->adjust(*assignments[i].backend, walks[i]);
     if (!prelude.empty()) {

@@ -39,6 +39,16 @@ bool is_plain_library(const std::string& name) {
   return true;
 }
 
+void replace_declined_defaults(BoundWalk& walk) {
+  for (size_t i = 0; i < walk.space->options.size(); ++i) {
+    const Option& option = walk.space->options[i];
+    const auto names_it = [&](const Axis& axis) { return std::ranges::count(axis.options, i) > 0; };
+    if (has_value(option.default_value) && !option.accepted.contains(option.default_value) && !option.walk.empty() &&
+        std::ranges::none_of(walk.axes, names_it))
+      walk.axes.emplace_back(i, std::vector{option.role == Role::size ? option.walk.back() : option.walk.front()});
+  }
+}
+
 }  // namespace
 
 Selection Selection::from(const std::vector<std::string>& words) {
@@ -59,6 +69,15 @@ Selection Selection::from(const std::vector<std::string>& words) {
   }
   selection.suite = {{std::exchange(selection.command_line.functions, {}), {}}};
   return selection;
+}
+
+std::vector<std::vector<BoundWalk>> Selection::bind(const std::vector<const FunctionNames*>& backends,
+                                                    const std::vector<std::string>& other_flags) const {
+  auto walks = bind_suite(suite, command_line, backends, other_flags);
+  // A suite or a results file means the usual default where it leaves an option out.
+  if (!files.empty()) return walks;
+  for (auto& of_backend : walks) std::ranges::for_each(of_backend, replace_declined_defaults);
+  return walks;
 }
 
 std::vector<BackendSpec> backends_named(const std::vector<std::string>& texts, const std::string& otherwise) {

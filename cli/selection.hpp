@@ -14,6 +14,10 @@ struct Selection {
 
   // Reads the suites. Throws UsageError.
   static Selection from(const std::vector<std::string>& words);
+  // The walks of each backend. With no suite, a default that a backend declines gives way to a value that it accepts.
+  // Throws UsageError.
+  std::vector<std::vector<BoundWalk>> bind(const std::vector<const FunctionNames*>& backends,
+                                           const std::vector<std::string>& other_flags) const;
 };
 
 inline constexpr const char* default_backend = "cpu_blas";

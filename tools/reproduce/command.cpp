@@ -72,7 +72,7 @@ ExitStatus reproduce_command(const Invocation& given) {
   }
 
   auto assignments = open_backends(common.backends, common.families);
-  auto walks = bind_suite(selection.suite, selection.command_line, function_names_of(assignments), names_of(flags));
+  auto walks = selection.bind(function_names_of(assignments), names_of(flags));
   for (size_t i = 0; i < assignments.size(); ++i) {
     if (file) check_distinct({path}, files_of(*assignments[i].backend));
     for (const auto& addition : additions) addition->adjust(*assignments[i].backend, walks[i]);

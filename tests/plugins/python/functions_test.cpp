@@ -50,6 +50,18 @@ TEST_CASE("functions from all over the catalogue get the right views, and the ru
   CHECK(other.totals() == StatusCounts{{"pass", 1}, {"unsupported", 1}});
 }
 
+TEST_CASE("a default that the function does not accept gives way on the command line, but not in a suite") {
+  if (!has_modules("numpy")) return;
+  const Folder folder;
+  const auto backend = own_module(folder, "@ksweep.implements('sgemm', K=[16, 48])\ndef f(A, B): return A @ B");
+  const auto result = folder.results("run --function sgemm --M 2 --N 3" + backend);
+  CHECK(result.totals() == StatusCounts{{"pass", 1}});
+  CHECK(result.of_type("case").at(0)["case"] == "--function sgemm --M 2 --N 3 --K 48 --beta 0");
+  CHECK(folder.results("run --function sgemm --beta 1" + backend).totals() == StatusCounts{{"unsupported", 1}});
+  folder.write("cases.txt", "--function sgemm --M 2 --N 3 --K 16\n");
+  CHECK(folder.results("run cases.txt" + backend).totals() == StatusCounts{{"unsupported", 1}});
+}
+
 TEST_CASE("a function that ignores strides fails, unless it asks for contiguous operands") {
   if (!has_modules("numpy")) return;
   const auto sweep = [](const std::string& layouts) {

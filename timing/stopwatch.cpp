@@ -138,16 +138,24 @@ Timing Stopwatch::median_of_rounds(QueuedRuns& runs, const CaseSettings& setting
     quickest_round = std::min(quickest_round, summarise(round.samples).seconds);
     clock_share = round.clock_share;
   };
-  while ((is_load || was_idle) && !has_spent(0.125)) repeat();
-  samples_.clear();
-  host_samples_.clear();
-  while (samples_.size() < fewest_samples || (!has_spent(0.625) && (is_load || samples_.size() < plenty_of_samples)))
-    repeat();
-  Timing timing = summarise(samples_);
-  // A driver learns of throttling late, or never. It also shows as a load that was quicker in some round.
-  constexpr double least_unthrottled = 0.95;
-  if (is_load) clock_share = std::min(clock_share, quickest_round / timing.seconds);
-  if (clock_share > 0 && clock_share < least_unthrottled) timing.clock_share = clock_share;
+  const auto measure_from = [&](double share) {
+    while ((is_load || was_idle) && !has_spent(share)) repeat();
+    samples_.clear();
+    host_samples_.clear();
+    while (samples_.size() < fewest_samples ||
+           (!has_spent(share + 0.5) && (is_load || samples_.size() < plenty_of_samples)))
+      repeat();
+    Timing timing = summarise(samples_);
+    // A driver learns of throttling late, or never. It also shows as a load that was quicker in some round.
+    constexpr double least_unthrottled = 0.95;
+    if (is_load) clock_share = std::min(clock_share, quickest_round / timing.seconds);
+    if (clock_share > 0 && clock_share < least_unthrottled) timing.clock_share = clock_share;
+    return timing;
+  };
+  Timing timing = measure_from(0.125);
+  // An H100 that has met its power limit goes on slowing for about 0.2 s, by an amount that depends on its earlier
+  // work.
+  if (is_load && timing.clock_share < 1) timing = measure_from(1.5);
   // Only the last run found poison in its outputs. If that makes it much slower, every run must.
   const auto is_last_slow = [&] { return samples_.back() > 2 * timing.seconds; };
   for (int i = 0; i < most_further_calls && is_last_slow(); ++i) repeat();

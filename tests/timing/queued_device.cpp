@@ -1,8 +1,10 @@
 // A device with scopy and saxpy whose clock only counts, so that a time shows how it was taken. A call takes 1 us, and
 // 1 us more on fractions, 2 more from cold caches, and 4 more if the device was idle. `does` names a deviation.
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstring>
+#include <thread>
 
 #include "common/with_queue.hpp"
 
@@ -32,6 +34,7 @@ class CountingDevice : public Backend, public DeviceMemory, public DeviceTimer {
     if (does("spoil-fractions") && has_fractions) y[0] += 1;
     pass(1 + (has_fractions ? 1 : 0) + (is_cold_ ? 2 : 0) + (is_idle_ ? 4 : 0));
     is_cold_ = false;
+    if (does("throttle-slowly")) slow_down();
   }
   void wait() override { is_idle_ = true; }
 
@@ -68,7 +71,7 @@ class CountingDevice : public Backend, public DeviceMemory, public DeviceTimer {
     double read(std::span<double> seconds) {
       const double unit = device_->does("count-in-microseconds") ? 1e6 : 1;
       std::ranges::transform(marks_, seconds.begin(), [&](double time) { return (time - marks_[0]) * unit; });
-      return device_->does("throttle") ? 0.75 : 1;
+      return device_->does("throttle") || device_->does("throttle-slowly") ? 0.75 : 1;
     }
 
    private:
@@ -81,12 +84,19 @@ class CountingDevice : public Backend, public DeviceMemory, public DeviceTimer {
     return reinterpret_cast<float*>(operand.buffer->bytes.data() + operand.buffer_byte_offset);
   }
   bool does(std::string_view deed) const { return deed_ == deed; }
+  // A call then takes 30 us, and 40 us from 15 ms after the opening.
+  void slow_down() {
+    using namespace std::chrono_literals;
+    std::this_thread::sleep_for(40us);
+    pass(std::chrono::steady_clock::now() < opened_ + 15ms ? 28 : 38);
+  }
   void pass(double microseconds) {
     now_ += microseconds * microsecond;
     is_idle_ = false;
   }
 
   std::string deed_;
+  std::chrono::steady_clock::time_point opened_ = std::chrono::steady_clock::now();
   double now_ = 0;
   double started_ = 0;
   bool is_idle_ = true;

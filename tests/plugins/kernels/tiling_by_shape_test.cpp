@@ -21,6 +21,11 @@ TEST_CASE("only a large product is packed, and K is split where the output would
   CHECK_FALSE(for_sgemm({128, 128, 16384, 1, true}).is_direct());
 }
 
+TEST_CASE("a large batch of tiny outputs takes long steps along K") {
+  CHECK(for_sgemm({3, 4, 4832, 2781}).tile_k >= 32);
+  CHECK(for_sgemm({8, 8, 1000, 2781}).tile_k >= 32);
+}
+
 TEST_CASE("the tiling for every shape and precision fits the least GPU") {
   const KernelTarget least{.most_group_items = 256, .local_bytes = 32 << 10, .compute_units = 8};
   const std::array<int64_t, 5> sizes{0, 1, 50, 3000, INT32_MAX};

@@ -156,7 +156,7 @@ double Executor::time_limit(const TimeLimit& limit) const {
   // An iteration then runs to its limit, which may take 30 times the usual steps.
   const double iterating = rate > 0 ? 30 * problem_.operations() / rate : 0;
   const double seconds = is_short ? std::clamp(least + iterating, limit.seconds / 60, limit.seconds) : limit.seconds;
-  return seconds + (may_compile ? compiling_seconds : 0) +
+  return seconds + (may_compile ? compiling_seconds / (is_short ? 30 : 1) : 0) +
          (rate > 0 ? (problem_.operations() + memory_needed() / 8) / rate : 0);
 }
 

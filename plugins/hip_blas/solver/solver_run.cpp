@@ -177,8 +177,10 @@ int64_t SolverRun::value_of(const SolverArgument& argument, bool is_nvidias, con
       return as_integer(is_planning_ ? bytes_of(statuses_) : bytes_of(spare_) + turn * spare_member_bytes_);
     case iterations:
     case host_count: return as_integer(&host_counts_[turn]);
-    case status:  // an unblocked routine may have an info where the blocked one has none
-      if (ksweep_find_operand(&call.abi(), "info") != nullptr) return as_integer(address_of("info", call, turn));
+    // An unblocked routine may have an info where the blocked one has none. A solve must not clear its factorisation's.
+    case status:
+      if (form_->steps.size() == 1 && ksweep_find_operand(&call.abi(), "info") != nullptr)
+        return as_integer(address_of("info", call, turn));
       return as_integer(bytes_of(statuses_) + turn * sizeof(int32_t));
     case host_status: return as_integer(&host_status_);
   }

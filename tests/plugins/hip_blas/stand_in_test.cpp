@@ -109,6 +109,11 @@ TEST_CASE_FIXTURE(AmdMachine, "a case says whether it was a loop or another rout
   CHECK_CONTAINS(composition("zgemv --M 4 --order row --transA c"), "conjugated on the host");
 }
 
+TEST_CASE_FIXTURE(AmdMachine, "a composed solver keeps the info of its factorisation") {
+  if (!is_ready) return;
+  check_all_pass(on_rocm(6, "run --function dposv --N 3 --nrhs 0,1 --batch 1,2 --matrix singular,indefinite"), 8);
+}
+
 TEST_CASE_FIXTURE(AmdMachine, "flushing 16-bit subnormals is a trait of gfx90a alone") {
   if (!is_ready) return;
   const std::string gemms =

@@ -7,6 +7,7 @@ each other. It needs an NVIDIA GPU, PyTorch, Triton, and ksweep on the PATH.
 """
 import importlib
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -28,38 +29,40 @@ def run_ksweep(cases: list[Case], results: Path, *flags: str) -> list[dict[str, 
     return sorted((record for record in records if record["type"] == "case"), key=lambda record: int(record["index"]))
 
 
-def triton_seconds(case: Case, is_cold: bool) -> float:
+def triton_seconds(case: Case, is_cold: bool) -> list[float]:
+    """Of five runs in a row, since a GPU that meets its power limit is quicker in the first."""
     torch = importlib.import_module("torch")
     do_bench = importlib.import_module("triton.testing").do_bench
     driver = importlib.import_module("triton.runtime").driver.active
     name, n = case
     a, b, c = (torch.randn(n, n, device="cuda", dtype=getattr(torch, TYPES[name])) for _ in range(3))
 
-    def median(between_calls: Any) -> float:
+    def medians(between_calls: Any) -> list[float]:
         own, driver.clear_cache = driver.clear_cache, between_calls
-        milliseconds = do_bench(lambda: torch.matmul(a, b, out=c), return_mode="median")
+        runs = [do_bench(lambda: torch.matmul(a, b, out=c), return_mode="median") for _ in range(5)]
         driver.clear_cache = own
-        return float(milliseconds) / 1e3
+        return [float(milliseconds) / 1e3 for milliseconds in runs]
 
     if is_cold:
-        return median(driver.clear_cache)
+        return medians(driver.clear_cache)
     # do_bench always clears the cache, which also hides Python's launches. For warm caches, a brief call needs
     # something else ahead of it: a kernel that counts cycles.
-    seconds = median(lambda _: None)
-    return seconds if seconds > 1e-4 else median(lambda _: torch.cuda._sleep(100_000))
+    seconds = medians(lambda _: None)
+    return seconds if min(seconds) > 1e-4 else medians(lambda _: torch.cuda._sleep(100_000))
 
 
 def beside_triton(folder: Path) -> None:
     cases = [(name, n) for name in TYPES for n in SIZES]
-    print("| Function | Size | Caches | ksweep, µs | do_bench, µs | Ratio | Throttled to |")
-    print("|---|--:|---|--:|--:|--:|--:|")
+    print("| Function | Size | Caches | ksweep, µs | do_bench, µs | Its range | Ratio | Throttled to |")
+    print("|---|--:|---|--:|--:|--:|--:|--:|")
     for caches in ("warm", "cold"):
         flags = ["--cold"] if caches == "cold" else []
         for case, record in zip(cases, run_ksweep(cases, folder / f"{caches}.jsonl", *flags)):
-            ours, theirs = record["seconds"], triton_seconds(case, caches == "cold")
+            runs = triton_seconds(case, caches == "cold")
+            ours, theirs = record["seconds"], statistics.median(runs)
             clock = f"{record['throttled_to']:.0%}" if "throttled_to" in record else ""
-            print(f"| {case[0]} | {case[1]} | {caches} | {ours * 1e6:.1f} | {theirs * 1e6:.1f} | {ours / theirs:.3f} "
-                  f"| {clock} |")
+            print(f"| {case[0]} | {case[1]} | {caches} | {ours * 1e6:.1f} | {theirs * 1e6:.1f} "
+                  f"| {min(runs) * 1e6:.1f} to {max(runs) * 1e6:.1f} | {ours / theirs:.3f} | {clock} |")
 
 
 def identical_pairs(folder: Path, count: int) -> None:

@@ -29,6 +29,7 @@ CASES = [
     gemm("sgemm", 50000, 24, 48), gemm("sgemm", 3000, 3000, 16), gemm("sgemm", 3001, 3001, 24, "--beta 0"),
     gemm("sgemm", 1500, 700, 2500, "--transA t"), gemm("sgemm", 700, 1500, 2500, "--transB t"),
     gemm("sgemm", 12, 12, 12, "--batch 20000"), gemm("sgemm", 96, 96, 96, "--batch 300"),
+    gemm("sgemm", 3, 4, 4832, "--batch 2781 --order column --transA t"), gemm("sgemm", 8, 8, 1000, "--batch 3000"),
     trsm(256, 256), trsm(1024, 1024), trsm(4096, 4096), trsm(4096, 4096, "--side right"), trsm(4096, 64),
     trsm(64, 30000), gemm("dgemm", 1000, 1000, 1000), gemm("dgemm", 4096, 4096, 4096), gemm("dgemm", 128, 128, 16384),
     gemm("gemm_hhs", 1024, 1024, 1024), gemm("gemm_hhs", 4096, 4096, 4096), gemm("gemm_bbs", 4096, 4096, 4096),

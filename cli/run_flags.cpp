@@ -67,7 +67,7 @@ std::vector<Flag> RunFlags::flags() {
             {{"--time", "", "time each case that passes, and print the times", &time_},
              {"--cold", "", "with --time: evict the operands from the caches before each call", &cold_},
              {"--time-limit", "SECONDS",
-              fmt::format("with --time: the most to spend on one case; a throttled GPU gets twice that (default: {})",
+              fmt::format("with --time: the most to spend on one case, once a GPU has settled (default: {})",
                           CaseSettings().timing_seconds),
               &timing_seconds_},
              {"--estimate", "", "take a model's figures alone, with no operands", &estimate_},

@@ -153,9 +153,10 @@ Timing Stopwatch::median_of_rounds(QueuedRuns& runs, const CaseSettings& setting
     return timing;
   };
   Timing timing = measure_from(0.125);
-  // An H100 that has met its power limit goes on slowing for about 0.2 s, by an amount that depends on its earlier
-  // work.
-  if (is_load && timing.clock_share < 1) timing = measure_from(1.5);
+  // After a pause, an H100 exceeds its power limit for about 0.1 s, and has slowed to a steady pace after 0.4 s.
+  constexpr double shortest_heavy_load = 1e-4;
+  if (is_load && (timing.clock_share < 1 || (was_idle && timing.seconds >= shortest_heavy_load)))
+    timing = measure_from(2);
   // Only the last run found poison in its outputs. If that makes it much slower, every run must.
   const auto is_last_slow = [&] { return samples_.back() > 2 * timing.seconds; };
   for (int i = 0; i < most_further_calls && is_last_slow(); ++i) repeat();

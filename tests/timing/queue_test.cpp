@@ -57,8 +57,8 @@ TEST_CASE("throttling is recorded and shown") {
   CHECK_CONTAINS(run.out, "2.00 us (throttled)");
 }
 
-TEST_CASE("a throttled call is timed once it has stopped slowing") {
-  CHECK(microseconds_on("throttle-slowly", "--function saxpy") == 40);
+TEST_CASE("a heavy call is timed once the device has stopped slowing") {
+  CHECK(microseconds_on("throttle-slowly", "--function saxpy") == 120);
 }
 
 TEST_CASE("a comparison allows for a slower clock, but only on the slower side") {

@@ -71,7 +71,7 @@ class CountingDevice : public Backend, public DeviceMemory, public DeviceTimer {
     double read(std::span<double> seconds) {
       const double unit = device_->does("count-in-microseconds") ? 1e6 : 1;
       std::ranges::transform(marks_, seconds.begin(), [&](double time) { return (time - marks_[0]) * unit; });
-      return device_->does("throttle") || device_->does("throttle-slowly") ? 0.75 : 1;
+      return device_->does("throttle") ? 0.75 : 1;
     }
 
    private:
@@ -84,11 +84,11 @@ class CountingDevice : public Backend, public DeviceMemory, public DeviceTimer {
     return reinterpret_cast<float*>(operand.buffer->bytes.data() + operand.buffer_byte_offset);
   }
   bool does(std::string_view deed) const { return deed_ == deed; }
-  // A call then takes 30 us, and 40 us from 15 ms after the opening.
+  // A call then takes 101 us, and 120 us from 15 ms after the opening.
   void slow_down() {
     using namespace std::chrono_literals;
-    std::this_thread::sleep_for(40us);
-    pass(std::chrono::steady_clock::now() < opened_ + 15ms ? 28 : 38);
+    std::this_thread::sleep_for(120us);
+    pass(std::chrono::steady_clock::now() < opened_ + 15ms ? 99 : 118);
   }
   void pass(double microseconds) {
     now_ += microseconds * microsecond;

@@ -6,7 +6,8 @@ import triton.language as tl
 import ksweep
 
 
-@triton.jit
+# Otherwise Triton compiles it again wherever a size is 1 or a multiple of 16, which doubles the time of a sweep.
+@triton.jit(do_not_specialize=["M", "N", "K"])
 def multiply(a, b, c, M, N, K, BLOCK: tl.constexpr):
     rows = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)[:, None]
     columns = tl.program_id(1) * BLOCK + tl.arange(0, BLOCK)[None, :]

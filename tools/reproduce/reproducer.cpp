@@ -46,7 +46,7 @@ CaseInC case_in_c(Backend& backend, const Case& subject, const CaseSettings& set
   if (problem.has_undefined_result()) {
     BackendProgram& call = result.call;
     call.c_statements = replaced(call.c_statements, " return 3;", "");
-    call.c_declarations += replaced(std::exchange(call.c_on_refusal, ""), " exit(3);", "");
+    call.c_declarations += without_exit(std::exchange(call.c_on_refusal, ""));
   }
   return result;
 }
@@ -139,8 +139,10 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
   styles.push_back(style);
   if (plan.subject.marks_unread_inputs) styles.emplace_back(style).keeps_unread_nan = true;
   if (symptom == Symptom::hang || plan.are_concurrent) return styles;
+  if (symptom != Symptom::refusal) styles.emplace_back(style).goes_on_after_refusal = true;
   if (symptom == Symptom::stray_write && style.guard == Guard::none && !style.watches_heap) {
     styles.emplace_back(style).marks_with_signalling_nan = true;
+    styles.emplace_back(ProgramStyle(styles.back())).surrounds_all_with_nan = true;
   } else if (has_guards && symptom != Symptom::stray_write) {
     // The same addresses, and NaN in the same places, as in ksweep.
     if (style.guard == Guard::none) style.guard = own_guard;
@@ -219,6 +221,7 @@ Reproducer plainest_reproducer(ProgramPlan plan, const CaseToReproduce& request)
   bool has_fallback = false;
   for (const ProgramStyle& style : styles) {
     const ProgramText program = program_in_c(best.plan, style);
+    if (program.code == best.program.code) continue;
     const Trial trial = try_program(best.plan, program);
     if (trial.result == Trial::Result::failed || !has_fallback)
       std::tie(best.program, best.trial) = std::tie(program, trial);

@@ -106,6 +106,17 @@ TEST_CASE("the program of a case that passes passes, and has a condition only if
   }
 }
 
+TEST_CASE("a program goes on after xerbla, or has NaN around all its operands, if its fault needs that") {
+  const auto netlib = system_library("lapack/liblapack.so.3");
+  const auto backend = "cpu_blas:lapack=" + netlib.value_or("");
+  if (!netlib || !has_version(backend, "LAPACK 3.11")) return;
+  for (const char* subject : {"dgesvdq --joba high --jobr transposed --jobu all --jobv all --M 2 --N 2 --matrix zero",
+                              "ssbgvx --N 1 --KA 3 --KB 3 --guard start"}) {
+    const auto result = Folder().ksweep(fmt::format("reproduce --out case.c -b {} --function {}", backend, subject));
+    CHECK_CONTAINS(result.out, "it fails here, with");
+  }
+}
+
 TEST_CASE("a program with several calls that have illegal arguments builds") {
   const auto result = Folder().ksweep(
       "reproduce --out case.c --after '--function dgemv --M 2 --N 2 --illegal lda --threads 1' "

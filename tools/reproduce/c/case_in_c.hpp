@@ -16,6 +16,8 @@ struct ProgramStyle {
   std::string guarded_operand{};  // empty for all
   bool marks_with_signalling_nan = false;
   bool keeps_unread_nan = false;
+  bool surrounds_all_with_nan = false;
+  bool goes_on_after_refusal = false;  // a routine may give a helper an illegal argument, and then go astray
   bool takes_workspace_from_calloc = false;
   bool watches_heap = false;
   bool compares_with_wrong_outputs = false;
@@ -55,5 +57,8 @@ inline std::string replaced(std::string text, std::string_view old, std::string_
     text.replace(at, old.size(), with);
   return text;
 }
+
+// A backend's handler of refusals, made to return.
+inline std::string without_exit(const std::string& handler) { return replaced(handler, " exit(3);", ""); }
 
 }  // namespace ksweep

@@ -188,7 +188,8 @@ CodeParts operands_in_c(const CaseInC& subject, const ProgramStyle& style, const
         style.guard != Guard::none && (style.guarded_operand.empty() || style.guarded_operand == spec.name);
     const bool is_written_astray = fault.symptom == Symptom::stray_write && fault.operand == spec.name;
     const bool is_changed = is_written_astray && mentions(fault.reason, "the input");
-    const bool is_allocated = is_guarded || !subject.call.is_in_c() || (is_written_astray && !is_changed);
+    const bool is_allocated =
+        is_guarded || style.surrounds_all_with_nan || !subject.call.is_in_c() || (is_written_astray && !is_changed);
     const bool is_listed = spec.access == Access::write || subject.values.has_input(i);
     if (!is_listed && !(style.computes_inputs && is_long_input(spec)))
       throw std::runtime_error(fmt::format("{} is too large for a program", spec.name));

@@ -130,7 +130,8 @@ class Assembly {
     const BackendProgram& call = plan_->subject.call;
     const bool may_be_refusal = fault.symptom == Symptom::refusal || mentions(fault.reason, "exit");
     const auto has_handler = [](const CaseInC& other) { return mentions(other.call.c_declarations, "void xerbla_("); };
-    if (may_be_refusal && std::ranges::none_of(plan_->earlier, has_handler)) definitions_.push_back(call.c_on_refusal);
+    if ((may_be_refusal || style_->goes_on_after_refusal) && std::ranges::none_of(plan_->earlier, has_handler))
+      definitions_.push_back(may_be_refusal ? call.c_on_refusal : without_exit(call.c_on_refusal));
 
     std::string earlier;
     for (const CaseInC& other : plan_->earlier)

@@ -1,5 +1,5 @@
 // judge_rules FINDINGS.jsonl FRESH.jsonl: holds the rules of one run's findings against the cases of another run, and
-// prints a line for each finding. Only cases under the default conditions count.
+// prints a line for each finding. Of the conditions of a call, only the interface may differ from its default.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +9,9 @@
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <regex>
 
+#include "base/text.hpp"
 #include "base/usage_error.hpp"
 #include "findings/known_faults.hpp"
 
@@ -29,24 +31,38 @@ struct Tally {
   double share() const { return failed / std::max(1.0, all); }
 };
 
+// The catalogue lacks a backend's options, so the interface is kept beside a case and a rule, as text.
+struct JudgedCase {
+  Point point;
+  std::string interface;
+};
+
+struct JudgedRule {
+  Rule rule{};
+  std::string interfaces{};  // as in "interface is not fortran or cblas"; empty for all
+
+  int64_t broken_by(const JudgedCase& one) const {
+    const auto words = boost::erase_all_copy(interfaces, ",");
+    const bool is_named = std::ranges::count(split(words, ' '), one.interface) > 0;
+    const bool is_other = !interfaces.empty() && is_named == interfaces.starts_with("interface is not ");
+    return std::ranges::count_if(rule, [&](const Condition& own) { return !own.holds(one.point); }) +
+           (is_other ? 1 : 0);
+  }
+};
+
 struct JudgedFinding {
   std::string function;
   std::string cause;
   Point smallest;
   bool is_access;
-  std::vector<Rule> rules{};
+  std::vector<JudgedRule> rules{};
   double share = 0;  // as claimed; 0 for "some inputs"
   Tally inside{};
   Tally outside{};
   Tally beside{};  // outside, but for one condition
 
-  bool includes(const Point& point) const {
-    return std::ranges::any_of(rules, [&](const Rule& rule) { return holds(rule, point); });
-  }
-  bool nearly_includes(const Point& point) const {
-    return std::ranges::any_of(rules, [&](const Rule& rule) {
-      return std::ranges::count_if(rule, [&](const Condition& condition) { return !condition.holds(point); }) == 1;
-    });
+  bool misses_by(int64_t conditions, const JudgedCase& one) const {
+    return std::ranges::any_of(rules, [&](const JudgedRule& rule) { return rule.broken_by(one) == conditions; });
   }
   // As docs/findings.md says, a rule is not about cases that would hide any fault, or that have no guard on that side.
   bool is_about(const Point& point) const {
@@ -71,11 +87,17 @@ const OfferedFunctions& offering() {
   return catalogue;
 }
 
-// Nothing if the case has an option of the backend's, which the catalogue lacks.
-std::optional<Point> point_in(const Json& record) try {
+// Nothing if the case has another option of the backend's.
+std::optional<JudgedCase> case_in(const Json& record) try {
+  static const std::regex interface_flag(" --interface (\\S+)");
   const auto text = boost::erase_first_copy(record["case"].get<std::string>(), " --calling once");
-  const Case subject = case_from({text}, offering().names());
-  return Point::of(*offering().entry_of(*subject.space).function, subject);
+  const Case subject = case_from({std::regex_replace(text, interface_flag, "")}, offering().names());
+  const Function& function = *offering().entry_of(*subject.space).function;
+  const auto point = Point::of(function, subject);
+  if (!point) return std::nullopt;
+  std::smatch named;
+  if (std::regex_search(text, named, interface_flag)) return JudgedCase{*point, named[1]};
+  return JudgedCase{*point, function.group == "solvers" ? "fortran" : "cblas"};
 } catch (const UsageError&) {
   return std::nullopt;
 }
@@ -90,17 +112,22 @@ void each_record(const char* path, std::string_view type, Take take) {
 }
 
 std::optional<JudgedFinding> finding_in(const Json& record) try {
-  const auto smallest = point_in(record);
+  const auto smallest = case_in(record);
   const auto cause = record["cause"].get<std::string>();
   // A sweep cannot give a case a new process, or the calls that it needs before it.
   const bool needs_state = cause.find("first use") != std::string::npos || cause.find("earlier") != std::string::npos;
   if (!smallest || needs_state || !record.contains("rules")) return std::nullopt;
-  JudgedFinding finding{record["function"], cause, *smallest,
+  JudgedFinding finding{record["function"], cause, smallest->point,
                         record["reason"].get<std::string>().starts_with("SIGSEGV on a")};
   for (const auto& stated : record["rules"]) {
-    Rule& rule = finding.rules.emplace_back();
-    for (const auto& text : stated["when"])
-      rule.push_back(Condition::parse(smallest->function().space, text.get<std::string>()));
+    JudgedRule& own = finding.rules.emplace_back();
+    for (const auto& text : stated["when"].get<std::vector<std::string>>()) {
+      if (text.starts_with("interface ")) {
+        own.interfaces = text;
+      } else {
+        own.rule.push_back(Condition::parse(smallest->point.function().space, text));
+      }
+    }
     finding.share = stated.value("share", 0.0);
   }
   return finding;
@@ -117,17 +144,17 @@ void judge(const char* findings_path, const char* fresh_path) {
   each_record(fresh_path, "case", [&](const Json& record) {
     const auto own = findings.find(record["function"].get<std::string>());
     const Status status = status_named(record["status"].get<std::string>()).value();
-    const auto point = own != findings.end() && is_executed(status) ? point_in(record) : std::nullopt;
-    if (!point) return;
+    const auto fresh = own != findings.end() && is_executed(status) ? case_in(record) : std::nullopt;
+    if (!fresh) return;
     const bool fails = is_failure(status);
-    const auto includes = [&](const JudgedFinding& finding) { return finding.includes(*point); };
+    const auto includes = [&](const JudgedFinding& finding) { return finding.misses_by(0, *fresh); };
     for (auto& finding : own->second) {
-      if (!finding.is_about(*point)) continue;
+      if (!finding.is_about(fresh->point)) continue;
       if (includes(finding)) {
         finding.inside.add(fails);
       } else if (std::ranges::none_of(own->second, includes)) {
         finding.outside.add(fails);
-        if (finding.nearly_includes(*point)) finding.beside.add(fails);
+        if (finding.misses_by(1, *fresh)) finding.beside.add(fails);
       }
     }
   });

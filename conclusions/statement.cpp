@@ -136,6 +136,9 @@ class StatementMaker {
         return one.options == next.options && one.modulus != 0 && next.modulus != 0;
       };
       if (std::ranges::adjacent_find(*rule, are_two_remainders) != rule->end()) return false;
+      // Whether special values make a result wrong goes by their luck at each size, which a remainder may seem to fit.
+      const bool is_by_luck = main_->symptom() == Symptom::wrong_value && main_->needs_special_values();
+      if (is_by_luck && rules.size() > 1 && std::ranges::any_of(*rule, &Condition::modulus)) return false;
       ++told;
       conditions += rule->size();
     }

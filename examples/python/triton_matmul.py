@@ -6,7 +6,7 @@ import triton.language as tl
 import ksweep
 
 
-# Otherwise Triton compiles it again wherever a size is 1 or a multiple of 16, which doubles the time of a sweep.
+# Otherwise Triton compiles it again wherever a size is 1 or a multiple of 16, which slows a sweep.
 @triton.jit(do_not_specialize=["M", "N", "K"])
 def multiply(a, b, c, M, N, K, BLOCK: tl.constexpr):
     rows = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)[:, None]

@@ -152,10 +152,16 @@ class StatementMaker {
     // What a failure that comes by chance or after other calls has in common with others may be chance too.
     const bool is_erratic = !main_->has_rule() && !main_->is_only_counted();
     constexpr size_t most_conditions = 3;
-    return common_rule(failing, passing, given, most_conditions, 1 - nearly_all, [&](const Option& option) {
-      if (is_erratic) return option.role == Role::condition || option.role == Role::size || option.role == Role::flag;
-      return !places_guard(option);
-    });
+    const auto rule_missing = [&](double share) {
+      return common_rule(failing, passing, given, most_conditions, share, [&](const Option& option) {
+        if (is_erratic) return option.role == Role::condition || option.role == Role::size || option.role == Role::flag;
+        return !places_guard(option);
+      });
+    };
+    // It may miss a few failures, but not the one that the reader is shown.
+    const Point& shown = main_->smallest.point;
+    const Rule rule = rule_missing(1 - nearly_all);
+    return holds(rule, shown) || std::ranges::count(failing, shown) == 0 ? rule : rule_missing(0);
   }
 
   // What all the failures have in common. If that says clearly less, what those have in common that meet a condition,

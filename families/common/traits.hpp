@@ -15,6 +15,7 @@ inline constexpr std::string_view nan_misleads_search = "beside a NaN, neither i
 // These are excused only if the backend declares them.
 inline constexpr std::string_view any_tie = "of equal elements, another than the first is chosen";
 inline constexpr std::string_view flushes_subnormals = "subnormal numbers are flushed to zero";
+inline constexpr std::string_view cuts_subnormal_products = "products of subnormal 16-bit numbers lose their low bits";
 inline constexpr std::string_view unscaled_norm = "nrm2 overflows or underflows where the squares do";
 inline constexpr std::string_view forward_norm = "nrm2 is 0 if the increment is negative";
 inline constexpr std::string_view reads_imaginary_diagonal = "the imaginary parts of a Hermitian diagonal are read";

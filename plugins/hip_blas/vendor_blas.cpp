@@ -29,7 +29,8 @@ class VendorBlas : public Provider {
   // Kernels are loaded at their first use, which can take seconds.
   Description describe() override {
     Description description{.library = dialect_.description(handle_.get()),
-                            .traits = {KSWEEP_TRAIT_COMPILES_ON_FIRST_USE, KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT}};
+                            .traits = {KSWEEP_TRAIT_COMPILES_ON_FIRST_USE, KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT,
+                                       KSWEEP_TRAIT_CUTS_SUBNORMAL_PRODUCTS}};
     // rocBLAS documents this of the MI200's matrix instructions.
     if (device_->architecture().starts_with("gfx90a"))
       description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS);

@@ -20,6 +20,7 @@ PythonBackend::PythonBackend(const Object& module, std::string device, std::opti
                      *limits = detail::text_or_null(self.implementations_[outline->function_index].binding->limits);
                    });
                  }} {
+  if (gpu) description_.traits.emplace_back(KSWEEP_TRAIT_CUTS_SUBNORMAL_PRODUCTS);  // any may use its matrix units
   for (const auto& offered : module["implementations"].items()) {
     const Object code = offered["code"];
     ArrayLibrary arrays(module["arrays"]["get"](offered["arrays"]), gpu);

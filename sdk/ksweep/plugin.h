@@ -403,6 +403,8 @@ typedef struct ksweep_missing_functions {
 #define KSWEEP_TRAIT_COMPILES_ON_FIRST_USE "compiles-on-first-use" /* so any call may take minutes */
 /* Since 1.2. */
 #define KSWEEP_TRAIT_FLUSHES_16_BIT_SUBNORMALS "flushes-16-bit-subnormals" /* in half precision and bfloat16 only */
+/* Products of subnormal 16-bit factors lose their low bits, as in a GPU's matrix units. */
+#define KSWEEP_TRAIT_CUTS_SUBNORMAL_PRODUCTS "cuts-subnormal-products"
 #define KSWEEP_TRAIT_UNSCALED_NRM2 "unscaled-nrm2" /* it sums the squares as they are, which may overflow */
 #define KSWEEP_TRAIT_NRM2_NEEDS_POSITIVE_INCREMENT "nrm2-needs-positive-increment" /* and is otherwise 0 */
 /* A Hermitian matrix that is updated must have zeros in the imaginary parts of its diagonal. */

@@ -58,7 +58,7 @@ ElementBound::ElementBound(const EquationView& equation, const Tolerance& tolera
   for (const auto& [term, left, right] : equation.terms) {
     if (!term->is_active()) continue;
     if (!right) summand_weight += one_norm(term->scalar);
-    if (right) {
+    if (right && tolerance.cuts_subnormal_products) {
       cut += one_norm(term->scalar) * (lost_with_subnormals(left->operand(), right->operand(), *tolerance.sums) +
                                        lost_with_subnormals(right->operand(), left->operand(), *tolerance.sums));
     }

@@ -12,6 +12,7 @@ struct Tolerance {
   bool has_random_inputs = false;  // each operand's elements were drawn independently, and all in the same way
   bool has_nonfinite_input = false;
   bool flushes_subnormals = false;
+  bool cuts_subnormal_products = false;
   bool reads_imaginary_diagonal = false;   // so the NaN that is put there may reach the output's diagonal
   const ElementType* scaled_in = nullptr;  // if the finished sums are scaled and added in a narrower type than that
   double term_error = 0;                   // relative; for terms whose factors the library has rounded

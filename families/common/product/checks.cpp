@@ -1,5 +1,6 @@
 #include "families/common/product/checks.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "families/common/flushing.hpp"
@@ -37,7 +38,8 @@ Verdict check_exactly(const Equation& equation, Grain grain, OperandValues input
 
 Verdict check_within_bounds(const Equation& equation, OperandValues inputs, const Elements& output, Tolerance tolerance,
                             const Allowances& allowances) {
-  return allowing_for_flushing(allowances, [&](bool flushes) {
+  const auto is_narrow = [](const Elements& input) { return input.type->part_bytes < sizeof(float); };
+  const auto judge = [&](bool flushes) {
     tolerance.flushes_subnormals = flushes;
     EquationView view(equation, inputs, output);
     const ElementBound bound(view, tolerance);
@@ -47,7 +49,15 @@ Verdict check_within_bounds(const Equation& equation, OperandValues inputs, cons
                                          screened ? std::span(screened->suspects) : std::span(&whole, 1));
     if (screened) tally.accept_all(0, screened->squared_bounds);
     return tally.verdict();
-  });
+  };
+  Verdict verdict = allowing_for_flushing(allowances, judge);
+  if (verdict.holds() || std::ranges::none_of(inputs, is_narrow) ||
+      !allowances.has(KSWEEP_TRAIT_CUTS_SUBNORMAL_PRODUCTS))
+    return verdict;
+  tolerance.cuts_subnormal_products = true;
+  Verdict cut = allowing_for_flushing(allowances, judge);
+  if (cut.trait.empty()) cut.trait = trait::cuts_subnormal_products;
+  return cut.holds() ? cut : verdict;
 }
 
 }  // namespace ksweep

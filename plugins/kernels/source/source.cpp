@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/source/kernel_file.hpp"
 #include "ksweep/element_type.hpp"
@@ -66,6 +67,10 @@ class Source : public KernelProvider {
     // NVIDIA documents that this flushes subnormal floats in global memory, whatever the compiler's options.
     if (file_.source.find("atomicAdd") != std::string::npos && target().has_single_subnormals)
       description.traits.emplace_back(KSWEEP_TRAIT_FLUSHES_SUBNORMALS);
+    const auto is_in_source = [&](const char* text) { return file_.source.find(text) != std::string::npos; };
+    // Matrix units are reached through names such as wmma, mma.sync, mma_async and __builtin_amdgcn_mfma.
+    if (std::ranges::any_of(std::array{"wmma", "mma.", "mma_", "mfma"}, is_in_source))
+      description.traits.emplace_back(KSWEEP_TRAIT_CUTS_SUBNORMAL_PRODUCTS);
     description.functions.push_back({file_.function, "", file_.options});
     return description;
   }

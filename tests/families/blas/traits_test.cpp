@@ -74,6 +74,15 @@ TEST_CASE("flushing 16-bit inputs excuses neither single precision nor other err
   CHECK(status_of("--function gemm_hss" + sizes + "real" + planted_with("sums-in-half" + trait)) == 1);
 }
 
+TEST_CASE("cutting the products of subnormal 16-bit numbers excuses neither flushing them nor single precision") {
+  const std::string sizes = " --M 16 --N 16 --K 3 --beta 0 --draw 0:3 --data extreme-subnormal";
+  const std::string trait = ",env.TRAIT=cuts-subnormal-products";
+  check_excused_only_if_declared("--function gemm_hss" + sizes + planted_with("cuts-as-half"),
+                                 "cuts-subnormal-products", "lose their low bits");
+  CHECK(status_of("--function gemm_hss" + sizes + planted_with("flushes-as-half" + trait)) == 1);
+  CHECK(status_of("--function sgemm" + sizes + planted_with("cuts-as-half" + trait)) == 1);
+}
+
 TEST_CASE("a gels that assumes full rank need not report a singular matrix") {
   const auto backend = declaring(test_library("tampering"), "inner=" + cpu_blas_path());
   check_excused_only_if_declared("--function dgels --N 4 --matrix singular --tamper set:info:0:0:-30" + backend,

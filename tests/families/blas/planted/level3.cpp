@@ -48,6 +48,14 @@ T inner_product(const Matrix<T>& a, const Matrix<T>& b, int i, int j, int k) {
     const auto flushed = [](T value) { return std::abs(value) < 0x1p-14 ? 0 : value; };
     for (int l = 0; l < k; ++l) sum += flushed(a(i, l)) * flushed(b(l, j));
     return sum;
+  } else if (PLANTED("cuts-as-half")) {
+    // As matrix units do: to 24 bits below the largest product, with a subnormal factor taken as the least normal one.
+    const auto exponent = [](T value) { return std::max(std::ilogb(value), -14); };
+    int largest = -28;
+    for (int l = 0; l < k; ++l) largest = std::max(largest, exponent(a(i, l)) + exponent(b(l, j)));
+    const T grain = std::ldexp(T{1}, largest - 23);
+    for (int l = 0; l < k; ++l) sum += std::trunc(a(i, l) * b(l, j) / grain) * grain;
+    return sum;
   } else if (PLANTED("tf32")) {
     for (int l = 0; l < k; ++l) sum += without_low_bits(a(i, l), 13) * without_low_bits(b(l, j), 13);
     return sum;

@@ -48,6 +48,13 @@ KSWEEP_VECTORISED void add_real_multiple(int64_t count, double scalar, const dou
   for (int64_t i = 0; i < count; ++i) to[i] += scalar * from[i];
 }
 
+KSWEEP_VECTORISED int64_t count_differences(int64_t count, const double* left, const double* right) {
+  int64_t differences = 0;
+#pragma omp simd reduction(+ : differences)
+  for (int64_t i = 0; i < count; ++i) differences += left[i] != right[i] ? 1 : 0;
+  return differences;
+}
+
 // The weights are for the even and the odd places, of `a` and then of `a` with its neighbours exchanged.
 KSWEEP_VECTORISED void add_weighted_pairs(const double* a, std::array<double, 4> weights, double* y, int64_t count) {
   const Lanes straight{weights[0], weights[1], weights[0], weights[1]};
@@ -95,6 +102,10 @@ void add_multiple(int64_t count, double scalar, const double* from, double* to) 
 double sum_of_products(int64_t count, const double* left, const double* right) {
   const auto sums = sums_of_products<false>(left, right, count);
   return sums[0] + sums[1];
+}
+
+bool are_equal(int64_t count, const double* left, const double* right) {
+  return count_differences(count, left, right) == 0;
 }
 
 void add_multiple(const Numbers& from, std::complex<double> weight, double* to) {

@@ -10,6 +10,8 @@ namespace ksweep {
 void add_multiple(int64_t count, double scalar, const double* from, double* to);
 // The sum of left[i] * right[i].
 double sum_of_products(int64_t count, const double* left, const double* right);
+// As numbers, so 0 equals -0, and NaN nothing.
+bool are_equal(int64_t count, const double* left, const double* right);
 
 // A real or complex vector, or its conjugate. A complex number is two adjacent doubles, and `count` counts numbers.
 struct Numbers {

@@ -21,10 +21,17 @@ Dispatcher::Dispatcher(Backend& backend, const Walk& walk, Share& share, const C
 void Dispatcher::run() {
   std::vector<const Worker*> workers;
   for (const auto& lane : lanes_) workers.push_back(&lane.worker);
+  const int64_t start = steady_nanoseconds();
+  bool uses_all_lanes = false;
   for (bool is_feeding = true;;) {
+    // A further worker takes about 10 ms to start, which a short run would not gain back.
+    const auto seconds = static_cast<double>(steady_nanoseconds() - start) / 1e9;
+    const double left =
+        seconds * static_cast<double>(share_->remaining() + returned_.size()) / static_cast<double>(finished_ + 1);
+    uses_all_lanes |= seconds > 0.02 && seconds + left > 0.1;
     for (auto& lane : lanes_) {
       collect(lane);
-      if (is_feeding && !lane.worker.is_busy()) feed(lane);
+      if (is_feeding && !lane.worker.is_busy() && (uses_all_lanes || &lane == lanes_.data())) feed(lane);
     }
     is_feeding = hooks_.carry_on(finished_) && is_feeding;
     throw_if_interrupted();

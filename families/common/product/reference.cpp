@@ -11,13 +11,6 @@
 namespace ksweep {
 namespace {
 
-KSWEEP_VECTORISED bool are_equal(const double* left, const double* right, int64_t count) {
-  int64_t differences = 0;
-#pragma omp simd reduction(+ : differences)
-  for (int64_t i = 0; i < count; ++i) differences += left[i] != right[i] ? 1 : 0;
-  return differences == 0;
-}
-
 // How far an expected value may be off.
 struct Doubt {
   double fixed = 0;
@@ -167,7 +160,7 @@ class Reference {
   bool accept(const Scratch& scratch, int64_t begin, int64_t end, Tally& tally) const {
     const Tile& got = scratch.got;
     const auto is_equal = [&](int part) {
-      return are_equal(got.data(part) + begin, scratch.expected.values.data(part) + begin, end - begin);
+      return are_equal(end - begin, got.data(part) + begin, scratch.expected.values.data(part) + begin);
     };
     if (tolerance_.exact) return is_equal(0) && (got.parts() == 1 || is_equal(1));
     const double squared_bounds =

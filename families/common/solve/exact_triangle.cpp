@@ -1,9 +1,11 @@
 #include "families/common/solve/exact_triangle.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "families/common/product/inputs.hpp"
 #include "families/common/tallies.hpp"
+#include "simd/vector_units.hpp"
 
 namespace ksweep {
 namespace {
@@ -34,35 +36,55 @@ template <class Number>
 Number number_at(const Scales& parts, int64_t i) {
   return number_of<Number>(std::is_same_v<Number, double> ? Scalar(parts[i]) : Scalar(parts[2 * i], parts[2 * i + 1]));
 }
-// Of a unit times 1 or 2.
+// Of a unit times 1 or 2, with no division or branch.
 template <class Number>
 Number reciprocal_of(Number value) {
-  return number_of<Number>(std::conj(value)) * (one_norm(value) == 1 ? 1 : 0.25);
+  return number_of<Number>(std::conj(value)) * (1.75 - 0.75 * one_norm(value));
 }
 
-// One column of a tile, numbered in the order in which substitution finds the unknowns.
-template <class Number>
-class Unknowns {
- public:
-  Unknowns(const Tile& tile, int64_t column, bool is_lower)
-      : real_(tile.plane(0).column(column)),
-        imaginary_(tile.plane(tile.parts() - 1).column(column)),
-        first_(is_lower ? 0 : tile.rows() - 1),
-        step_(is_lower ? 1 : -1) {}
-
-  int64_t row(int64_t number) const { return first_ + number * step_; }
-  Number get(int64_t number) const { return number_of<Number>({real_[row(number)], imaginary_[row(number)]}); }
-  void set(int64_t number, Number value) const {
-    if constexpr (!std::is_same_v<Number, double>) imaginary_[row(number)] = value.imag();
-    real_[row(number)] = std::real(value);
+// Multiplies each row by factor_of(row).
+template <class Number, class FactorOf>
+KSWEEP_VECTORISED void multiply_rows(const Tile& tile, FactorOf factor_of) {
+  const int64_t rows = tile.rows();
+  for (int64_t j = 0; j < tile.columns(); ++j) {
+    double* real = tile.plane(0).column(j);
+    double* imaginary = tile.plane(tile.parts() - 1).column(j);
+    for (int64_t i = 0; i < rows; ++i) {
+      const Number value = product_of(factor_of(i), number_of<Number>({real[i], imaginary[i]}));
+      if constexpr (!std::is_same_v<Number, double>) imaginary[i] = value.imag();
+      real[i] = std::real(value);
+    }
   }
+}
 
- private:
-  double* real_;
-  double* imaginary_;
-  int64_t first_;
-  int64_t step_;
-};
+// Calls visit(first, step) on each part of each column. It goes in the order in which substitution finds the unknowns.
+template <class Visit>
+void for_each_column(const Tile& tile, bool is_lower, Visit visit) {
+  for (int part = 0; part < tile.parts() && tile.rows() > 0; ++part) {
+    for (int64_t j = 0; j < tile.columns(); ++j)
+      visit(tile.plane(part).column(j) + (is_lower ? 0 : tile.rows() - 1), int64_t{is_lower ? 1 : -1});
+  }
+}
+
+// Multiplies by a band of ones: each element becomes the sum of the `band` that end with it.
+void sum_windows(const Tile& tile, bool is_lower, int64_t band) {
+  for_each_column(tile, is_lower, [band, rows = tile.rows()](double* x, int64_t step) {
+    for (int64_t i = rows - 1; i >= band; --i) x[i * step] -= x[(i - band) * step];
+    double sum = 0;
+    for (int64_t i = 0; i < rows; ++i) x[i * step] = sum += x[i * step];
+  });
+}
+
+void undo_windows(const Tile& tile, bool is_lower, int64_t band) {
+  for_each_column(tile, is_lower, [band, rows = tile.rows()](double* x, int64_t step) {
+    double before = 0;
+    for (int64_t i = 0; i < rows; ++i) {
+      const double window = x[i * step];
+      x[i * step] = window - std::exchange(before, window);
+    }
+    for (int64_t i = band; i < rows; ++i) x[i * step] += x[(i - band) * step];
+  });
+}
 
 // Whole systems, as many as stay in the cache.
 int64_t systems_per_tile(const Systems& systems) {
@@ -118,19 +140,9 @@ void fill_scaled_ones(const Systems& systems, const Factor& factor, int64_t limi
     Tile tile;
     Region{0, begin, order, end - begin}.for_each_piece(order, systems_per_tile(systems), [&](const Region& region) {
       systems.sides.read(region, tile);
-      for (int64_t j = 0; j < region.columns; ++j) {
-        // From the last row back, so that each side can take the place of its unknown.
-        const Unknowns<Number> x(tile, j, systems.is_lower());
-        const auto term = [&](int64_t i) { return product_of(number_at<Number>(q, x.row(i)), x.get(i)); };
-        Number window = 0;
-        for (int64_t i = order - band; i < order; ++i) window += term(i);
-        for (int64_t i = order - 1; i >= 0; --i) {
-          const Number side = product_of(number_at<Number>(p, x.row(i)), window);
-          window -= term(i);
-          if (i >= band) window += term(i - band);
-          x.set(i, side);
-        }
-      }
+      multiply_rows<Number>(tile, [&](int64_t i) { return number_at<Number>(q, i); });
+      sum_windows(tile, systems.is_lower(), band);
+      multiply_rows<Number>(tile, [&](int64_t i) { return number_at<Number>(p, i); });
       systems.sides.write(region, tile);
     });
   });
@@ -149,26 +161,21 @@ Verdict check_scaled_ones(const Systems& systems, const Solution& solution, cons
     const Region all{0, begin * width, order, std::min(end * width, systems.count()) - begin * width};
     all.for_each_piece(order, width, [&](const Region& region) {
       systems.sides.read(region, tile);
-      for (int64_t j = 0; j < region.columns; ++j) {
-        const Unknowns<Number> x(tile, j, systems.is_lower());
-        Number known = 0;  // the sum of q times x over the row, without its diagonal
-        for (int64_t i = 0; i < order; ++i) {
-          const Number window = product_of(x.get(i), reciprocal_of(number_at<Number>(p, x.row(i))));
-          x.set(i, product_of(window - known, number_of<Number>(std::conj(number_at<Number>(q, x.row(i))))));
-          known = window;
-          if (const int64_t gone = i + 1 - band; gone >= 0)
-            known -= product_of(number_at<Number>(q, x.row(gone)), x.get(gone));
-        }
-      }
+      multiply_rows<Number>(tile, [&](int64_t i) { return reciprocal_of(number_at<Number>(p, i)); });
+      undo_windows(tile, systems.is_lower(), band);
+      multiply_rows<Number>(
+          tile, [&, alpha](int64_t i) { return product_of(alpha, reciprocal_of(number_at<Number>(q, i))); });
       region.for_each_piece(1 << 16, width, [&](const Region& piece) {
         solution.read(piece, got);
         for (int64_t j = 0; j < piece.columns; ++j) {
-          const Unknowns<Number> x(tile, j, true);
-          const Unknowns<Number> given(got, j, true);
+          const auto is_equal = [&](int part) {
+            return are_equal(piece.rows, got.plane(part).column(j), &tile.plane(part)(piece.row, j));
+          };
+          if (is_equal(0) && (got.parts() == 1 || is_equal(1))) continue;
           for (int64_t i = 0; i < piece.rows; ++i) {
-            const Number expected = product_of(alpha, x.get(piece.row + i));
-            if (given.get(i) != expected)
-              solution.compare(tally, piece.row + i, piece.column + j, given.get(i), Scalar(expected), 0);
+            const Scalar expected = tile.get(piece.row + i, j);
+            if (got.get(i, j) != expected)
+              solution.compare(tally, piece.row + i, piece.column + j, got.get(i, j), expected, 0);
           }
         }
       });

@@ -20,6 +20,7 @@ class LoadedBackend {
   ~LoadedBackend();
 
   const BackendInfo& info() const { return info_; }
+  BackendInfo& info() { return info_; }
   const ksweep_backend& abi() const { return backend_; }
   const std::optional<ksweep_device_memory>& device_memory() const { return device_memory_; }
   const ksweep_device_guards& device_guards() const { return device_guards_; }  // all zero if it has none

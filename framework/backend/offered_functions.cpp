@@ -155,13 +155,12 @@ const FunctionNames& OfferedFunctions::names() const {
     // A group stands for the functions that a sweep takes by default. With none of those, it stands for all of its own.
     std::set<std::string_view> offered_groups;
     for (const auto& entry : entries_) {
-      names_.add(entry.function.outline().space, entry.function.outline().family);
       if (entry.is_swept_by_default()) offered_groups.insert(entry.function.outline().group);
     }
     for (const auto& entry : entries_) {
-      const auto& group = entry.function.outline().group;
-      if (!group.empty() && (entry.is_swept_by_default() || !offered_groups.contains(group)))
-        names_.add_to_group(entry.function.outline().space, group);
+      const Function& outline = entry.function.outline();
+      const bool is_in_group = entry.is_swept_by_default() || !offered_groups.contains(outline.group);
+      names_.add(outline.space, outline.family, is_in_group ? outline.group : std::string_view());
     }
   });
   return names_;

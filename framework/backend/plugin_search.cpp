@@ -60,8 +60,9 @@ bool exports(const std::filesystem::path& path, std::string_view name) {
     Elf_Data* symbols = elf_getdata(section, nullptr);
     GElf_Sym symbol{};
     for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
-      const char* its_name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
-      if (symbol.st_shndx != SHN_UNDEF && its_name != nullptr && its_name == name) return true;
+      const char* its_name =
+          symbol.st_shndx != SHN_UNDEF ? elf_strptr(elf.get(), header.sh_link, symbol.st_name) : nullptr;
+      if (its_name != nullptr && its_name == name) return true;
     }
   }
   return false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 #include <utility>
 
@@ -222,28 +223,33 @@ void for_each_walk(const Suite& suite, const std::function<void(WalkText&, bool)
 
 }  // namespace
 
-void FunctionNames::add(const OptionSpace& space, const std::string& family) {
-  spaces_[lower_case(space.function)] = {&space};
-  if (family == space.function) return;
-  // A function's name takes precedence over its family's.
-  auto& members = spaces_[family];
-  if (members.empty() || members[0]->function != family) members.push_back(&space);
-}
-
-std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) const {
-  auto found = spaces_.find(lower_case(trim(name)));
-  if (found == spaces_.end()) found = spaces_.find(plain_function_name(trim(name)));
-  if (found == spaces_.end()) return {};
-  Spaces spaces = found->second;
-  for (auto& space : spaces) space = completion_ ? completion_(*space) : space;
+// A function's name takes precedence over a family's.
+std::vector<const OptionSpace*> FunctionNames::search(std::string_view name) const {
+  Spaces spaces;
+  for (const auto& [space, family, group] : members_) {
+    if (space->function.size() == name.size() && same_letters(space->function, name)) return {space};
+    if (!name.empty() && (family == name || group == name)) spaces.push_back(space);
+  }
   return spaces;
 }
 
+std::vector<const OptionSpace*> FunctionNames::find(const std::string& name) const {
+  static std::mutex mutex;  // concurrent callers share their worker's names
+  const std::lock_guard lock(mutex);
+  if (const auto known = found_.find(name); known != found_.end()) return known->second;
+  Spaces spaces = search(lower_case(trim(name)));
+  if (spaces.empty()) spaces = search(plain_function_name(trim(name)));
+  for (auto& space : spaces) space = completion_ ? completion_(*space) : space;
+  return found_[name] = spaces;
+}
+
 std::vector<std::string> FunctionNames::all_names() const {
-  std::vector<std::string> names;
-  for (const auto& entry : spaces_) names.push_back(entry.first);
-  std::ranges::sort(names);
-  return names;
+  std::set<std::string> names;
+  for (const auto& [space, family, group] : members_)
+    names.insert(
+        {lower_case(space->function), family == space->function ? "" : std::string(family), std::string(group)});
+  names.erase("");
+  return {names.begin(), names.end()};
 }
 
 std::vector<std::vector<BoundWalk>> bind_suite(const Suite& suite, const WalkText& command_line,

@@ -21,15 +21,26 @@ class FunctionNames {
   using Completion = std::function<const OptionSpace*(const OptionSpace&)>;
   explicit FunctionNames(Completion completion) : completion_(std::move(completion)) {}
 
-  // `family` is the name without its precision. The space must outlive this.
-  void add(const OptionSpace& space, const std::string& family);
-  void add_to_group(const OptionSpace& space, const std::string& group) { spaces_[group].push_back(&space); }
+  // `family` is the name without its precision, and `group` may be empty. All three must outlive this.
+  void add(const OptionSpace& space, std::string_view family, std::string_view group) {
+    members_.push_back({&space, family, group});
+  }
   // One function, which may be named by its symbol, or every precision of a family; nothing for an unknown name.
   std::vector<const OptionSpace*> find(const std::string& name) const;
   std::vector<std::string> all_names() const;
 
  private:
-  std::unordered_map<std::string, std::vector<const OptionSpace*>> spaces_;
+  struct Member {
+    const OptionSpace* space;
+    std::string_view family;
+    std::string_view group;
+  };
+
+  std::vector<const OptionSpace*> search(std::string_view name) const;
+
+  std::vector<Member> members_;
+  // An index of all names would slow every start, and a long suite asks for a few again and again.
+  mutable std::unordered_map<std::string, std::vector<const OptionSpace*>> found_;
   Completion completion_;
 };
 

@@ -50,7 +50,7 @@ void reply_with_family(wire::Reader& request, HostLink& host) {
 
 const Registered<WorkerJob> family_job_entry(0, {describe_family_job, reply_with_family});
 
-BackendInfo with_added_options(BackendInfo info) {
+void add_options(BackendInfo& info) {
   for (const auto& added : Registered<AddedOption>::all()) {
     const auto option = added.for_backend(info);
     for (auto& function : info.functions) {
@@ -59,11 +59,10 @@ BackendInfo with_added_options(BackendInfo info) {
         function.options.push_back(*option);
     }
   }
-  return info;
 }
 
 // Returns whether the backend can be used.
-bool introduce(BackendInfo info, int output, HostLink& host) {
+bool introduce(BackendInfo& info, int output, HostLink& host) {
   // A sanitizer reports each place only once, so a case that reached this one later would seem to pass.
   if (const auto report = reported_error(read_printed(output)); report && info.unavailable.empty())
     info.unavailable = "an error was reported while it opened: " + report->reason;
@@ -111,11 +110,12 @@ void serve_host(const WorkerFiles& files, const Ending& ending) {
   const FloatingPointState host_state;
   std::optional<FaultHandler> handler;  // outlives the backend, so that a crash at exit has a backtrace
   {
-    const LoadedBackend backend(greeting.plugin_path, greeting.settings);
+    LoadedBackend backend(greeting.plugin_path, greeting.settings);
     for (const auto& family : added_families()) {  // a script may take longer to load than a case is allowed
       if (!family.plugin.empty()) describe_family(family.path, family.plugin);
     }
-    const BackendInfo info = with_added_options(backend.info());
+    BackendInfo& info = backend.info();
+    add_options(info);
     if (!introduce(info, files.output, host)) return ending.give_up();
 
     const OfferedFunctions offering(info.functions);

@@ -104,10 +104,14 @@ const Signature* find_signature(std::string_view name) {
 }
 
 const Signature* find_signature(std::string_view family, ksweep_type type) {
+  const Signature* outline = find_outline(family, type);
+  return outline != nullptr ? &completed(*outline) : nullptr;
+}
+
+const Signature* find_outline(std::string_view family, ksweep_type type) {
   for (const auto table : {blas_signatures, lapack_outlines}) {
     for (const Signature& signature : table()) {
-      if (signature.type == type && (signature.family == family || signature.real_family == family))
-        return &completed(signature);
+      if (signature.type == type && (signature.family == family || signature.real_family == family)) return &signature;
     }
   }
   return nullptr;

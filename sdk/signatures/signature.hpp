@@ -153,6 +153,8 @@ const Signature& completed(const Signature& outline);
 const Signature* find_signature(std::string_view name);
 // The first of a family in this type, or null. A real family stands for its complex twin too.
 const Signature* find_signature(std::string_view family, ksweep_type type);
+// The same, but not completed.
+const Signature* find_outline(std::string_view family, ksweep_type type);
 // Every precision of a family, in the order of the table: "scal" gives sscal to zscal, and then csscal and zdscal.
 std::vector<const Signature*> signatures_of(std::string_view family);
 

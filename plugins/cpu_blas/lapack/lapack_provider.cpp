@@ -85,6 +85,7 @@ class LapackProvider : public Provider {
   LapackEntry entry_for(const Call& call) {
     LapackEntry entry = entries_[call.function_index()];
     completed(*entry.function);
+    if (entry.routine != entry.function) completed(*entry.routine);
     entry.interface = interface_of(call, LibraryInterface::fortran);
     if (!is_lapacke(entry.interface)) return entry;
     if (!library_.lapacke()) throw Error(KSWEEP_UNSUPPORTED, "this LAPACK has no LAPACKE; name one with lapacke=PATH");
@@ -101,7 +102,7 @@ class LapackProvider : public Provider {
 
   void offer(const Signature& function) {
     const bool is_composed = function.facts.made_of != nullptr;
-    const Signature& routine = is_composed ? *find_signature(function.facts.made_of, function.type) : function;
+    const Signature& routine = is_composed ? *find_outline(function.facts.made_of, function.type) : function;
     void* address = is_of_blas(routine) ? library_.blas_routine(routine.name) : library_.routine(routine.name);
     if (address == nullptr) return;
     if (is_of_blas(routine)) {

@@ -50,10 +50,13 @@ report() { awk -v name="$1" -v rows="$2" -v seconds="$3" 'BEGIN { printf "%-9s %
 
 status=0
 write_nine_models
-# One run is too short for the clock.
+# One run is too short for the clock. The second line of `times` leaves out the shell's own time.
 runs=100
-# shellcheck disable=SC2016 # the inner shell expands them
-ours=$(measure bash -c 'for ((i = 0; i < $0; ++i)); do "$@" || exit; done' $runs "${study[@]}" | awk -v runs=$runs '{ print $1 / runs }')
+ours=$(
+  for ((i = 0; i < runs; ++i)); do "${study[@]}" >log 2>&1 || { cat log >&2 && exit 1; }; done
+  times >usage
+  awk -F '[ms ]' -v runs=$runs 'NR == 2 { print (60 * ($1 + $4) + $2 + $5) / runs }' usage
+)
 report ksweep "$(rows_in ours.csv)" "$ours"
 if [[ -n $upstream ]]; then
   theirs=$(measure python3 -B "$upstream/run_geniepim_core.py" --config_input_file=bench.in --gemm_gen_mode=models \

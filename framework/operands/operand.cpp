@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cmath>
 #include <cstring>
+#include <mutex>
 
 #include "base/parallel.hpp"
 #include "base/random_stream.hpp"
@@ -135,16 +136,35 @@ void Operand::assign(const OperandSpec& spec, size_t number, Guard guard, size_t
   }
 }
 
-void Operand::place() {
-  const size_t element_bytes = spec_.type->bytes();
-  const Layout& layout = spec_.layout;
-  if (input_ != nullptr && is_gapless(spec_, layout)) {
-    const size_t first = front_margin_ + layout.offset * element_bytes;
-    poison_->fill(region_.data(), 0, first);
-    poison_->fill(region_.data(), first + layout.span() * spec_.batch.count * element_bytes, region_.size());
-  } else {
-    poison_->fill(region_.data(), 0, region_.size());
+template <class Visit>
+bool Operand::for_each_gap(const Layout& layout, Visit visit) const {
+  constexpr int64_t long_line = 256;
+  const auto byte_of = [&](int64_t place) { return front_margin_ + place * spec_.type->bytes(); };
+  const Shape& shape = layout.shape;
+  if (is_gapless(spec_, layout)) {
+    visit(0, byte_of(layout.offset));
+    visit(byte_of(layout.offset + layout.span() * spec_.batch.count), region_.size());
+    return true;
   }
+  if (spec_.tensor || spec_.batch.count != 1 || layout.step != 1 || shape.count() / long_line <= shape.lines())
+    return false;
+  // Each gap goes with the line after it, and the last with the end of the region.
+  in_parallel(shape.lines() + 1, shape.count(), [&](int64_t begin, int64_t end) {
+    size_t done = 0;
+    shape.for_each_line(0, std::min(end, shape.lines()), [&](const Line& line) {
+      const int64_t start = layout.start_of(line);
+      if (line.index >= begin) visit(done, byte_of(start));
+      done = byte_of(start + line.count);
+    });
+    if (end > shape.lines()) visit(done, region_.size());
+  });
+  return true;
+}
+
+void Operand::place() {
+  const Layout& layout = spec_.layout;
+  const auto fill = [&](size_t begin, size_t end) { poison_->fill(region_.data(), begin, end); };
+  if (input_ == nullptr || !for_each_gap(layout, fill)) fill(0, region_.size());
   if (is_inverted_) std::ranges::transform(buffer(), buffer().begin(), [](std::byte bits) { return ~bits; });
   if (is_in_buffer_ && !hash_before_) hash_before_ = quick_hash_of(input());
   if (input_ == nullptr || is_in_buffer_) return;
@@ -165,17 +185,24 @@ std::optional<std::string> Operand::collect() {
   }
 
   std::optional<size_t> change;
-  if (is_gapless(spec_, layout) || spec_.rearranged) {
-    change = poison_->first_change(region_.data(), 0, front_margin_ + layout.offset * element_bytes);
-    if (!change) change = poison_->first_change(region_.data(), front_margin_ + buffer_bytes_, region_.size());
-  } else {
+  std::mutex mutex;
+  const auto look = [&](size_t begin, size_t end) {
+    const auto found = poison_->first_change(region_.data(), begin, end);
+    if (!found) return;
+    const std::lock_guard lock(mutex);
+    change = std::min(*found, change.value_or(*found));
+  };
+  if (spec_.rearranged) {
+    look(0, front_margin_ + layout.offset * element_bytes);
+    look(front_margin_ + buffer_bytes_, region_.size());
+  } else if (!for_each_gap(layout, look)) {
     // Once the elements are poisoned again, any byte that is not poison shows a stray write.
     for_each_piece(spec_, layout, [&](size_t place, size_t /*at*/, size_t bytes) {
       if (bytes > element_bytes)
         return poison_->fill(region_.data(), front_margin_ + place, front_margin_ + place + bytes);
       std::memcpy(base + place, poison_->element(front_margin_ + place), bytes);
     });
-    change = poison_->first_change(region_.data(), 0, region_.size());
+    look(0, region_.size());
   }
   return change ? std::optional(describe_change(*change)) : std::nullopt;
 }

@@ -93,6 +93,10 @@ class Operand {
   void invert_poison() { is_inverted_ = !is_inverted_; }
 
  private:
+  // Calls visit(begin, end) on the region's bytes that hold no element. If the gaps are too many, it only returns
+  // false.
+  template <class Visit>
+  bool for_each_gap(const Layout& layout, Visit visit) const;
   std::optional<std::string> find_changed_input() const;
   bool holds_element_at(size_t region_byte) const;
   std::string describe_change(size_t region_byte) const;

@@ -15,28 +15,29 @@
 namespace ksweep::geniepim {
 namespace {
 
+constexpr size_t longest_number = 32;
+
 // The shortest text that reads back to a real. Finding it takes longer than estimating a row, and figures such as the
 // host's time recur with every machine.
 class RecentTexts {
  public:
-  void append(double number, fmt::memory_buffer& text) {
+  // Returns the end of the text, but may write all of longest_number.
+  char* write(double number, char* to) {
     const auto bits = std::bit_cast<uint64_t>(number);
     Entry& entry = entries_[bits * 0x9E3779B97F4A7C15U >> (64 - index_bits)];
     if (entry.bits != bits || entry.length == 0) {
       entry.bits = bits;
       entry.length = fmt::format_to(entry.letters.data(), FMT_COMPILE("{}"), number) - entry.letters.data();
     }
-    const size_t start = text.size();
-    text.resize(start + entry.letters.size());
-    std::memcpy(text.data() + start, entry.letters.data(), entry.letters.size());
-    text.resize(start + entry.length);
+    std::memcpy(to, entry.letters.data(), entry.letters.size());
+    return to + entry.length;
   }
 
  private:
   struct Entry {
     uint64_t bits = 0;
     size_t length = 0;
-    std::array<char, 32> letters{};
+    std::array<char, longest_number> letters{};
   };
 
   static constexpr unsigned index_bits = 11;
@@ -91,10 +92,8 @@ class CsvWriter {
  private:
   struct Field {
     const Column* column;
-    size_t metric;  // its place among the wanted ones
-    // Many rows in turn share a machine, so each setting's text is cached, with the machine that it was made for.
-    std::string text{};
-    std::optional<uint64_t> machine{};
+    size_t metric;       // its place among the wanted ones
+    std::string text{};  // of a setting, which many rows in turn share
   };
 
   void start_file() {
@@ -110,56 +109,64 @@ class CsvWriter {
     text_.clear();
   }
 
+  // Through a bare pointer, since appending each cell to the buffer would take as long as the model does.
   void write_row(const Estimate& record) {
     const NamedGemv& gemv = record.gemv;
     const auto& metrics = record.metrics;
-    for (Field& field : fields_) {
+    if (const uint64_t machine = study_->machine_of(record.index); std::exchange(machine_, machine) != machine)
+      take_settings(record.machine);
+    const size_t start = text_.size();
+    const std::string_view model = cell_of(gemv.model, model_cell_);
+    const std::string_view source = cell_of(gemv.source, source_cell_);
+    text_.resize(start + longest_row_ + model.size() + source.size());
+    char* to = text_.data() + start;
+    const auto put = [&](auto integer) { to = fmt::format_to(to, FMT_COMPILE("{}"), static_cast<uint64_t>(integer)); };
+    for (const Field& field : fields_) {
       switch (field.column->cell) {
-        case Cell::model: put_name(gemv.model); break;
-        case Cell::source: put_name(gemv.source); break;
+        case Cell::model: to = std::ranges::copy(model, to).out; break;
+        case Cell::source: to = std::ranges::copy(source, to).out; break;
         case Cell::rows: put(gemv.rows); break;
         case Cell::vectors: put(gemv.vectors); break;
-        case Cell::count: put(static_cast<uint64_t>(metrics[field.metric])); break;
-        case Cell::figure: reals_.append(metrics[field.metric], text_); break;
+        case Cell::count: put(metrics[field.metric]); break;
+        case Cell::figure: to = reals_.write(metrics[field.metric], to); break;
         case Cell::shape:
-          put(static_cast<uint64_t>(metrics[field.metric]));
-          text_.push_back('x');
-          put(static_cast<uint64_t>(metrics[field.metric + 1]));
+          put(metrics[field.metric]);
+          *to++ = 'x';
+          put(metrics[field.metric + 1]);
           break;
-        default: put_setting(record, field);
+        default: to = std::ranges::copy(field.text, to).out;
       }
-      text_.push_back(&field == &fields_.back() ? '\n' : ',');
+      *to++ = ',';
     }
+    to[-1] = '\n';
+    text_.resize(to - text_.data());
     ++counts_.written;
     constexpr size_t worth_a_write = 1U << 16U;
     if (text_.size() >= worth_a_write) write_out();
   }
 
-  void put(auto number) {
-    constexpr size_t longest_number = 32;
-    text_.reserve(text_.size() + longest_number);
-    text_.resize(fmt::format_to(text_.end(), FMT_COMPILE("{}"), number) - text_.begin());
-  }
-
-  void put_name(std::string_view name) {
+  static std::string_view cell_of(std::string_view name, std::string& memory) {
     const auto is_plain = [](char letter) { return letter > '@' || (letter >= '-' && letter <= '9'); };
-    if (!name.starts_with('-') && std::ranges::all_of(name, is_plain)) return text_.append(name);
-    text_.append(csv_cell(name));
+    if (!name.starts_with('-') && std::ranges::all_of(name, is_plain)) return name;
+    return memory = csv_cell(name);
   }
 
-  void put_setting(const Estimate& record, Field& field) {
-    if (const uint64_t machine = study_->machine_of(record.index); std::exchange(field.machine, machine) != machine) {
-      const OptionSpace& space = *record.machine.space;
-      const size_t option = option_named(space, field.column->name);
-      const Value& value = record.machine.get(option);
-      const auto spell = [&](const char* first, const char* second) {
-        return value == space.options[option].choices.at(0) ? first : second;
-      };
-      field.text = field.column->cell == Cell::flag    ? spell("False", "True")
-                   : field.column->cell == Cell::digit ? spell("0", "1")
-                                                       : to_text(value);
+  void take_settings(const Case& machine) {
+    longest_row_ = 0;
+    for (Field& field : fields_) {
+      const Cell cell = field.column->cell;
+      if (cell == Cell::setting || cell == Cell::flag || cell == Cell::digit) {
+        const size_t option = option_named(*machine.space, field.column->name);
+        const Value& value = machine.get(option);
+        const auto spell = [&](const char* first, const char* second) {
+          return value == machine.space->options[option].choices.at(0) ? first : second;
+        };
+        field.text = cell == Cell::flag    ? spell("False", "True")
+                     : cell == Cell::digit ? spell("0", "1")
+                                           : to_text(value);
+      }
+      longest_row_ += field.text.size() + 2 * longest_number;
     }
-    text_.append(field.text);
   }
 
   OutputFile file_;
@@ -170,6 +177,10 @@ class CsvWriter {
   std::vector<size_t> wanted_metrics_;
   RecentTexts reals_;
   std::vector<Field> fields_;
+  std::optional<uint64_t> machine_;  // whose settings the fields hold
+  size_t longest_row_ = 0;           // without its names
+  std::string model_cell_;
+  std::string source_cell_;
   fmt::memory_buffer text_;
   bool has_started_ = false;
 };

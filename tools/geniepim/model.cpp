@@ -17,7 +17,7 @@ struct MachineRows {
 };
 
 // Few enough for the messages to stay in the cache.
-constexpr size_t rows_in_batch = 1024;
+constexpr size_t rows_in_batch = 2048;
 
 std::vector<MachineRows> batch_from(uint64_t first, const Study& study) {
   std::vector<MachineRows> batch;

@@ -50,6 +50,11 @@ void start_thread(const std::map<std::string, std::string>& environment, FileDes
   }).detach();
 }
 
+std::vector<Process*>& living_processes() {
+  static auto& all = *new std::vector<Process*>;  // a static object may own a process
+  return all;
+}
+
 template <size_t size>
 std::string text_in(const std::array<char, size>& field) {
   return {field.data(), strnlen(field.data(), size)};
@@ -103,6 +108,7 @@ Process::Process(const BackendSpec& backend)
 }
 
 Process::~Process() {
+  std::erase(living_processes(), this);
   if (!child_) hang_up();
 }
 
@@ -124,12 +130,14 @@ void Process::send(std::string_view request, double seconds) {
   shared.allow(seconds);
   shared.has_request = true;
   wake(socket_.get());
+  if (child_ && std::ranges::count(living_processes(), this) == 0) living_processes().push_back(this);
 }
 
 Process::State Process::look() {
   std::array<char, 4096> unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): only ever written
   const ssize_t count = recv(socket_.get(), unread.data(), unread.size(), MSG_DONTWAIT);
   if (count == 0 || (count < 0 && errno == ECONNRESET)) is_connected_ = false;
+  if (has_hung_) return State::overdue;
   if (!shared().has_request) return State::answered;
   // The socket cannot show whether the worker has ended: a library may close it, or start something that keeps it open.
   if (child_ ? child_->has_ended() : !is_connected_) return shared().has_request ? State::ended : State::answered;
@@ -161,6 +169,12 @@ Process::State Process::await() {
 }
 
 void Process::wait_for_any(std::span<const Process* const> processes) {
+  // While the host diagnoses one failure, a worker that hangs on another would take a core for all that time.
+  for (Process* other : living_processes()) {
+    if (other->has_hung_ || !other->shared().has_request || std::ranges::count(processes, other) > 0) continue;
+    other->has_hung_ = other->is_overdue() && !other->child_->has_ended();
+    if (other->has_hung_) other->child_->abort();
+  }
   std::vector<pollfd> requests;
   for (const Process* process : processes) {
     if (process->is_connected_) requests.push_back({process->socket_.get(), POLLIN, 0});

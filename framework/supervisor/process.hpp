@@ -39,7 +39,7 @@ class Process {
   State look();
   // Until it is no longer working. Throws Interrupted.
   State await();
-  // Sleeps until one of them may have answered or ended, or for a moment.
+  // Sleeps until one of them may have answered or ended, or for a moment. Any other that is overdue is stopped.
   static void wait_for_any(std::span<const Process* const> processes);
 
   // To the latest request, so far.
@@ -65,6 +65,7 @@ class Process {
   SharedMemory memory_;
   FileDescriptor socket_;
   bool is_connected_ = true;
+  bool has_hung_ = false;       // and was stopped while the host waited for another
   std::optional<Child> child_;  // none if the worker is a thread of the host, which has no deadline
   double opening_limit_ = opening_seconds;
   size_t library_bytes_taken_ = 0;

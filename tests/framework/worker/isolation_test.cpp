@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <fstream>
 #include <future>
@@ -57,6 +58,22 @@ TEST_CASE("a plugin that is asked for a stand-alone program has a deadline") {
   const auto outcome = ask_for_program(*backend.start_process(), backend.offering(), subject, 0.1).outcome;
   CHECK(outcome.status == Status::timeout);
   CHECK_CONTAINS(outcome.backtrace, "unruly.so");
+}
+
+TEST_CASE("a worker that hangs is stopped while the host waits for others") {
+  Backend backend(parse_backend_specs({build_path("tests/unruly.so")}, "")[0]);
+  const auto process = backend.start_process();
+  wire::Writer request;
+  request(std::string(program_request), 0.1);
+  write_case({backend.offering().names().find("ddot")[0]}, nullptr, backend.offering(), request);
+  process->send(request.bytes());
+  const auto has_listed_frames = [&] { return process->shared().frames[0] != '\0'; };
+  for (int waits = 0; waits < 2000 && !has_listed_frames(); ++waits) {
+    usleep(10'000);
+    Process::wait_for_any({});
+  }
+  CHECK(has_listed_frames());
+  CHECK(process->look() == Process::State::overdue);
 }
 
 TEST_CASE("SIGTERM ends a host that is stuck in writing") {

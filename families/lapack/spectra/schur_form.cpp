@@ -101,7 +101,11 @@ void check_block_eigenvalues(Judge& judge, const Eigenproblem& form, const Eigen
       if (form.b) judge.near("beta", at, values.beta[at], (*form.b)(at, at), judge.limit(1, form.b_scale));
       continue;
     }
-    judge.require(values.alpha[at].imag() > 0, "there is a block of order 2 at row {}, but no conjugate pair", at);
+    // A pencil's block has no standard form that makes its values complex, so rounding may turn a close pair real.
+    const bool is_double = form.b && chordal_distance(form.direction(values, at), form.direction(values, at + 1)) <
+                                         distinct_distance(judge, 2);
+    judge.require(values.alpha[at].imag() > 0 || is_double,
+                  "there is a block of order 2 at row {}, but no conjugate pair", at);
     for (const int64_t row : rows) check_pair_eigenvalue(judge, form, at, values.alpha[row], values.beta[row]);
   }
 }

@@ -66,6 +66,7 @@ TEST_CASE("what LAPACK's methods do by design is no fault") {
            {"dstemr --evect vectors --N 10 --matrix clustered --draw 106", "pass"},
            {"dsyevr --evect vectors --N 7 --matrix graded --draw 138", "pass"},
            {"dspevx --evect vectors --uplo lower --N 4 --abstol 1e-30 --matrix widely-graded", "unchecked"},
+           {"stgsen --ijob 4 --N 3 --matrix ill-conditioned --draw 18", "pass"},
            {"sgesvdq --joba medium --N 2 --matrix subnormal", "unchecked"},
            {"sgesvdq --joba high --N 2 --matrix subnormal", "pass"}}) {
     const auto run = Folder().results(fmt::format("run --no-shrink -b {} --function {}", *backend, subject));

@@ -62,6 +62,7 @@ const std::vector<Tampered> spectral_faults{
     {"zgees --N 9", "swap:W:3:4", "W(3): got"},
     {"zgees --N 9 --matrix defective", "nudge:W:3:0", "the trace of A"},
     {"dgees --N 2 --matrix cyclic --draw 1", "set:WI:0:0:1e-30", "conjugate pair"},
+    {"dgges --N 2 --matrix diagonal", "nudge:A:1:0", "no conjugate pair"},
     {"dgees --N 9 --sort selected", "add:sdim:0:0:1", "sdim: got"},
     {"dgees --N 9 --sort selected", "set:info:0:0:10", "info: got 10"},
     {"zgeesx --N 9 --sort selected --sense both", "scale-row:rcondv:0:0:-1", "rcondv(0) is negative"},

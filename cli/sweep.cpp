@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <set>
 
@@ -49,6 +50,15 @@ std::unique_ptr<Walk> plan(const Backend& backend, const std::vector<BoundWalk>&
   if (has_budget && !settings.is_full && !sweeps.empty()) return std::make_unique<EndlessSweep>(std::move(sweeps));
   for (auto& sweep : sweeps) sequence->add(std::move(sweep));
   return sequence;
+}
+
+std::unique_ptr<Walk> plan_again(const Backend* backend, const std::vector<BoundWalk>* walks, SweepSettings settings,
+                                 const std::set<std::string>& functions, uint64_t seed) {
+  std::vector<BoundWalk> chosen;
+  std::ranges::copy_if(*walks, std::back_inserter(chosen),
+                       [&](const BoundWalk& walk) { return functions.contains(walk.space->function); });
+  settings.seed = seed;
+  return plan(*backend, chosen, settings, false, false);
 }
 
 // Winners are among runs of one problem, so only the backend's own options are walked, and all of their product.
@@ -111,9 +121,10 @@ ExitStatus sweep_command(const Invocation& invocation) {
     const Backend& backend = *assignments[i].backend;
     if (functions_are_named) assignments[i].functions = functions_in(walks[i]);
     assignments[i].selection = selection_of(named, sweep);
-    assignments[i].walk = settings.cases.time && common.keeps_best()
-                              ? plan_tuning(walks[i])
-                              : plan(backend, walks[i], sweep, budget.has_value(), functions_are_named);
+    const bool tunes = settings.cases.time && common.keeps_best();
+    assignments[i].walk =
+        tunes ? plan_tuning(walks[i]) : plan(backend, walks[i], sweep, budget.has_value(), functions_are_named);
+    if (!tunes && !budget) assignments[i].sweep_again = std::bind_front(plan_again, &backend, &walks[i], sweep);
     if (sweep.is_full && backend.is_available()) {
       std::cout << fmt::format("{}: the whole product has {}", backend.spec().label,
                                counted(assignments[i].walk->size(), "case"))

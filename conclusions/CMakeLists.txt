@@ -1,3 +1,4 @@
-# Turns the causes of a run into findings: their rules, words and roots. It registers itself; see findings/conclusions.hpp.
-ksweep_add_part(conclusions USES findings)
+# Turns the causes of a run into findings, and holds them against a baseline. It registers itself; see
+# findings/conclusions.hpp and session/baseline_judge.hpp.
+ksweep_add_part(conclusions USES session)
 target_link_libraries(ksweep_cli PUBLIC ksweep_conclusions)

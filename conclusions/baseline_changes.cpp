@@ -19,7 +19,8 @@ std::string text_of_entry(const Cause& entry) {
 
 }  // namespace
 
-void compare_with_entries(const Investigator& investigator, const BackendRecord& backend, EndRecord& end) {
+void compare_with_entries(const Investigator& investigator, const BackendRecord& backend,
+                          const std::set<std::string>& undecided, EndRecord& end) {
   const std::string& label = backend.label;
   std::set<const KnownFault*> ignored;
   std::set<std::string> resembling;
@@ -30,6 +31,10 @@ void compare_with_entries(const Investigator& investigator, const BackendRecord&
       if (cause.known == nullptr && cause.is_expected() && cause.count > 0) {
         end.known_failures += cause.count;
         resembling.insert(function);
+      }
+      if (undecided.contains(function) && cause.count > 0 && !cause.is_expected()) {
+        end.undecided_failures += cause.count;
+        continue;
       }
       if (cause.known == nullptr || !cause.known->excuses) continue;
       if (is_fixed(cause, history.causes)) {
@@ -60,6 +65,12 @@ void compare_with_entries(const Investigator& investigator, const BackendRecord&
     end.notes.push_back(fmt::format(
         "{}: a few failures of {} match no entry of the baseline, but are taken for rare cases of its faults", label,
         prose_list({resembling.begin(), resembling.end()}, "and")));
+  }
+  if (!undecided.empty()) {
+    end.notes.push_back(fmt::format(
+        "{}: the new failures of {} are rare and may be as old as the baseline, whose own cases show no change; to "
+        "tell, repeat them on the old build",
+        label, prose_list({undecided.begin(), undecided.end()}, "and")));
   }
 }
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "conclusions/baseline_changes.hpp"
-#include "conclusions/baseline_entries.hpp"
 #include "conclusions/cause_text.hpp"
 #include "conclusions/resemblance.hpp"
 #include "conclusions/roots.hpp"
@@ -109,8 +107,7 @@ std::vector<Finding> findings_of(const Investigator& investigator, const Backend
   return findings;
 }
 
-const Registered<Concluder> concluder(0, {findings_of, join_kernel_sets, compare_with_entries, set_aside_entries,
-                                          entries_of, resembles_entry});
+const Registered<Concluder> concluder(0, {findings_of, join_kernel_sets, resembles_entry});
 
 }  // namespace
 }  // namespace ksweep

@@ -47,6 +47,13 @@ std::optional<double> optional_number(const toml::table& table, std::string_view
   throw UsageError(place_of(node->source()), fmt::format("{} is a number from 0 to {}", key, most));
 }
 
+std::optional<uint64_t> optional_seed(const toml::table& table) {
+  const auto* node = table.get("seed");
+  if (node == nullptr) return std::nullopt;
+  if (const auto seed = node->value<uint64_t>()) return seed;
+  throw UsageError(place_of(node->source()), "seed is an integer from 0");
+}
+
 // Also checks that the table has no keys but the scope's and `others`.
 Scope read_scope(const toml::table& table, std::vector<std::string> others) {
   Scope scope;
@@ -80,10 +87,7 @@ KnownFault read_fault(const toml::table& table) {
   }
   fault.operand = optional_text(table, "operand").text;
   fault.smallest = optional_text(table, "case");
-  if (const auto* seed = table.get("seed")) {
-    fault.seed = seed->value<uint64_t>();
-    if (!fault.seed) throw UsageError(place_of(seed->source()), "seed is an integer from 0");
-  }
+  fault.seed = optional_seed(table);
   fault.note = optional_text(table, "note").text;
   const auto harm = optional_text(table, "harm");
   const auto* const named = std::ranges::find(harm_names, lower_case(trim(harm.text)));
@@ -100,11 +104,12 @@ KnownFault read_fault(const toml::table& table) {
 }
 
 Coverage read_coverage(const toml::table& table) {
-  Coverage coverage{.scope = read_scope(table, {"library", "functions", "accepts", "executes", "selection"}),
+  Coverage coverage{.scope = read_scope(table, {"library", "functions", "accepts", "executes", "selection", "seed"}),
                     .library = optional_text(table, "library").text,
                     .accepts = optional_number(table, "accepts", 100),
                     .executes = optional_number(table, "executes", 100),
-                    .selection = optional_text(table, "selection").text};
+                    .selection = optional_text(table, "selection").text,
+                    .seed = optional_seed(table)};
   for (const auto& name : as_texts(required_key(table, "functions"), "functions"))
     coverage.functions.push_back(lower_case(trim(name.text)));
   return coverage;
@@ -185,7 +190,8 @@ EntryFields fields_of(Coverage coverage) {
                                       {"functions", "[" + functions + "\n]"},
                                       {"accepts", toml_number(coverage.accepts)},
                                       {"executes", toml_number(coverage.executes)},
-                                      {"selection", toml_string(coverage.selection)}});
+                                      {"selection", toml_string(coverage.selection)},
+                                      {"seed", toml_number(coverage.seed)}});
 }
 
 // Brings the file's [[name]] tables into line with the entries.

@@ -113,6 +113,14 @@ class JunitReport : public Report {
     document.save(writer, "  ");
   }
 
+  // "known " or "undecided " if no case of this kind fails the run, and otherwise nothing.
+  std::string_view excuse_for(size_t backend, const FunctionSummary& function, Status status) const {
+    if (!is_failure(status)) return "";
+    if (is_known(backend, function, status)) return "known ";
+    const EndRecord& end = summary().end;
+    return end.known_failures + end.undecided_failures == end.totals.failures() ? "undecided " : "";
+  }
+
   // Whether the baseline expects every failure of this kind.
   bool is_known(size_t backend, const FunctionSummary& function, Status status) const {
     if (summary().end.known_failures == summary().end.totals.failures()) return true;
@@ -125,18 +133,18 @@ class JunitReport : public Report {
     return known >= function.backends[backend].totals[status];
   }
 
-  static Test test_of(std::string name, Status status, bool is_expected, const std::string& reason) {
-    const Mark mark = status == Status::pass               ? Mark::none
-                      : !is_failure(status) || is_expected ? Mark::skipped
-                      : status == Status::fail             ? Mark::failure
-                                                           : Mark::error;
+  static Test test_of(std::string name, Status status, std::string_view excuse, const std::string& reason) {
+    const Mark mark = status == Status::pass                   ? Mark::none
+                      : !is_failure(status) || !excuse.empty() ? Mark::skipped
+                      : status == Status::fail                 ? Mark::failure
+                                                               : Mark::error;
     return {std::move(name), mark,
-            fmt::format("{}{}{}{}", is_expected ? "known " : "", name_of(status), reason.empty() ? "" : ": ", reason)};
+            fmt::format("{}{}{}{}", excuse, name_of(status), reason.empty() ? "" : ": ", reason)};
   }
 
   void add_function(pugi::xml_node suite, size_t backend, const FunctionSummary& function) {
     const auto class_name = summary().label(backend) + "." + function.name;
-    const auto is_expected = [&](Status status) { return is_failure(status) && is_known(backend, function, status); };
+    const auto excuse = [&](Status status) { return excuse_for(backend, function, status); };
     auto& kept = cases_[{backend, function.name}];
     // Which passes were kept would change from run to run, and a test's history with it.
     if (others_ > most_cases) std::erase_if(kept, [](const Kept& one) { return !is_failure(one.status); });
@@ -148,7 +156,7 @@ class JunitReport : public Report {
       listed.add(one.status);
       const int repeat = ++repeats[one.text];
       Test test = test_of(repeat > 1 ? fmt::format("{} # {}", one.text, repeat) : one.text, one.status,
-                          is_expected(one.status), one.reason);
+                          excuse(one.status), one.reason);
       test.seconds = one.seconds;
       if (!one.composed.empty()) test.output = "composed: " + one.composed;
       if (is_failure(one.status)) {
@@ -164,7 +172,7 @@ class JunitReport : public Report {
       add_test(
           suite, class_name,
           test_of(fmt::format("{}{}: {}", listed[status] > 0 ? "further " : "", name_of(status), counted(rest, "case")),
-                  status, is_expected(status), ""));
+                  status, excuse(status), ""));
     }
   }
 

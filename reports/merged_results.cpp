@@ -255,6 +255,7 @@ void MergedResults::play(Sink& sink) {
     whole.totals.add(part.totals);
     whole.resumed += part.resumed;
     whole.known_failures += part.known_failures;
+    whole.undecided_failures += part.undecided_failures;
     for (auto& trait : part.traits) {
       trait.backend = renumbering.label_for(trait.backend);
       merge_trait(whole.traits, std::move(trait));

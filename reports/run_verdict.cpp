@@ -100,6 +100,7 @@ Phrase verdict_of(const Summary& summary, const EndRecord& end) {
   if (summary.settings.is_required && !summary.obstacles.empty()) return {"CANNOT COMPARE", Tone::bad};
   const ExitStatus status = summary.judged(end).exit_status();
   if (status != ExitStatus::ok) return {status == ExitStatus::failure ? "FAILED" : "NO CASE WAS EXECUTED", Tone::bad};
+  if (end.undecided_failures > 0) return {"UNDECIDED", Tone::caution};
   if (has_checked_values(end.totals))
     return lacks_part_of_suite(summary) ? Phrase{"PARTIAL", Tone::caution} : Phrase{"OK", Tone::good};
   return {end.totals[Status::unchecked] > 0 ? "UNCHECKED" : "ESTIMATED", Tone::caution};
@@ -121,6 +122,7 @@ std::string basis_of(const Summary& summary, const EndRecord& end, uint64_t comp
   if (summary.times.are_winners && end.totals.all() == summary.end.totals.all())
     parts.back() += ", counting only failures and each problem's fastest choice";
   if (end.known_failures > 0) parts.push_back("the baseline expects " + counted(end.known_failures, "failure"));
+  if (end.undecided_failures > 0) parts.push_back(counted(end.undecided_failures, "failure") + " may be old or new");
   std::ranges::move(caveats_of(summary.run, end, composed), std::back_inserter(parts));
   std::ranges::move(gaps_in(summary), std::back_inserter(parts));
   return fmt::to_string(fmt::join(parts, "; "));

@@ -232,11 +232,13 @@ bool Cause::is_too_frequent() const {
   return static_cast<double>(count) > allowed_frequency * static_cast<double>(count + passed) + spare_failures;
 }
 
+// If one sweep meets no such case, another meets over ten only one time in a thousand.
+bool is_rare(uint64_t failures, uint64_t cases) { return failures <= std::min(10 + cases / 1000, cases / 20); }
+
 bool Cause::is_expected() const {
   if (known != nullptr) return known->excuses && worsening.empty() && !is_too_frequent();
-  // The run that wrote the baseline met no such case. One time in a thousand, another seed then meets over ten.
   // What is skipped for a fault that few inputs have would mostly have passed.
-  return resembles_entry && count + (depends_on_values ? 0 : skipped) <= std::min(10 + passed / 1000, passed / 20);
+  return resembles_entry && is_rare(count + (depends_on_values ? 0 : skipped), passed);
 }
 
 bool Cause::explains(const Failure& failure) const {

@@ -116,4 +116,7 @@ bool are_one_fault(const Cause& left, const Cause& right);
 // widen during a run, so this is asked at its end.
 bool covers(const Cause& wide, const Cause& narrow);
 
+// Whether so few of a function's cases fail that a sweep with another seed may have met none.
+bool is_rare(uint64_t failures, uint64_t cases);
+
 }  // namespace ksweep

@@ -85,6 +85,7 @@ struct Coverage {
   std::optional<double> accepts{};
   std::optional<double> executes{};
   std::string selection{};
+  std::optional<uint64_t> seed{};  // of that sweep
 
   std::optional<size_t> origin{};
   bool is_checked = true;  // false if only --write-baseline names its file

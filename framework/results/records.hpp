@@ -186,10 +186,11 @@ struct EndRecord {
   bool is_cut_short = false;            // by a signal or an error; known only to a live run
   std::vector<IdleFunction> not_run{};  // those that were asked for; each may be a family or a group
   std::vector<std::string> notes{};     // on the baseline, that do not change the verdict
+  uint64_t undecided_failures = 0;      // that it lacks, but that may be as old as it is
 
   ExitStatus exit_status() const {
     if (!errors.empty()) return ExitStatus::error;
-    if (totals.failures() > known_failures || !surprises.empty()) return ExitStatus::failure;
+    if (totals.failures() > known_failures + undecided_failures || !surprises.empty()) return ExitStatus::failure;
     return totals.executed() == 0 ? ExitStatus::error : ExitStatus::ok;
   }
 };

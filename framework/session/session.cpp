@@ -13,7 +13,7 @@
 #include "base/text.hpp"
 #include "findings/conclusions.hpp"
 #include "results/findings.hpp"
-#include "session/coverage.hpp"
+#include "session/baseline_judge.hpp"
 #include "session/earlier_run.hpp"
 #include "supervisor/identity.hpp"
 #include "supervisor/replay.hpp"
@@ -57,7 +57,7 @@ class BackendRun {
         investigator_(*backend_, *assignment.walk, case_settings_, settings.baseline,
                       {settings.diagnoses, settings.skips_known_crashes, selection_,
                        [this](std::string_view activity) { tick(activity); }}),
-        coverage_(assignment, settings.baseline, selection_, is_whole()) {}
+        counts_(backend_->offering()) {}
 
   // Takes the earlier cases as if they had just been run, so that findings and baselines are those of one whole run.
   void resume(const EarlierRun& earlier, EndRecord& end) {
@@ -66,7 +66,7 @@ class BackendRun {
     earlier.replay(number_, [&](const CaseRecord& record) {
       throw_if_interrupted();
       assignment_->walk->write_case(record.index, subject);
-      if (record.outcome.status == Status::skipped || !coverage_.has_reached(*subject.space))
+      if (record.outcome.status == Status::skipped || !counts_.has_reached(*subject.space))
         investigator_.decide(subject);
       take({record.index, subject, record.outcome, executed}, end, true);
       if (is_executed(record.outcome.status)) executed.push_back(record.index);
@@ -91,38 +91,27 @@ class BackendRun {
                   [&](const OptionSpace& space) { return investigator_.taints(space); }, carry_on})
           .run();
     }
-    coverage_.finish(investigator_, case_settings_);
+    counts_.add_skipped(investigator_);
     if (share_->remaining() > 0) report_early_end(end);
-    is_complete_ = true;
   }
+
+  WalkedRun walked() { return {assignment_, settings_, case_settings_, jobs_, selection_, &investigator_, &counts_}; }
 
   // Whether a case of the function, family or group was run.
   bool has_run(const std::string& name) const {
     return std::ranges::any_of(backend_->offering().names().find(name),
-                               [&](const OptionSpace* space) { return coverage_.has_run(*space); });
+                               [&](const OptionSpace* space) { return counts_.has_run(*space); });
   }
 
-  void conclude(bool has_twin, std::vector<Finding>& findings, SessionResult& result) {
-    const BackendRecord record = backend_->record();
-    const Concluder& concluder = Concluder::registered();
-    std::ranges::move(concluder.findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
-                      std::back_inserter(findings));
-    for (auto& [name, trait] : traits_) result.end.traits.push_back(std::move(trait));
-    concluder.compare_with_entries(investigator_, record, result.end);
-    note_limits(result.end);
-    if (!is_complete_) return;
-    coverage_.check(is_shard(), result.end);
-    if (!settings_->baseline.file) return;
-    Scope scope = Scope::of(record);
-    if (has_twin) scope.label = record.label;
-    std::ranges::move(concluder.entries_of(investigator_, {scope, case_settings_.seed, selection_, is_whole()}),
-                      std::back_inserter(result.baseline.faults));
-    coverage_.update({.backend = scope.backend, .label = scope.label}, result.baseline.coverage);
+  void conclude(std::vector<Finding>& findings, EndRecord& end) {
+    std::ranges::move(
+        Concluder::registered().findings_of(investigator_, backend_->spec(), case_settings_, settings_->command),
+        std::back_inserter(findings));
+    for (auto& [name, trait] : traits_) end.traits.push_back(std::move(trait));
+    note_limits(end);
   }
 
  private:
-  bool is_shard() const { return settings_->rank.shard.count > 1; }
-  bool is_whole() const { return !is_shard() && !settings_->budget; }
   // A few cases more cost little, and spare the user an incomplete run.
   bool has_given_up() const {
     return hanging_.size() >= most_hanging_functions && share_->remaining() > most_hanging_functions;
@@ -146,13 +135,13 @@ class BackendRun {
     for (const auto& entry : backend_->offering().entries()) {
       if (!is_asked_for(*assignment_, entry)) continue;
       const OptionSpace& space = entry.function.outline().space;
-      if (!coverage_.has_run(space) && !coverage_.has_declined(space)) left.push_back(space.function);
+      if (!counts_.has_run(space) && !counts_.has_declined(space)) left.push_back(space.function);
     }
     if (has_given_up()) {
       end.errors.push_back(fmt::format("{}: stopped early, since {} hung and no call returned in between{}", label,
                                        prose_list({hanging_.begin(), hanging_.end()}, "and"),
                                        left.empty() ? "" : "; " + none_ran(left)));
-    } else if (is_shard()) {
+    } else if (settings_->is_shard()) {
       for (const auto& function : left) end.not_run.push_back({label, function});
     } else if (!left.empty()) {
       end.errors.push_back(fmt::format("{}: the budget was spent, and {}", label, none_ran(left)));
@@ -184,7 +173,7 @@ class BackendRun {
     const Outcome& outcome = finished.outcome;
     const OptionSpace* space = finished.subject.space;
     latest_ = space;
-    coverage_.add(finished.subject, outcome.status);
+    counts_.add(finished.subject, outcome.status);
     end.totals.add(outcome.status);
     if (is_resumed) ++end.resumed;
     sink_->add_case({number_, finished.index, space->function, outcome, &finished.subject, {}, is_resumed});
@@ -218,20 +207,19 @@ class BackendRun {
   CaseSettings case_settings_;
   std::string selection_;
   Investigator investigator_;
-  CoverageCount coverage_;
+  CaseCounts counts_;
   std::map<std::string, TraitRecord> traits_;
   std::set<std::string> hanging_;  // the functions that have hung since a call last returned
   const OptionSpace* latest_ = nullptr;
   double fraction_ = 0;
   bool has_spent_budget_ = false;  // in the earlier run
-  bool is_complete_ = false;
 };
 
 // The baseline without the entries that this run will bring up to date.
 Baseline untouched_part(Baseline baseline, const std::vector<Assignment*>& available) {
   for (const Assignment* assignment : available) {
     const Backend& backend = *assignment->backend;
-    Concluder::registered().set_aside_entries(baseline, backend.record(), backend.offering().names());
+    BaselineJudge::registered().set_aside_entries(baseline, backend.record(), backend.offering().names());
   }
   return baseline;
 }
@@ -302,13 +290,15 @@ SessionResult run_session(std::vector<Assignment>& assignments, const SessionSet
       parts[i]->walk(
           settings.budget ? std::optional(*settings.budget / static_cast<double>(parts.size())) : std::nullopt,
           result.end);
+      const bool has_twin = std::ranges::count(run.backends, Scope::of(run.backends[i]), Scope::of) > 1;
+      BaselineJudge::registered().judge(parts[i]->walked(), has_twin, result);
     } catch (const std::exception& error) {
+      BaselineJudge::registered().judge_part(parts[i]->walked(), result.end);
       result.end.errors.emplace_back(error.what());
       result.end.is_cut_short = true;
       is_interrupted = dynamic_cast<const Interrupted*>(&error) != nullptr;
     }
-    const Scope scope = Scope::of(run.backends[i]);
-    parts[i]->conclude(std::ranges::count(run.backends, scope, Scope::of) > 1, findings, result);
+    parts[i]->conclude(findings, result.end);
     std::erase_if(not_run, [&](const std::string& name) { return parts[i]->has_run(name); });
     parts[i].reset();
   }

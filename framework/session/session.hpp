@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "results/baseline.hpp"
 #include "results/sink.hpp"
@@ -22,6 +24,8 @@ struct Assignment {
   // What decides the mix of each function's cases, as in "sweep --max-size 33". Figures in a baseline are compared
   // closely only between runs that have the same.
   std::string selection{};
+  // Only for a sweep: its walk of some functions with another seed.
+  std::function<std::unique_ptr<Walk>(const std::set<std::string>& functions, uint64_t seed)> sweep_again{};
 };
 
 struct SessionSettings {
@@ -38,6 +42,10 @@ struct SessionSettings {
   std::vector<std::string> named_functions{};
   bool is_stored = false;  // in a results file, which a later run may resume or merge
   UnreplayedCalls unreplayed{};
+
+  bool is_shard() const { return rank.shard.count > 1; }
+  // Whether the run has all the cases of its selection, and no others.
+  bool is_whole() const { return !is_shard() && !budget; }
 };
 
 struct SessionResult {

@@ -26,7 +26,7 @@ struct LoadedFile {
 // dladdr would search every symbol of the file, for a name that is not needed.
 std::optional<LoadedFile> file_holding(const void* symbol) {
   struct Search {
-    ElfW(Addr) address;
+    ElfW(Addr) address = 0;
     std::optional<LoadedFile> found;
   } search{reinterpret_cast<ElfW(Addr)>(symbol), {}};
   const auto look_in = [](dl_phdr_info* file, size_t, void* data) {

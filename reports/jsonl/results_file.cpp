@@ -139,6 +139,8 @@ class LaterLines {
     }
     // One file's known failures must not excuse another's.
     end_.known_failures = std::min(end_.known_failures + line.count_or_zero("known_failures"), end_.totals.failures());
+    end_.undecided_failures = std::min(end_.undecided_failures + line.count_or_zero("undecided_failures"),
+                                       end_.totals.failures() - end_.known_failures);
     std::ranges::move(line.texts_or_none("surprises"), std::back_inserter(end_.surprises));
     end_.resumed += line.count_or_zero("resumed");
     std::ranges::move(line.texts_or_none("notes"), std::back_inserter(end_.notes));

@@ -169,6 +169,7 @@ class ResultsWriter : public Sink {
                                 {"replay", trait.replay}});
     }
     if (end.known_failures > 0) line["known_failures"] = end.known_failures;
+    if (end.undecided_failures > 0) line["undecided_failures"] = end.undecided_failures;
     if (!end.surprises.empty()) line["surprises"] = end.surprises;
     if (end.resumed > 0) line["resumed"] = end.resumed;
     if (!end.notes.empty()) line["notes"] = end.notes;

@@ -5,6 +5,7 @@
 
 #include "base/random_stream.hpp"
 #include "conclusions/cause_text.hpp"
+#include "conclusions/statement.hpp"
 #include "findings/known_faults.hpp"
 #include "findings/rule_fitting.hpp"
 #include "findings/shrinker.hpp"
@@ -217,6 +218,19 @@ TEST_CASE("a solver's slow failure gets a rule on its sizes for the price of one
     CHECK(describe(causes[*place]) == "wrong value for some inputs when N >= 77 and K >= 77");
     CHECK(to_text(causes[*place].smallest.point.to_case()).find("--ldb") == std::string::npos);
   }
+}
+
+TEST_CASE("what a race's failures have in common holds for the one that is shown") {
+  const auto at = [](int n) { return point_of("daxpy --N " + std::to_string(n)); };
+  const Cause cause{.smallest = {at(90), Outcome::failure(Symptom::wrong_value, "planted")},
+                    .repeats = Repeats::varies};
+  RunCases run;
+  for (int n = 1; n < 127; ++n) run.passing.push_back(at(n));
+  for (int n = 127; n < 400; ++n) run.failing.push_back(at(n));
+  const Statement statement = statement_of(std::array{&cause}, run);
+  REQUIRE(statement.rules.size() == 1);
+  CHECK(holds(statement.rules[0], at(90)));
+  CHECK_FALSE(holds(statement.rules[0], at(9)));
 }
 
 TEST_CASE("the earlier call that a failure needs is found among many") {

@@ -24,6 +24,14 @@ static int meets_stale_number(void) {
          *((const volatile int*)__builtin_frame_address(0) - 12000) == 5;
 }
 
+/* True for about one vector in a thousand, whatever its length and increment. */
+static int has_rare_values(int n, const double* x, int incx) {
+  if (n < 7 || incx == 0) return 0;
+  double weighted = 0;
+  for (int i = 0; i < n; ++i) weighted += (i + 1) * fabs(x[place(i, n, incx)]);
+  return weighted < 1e18 && (long)weighted % 1009 == 500;
+}
+
 EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, int incy) {
   static long calls;
   double sum = 0;
@@ -37,6 +45,7 @@ EXPORTED double cblas_ddot(int n, const double* x, int incx, const double* y, in
   if (has(":often-nan:") && calls % 4 == 0) return NAN;
   if (has(":rounds:") && n >= 8) return sum * (1 + 1e-9);
   if (has(":constant:") && n >= 8) return 42;
+  if (has(":some-values:") && has_rare_values(n, x, incx)) return 2 * sum + 1;
   return sum;
 }
 
@@ -53,6 +62,7 @@ EXPORTED void cblas_daxpy(int n, double alpha, double* x, int incx, double* y, i
 
 EXPORTED void cblas_dcopy(int n, const double* x, int incx, double* y, int incy) {
   stop_if_asked(n);
+  if (has(":copy-one-case:") && n == 29 && incx == 1 && incy == 2) return;
   for (int i = 0; i < n; ++i) y[place(i, n, incy)] = x[place(i, n, incx)];
 }
 

@@ -1,4 +1,4 @@
-#include "session/coverage.hpp"
+#include "conclusions/coverage.hpp"
 
 #include <fmt/format.h>
 
@@ -46,101 +46,80 @@ double rounded_down(double percent) { return percent < 20 ? std::floor(percent) 
 
 }  // namespace
 
-bool is_empty_problem(const Case& subject) {
-  return std::ranges::any_of(subject.settings, [&](const Setting& setting) {
-    const Option& option = subject.space->options[setting.option];
-    return option.role == Role::size && setting.value == option.trivial;
-  });
-}
-
-CoverageCount::CoverageCount(const Assignment& assignment, const Baseline& baseline, std::string selection,
-                             bool is_whole)
-    : assignment_(&assignment),
-      offering_(&assignment.backend->offering()),
-      baseline_(&baseline),
-      record_(assignment.backend->record()),
-      selection_(std::move(selection)),
-      is_whole_(is_whole),
-      counts_(offering_->entries().size()) {}
-
-void CoverageCount::add(const Case& subject, Status status) {
-  Count& count = counts_[offering_->index_of(*subject.space)];
-  ++count.cases;
-  if (!is_executed(status)) return;
-  ++count.executed;
-  count.has_done_work = count.has_done_work || !is_empty_problem(subject);
-}
-
-void CoverageCount::finish(Investigator& investigator, CaseSettings settings) {
+CoverageCheck::CoverageCheck(const WalkedRun& run)
+    : run_(&run),
+      offering_(&run.backend().offering()),
+      record_(run.backend().record()),
+      accepts_(offering_->entries().size()) {
+  const Baseline& baseline = run.settings->baseline;
+  CaseSettings settings = run.cases;
   settings.only_asks_workspace = true;
-  for (size_t i = 0; i < counts_.size(); ++i) {
-    Count& count = counts_[i];
-    for (const auto& cause : investigator.histories()[i].causes) {
-      count.executed += cause.skipped;
-      count.has_done_work |= cause.skipped > 0;
-    }
-    if (count.cases == 0 || !offering_->entries()[i].place_in_plugin || chosen_launch().is_in_process) continue;
-    const Function& function = *offering_->entries()[i].function;
+  for (size_t i = 0; i < accepts_.size(); ++i) {
+    const auto& offered = offering_->entries()[i];
+    if ((*run.counts)[i].cases == 0 || !offered.place_in_plugin || chosen_launch().is_in_process) continue;
+    const Function& function = *offered.function;
     const auto needs_sample = [&](const Coverage& entry) {
       return entry.accepts && entry.scope.includes(record_) &&
              std::ranges::count(entry.functions, lower_case(function.space.function)) > 0;
     };
-    if (baseline_->file || std::ranges::any_of(baseline_->coverage, needs_sample))
-      count.accepts = accepted_percent(function, investigator.runner(), settings);
+    if (baseline.file || std::ranges::any_of(baseline.coverage, needs_sample))
+      accepts_[i] = accepted_percent(function, run.investigator->runner(), settings);
   }
 }
 
-const CoverageCount::Count* CoverageCount::count_of(const std::string& function) const {
+std::optional<size_t> CoverageCheck::place_of(const std::string& function) const {
   const auto spaces = offering_->names().find(function);
   const auto offered = std::ranges::find_if(
       spaces, [&](const auto* space) { return offering_->entry_of(*space).place_in_plugin.has_value(); });
-  return offered == spaces.end() ? nullptr : &counts_[offering_->index_of(**offered)];
+  return offered == spaces.end() ? std::nullopt : std::optional(offering_->index_of(**offered));
 }
 
 // Named options may keep only cases that the backend always declined. An entry with `accepts` has a better test for
 // that.
-bool CoverageCount::is_gone(const std::string& function, const Coverage& entry) const {
-  const auto& asked = assignment_->functions;
-  const Count* count = count_of(function);
-  if (count == nullptr)
-    return asked.empty() ||
-           std::ranges::any_of(asked, [&](const std::string& name) { return same_letters(name, function); });
-  return count->is_idle() && (!entry.accepts || (entry.selection == selection_ && is_whole_));
+bool CoverageCheck::is_gone(const std::string& function, const Coverage& entry) const {
+  if (const auto place = place_of(function))
+    return (*run_->counts)[*place].is_idle() && (!entry.accepts || repeats(entry));
+  const auto& asked = run_->assignment->functions;
+  return asked.empty() ||
+         std::ranges::any_of(asked, [&](const std::string& name) { return same_letters(name, function); });
 }
 
-void CoverageCount::check(bool is_shard, EndRecord& end) const {
+void CoverageCheck::check(EndRecord& end) const {
   std::set<std::string> gone;
   std::map<std::string, std::string> fallen;
-  for (const auto& entry : baseline_->coverage) {
+  for (const auto& entry : run_->settings->baseline.coverage) {
     if (!entry.is_checked || !entry.scope.includes(record_)) continue;
     for (const auto& function : entry.functions) {
-      const Count* count = count_of(function);
       if (is_gone(function, entry)) {
         gone.insert(function);
-      } else if (count == nullptr || count->cases == 0) {
         continue;
-      } else if (count->accepts && has_fallen(*count->accepts, entry.accepts)) {
-        fallen[function] = fmt::format("accepts {:.0f}% of a sample of cases, and accepted {}%", *count->accepts,
-                                       entry.accepts.value_or(0));
-      } else if (is_whole_ && entry.selection == selection_ && has_fallen(count->executes(), entry.executes)) {
-        fallen[function] = fmt::format("executes {:.0f}% of its cases, and executed {}%", count->executes(),
-                                       entry.executes.value_or(0));
+      }
+      const auto place = place_of(function);
+      if (!place || (*run_->counts)[*place].cases == 0) continue;
+      const double executes = (*run_->counts)[*place].executes();
+      if (const auto accepts = accepts_[*place]; accepts && has_fallen(*accepts, entry.accepts)) {
+        fallen[function] =
+            fmt::format("accepts {:.0f}% of a sample of cases, and accepted {}%", *accepts, entry.accepts.value_or(0));
+      } else if (repeats(entry) && has_fallen(executes, entry.executes)) {
+        fallen[function] =
+            fmt::format("executes {:.0f}% of its cases, and executed {}%", executes, entry.executes.value_or(0));
       }
     }
   }
   for (const auto& [function, fall] : fallen)
     end.surprises.push_back(fmt::format("{}: lost coverage: {} {}", record_.label, function, fall));
-  if (is_shard) {
+  if (run_->settings->is_shard()) {
     for (const auto& function : gone) end.idle.push_back({record_.label, function});
   } else if (!gone.empty()) {
     end.surprises.push_back(lost_coverage(record_.label, {gone.begin(), gone.end()}));
   }
 }
 
-void CoverageCount::update(const Scope& scope, std::vector<Coverage>& entries) const {
+void CoverageCheck::update(const Scope& scope, std::vector<Coverage>& entries) const {
+  const CaseCounts& counts = *run_->counts;
   const auto has_run_now = [&](const std::string& function) {
-    const Count* count = count_of(function);
-    return count != nullptr && count->cases > 0 && !count->is_idle();
+    const auto place = place_of(function);
+    return place && counts[*place].cases > 0 && !counts[*place].is_idle();
   };
   for (auto& entry : entries) {
     if (!entry.scope.includes(record_)) continue;
@@ -148,15 +127,18 @@ void CoverageCount::update(const Scope& scope, std::vector<Coverage>& entries) c
       return is_gone(function, entry) || (entry.scope == scope && has_run_now(function));
     });
   }
-  for (size_t i = 0; i < counts_.size(); ++i) {
+  for (size_t i = 0; i < accepts_.size(); ++i) {
     const auto function = lower_case(offering_->entries()[i].function.outline().space.function);
     if (!has_run_now(function)) continue;
     Coverage measured{scope, record_.library};
-    if (const auto accepts = counts_[i].accepts) measured.accepts = rounded_down(*accepts);
-    if (is_whole_)
-      std::tie(measured.executes, measured.selection) = std::pair(rounded_down(counts_[i].executes()), selection_);
+    if (const auto accepts = accepts_[i]) measured.accepts = rounded_down(*accepts);
+    if (run_->settings->is_whole()) {
+      measured.executes = rounded_down(counts[i].executes());
+      measured.selection = run_->selection;
+      if (run_->assignment->sweep_again) measured.seed = run_->cases.seed;
+    }
     const auto figures = [](const Coverage& entry) {
-      return std::tie(entry.scope, entry.accepts, entry.executes, entry.selection);
+      return std::tie(entry.scope, entry.accepts, entry.executes, entry.selection, entry.seed);
     };
     auto entry = std::ranges::find(entries, figures(measured), figures);
     // An entry that has just lost its functions lends its place in the file.

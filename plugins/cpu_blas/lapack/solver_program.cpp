@@ -49,8 +49,10 @@ class SolverText {
       target = text_.first_of(call_->operand("result")) + " = ";
     } else if (is_lapacke(entry_->interface)) {
       result = code_->integer;
-      if (!has_info) before_ += fmt::format("  {} {};\n", result, info = "info");
-      target = info + " = ";
+      if (!has_info) info = "info";
+      const bool is_used_before = !has_info && has_illegal_argument(*call_);
+      if (is_used_before) before_ += fmt::format("  {} info;\n", result);
+      target = fmt::format("{}{} = ", has_info || is_used_before ? "" : result + " ", info);
     }
     const auto refusal = info.empty()
                              ? ""

@@ -166,7 +166,7 @@ class Assembly {
     }
 
     const auto environment = environment_statements(*plan_, *style_);
-    const auto code = fmt::format("{}int main({}) {{\n{}{}  puts(\"passed\");\n  return 0;\n}}\n", joined_definitions(),
+    const auto code = fmt::format("{}int main({}) {{\n{}{}  puts(\"passed\");\n}}\n", joined_definitions(),
                                   environment.empty() ? "void" : "int argc, char **argv", environment, statements);
     const auto libraries = call.is_in_c() ? call.c_libraries : call.libraries;
     return {includes_for(code, call.is_in_c()) + "\n" + code,

@@ -45,7 +45,7 @@ void ForeignCall::pass_by_address() {
 }
 
 void ForeignCall::finish(void* function, ksweep_type result) {
-  function_ = function;
+  function_ = reinterpret_cast<void (*)()>(function);
   std::copy_n(values_.begin(), count_, given_.begin());
   if (ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, count_, foreign_type(result), types_.data()) != FFI_OK) {
     throw std::runtime_error("libffi cannot make this call");

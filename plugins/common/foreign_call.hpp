@@ -8,6 +8,7 @@
 #include <cstring>
 #include <optional>
 
+#include "common/stale_stack.hpp"
 #include "ksweep/plugin.h"
 
 namespace ksweep::plugin {
@@ -29,7 +30,10 @@ class ForeignCall {
 
   // `result` is a type from plugin.h, or 0 for void.
   void finish(void* function, ksweep_type result);
-  void invoke() { ffi_call(&interface_, reinterpret_cast<void (*)()>(function_), result_.data(), addresses_.data()); }
+  void invoke() { ffi_call(&interface_, function_, result_.data(), addresses_.data()); }
+  void invoke_on_stack_of(uint32_t word) {
+    call_on_filled_stack(word, interface_, function_, result_.data(), addresses_.data());
+  }
   // The place of an argument that the function took by address, and has changed.
   std::optional<size_t> changed_argument() const;
   const void* result() const { return result_.data(); }
@@ -56,7 +60,7 @@ class ForeignCall {
   std::array<void*, most_arguments> addresses_{};
   alignas(16) Slot result_{};
   ffi_cif interface_{};
-  void* function_ = nullptr;
+  void (*function_)() = nullptr;
 };
 
 }  // namespace ksweep::plugin

@@ -18,6 +18,7 @@ class LibraryCall {
   // `list` must outlive the calls. `result` is a type from plugin.h, or 0 for void.
   void bind(const ArgumentList& list, int64_t member, void* function, ksweep_type result);
   void invoke() { call_.invoke(); }
+  void invoke_on_stack_of(uint32_t word) { call_.invoke_on_stack_of(word); }
   // Throws Error if the function wrote to an integer, a letter or a scalar that it took by address. They are the
   // caller's, and may be constants.
   void require_unchanged_arguments() const;

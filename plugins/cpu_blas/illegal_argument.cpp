@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "common/element_size.hpp"
@@ -99,11 +98,6 @@ IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, 
   if (matrix.extents[0] == 0) return {place, -1};
   const bool is_transposed = is_row_major(interface_of(call, LibraryInterface::fortran));
   return {place, (is_transposed ? matrix.extents[1] : least_leading_dimension(matrix)) - 1};
-}
-
-[[gnu::noinline]] void leave_on_stack(char letter) {
-  std::array<volatile char, stale_stack_bytes> stack;  // NOLINT(*-member-init): it is filled at once
-  for (auto& byte : stack) byte = letter;
 }
 
 void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,

@@ -25,11 +25,6 @@ struct IllegalArgument {
 // For a call that has one.
 IllegalArgument illegal_argument_of(const Call& call, const Signature& routine, const ArgumentList& arguments);
 
-inline constexpr size_t stale_stack_bytes = 4096;
-
-// Fills the part of the stack that the caller's next call will use.
-void leave_on_stack(char letter);
-
 // Runs `invoke`, which calls the library with `arguments` and returns any info, while one of them is illegal. Throws
 // Error unless the library refuses the call as it should.
 void require_refusal(const Call& call, const Signature& routine, ArgumentList& arguments,

@@ -1,5 +1,7 @@
 #include "cpu_blas/routine_call.hpp"
 
+#include <utility>
+
 #include "common/fortran_results.hpp"
 #include "cpu_blas/illegal_argument.hpp"
 
@@ -17,6 +19,7 @@ void RoutineCall::prepare(const Signature& routine, const CpuLibrary::Entry& ent
   arguments_.read(convention, blas_, form, form == BatchForm::single ? 1 : call.integer("batch"));
   reserve_copies();
   bind(call, 0);
+  is_first_run_ = true;
 }
 
 // The memory is left as it comes, so that the gaps of a long increment cost nothing.
@@ -92,7 +95,7 @@ void RoutineCall::run(const Call& call) {
   conjugate_outputs();
   for (int64_t member = 0; member < (form_ == BatchForm::loop ? arguments_.members() : 1); ++member) {
     if (member != member_) bind(call, member);
-    call_.invoke();
+    std::exchange(is_first_run_, false) ? call_.invoke_on_stack_of(harmful_stack_word) : call_.invoke();
     call_.require_unchanged_arguments();
     if (arguments_.returned() != nullptr) store_result(call);
   }
@@ -102,11 +105,9 @@ void RoutineCall::run(const Call& call) {
 void RoutineCall::run_illegally(const Call& call) {
   require_refusal(call, blas_.routine(), arguments_, [&](char stale_letter) {
     bind(call, 0);
-    if (stale_letter != 0) {
-      call_.invoke();  // a first call may load parts of the library, which overwrites the stack
-      leave_on_stack(stale_letter);
-    }
     call_.invoke();
+    // Again, since a first call may load parts of the library, which overwrites the stack.
+    if (stale_letter != 0) call_.invoke_on_stack_of(0x01010101U * static_cast<uint8_t>(stale_letter));
     return std::nullopt;
   });
   bind(call, 0);

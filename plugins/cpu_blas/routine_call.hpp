@@ -55,6 +55,7 @@ class RoutineCall {
   BatchForm form_ = BatchForm::single;
   int64_t member_ = 0;  // the one that the call is bound to
   bool returns_double_ = false;
+  bool is_first_run_ = false;  // since `prepare`; later ones may be timed
   std::vector<std::vector<void*>> pointer_lists_;
   std::vector<ConjugatedCopy> copies_;
   std::map<void*, Oddities> oddities_;

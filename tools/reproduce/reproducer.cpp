@@ -126,7 +126,7 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
     if (plan.fault.status == Status::unchecked && has_guards) style.guard = own_guard;
     if (!style.repeats) return {style};
     ProgramStyle varying = style;
-    varying.varies_stack = true;
+    varying.fills_stack = true;
     return {style, varying};
   }
 
@@ -153,8 +153,9 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
   if (symptom == Symptom::wrong_value) styles.emplace_back(style).compares_with_wrong_outputs = true;
   // A loop over a batch takes new workspaces for each member, and would run out of memory.
   if (mentions(plan.subject.call.c_statements, "member++")) return styles;
+  styles.emplace_back(least_style(plan)).fills_stack = true;
   styles.emplace_back(least_style(plan)).repeats = true;
-  styles.emplace_back(ProgramStyle(styles.back())).varies_stack = true;
+  styles.emplace_back(ProgramStyle(styles.back())).fills_stack = true;
   return styles;
 }
 
@@ -206,7 +207,8 @@ void simplify(Reproducer& best, ProgramStyle style) {
     plainer.needless_variables.insert(name);
     keep_if_alike(plainer);
   }
-  const bool calls_once = !style.repeats && best.plan.calling == "once" && !best.plan.are_concurrent;
+  const bool calls_once =
+      !style.repeats && !style.fills_stack && best.plan.calling == "once" && !best.plan.are_concurrent;
   if (!is_failure(best.plan.fault.status) || style.guard != Guard::none || style.watches_heap || !calls_once) return;
   ProgramStyle plainer = style;
   plainer.takes_workspace_from_calloc = true;

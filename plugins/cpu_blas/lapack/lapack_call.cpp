@@ -160,6 +160,7 @@ void LapackCall::take_scratch(const Call& call) {
 
 void LapackCall::prepare(const Call& call) {
   is_query_ = false;
+  is_first_run_ = true;
   guards_start_ = call.text("guard") == "start";
   members_ = call.integer("batch");
   order_ = called_.takes(Parameter::Kind::second_half) ? call.integer("N") : 0;
@@ -234,7 +235,7 @@ void LapackCall::take_returned(int64_t member) {
 void LapackCall::invoke(int64_t member) {
   const bool returns_info = is_lapacke(entry_.interface) && result_ == nullptr;
   call_.bind(arguments_, member, entry_.address, returns_info ? KSWEEP_TYPE_I32 : called_.result_type());
-  call_.invoke();
+  is_query_ || std::exchange(is_first_run_, false) ? call_.invoke_on_stack_of(harmful_stack_word) : call_.invoke();
   if (!is_query_) copy_back();
   call_.require_unchanged_arguments();
   take_returned(member);

@@ -65,6 +65,7 @@ class LapackCall {
   Signature called_{};                 // the routine's, with the parameters below
   std::vector<Parameter> parameters_;  // as the symbol takes them, and by the function's names for them
   bool is_query_ = false;
+  bool is_first_run_ = false;  // since `prepare`; later ones may be timed
   bool guards_start_ = false;
   int64_t members_ = 1;
   int64_t order_ = 0;  // where the second half of an array starts

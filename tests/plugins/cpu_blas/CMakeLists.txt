@@ -21,6 +21,7 @@ if(OpenCL_FOUND AND CLBLAST_INCLUDE_DIR)
 endif()
 
 add_test_library(conditional_faults conditional_faults.c)
+target_link_libraries(conditional_faults PRIVATE m)
 set_target_properties(conditional_faults PROPERTIES C_VISIBILITY_PRESET default)
 add_test_library(threads_by_variable threads_by_variable.c)
 set_target_properties(threads_by_variable PROPERTIES C_VISIBILITY_PRESET default)

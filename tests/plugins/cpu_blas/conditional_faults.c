@@ -1,4 +1,5 @@
 /* A library that is right through CBLAS with its usual two threads, and wrong when it is called in other ways. */
+#include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -37,4 +38,18 @@ void dsyr_(const char* uplo, const int* n, const double* alpha, const double* x,
   } else if (*n == 1) {
     *a += *alpha * *x * *x;
   }
+}
+
+/* As if it used a variable that it has not set. */
+static double stale_number(void) { return *((const volatile double*)__builtin_frame_address(0) - 4); }
+
+void cblas_dscal(int n, double alpha, double* x, int incx) {
+  for (int i = 0; i < n; ++i) x[place(i, n, incx)] = alpha * x[place(i, n, incx)] + 0 * stale_number();
+}
+
+/* It is right for N = 1. */
+void dpotrf_(const char* uplo, const int* n, double* a, const int* lda, int* info) {
+  (void)uplo, (void)n, (void)lda;
+  *a = sqrt(*a) + 0 * stale_number();
+  *info = 0;
 }

@@ -4,9 +4,10 @@
 namespace ksweep::test {
 namespace {
 
-std::string with_faults(const std::string& settings = "") {
-  return fmt::format(" -j 1 -b cpu_blas:library={},integers=32{}", test_library("conditional_faults"), settings);
+std::string faulty_backend() {
+  return fmt::format(" -b cpu_blas:library={},integers=32", test_library("conditional_faults"));
 }
+std::string with_faults(const std::string& settings = "") { return " -j 1" + faulty_backend() + settings; }
 
 std::string only_cause(const std::string& command) {
   const auto findings = Folder().results(command).of_type("finding");
@@ -41,6 +42,15 @@ TEST_CASE("the thread count goes up and down between calls, by a function or els
   CHECK(statuses_of("run --function dcopy --N 3 --threads 3,7,2" +
                     cpu_blas_with(test_library("threads_by_variable"), ",integers=32,env.OMP_NUM_THREADS=2")) ==
         "pass fail pass ");
+}
+
+TEST_CASE("a routine that uses a variable which it has not set fails every time, and so does its program") {
+  for (const std::string subject : {"dscal --N 3 --alpha 2", "dpotrf --N 1"}) {
+    CHECK(statuses_of("run --no-shrink --draw 1:3 --function " + subject + with_faults()) == "fail fail fail ");
+    const auto written = Folder().ksweep("reproduce --function " + subject + faulty_backend());
+    CHECK_CONTAINS(written.out, "fill_stack(");
+    CHECK_CONTAINS(written.err, "it fails here");
+  }
 }
 
 TEST_CASE("a refusal of lower-case letters is reported as one, though the library's xerbla would exit") {

@@ -22,7 +22,7 @@ struct ProgramStyle {
   bool watches_heap = false;
   bool compares_with_wrong_outputs = false;
   bool repeats = false;
-  bool varies_stack = false;                   // between the repeated calls
+  bool fills_stack = false;                    // with NaN; between repeated calls, with other numbers each time
   std::set<std::string> needless_variables{};  // of the environment
 };
 

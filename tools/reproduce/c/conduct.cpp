@@ -5,29 +5,6 @@
 namespace ksweep {
 namespace {
 
-constexpr const char* fill_stack_definition =
-    R"(// As earlier calls do, for a routine that uses a variable which it has not set.
-__attribute__((noinline)) static void fill_stack(int number) {
-  volatile int stack[16384];
-  for (int i = 0; i < 16384; i++) stack[i] = number;
-  (void)stack;
-}
-)";
-
-Conduct repeated_calls(bool fills_stack) {
-  const std::string loop = "  for (time_t end = time(NULL) + 5; time(NULL) < end;)";
-  if (!fills_stack) return {{}, loop + "\n    if (call()) return 1;\n"};
-  return {{fill_stack_definition},
-          loop + " {\n    fill_stack(rand() % 100 << rand() % 20);\n    if (call()) return 1;\n  }\n"};
-}
-
-constexpr const char* calls_on_filled_stack =
-    R"(  for (int i = 0; i < 2; i++) {  // the loader may use the stack in a first call
-    fill_stack(0x7FF87FF8);  // NaN, or a huge integer
-    if (call()) return 1;
-  }
-)";
-
 constexpr const char* modes_definition =
     R"(static int modes(void) {  // the rounding mode, the traps, and whether subnormal numbers are flushed
   volatile double tiny = 3e-308, quarter = tiny / 4;
@@ -103,11 +80,23 @@ Conduct conduct_in_c(std::string_view calling, const Outcome& fault, const Progr
   if (status) return 1;
 )"};
   }
-  if (style.repeats) return repeated_calls(style.fills_stack);
-  if (style.fills_stack) return {{fill_stack_definition}, calls_on_filled_stack};
+  if (style.repeats) return {{}, "  for (time_t end = time(NULL) + 5; time(NULL) < end;)\n    if (call()) return 1;\n"};
   if (calling == "repeatedly") return {{}, "  for (int i = 0; i < 512; i++)\n    if (call()) return 1;\n"};
-  if (calling == "once" || (calling == "read-only" && !fault.operand.empty())) return {};
+  // The loader uses the stack in a first call.
+  if (!style.fills_stack && (calling == "once" || (calling == "read-only" && !fault.operand.empty()))) return {};
   return {{}, "  if (call() || call()) return 1;\n"};
+}
+
+CodeParts filled_stack_in_c(bool varies) {
+  return {{R"(// As earlier calls do, for a routine that uses a variable which it has not set.
+__attribute__((noinline)) static void fill_stack(int number) {
+  volatile int stack[16384];
+  for (int i = 0; i < 16384; i++) stack[i] = number;
+  (void)stack;
+}
+)"},
+          varies ? "  fill_stack(rand() % 100 << rand() % 20);\n"
+                 : "  fill_stack(0x7FF87FF8);  // NaN, or a huge integer\n"};
 }
 
 CodeParts watched_heap_in_c() {

@@ -17,4 +17,7 @@ Conduct conduct_in_c(std::string_view calling, const Outcome& fault, const Progr
 // Gives the library's malloc blocks that are full of NaN, and checks the bytes around them.
 CodeParts watched_heap_in_c();
 
+// For a routine that uses a variable which it has not set: NaN on the stack, or if it `varies` other numbers each time.
+CodeParts filled_stack_in_c(bool varies);
+
 }  // namespace ksweep

@@ -141,6 +141,7 @@ class Assembly {
     parts.add(checks.code);
     if (style_->watches_heap) parts.add(watched_heap_in_c());
     std::string body = body_of(plan_->subject, parts);
+    if (style_->fills_stack) fill_stack_in(body, parts);
     const bool needs_nan = mentions(earlier + parts.before_call, "allocate(") || mentions(call.c_statements, "isnan(");
     if (style_->takes_workspace_from_calloc && !needs_nan) body = replaced(body, "allocate(", "calloc(1, ");
 
@@ -189,6 +190,15 @@ class Assembly {
     std::ranges::move(call_definitions(subject.call), std::back_inserter(definitions_));
     definitions_.insert(definitions_.end(), parts.definitions.begin(), parts.definitions.end());
     return parts.before_call + call_statements(subject) + parts.after_call;
+  }
+
+  // Just before the call, since malloc uses the stack too.
+  void fill_stack_in(std::string& body, const CodeParts& parts) {
+    const CodeParts filling = filled_stack_in_c(style_->repeats);
+    definitions_.push_back(filling.definitions[0]);
+    const size_t allocation = body.rfind("allocate(", body.size() - parts.after_call.size());
+    const size_t after_it = allocation == std::string::npos ? 0 : body.find('\n', allocation) + 1;
+    body.insert(std::max(after_it, parts.before_call.size()), filling.before_call);
   }
 
   static std::string indented(const std::string& lines) {

@@ -1,1 +1,1 @@
-ksweep_add_part(check_plugin USES cli)
+ksweep_add_part(check_plugin OPTIMISE_LESS USES cli)

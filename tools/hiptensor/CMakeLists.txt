@@ -1,1 +1,1 @@
-ksweep_add_part(hiptensor USES tools_common tensor)
+ksweep_add_part(hiptensor OPTIMISE_LESS USES tools_common tensor)

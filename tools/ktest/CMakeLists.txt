@@ -1,4 +1,4 @@
-ksweep_add_part(ktest USES reproduce blas)
+ksweep_add_part(ktest OPTIMISE_LESS USES reproduce blas)
 if(TARGET ksweep_ktest)
   file(GLOB program_parts CONFIGURE_DEPENDS program/*.in)
   ksweep_embed(ksweep_ktest ${program_parts})

@@ -1,4 +1,4 @@
-ksweep_add_part(record USES cli blas EXCLUDE /recorder/)
+ksweep_add_part(record OPTIMISE_LESS USES cli blas EXCLUDE /recorder/)
 if(TARGET ksweep_record)
   add_subdirectory(recorder)
 endif()

@@ -1,1 +1,1 @@
-ksweep_add_part(reproduce USES cli tools_common signatures)
+ksweep_add_part(reproduce OPTIMISE_LESS USES cli tools_common signatures)

@@ -1,1 +1,1 @@
-ksweep_add_part(rocsolver USES cli lapack)
+ksweep_add_part(rocsolver OPTIMISE_LESS USES cli lapack)

@@ -1,1 +1,1 @@
-ksweep_add_part(tensile USES cli tools_common blas)
+ksweep_add_part(tensile OPTIMISE_LESS USES cli tools_common blas)

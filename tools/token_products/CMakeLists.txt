@@ -1,1 +1,1 @@
-ksweep_add_part(token_products USES cli)
+ksweep_add_part(token_products OPTIMISE_LESS USES cli)

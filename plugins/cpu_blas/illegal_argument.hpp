@@ -15,8 +15,8 @@ void add_illegal_option(const Signature& routine, std::vector<Option>& options);
 bool has_illegal_argument(const Call& call);
 
 struct IllegalArgument {
-  size_t place;   // among the arguments
-  int64_t value;  // the nearest to a legal one, since a wrong check still catches the farthest
+  size_t place = 0;   // among the arguments
+  int64_t value = 0;  // the nearest to a legal one, since a wrong check still catches the farthest
   // CBLAS turns a flag into a letter. One that goes on after an illegal flag takes that letter from whatever is on the
   // stack, so a legal letter is put there, and the fault shows every time. 0 for other arguments.
   char stale_letter = 0;

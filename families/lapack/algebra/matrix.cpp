@@ -213,10 +213,13 @@ void Matrix::set_band(int64_t depth, const Matrix& vector) {
     for (int64_t i = 0; i < vector.rows_; ++i) (*this)(row + i, column + i) = vector[i];
     return;
   }
-  // The new band is the main diagonal of a larger matrix.
+  // The new band is the main diagonal of a larger matrix. Leaving out rows moves it to the right, and columns down.
+  const int64_t rows_left_out = column;
+  const int64_t columns_left_out = row;
   Matrix values(std::max(rows_, columns_) + row + column, 1);
   values.set_block(row + column, 0, vector);
-  const MatrixView band = with_diagonal(values, values.rows_, values.rows_).view_->block(column, row, rows_, columns_);
+  const MatrixView band =
+      with_diagonal(values, values.rows_, values.rows_).view_->block(rows_left_out, columns_left_out, rows_, columns_);
   *this = Matrix(view_->within(-unbounded, depth - 1).joined(band).joined(view_->within(depth + 1, unbounded)));
 }
 

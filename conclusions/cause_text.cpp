@@ -23,6 +23,7 @@ std::string stray_access(std::span<const Cause* const> causes) {
   std::set<std::string> operands;
   std::set<std::string> sides;
   Harm harm = Harm::none;
+  bool has_writes = false;
   for (const Cause* cause : causes) {
     if (!is_guard_access(*cause)) continue;
     const std::string& reason = cause->smallest.outcome.reason;
@@ -32,15 +33,19 @@ std::string stray_access(std::span<const Cause* const> causes) {
                   : names("before the start of") ? "before the start of"
                                                  : "outside");
     if (names(" on an access")) continue;  // far outside, a device does not tell a read from a write
-    harm = std::max({harm, cause->magnitude.harm, cause->allowed_magnitude.harm});
-    if (harm == Harm::none && names(" on a ")) harm = harm_of(reason);
+    // The operand and the side are the smallest case's, so the kind of access must be too.
+    harm = std::max(harm,
+                    names(" on a ") ? harm_of(reason) : std::max(cause->magnitude.harm, cause->allowed_magnitude.harm));
+    has_writes |= cause->severity == Severity::stray_write ||
+                  (cause->magnitude.harm == Harm::write && !cause->smallest.has_undefined_result());
   }
-  return fmt::format("{} {} {}",
+  return fmt::format("{} {} {}{}",
                      harm == Harm::none   ? "access"
                      : harm == Harm::read ? "read"
                                           : "write",
                      sides.size() == 1 ? *sides.begin() : "outside",
-                     prose_list({operands.begin(), operands.end()}, "or"));
+                     prose_list({operands.begin(), operands.end()}, "or"),
+                     harm == Harm::read && has_writes ? " (other cases write)" : "");
 }
 
 std::string symptom_text(std::span<const Cause* const> causes) {

@@ -103,7 +103,9 @@ void FunctionCounts::print(Terminal& terminal, const std::string& label, bool is
     if (totals_[status] > 0)
       add_column(name_of(status), tone_of(status), [&](const Row& row) { return row.totals[status]; });
   }
-  if (composed_ > 0) add_column("(composed)", Tone::faint, [](const Row& row) { return row.composed; });
+  // The sums of many failing functions leave no room for it, and a line below gives the count.
+  if (composed_ > 0 && (is_whole || !has_many_failing()))
+    add_column("(composed)", Tone::faint, [](const Row& row) { return row.composed; });
   terminal.print_line("");
   terminal.print_table(table);
   print_reasons(terminal, is_whole);

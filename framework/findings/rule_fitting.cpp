@@ -33,6 +33,14 @@ struct Candidate {
   Bits met;  // by sample
 };
 
+// A kernel has code of its own for what is left after whole blocks, which gives "N % 4 != 0". A rule that spares only
+// other remainders, as "lda % 8 != 6" does, or multiples of 5 or 7, fits a few passing cases by chance.
+bool spares_an_unlikely_remainder(const Condition& condition) {
+  if (condition.modulus == 0 || condition.relation != Relation::none_of) return false;
+  return std::ranges::count(condition.values, Value(int64_t{0})) == 0 || condition.modulus == 5 ||
+         condition.modulus == 7;
+}
+
 class CandidateList {
  public:
   CandidateList(std::span<const Point> anchors, std::span<const Sample> samples)
@@ -61,6 +69,7 @@ class CandidateList {
 
   void add(Condition condition, double cost) {
     if (has_no_effect(condition.options[0]) || (condition.other && has_no_effect(*condition.other))) return;
+    if (spares_an_unlikely_remainder(condition)) return;
     if (!std::ranges::all_of(anchors_, [&](const Point& anchor) { return condition.holds(anchor); })) return;
     Bits met(samples_.size());
     for (size_t i = 0; i < samples_.size(); ++i) met[i] = condition.holds(samples_[i].point);

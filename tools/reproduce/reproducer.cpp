@@ -151,9 +151,9 @@ std::vector<ProgramStyle> styles_for(const ProgramPlan& plan, const CaseToReprod
     styles.emplace_back(style).watches_heap = true;
   }
   if (symptom == Symptom::wrong_value) styles.emplace_back(style).compares_with_wrong_outputs = true;
-  // A loop over a batch takes new workspaces for each member, and would run out of memory.
-  if (mentions(plan.subject.call.c_statements, "member++")) return styles;
   styles.emplace_back(least_style(plan)).fills_stack = true;
+  // A loop over a batch takes new workspaces for each member, so repeating it would run out of memory.
+  if (mentions(plan.subject.call.c_statements, "member++")) return styles;
   styles.emplace_back(least_style(plan)).repeats = true;
   styles.emplace_back(ProgramStyle(styles.back())).fills_stack = true;
   return styles;

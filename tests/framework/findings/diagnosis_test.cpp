@@ -103,6 +103,18 @@ TEST_CASE("a rule is the simplest that separates the failing cases from the pass
         std::vector<std::string>{"M >= 7", "N % 4 = 3"});
 }
 
+TEST_CASE("a few passing cases that share a remainder by chance give no condition on it") {
+  std::vector<Point> failing;
+  std::vector<Point> passing;
+  for (int n = 1; n <= 200; ++n) {
+    const Point point = point_of("daxpy --N " + std::to_string(n));
+    if (n % 8 != 5) failing.push_back(point);
+    if (n == 5 || n == 77 || n == 181) passing.push_back(point);
+  }
+  const Rule rule = common_rule(failing, passing, {}, 3, 0, [](const Option&) { return true; });
+  CHECK(texts_of(rule, failing[0].function().space).empty());
+}
+
 TEST_CASE("a crash on a device at the edge of a tile gets its rule for a few new processes") {
   for (const auto& [size, tile] : {std::pair("M", 16), {"N", 4}, {"K", 32}}) {
     PretendLibrary library(Symptom::crash, [option = size, width = tile](const Case& subject, const auto& /*earlier*/) {

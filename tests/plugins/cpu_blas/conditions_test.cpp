@@ -45,7 +45,7 @@ TEST_CASE("the thread count goes up and down between calls, by a function or els
 }
 
 TEST_CASE("a routine that uses a variable which it has not set fails every time, and so does its program") {
-  for (const std::string subject : {"dscal --N 3 --alpha 2", "dpotrf --N 1"}) {
+  for (const std::string subject : {"dscal --N 3 --alpha 2", "dpotrf --N 1", "dpotrf --N 1 --batch 2"}) {
     CHECK(statuses_of("run --no-shrink --draw 1:3 --function " + subject + with_faults()) == "fail fail fail ");
     const auto written = Folder().ksweep("reproduce --function " + subject + faulty_backend());
     CHECK_CONTAINS(written.out, "fill_stack(");

@@ -49,6 +49,16 @@ TEST_CASE("a CBLAS routine that goes on with a flag that it never set is caught 
   CHECK(Folder().ksweep("run --function sgemm" + subject).status == 0);
 }
 
+TEST_CASE("a fault whose smallest case reads past an operand is not called a write past that operand") {
+  const auto netlib = system_library("blas/libblas.so.3");
+  if (!netlib || !has_version("cpu_blas:library=" + *netlib, "libblas.so.3.11")) return;
+  const auto result =
+      Folder().ksweep("sweep --function sgemv --order column --illegal transA --max-size 9 --calling once --jobs 1" +
+                      cpu_blas_with(*netlib));
+  CHECK_CONTAINS(result.out, "sgemv: read past the end of ");
+  CHECK_CONTAINS(result.out, "(other cases write)");
+}
+
 TEST_CASE("by rows, LAPACKE need not refuse the leading dimension of a matrix that the call does not use") {
   if (!system_library("liblapacke.so.3")) return;
   const auto run = Folder().ksweep(

@@ -68,7 +68,7 @@ class Console : public Sink {
         counts_[i].print(terminal_, label, is_verbose());
         auto traits = end.traits;
         std::erase_if(traits, [&](const TraitRecord& trait) { return trait.backend != label; });
-        print_traits(traits);
+        has_long_list(*summary_, label) ? count_traits(traits) : print_traits(traits);
       } else if (summary_->compares() && std::ranges::any_of(entries, is_its_own)) {
         terminal_.print_line("\n" + paint(Tone::strong, label) + ":");
       }
@@ -147,6 +147,20 @@ class Console : public Sink {
       terminal_.print_line(
           fmt::format("  {}: {}", paint(Tone::caution, trait.trait), paint(Tone::plain, prose_list(functions, "and"))));
     }
+  }
+
+  // Beside many faults, the traits get one line, with a function that shows each.
+  void count_traits(const std::vector<TraitRecord>& traits) {
+    std::vector<std::string> examples;
+    for (const auto& trait : traits) {
+      if (!trait.functions.empty() && std::ranges::count(examples, trait.functions[0]) == 0)
+        examples.push_back(trait.functions[0]);
+    }
+    if (examples.empty()) return;
+    terminal_.print_line(
+        "\n" + paint(Tone::strong, "Traits") +
+        paint(Tone::plain, fmt::format(": {}, which a sweep of {} shows",
+                                       counted(traits.size(), "legitimate difference"), prose_list(examples, "and"))));
   }
 
   void print_times() {

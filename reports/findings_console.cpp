@@ -66,8 +66,16 @@ void print_entry(Terminal& text, const FindingEntry& entry) {
   if (!also.empty()) text.print_line("    " + text.paint(Tone::plain, also));
 }
 
-// For a long list: one paragraph, with "sgemv (and d, c, z)" for the precisions. Only the worse faults get a line for
-// what went wrong.
+// "printed: Memory alloc failed", "in cgebal_+0x911"; empty if neither is known.
+std::string clue_of(const Finding& finding) {
+  if (const auto printed = split(finding.printed, '\n')[0]; !printed.empty())
+    return fmt::format("printed: {}", printed);
+  const auto frame = top_frame_of(finding.backtrace);
+  return frame.empty() || frame[0] == '(' ? "" : fmt::format("in {}", frame);
+}
+
+// For a long list: one paragraph, with "sgemv (and d, c, z)" for the precisions. Only the worse faults say what went
+// wrong, and of a crash or a hang the place says more than the reason.
 void print_brief_entry(Terminal& text, FindingEntry entry) {
   const Finding& main = entry.main();
   std::vector<std::string> letters;
@@ -78,16 +86,17 @@ void print_brief_entry(Terminal& text, FindingEntry entry) {
   });
   auto headline = entry.headline();
   if (!letters.empty()) headline.insert(main.function.size(), fmt::format(" (and {})", fmt::join(letters, ", ")));
-  constexpr size_t longest_also = 50;
-  const auto also = entry.also_text(longest_also);
-  text.print_line("  " + text.paint(Tone::bad, headline) + text.paint(Tone::plain, also.empty() ? "" : "; " + also), 4);
-  if (entry.severity >= Severity::extreme_data) return;
-  const auto frame = std::string(top_frame_of(main.backtrace));
-  const auto printed = split(main.printed, '\n')[0];
-  text.print_line("    " + text.paint(Tone::plain, split(main.reason, '\n')[0]) +
-                  text.paint(Tone::faint, !printed.empty()                   ? fmt::format("; printed: {}", printed)
-                                          : frame.empty() || frame[0] == '(' ? ""
-                                                                             : "; in " + frame));
+  const auto added = [&](Tone tone, const std::string& part) {
+    return text.paint(tone, part.empty() ? "" : "; " + part);
+  };
+  const auto clue = clue_of(main);
+  const bool is_clue_enough = !clue.empty() && (main.severity == Severity::crash || main.severity == Severity::hang);
+  constexpr size_t longest_also = 40;
+  text.print_line("  " + text.paint(Tone::bad, headline) + added(Tone::faint, is_clue_enough ? clue : "") +
+                      added(Tone::plain, entry.also_text(longest_also)),
+                  4);
+  if (entry.severity < Severity::extreme_data && !is_clue_enough)
+    text.print_line("    " + text.paint(Tone::plain, split(main.reason, '\n')[0]) + added(Tone::faint, clue));
 }
 
 void print_known(Terminal& text, std::span<const FindingEntry> entries) {
@@ -114,6 +123,13 @@ void print_failure(Terminal& terminal, const std::string& program, const Outcome
   print_repeat(terminal, program, replay);
 }
 
+bool has_long_list(const Summary& summary, const std::string& label) {
+  constexpr ptrdiff_t most_in_full = 8;
+  const auto is_new = [&](const FindingEntry& entry) { return entry.main().backend == label && !entry.is_known(); };
+  return !summary.settings.is_verbose &&
+         std::ranges::count_if(ranked_entries(summary.findings, summary.run.backends), is_new) > most_in_full;
+}
+
 void print_findings(Terminal& terminal, const std::string& program, const Summary& summary, const std::string& label) {
   // In a pipe the sentences are wrapped, but a command stays on one line for scripts to take.
   Terminal text(Terminal::Stream::output, entry_width);
@@ -122,7 +138,7 @@ void print_findings(Terminal& terminal, const std::string& program, const Summar
   const auto known = std::ranges::find_if(entries, &FindingEntry::is_known);
   const std::span fresh(entries.begin(), known);
   const bool is_verbose = summary.settings.is_verbose;
-  constexpr size_t most_in_full = 8;
+  const bool is_brief = has_long_list(summary, label);
   const bool has_headings = !fresh.empty() && fresh.front().severity != fresh.back().severity;
   if (!entries.empty()) {
     const auto count = known != entries.end() ? (fresh.empty() ? ": none new" : fmt::format(": {} new", fresh.size()))
@@ -133,7 +149,7 @@ void print_findings(Terminal& terminal, const std::string& program, const Summar
   for (size_t i = 0; i < fresh.size(); ++i) {
     if (has_headings && (i == 0 || fresh[i].severity != fresh[i - 1].severity))
       text.print_line(" " + text.paint(Tone::strong, severity_headings.at(static_cast<size_t>(fresh[i].severity))));
-    fresh.size() > most_in_full && !is_verbose ? print_brief_entry(text, fresh[i]) : print_entry(text, fresh[i]);
+    is_brief ? print_brief_entry(text, fresh[i]) : print_entry(text, fresh[i]);
     print_repeat(terminal, program, fresh[i].main().replay);
   }
   if (known != entries.end() && !is_verbose) print_known(text, {known, entries.end()});

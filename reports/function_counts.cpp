@@ -103,7 +103,7 @@ void FunctionCounts::print(Terminal& terminal, const std::string& label, bool is
     if (totals_[status] > 0)
       add_column(name_of(status), tone_of(status), [&](const Row& row) { return row.totals[status]; });
   }
-  // The sums of many failing functions leave no room for it, and a line below gives the count.
+  // The sums of many failing functions leave no room for it, and the verdict gives the count.
   if (composed_ > 0 && (is_whole || !has_many_failing()))
     add_column("(composed)", Tone::faint, [](const Row& row) { return row.composed; });
   terminal.print_line("");
@@ -124,7 +124,7 @@ void FunctionCounts::print_reasons(Terminal& terminal, bool is_whole) const {
     uint64_t rest = status ? totals_[*status] : composed_;
     if (!is_whole && has_many_failing()) {
       const auto& [reason, count] = commonest[0];
-      print_one(fmt::format("{} of {} {}: {}", with_commas(count), with_commas(rest), kind, reason));
+      if (status) print_one(fmt::format("{} of {} {}: {}", with_commas(count), with_commas(rest), kind, reason));
       continue;
     }
     for (const auto& [reason, count] : commonest) {

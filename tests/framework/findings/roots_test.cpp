@@ -75,10 +75,12 @@ TEST_CASE("a long list of entries names the precisions by their letters, and kee
   if (!system_library("liblapacke.so.3") || !has_version("cpu_blas", "OpenBLAS 0.3.21")) return;
   const auto out = Folder()
                        .ksweep(
-                           "sweep -j 1 --max-size 2 --calling once --function "
-                           "snrm2,dnrm2,drotg,sgetri,dgetri,ssytrf,sgeqlf,sgelqf,sgelsd,slarf"
+                           "sweep -j 1 --max-size 3 --calling once --function "
+                           "snrm2,dnrm2,drotg,sgetri,dgetri,ssytrf,sgeqlf,sgelqf,sgelsd,slarf,sscal"
                            " -b cpu_blas:threads=1")
                        .out;
+  CHECK_CONTAINS(out, "\nTraits: 1 legitimate difference, which a sweep of sscal shows\n");
+  CHECK(std::regex_search(out, std::regex("\n  sgelsd: hang [^\n]*; in s[^\n]*\n    repeat: ")));
   CHECK_CONTAINS(out, "\n  snrm2 (and d): wrong value when incx < 0\n    result: got 0, expected ");
   CHECK_CONTAINS(out,
                  "\n  sgelqf: refusal when M = 0, either when workspace is queried or through LAPACKE without _work\n  "

@@ -46,7 +46,7 @@ pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 include(cmake/embed.cmake)
 include(cmake/parts.cmake)
 include(cmake/plugin.cmake)
-foreach(folder sdk simd framework formats reports interpreters cli checks timing conclusions)
+foreach(folder sdk simd framework formats reports forking interpreters cli checks timing conclusions)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,2 +1,2 @@
 # The host's side of plugins that run scripts; see interpreter.h and tailoring.h in sdk/ksweep.
-ksweep_add_part(interpreters OPTIMISE_LESS USES supervisor EXCLUDE "/worker_library\\.cpp$")
+ksweep_add_part(interpreters OPTIMISE_LESS USES forking EXCLUDE "/worker_library\\.cpp$")

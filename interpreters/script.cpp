@@ -4,9 +4,12 @@
 
 #include "backend/abi_reading.hpp"
 #include "backend/plugin_search.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
 #include "base/usage_error.hpp"
-#include "interpreters/fork_server.hpp"
+#include "forking/fork_server.hpp"
 #include "ksweep/interpreter.h"
+#include "supervisor/launch.hpp"
 #include "supervisor/process.hpp"
 #include "worker/job.hpp"
 
@@ -65,7 +68,8 @@ InterpreterInfo ask_plugin(const std::string& plugin, const BackendSpec& backend
 }
 
 using Command = std::vector<std::string>;
-using BackendKey = std::tuple<std::string, decltype(BackendSpec::settings), decltype(BackendSpec::environment)>;
+using Variables = decltype(BackendSpec::environment);
+using BackendKey = std::tuple<std::string, decltype(BackendSpec::settings), Variables>;
 
 BackendKey key_for(const BackendSpec& backend) { return {backend.name, backend.settings, backend.environment}; }
 
@@ -90,15 +94,41 @@ Command command_for_functions_of(const BackendSpec& backend) {
   return {};
 }
 
-void start_if_interpreted(const BackendSpec& backend, const std::vector<int>& files, std::optional<Child>& child) {
-  if (backend.name.empty()) return;
+// `entry` is a function of worker_library.cpp.
+[[noreturn]] void become_interpreter(const Command& command, const char* entry) {
+  auto words = shell_words(chosen_launch().launcher);
+  words.insert(words.end(), command.begin(), command.end());
+  words.insert(words.end(), {installation_root() / "lib/ksweep/internal/ksweep-worker.so", entry});
+  become(std::move(words));
+}
+
+// An interpreter may take seconds to load its libraries, so it is a server where it can be.
+void start_in_interpreter(const Command& command, const Variables& environment, const std::vector<int>& files,
+                          std::optional<Child>& child) {
+  if (chosen_launch().is_in_process)
+    throw UsageError("--in-process cannot run a script, since its interpreter must be the process");
+  // A launcher reports on the process that it started.
+  if (!chosen_launch().launcher.empty() || !can_adopt_workers()) {
+    child.emplace(files, environment, [&] { become_interpreter(command, "ksweep_serve"); });
+    return;
+  }
+  static auto& servers = *new std::map<std::pair<Command, Variables>, ForkServer>;
+  const auto body = [&] { become_interpreter(command, "ksweep_fork_workers"); };
+  auto& server = servers.try_emplace({command, environment}, command.front(), environment, body).first->second;
+  child.emplace(server.start_worker(files));
+}
+
+double start_if_interpreted(const BackendSpec& backend, const std::vector<int>& files, std::optional<Child>& child) {
+  if (backend.name.empty()) return 0;
   static std::map<BackendKey, Command> known;
   if (!known.contains(key_for(backend))) {
     const auto script = script_of(backend);
     known[key_for(backend)] = script ? script->command : command_for_functions_of(backend);
   }
   const Command& command = known[key_for(backend)];
-  if (!command.empty()) start_in_interpreter(command, backend.environment, files, child);
+  if (command.empty()) return 0;
+  start_in_interpreter(command, backend.environment, files, child);
+  return compiling_seconds;
 }
 
 const Registered<WorkerJob> interpreter_job_entry(0, {interpreter_job, reply_with_interpreter});

@@ -1,5 +1,5 @@
 // The entry points of the library that an interpreter loads in order to become a worker.
-#include "interpreters/fork_server.hpp"
+#include "forking/fork_server.hpp"
 #include "worker/serve.hpp"
 
 extern "C" [[gnu::visibility("default")]] void ksweep_serve(int (* /*fork_interpreter*/)()) { ksweep::serve(); }

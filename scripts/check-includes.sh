@@ -26,7 +26,8 @@ allow timing "${framework[@]}" timing
 allow conclusions "${framework[@]}" checks conclusions
 allow formats "${framework[@]}" formats
 allow reports "${framework[@]}" reports
-allow interpreters "${framework[@]}" interpreters
+allow forking "${framework[@]}" forking
+allow interpreters "${framework[@]}" forking interpreters
 allow cli "${framework[@]}" formats reports interpreters cli
 allow families simd base space operands function families
 for tool in tools/*/; do

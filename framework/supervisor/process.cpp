@@ -77,6 +77,12 @@ std::string reason_for_crash(const SharedState& shared, const std::string& endin
 
 }  // namespace
 
+// Avoid exec where we can: it is slow, and would escape from an emulator that the host runs under.
+bool can_be_fork_of_host(const BackendSpec& backend) {
+  return !chosen_launch().is_in_process && chosen_launch().launcher.empty() &&
+         std::ranges::none_of(backend.environment, is_read_at_start);
+}
+
 Process::Process(const BackendSpec& backend)
     : output_(memory_file("ksweep-output", rlim_t{16} << 20U)), memory_(SharedMemory::create(sizeof(SharedState))) {
   static const FileDescriptor memory_lock = memory_file("ksweep-lock", 0);
@@ -88,20 +94,16 @@ Process::Process(const BackendSpec& backend)
   checked(static_cast<int>(write(socket_.get(), &id, sizeof id)), "write");
   const FileDescriptor no_input(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
   const std::vector files{no_input.get(), output_.get(), output_.get(), their_end.get(), memory_lock.get()};
-  for (const auto start : Registered<StartWorker>::all()) start(backend, files, child_);
-  if (child_) {
-    opening_limit_ += compiling_seconds;
-    return;
-  }
+  for (const auto start : Registered<StartWorker>::all()) opening_limit_ += start(backend, files, child_);
+  if (child_) return;
   const auto& environment = backend.environment;
   if (chosen_launch().is_in_process) {
     start_thread(environment, std::move(their_end), memory_lock.get());
     return;
   }
   child_.emplace(files, environment, [&] {
-    // Avoid exec where we can: it is slow, and would escape from an emulator that the host runs under.
+    if (can_be_fork_of_host(backend)) serve();
     auto command = shell_words(chosen_launch().launcher);
-    if (command.empty() && std::ranges::none_of(environment, is_read_at_start)) serve();
     command.insert(command.end(), {program_path(), worker_command});
     become(std::move(command));
   });

@@ -15,8 +15,12 @@
 namespace ksweep {
 
 // Register one of these to start some workers in another way. `files` become the worker's 0, 1, 2 and so on. It leaves
-// `child` empty for a worker that is not its business.
-using StartWorker = void (*)(const BackendSpec& backend, const std::vector<int>& files, std::optional<Child>& child);
+// `child` alone for a worker that is not its business, or that an earlier one has started. It returns how many more
+// seconds the worker may take to open.
+using StartWorker = double (*)(const BackendSpec& backend, const std::vector<int>& files, std::optional<Child>& child);
+
+// Whether a worker for this backend needs neither a program of its own nor to be a thread.
+bool can_be_fork_of_host(const BackendSpec& backend);
 
 // A worker process, started as chosen_launch() says, and the host's side of the protocol. Whatever the worker does,
 // nothing here waits for it beyond its deadline.

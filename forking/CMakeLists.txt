@@ -1,0 +1,1 @@
+ksweep_add_part(forking OPTIMISE_LESS USES supervisor)

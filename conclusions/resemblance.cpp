@@ -33,7 +33,7 @@ bool is_astray_as(const Failure& failure, const Cause& entry) {
 bool reads_as(const Failure& failure, const Cause& entry) {
   const auto instruction = instruction_of(failure.outcome);
   return failure.outcome.ends_worker() && harm_of(failure.outcome.reason) == Harm::read && !instruction.empty() &&
-         entry.allowed_magnitude.harm == Harm::read && entry.instructions.contains(instruction);
+         harm_of(entry.smallest.outcome.reason) == Harm::read && entry.instructions.contains(instruction);
 }
 
 // It strays or hangs in a routine that it calls, and that has the entry.

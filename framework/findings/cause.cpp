@@ -246,6 +246,10 @@ bool Cause::explains(const Failure& failure) const {
          !are_in_two_routines(failure.outcome, smallest.outcome);
 }
 
+bool has_passed_checks(const Outcome& outcome, const Function& function) {
+  return outcome.status == Status::pass || (outcome.status == Status::unchecked && function.has_only_contract);
+}
+
 bool hides_faults(const Point& failing, size_t option, const Value& value) {
   const Option& described = failing.options()[option];
   if (value == failing[option]) return false;

@@ -93,6 +93,9 @@ struct Cause {
   bool explains(const Failure& failure) const;
 };
 
+// Whether the case passed all the checks that its function has.
+bool has_passed_checks(const Outcome& outcome, const Function& function);
+
 // Whether any fault may be hidden by this value, which `failing` does not have: an empty size, a zero alpha, extreme
 // data.
 bool hides_faults(const Point& failing, size_t option, const Value& value);

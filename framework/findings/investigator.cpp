@@ -134,6 +134,8 @@ void Investigator::confirm_known(FunctionHistory& history) {
     cause.is_confirmed = result == Prober::Result::fails;
     if (!cause.is_confirmed) continue;
     cause.smallest = prober.failure();
+    if (auto instruction = instruction_of(cause.smallest.outcome); !instruction.empty())
+      cause.instructions.insert(std::move(instruction));
     cause.is_slow = cause.rule_names(Role::size) && prober.test_pace(cause.smallest.point) == Prober::Pace::slow;
     cause.severity = cause.smallest.severity();
     cause.magnitude = magnitude_of(cause.smallest);
@@ -231,7 +233,7 @@ void Investigator::count_pass(const Dispatcher::Finished& finished, FunctionHist
 bool Investigator::observe(const Dispatcher::Finished& finished) {
   const size_t function = offering_->index_of(*finished.subject.space);
   FunctionHistory& history = histories_[function];
-  if (finished.outcome.status == Status::pass) count_pass(finished, history);
+  if (has_passed_checks(finished.outcome, *offering_->entries()[function].function)) count_pass(finished, history);
   if (!is_failure(finished.outcome.status)) return false;
   const auto point = Point::of(*offering_->entries()[function].function, finished.subject);
   if (!point) return true;  // an earlier call's damage brought the worker down

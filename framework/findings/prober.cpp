@@ -202,7 +202,7 @@ bool Prober::fails_only_at_first(const Point& point) {
   for (int i = 0; i < processes; ++i) {
     if (i > 0 && !confirm(point)) return false;
     const auto again = run(point, full_limit_);
-    if (!again || again->status != Status::pass) return false;
+    if (!again || !has_passed_checks(*again, point.function())) return false;
   }
   return true;
 }

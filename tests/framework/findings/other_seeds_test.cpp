@@ -52,4 +52,13 @@ TEST_CASE("under another seed, a new fault fails the run unless the baseline may
   }
 }
 
+TEST_CASE("a function whose values nothing judges has rare faults too, since its other cases count as passing") {
+  if (!system_library("liblapacke.so.3") || !has_version("cpu_blas", "OpenBLAS 0.3.21")) return;
+  const Folder folder;
+  const std::string sweep = "sweep -j 1 -b cpu_blas:threads=1 --function dbbcsd,zunbdb --seed ";
+  folder.ksweep(sweep + "1 --write-baseline a.toml");
+  CHECK_CONTAINS(read_file(folder / "a.toml"), "frequency = 0.");
+  for (const char* seed : {"1", "2", "3"}) check_status(folder.ksweep(sweep + seed + " --baseline a.toml"), 0);
+}
+
 }  // namespace ksweep::test

@@ -1,4 +1,5 @@
 // One entry for each root cause, the worst first.
+#include <regex>
 #include <set>
 
 #include "backends.hpp"

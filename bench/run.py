@@ -72,7 +72,7 @@ def cpu_rows() -> Iterator[Row]:
     yield from rows("dgecon:N:1 dpocon:N:1 dlange:MN:1", 4096, 15, "")
     yield from rows("dgbsv:n:26", 8192, 25, "--KL 8 --KU 8 --nrhs 1")
     yield from rows("sscal:n:1", 50_000_000, 25, "--alpha 2", "--alpha 2 --data real")  # with 1 it may return at once
-    yield from rows("saxpy:n:2 daxpy:n:2 sscal:n:1 srot:n:2 sdot:n:2 snrm2:n:1 isamax:n:1", 50_000_000, 25)
+    yield from rows("saxpy:n:2 daxpy:n:2 srot:n:2 sdot:n:2 snrm2:n:1 isamax:n:1", 50_000_000, 25)
     yield from rows("ssbmv:n:7 stbsv:n:6", 10_000_000, 25, "--K 4", "--K 4 --data real")
     yield Row("run ktest --guard start", 8)
     yield Row("run --function sgemm --M 15,16,64 --N 15,16,64 --K 15,16,64 --data exact,real --draw 1:200", 8)

@@ -30,6 +30,22 @@ bool may_differ_by_chance(const FunctionHistory& history, uint64_t executed) {
   return differs;
 }
 
+// What a call finds outside its operands depends on earlier calls, so even the baseline's own sweep may not fail alike.
+bool may_follow_known_stray(const Cause& cause, const FunctionHistory& history) {
+  const auto is_known_stray = [](const Cause& entry) {
+    return entry.known != nullptr && entry.is_confirmed && !entry.smallest.exits() &&
+           (entry.symptom() == Symptom::crash || entry.symptom() == Symptom::stray_write);
+  };
+  return cause.known == nullptr && (cause.repeats == Repeats::after_others || cause.repeats == Repeats::sometimes) &&
+         is_rare(cause.count, history.passed) && std::ranges::any_of(history.causes, is_known_stray);
+}
+
+bool shows_no_change(const FunctionHistory& history) {
+  return std::ranges::all_of(history.causes, [&](const Cause& cause) {
+    return cause.count == 0 || cause.is_expected() || may_follow_known_stray(cause, history);
+  });
+}
+
 // The seed of the sweep that the baseline records for the function, if that was this sweep in all else.
 std::optional<uint64_t> recorded_seed(const WalkedRun& run, const BackendRecord& backend, const std::string& function) {
   for (const Coverage& entry : run.settings->baseline.coverage) {
@@ -54,9 +70,7 @@ std::set<std::string> unchanged_with(uint64_t seed, std::set<std::string> functi
               [&](const OptionSpace& space) { return investigator.taints(space); }, [](uint64_t) { return true; }})
       .run();
   for (const auto& history : investigator.histories()) {
-    for (const Cause& cause : history.causes) {
-      if (cause.count > 0 && !cause.is_expected()) functions.erase(cause.space().function);
-    }
+    if (!shows_no_change(history)) functions.erase(history.causes[0].space().function);
   }
   return functions;
 }
@@ -68,13 +82,14 @@ std::set<std::string> undecided_functions(const WalkedRun& run) {
   const BackendRecord backend = run.backend().record();
   const auto& histories = run.investigator->histories();
   std::map<uint64_t, std::set<std::string>> by_seed;
+  std::set<std::string> undecided;
   for (size_t i = 0; i < histories.size(); ++i) {
     if (!may_differ_by_chance(histories[i], (*run.counts)[i].executed)) continue;
     const auto& function = histories[i].causes[0].space().function;
     const auto seed = recorded_seed(run, backend, function);
     if (seed && *seed != run.cases.seed) by_seed[*seed].insert(function);
+    if (seed == run.cases.seed && shows_no_change(histories[i])) undecided.insert(function);
   }
-  std::set<std::string> undecided;
   for (const auto& [seed, functions] : by_seed) undecided.merge(unchanged_with(seed, functions, run));
   return undecided;
 }

@@ -52,6 +52,18 @@ TEST_CASE("under another seed, a new fault fails the run unless the baseline may
   }
 }
 
+TEST_CASE(
+    "a failure that does not repeat is undecided with the baseline's seed only if its function is known to stray") {
+  for (const auto& [before, status] : {std::pair<std::string, int>("copy-one-case:reads", 0), {"copy-one-case", 1}}) {
+    const Folder folder;
+    folder.ksweep(sweep_with(before, 1) + "--write-baseline a.toml");
+    const auto run = folder.ksweep(sweep_with(before + ":once:,env.MARK=mark,env.END=", 1) + "--baseline a.toml");
+    check_status(run, status);
+    CHECK_CONTAINS(run.out, "daxpy: wrong value");
+    CHECK_CONTAINS(run.out, status == 0 ? "UNDECIDED: " : "FAILED: ");
+  }
+}
+
 TEST_CASE("a function whose values nothing judges has rare faults too, since its other cases count as passing") {
   if (!system_library("liblapacke.so.3") || !has_version("cpu_blas", "OpenBLAS 0.3.21")) return;
   const Folder folder;

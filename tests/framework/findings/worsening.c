@@ -17,11 +17,14 @@ static void stop_if_asked(int n) {
   if (has(":abort:")) abort();
 }
 
-/* As if it used a variable that it has not set: true if a 5 was left far down the stack, and once, when it
- * creates the file MARK. */
+/* True once, when it creates the file MARK. */
+static int is_first_to_mark(void) {
+  return getenv("MARK") != NULL && close(open(getenv("MARK"), O_CREAT | O_EXCL, 0600)) == 0;
+}
+
+/* As if it used a variable that it has not set: true if a 5 was left far down the stack, and once by chance. */
 static int meets_stale_number(void) {
-  return (getenv("MARK") != NULL && close(open(getenv("MARK"), O_CREAT | O_EXCL, 0600)) == 0) ||
-         *((const volatile int*)__builtin_frame_address(0) - 12000) == 5;
+  return is_first_to_mark() || *((const volatile int*)__builtin_frame_address(0) - 12000) == 5;
 }
 
 /* True for about one vector in a thousand, whatever its length and increment. */
@@ -54,6 +57,7 @@ EXPORTED void cblas_daxpy(int n, double alpha, double* x, int incx, double* y, i
   if (n <= 0 || alpha == 0) return;
   for (int i = 0; i < n; ++i) y[place(i, n, incy)] += alpha * x[place(i, n, incx)];
   if ((has(":edge-1:") && n % 4 == 1) || (has(":edge-2:") && n % 4 == 2)) *y = 2 * *y + 1;
+  if (has(":once:") && n == 7 && incy != 0 && isfinite(*y) && is_first_to_mark()) *y = NAN;
   if (has(":edge-1-nan:") && n % 4 == 1) *y = NAN;
   volatile double* beyond = x + (long)(n - 1) * abs(incx) + 1;
   if (has(":reads-always:") || (has(":reads:") && n % 4 == 1 && incx == 1)) (void)*beyond;

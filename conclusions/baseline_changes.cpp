@@ -62,14 +62,14 @@ void compare_with_entries(const Investigator& investigator, const BackendRecord&
                                     backend.kernels.empty() ? backend.device : backend.kernels));
   }
   if (!resembling.empty()) {
+    constexpr size_t most_named = 8;
     end.notes.push_back(fmt::format(
         "{}: a few failures of {} match no entry of the baseline, but are taken for rare cases of its faults", label,
-        prose_list({resembling.begin(), resembling.end()}, "and")));
+        short_list({resembling.begin(), resembling.end()}, most_named)));
   }
   if (!undecided.empty()) {
     end.notes.push_back(fmt::format(
-        "{}: the new failures of {} are rare and may be as old as the baseline, whose own cases show no change; to "
-        "tell, repeat them on the old build",
+        "{}: the new failures of {} are rare and may be as old as the baseline; to tell, repeat them on the old build",
         label, prose_list({undecided.begin(), undecided.end()}, "and")));
   }
 }

@@ -139,13 +139,8 @@ class Console : public Sink {
     terminal_.print_line("\n" + paint(Tone::strong, "Traits") + " (legitimate differences; --strict fails them)");
     for (const auto& trait : traits) {
       constexpr size_t most_named = 5;
-      auto functions = trait.functions;
-      if (functions.size() > most_named) {
-        functions.resize(most_named);
-        functions.back() = fmt::format("{} more", trait.functions.size() - most_named + 1);
-      }
-      terminal_.print_line(
-          fmt::format("  {}: {}", paint(Tone::caution, trait.trait), paint(Tone::plain, prose_list(functions, "and"))));
+      terminal_.print_line(fmt::format("  {}: {}", paint(Tone::caution, trait.trait),
+                                       paint(Tone::plain, short_list(trait.functions, most_named))));
     }
   }
 

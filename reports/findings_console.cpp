@@ -105,14 +105,9 @@ void print_known(Terminal& text, std::span<const FindingEntry> entries) {
   for (const auto& entry : entries) {
     if (std::ranges::count(names, entry.main().function) == 0) names.push_back(entry.main().function);
   }
-  if (names.size() > most_named) {
-    const size_t more = names.size() - most_named + 1;
-    names.resize(most_named);
-    names.back() = fmt::format("{} more", more);
-  }
-  text.print_line("  " +
-                  text.paint(Tone::caution, fmt::format("known: {} that the baseline expects, in {}",
-                                                        counted(entries.size(), "fault"), prose_list(names, "and"))));
+  text.print_line(
+      "  " + text.paint(Tone::caution, fmt::format("known: {} that the baseline expects, in {}",
+                                                   counted(entries.size(), "fault"), short_list(names, most_named))));
 }
 
 }  // namespace

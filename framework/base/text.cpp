@@ -96,6 +96,14 @@ std::string prose_list(const std::vector<std::string>& items, std::string_view l
   return fmt::format("{} {} {}", fmt::join(items.begin(), items.end() - 1, ", "), last_joint, items.back());
 }
 
+std::string short_list(std::vector<std::string> items, size_t most) {
+  if (const size_t count = items.size(); count > most) {
+    items.resize(most);
+    items.back() = with_commas(count - most + 1) + " more";
+  }
+  return prose_list(items, "and");
+}
+
 std::string with_commas(unsigned long long number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(unsigned long long number, std::string_view noun) {

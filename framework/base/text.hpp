@@ -23,6 +23,8 @@ std::string with_home(std::string_view path);
 
 // "a", "a or b", "a, b or c".
 std::string prose_list(const std::vector<std::string>& items, std::string_view last_joint);
+// "a, b and c", or "a, b and 7 more" for a list of over `most` items.
+std::string short_list(std::vector<std::string> items, size_t most);
 // "3,254".
 std::string with_commas(unsigned long long number);
 // "1 case", "3,254 cases".

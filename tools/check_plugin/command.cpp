@@ -132,13 +132,10 @@ ExitStatus check_plugin_command(const Invocation& invocation) {
   if (!info.fallback.empty()) list.detail("it computes with " + info.fallback);
   if (calls.composed > 0) list.detail(fmt::format("it composes {} of those cases out of other calls", calls.composed));
   for (const auto& reason : calls.untried) list.detail(reason);
-  auto faulty = calls.faulty;
-  if (constexpr size_t most_named = 8; faulty.size() > most_named) {
-    faulty.resize(most_named);
-    faulty.back() = fmt::format("{} more", calls.faulty.size() - most_named + 1);
-  }
-  if (!faulty.empty())
-    list.detail(fmt::format("some cases of {} fail; `ksweep sweep` finds out why", prose_list(faulty, "and")));
+  constexpr size_t most_named = 8;
+  if (!calls.faulty.empty())
+    list.detail(
+        fmt::format("some cases of {} fail; `ksweep sweep` finds out why", short_list(calls.faulty, most_named)));
   if (info.has_device_timer && calls.working) list.add("device timer", check_timer(backend, *calls.working));
   list.add("bad settings", check_bad_settings(backend));
   list.add("repeated opening and closing", check_reopening(backend, calls.working));

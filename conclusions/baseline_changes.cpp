@@ -68,9 +68,9 @@ void compare_with_entries(const Investigator& investigator, const BackendRecord&
         short_list({resembling.begin(), resembling.end()}, most_named)));
   }
   if (!undecided.empty()) {
-    end.notes.push_back(fmt::format(
-        "{}: the new failures of {} are rare and may be as old as the baseline; to tell, repeat them on the old build",
-        label, prose_list({undecided.begin(), undecided.end()}, "and")));
+    end.notes.push_back(
+        fmt::format("{}: the new failures of {} may be as old as the baseline; to tell, repeat them on the old build",
+                    label, prose_list({undecided.begin(), undecided.end()}, "and")));
   }
 }
 

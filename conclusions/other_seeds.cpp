@@ -19,12 +19,15 @@ bool has_rare_entry(const Investigator& investigator) {
   });
 }
 
-// Whether it has unexpected failures, and chance may have brought them all.
+// Whether it has unexpected failures, and chance may have brought them all. An entry's rule may fit its own seed's
+// cases so closely that many others fall outside it.
 bool may_differ_by_chance(const FunctionHistory& history, uint64_t executed) {
   bool differs = false;
   for (const Cause& cause : history.causes) {
     if (cause.count == 0 || cause.is_expected()) continue;
-    if (cause.known == nullptr ? !is_rare(cause.count, executed) : !cause.known->excuses) return false;
+    const bool may_be_old =
+        cause.known != nullptr ? cause.known->excuses : cause.resembles_entry || is_rare(cause.count, executed);
+    if (!may_be_old) return false;
     differs = true;
   }
   return differs;

@@ -7,8 +7,9 @@
 
 namespace ksweep {
 
-// The functions whose unexpected failures may be of that kind: they are rare, the library has other faults that a sweep
-// can miss, and the function still does as expected with the baseline's own seed. It sweeps them again to see that.
+// The functions whose unexpected failures may be of that kind: they are rare or like an entry's, the library has other
+// faults that a sweep can miss, and the function still does as expected with the baseline's own seed. It sweeps them
+// again to see that.
 std::set<std::string> undecided_functions(const WalkedRun& run);
 
 }  // namespace ksweep

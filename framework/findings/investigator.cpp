@@ -240,13 +240,17 @@ bool Investigator::observe(const Dispatcher::Finished& finished) {
 
   const Failure failure{*point, finished.outcome};
   const double start = runner_->seconds();
+  const size_t old_causes = history.causes.size();
   Cause& cause = finished.outcome.other_callers.empty() ? account_for(failure, finished.earlier, history)
                                                         : account_for_race(failure, history.causes);
   history.seconds += runner_->seconds() - start;
-  if (cause.known == nullptr && (cause.count == 0 || cause.resembles_entry)) {
-    cause.resembles_entry = Concluder::registered().resembles_entry(cause, failure, *this);
-    cause.passed = history.passed;
-  }
+  const auto compare_with_entries = [&](Cause& unknown, const Failure& example) {
+    unknown.resembles_entry = Concluder::registered().resembles_entry(unknown, example, *this);
+    unknown.passed = history.passed;
+  };
+  // Shrinking may have come upon further causes.
+  for (Cause& added : std::span(history.causes).subspan(old_causes)) compare_with_entries(added, added.smallest);
+  if (cause.known == nullptr && (cause.count == 0 || cause.resembles_entry)) compare_with_entries(cause, failure);
   ++cause.count;
   if (auto instruction = instruction_of(failure.outcome);
       !instruction.empty() && !are_in_two_routines(failure.outcome, cause.smallest.outcome))

@@ -19,7 +19,7 @@ TEST_CASE("a rare fault that the baseline's seed cannot meet is shown, and leave
   const auto run = folder.ksweep(sweep + "--out r.jsonl --out r.xml");
   check_status(run, 0);
   CHECK_CONTAINS(run.out, "ddot: wrong value");
-  CHECK_CONTAINS(run.out, "the new failures of ddot are rare");
+  CHECK_CONTAINS(run.out, "the new failures of ddot may be as old");
   CHECK_CONTAINS(run.out, "UNDECIDED: ");
   CHECK_CONTAINS(read_file(folder / "r.xml"), "undecided fail");
   CHECK(read_file(folder / "r.xml").find("<failure") == std::string::npos);
@@ -44,6 +44,7 @@ TEST_CASE("under another seed, a new fault fails the run unless the baseline may
                            {"the library had no fault", 1, "none", "some-values"},
                            {"the library had no rare fault", 1, "edge-1", "some-values"},
                            {"it is frequent", 1, "copy-one-case", "constant"},
+                           {"it is a known one that has spread", 1, "copy-one-case:edge-1", "edge-2"},
                            {"another function has changed", 1, "copy-one-case", "some-values:edge-1"}}) {
     const Folder folder;
     folder.ksweep(sweep_with(change.before, change.seed) + "--write-baseline a.toml");
@@ -64,13 +65,18 @@ TEST_CASE(
   }
 }
 
-TEST_CASE("a function whose values nothing judges has rare faults too, since its other cases count as passing") {
+TEST_CASE("a baseline of solvers with ragged faults passes other seeds, even where nothing judges their values") {
   if (!system_library("liblapacke.so.3") || !has_version("cpu_blas", "OpenBLAS 0.3.21")) return;
   const Folder folder;
-  const std::string sweep = "sweep -j 1 -b cpu_blas:threads=1 --function dbbcsd,zunbdb --seed ";
+  const std::string sweep = "sweep -j 1 -b cpu_blas:threads=1 --function dbbcsd,zunbdb,zuncsd2by1,zstemr --seed ";
   folder.ksweep(sweep + "1 --write-baseline a.toml");
   CHECK_CONTAINS(read_file(folder / "a.toml"), "frequency = 0.");
-  for (const char* seed : {"1", "2", "3"}) check_status(folder.ksweep(sweep + seed + " --baseline a.toml"), 0);
+  for (const char* seed : {"1", "2", "3"}) {
+    const auto run = folder.ksweep(sweep + seed + " --baseline a.toml");
+    check_status(run, 0);
+    CHECK_MESSAGE((run.out.find("\nOK: ") == std::string::npos || run.out.find("none new") != std::string::npos),
+                  run.out);
+  }
 }
 
 }  // namespace ksweep::test

@@ -46,9 +46,9 @@ class ProgressConsole : public Sink {
       const auto filled = static_cast<size_t>(fraction * bar_width);
       terminal_.show_status(fmt::format("{} [{:.<{}}] {}", backend.label, std::string(filled, '#'), bar_width, state));
     } else {
-      terminal_.print_line(terminal_.paint(
-          Tone::plain, fmt::format("progress: {} after {}: {}, {}", backend.label, duration_text(elapsed),
-                                   counted(backend.totals.all(), "case"), state)));
+      log_.print_line(
+          log_.paint(Tone::plain, fmt::format("progress: {} after {}: {}, {}", backend.label, duration_text(elapsed),
+                                              counted(backend.totals.all(), "case"), state)));
     }
   }
 
@@ -69,6 +69,7 @@ class ProgressConsole : public Sink {
 
   double seconds_between_lines_;
   Terminal terminal_;
+  Terminal log_{Terminal::Stream::error};  // so that saved output does not depend on how long the run took
   std::vector<Part> backends_;
   Time::time_point shown_ = terminal_.is_interactive() ? Time::time_point{} : Time::now();  // a bar appears at once
 };

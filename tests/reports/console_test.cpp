@@ -191,12 +191,12 @@ TEST_CASE("--quiet prints findings and the verdict, and --verbose each case") {
 TEST_CASE("a log gets a line of progress when its interval has passed") {
   const auto printed_with = [](double interval) {
     std::ostringstream printed;
-    auto* const console = std::cout.rdbuf(printed.rdbuf());
+    auto* const console = std::cerr.rdbuf(printed.rdbuf());
     const auto sink = make_progress_console(interval);
     sink->begin({.backends = {{.label = "mine"}}});
     sink->add_case({0, 0, "sdot", Outcome{Status::fail}});
     sink->tick({0, 0.25, "sdot"});
-    std::cout.rdbuf(console);
+    std::cerr.rdbuf(console);
     return printed.str();
   };
   if (isatty(STDOUT_FILENO) != 0) return void(std::cout << "SKIPPED: the output is a terminal\n");
